@@ -1,0 +1,26 @@
+/* Compiles a target to its typed AST, once for all engines: they meet in the cache. */
+#pragma once
+
+#include "solidity/target.h"
+
+/* Sources that one compiler took together. Offsets in the AST are bytes of each source's text. */
+struct unit {
+    char *version;      /* "0.8.20" */
+    GPtrArray *sources; /* of struct source, imports included */
+    GPtrArray *audited; /* those reported from this unit; each audited source is in one unit */
+    GString *output;    /* solc's standard JSON output: sources.NAME.ast */
+    char *key;          /* the hash of its sources, compiler and settings */
+};
+
+struct build {
+    GPtrArray *units;
+    char *problem; /* NULL, or names each file left out, with the compiler's line and words */
+};
+
+typedef struct build Build;
+
+/* Never NULL. With a problem, the build is partial, or failed if it has no units. */
+struct build *compile_target(const struct target *target);
+
+void build_free(struct build *build);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)

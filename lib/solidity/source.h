@@ -1,0 +1,51 @@
+/* One Solidity file: its text, its lines, and the spans of its contracts and functions. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum span_kind { SPAN_CONTRACT, SPAN_FUNCTION };
+
+/* A contract, interface or library; or a function, modifier, constructor, fallback or receive. */
+struct span {
+    enum span_kind kind;
+    char *name;
+    char *signature; /* "withdraw(uint256)": tells overloads apart, ignores layout and names */
+    const struct span *contract; /* NULL at file level */
+    size_t start, end;           /* bytes of the text */
+    int line, end_line;
+};
+
+struct source {
+    char *path; /* as the user would type it from the working directory */
+    char *text; /* valid UTF-8 that solc accepts, on the same lines as the file */
+    size_t length;
+    GPtrArray *spans;   /* of struct span, in order of their start */
+    GArray *line_start; /* of size_t */
+
+    /* The rest is set for the sources of a target. */
+    char *name;         /* the source unit name under which it is compiled */
+    bool audited;       /* findings in it are reported; false for a dependency */
+    GPtrArray *imports; /* of struct source, direct imports only */
+    char *problem;      /* why it cannot be compiled, when that is known beforehand */
+};
+
+typedef struct source Source;
+
+struct source *source_read(const char *path, GError **error);
+struct source *source_from_text(const char *path, const char *text, size_t length);
+void source_free(struct source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/* As source_read, once per process and path. NULL when it cannot be read. */
+const struct source *source_cached(const char *path);
+
+int source_line_count(const struct source *source);
+int source_line_at(const struct source *source, size_t offset);
+
+/* A copy of one line without its ending; NULL when there is no such line. */
+char *source_line(const struct source *source, int line);
+
+/* The span that encloses a line, or NULL. */
+const struct span *source_function_at(const struct source *source, int line);
+const struct span *source_contract_at(const struct source *source, int line);

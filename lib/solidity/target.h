@@ -1,0 +1,39 @@
+/* A target: what one path on the command line asks to audit, with all that it imports. */
+#pragma once
+
+#include "solidity/source.h"
+#include "stream/record.h"
+
+struct target {
+    char *name;         /* the `target` field of every record about it */
+    char *root;         /* the project's folder */
+    GPtrArray *sources; /* of struct source: the audited files and their imports, by name */
+    char **remappings;  /* in solc's form; they turn each import into the name of a source */
+    char *solc;         /* the version or program that the user chose with --solc, or NULL */
+    char *solc_hint;    /* the version that the project names, preferred if the pragmas allow */
+    char *evm_version;  /* the project's, or NULL */
+    char *problem;      /* why there is nothing to audit; the sources are then empty */
+};
+
+typedef struct target Target;
+
+/* An engine's input: the targets for `paths`, or without any, the target records on stdin. */
+GPtrArray *targets_for_engine(char **paths);
+
+/* Never NULL: see `problem`. A record with only `target` and `files` is resolved afresh. */
+struct target *target_from_record(const cJSON *record);
+
+/* For a stage: the target of that name among `records`, or else resolved from the name. */
+struct target *target_in_stream(const GPtrArray *records, const char *name);
+
+void target_free(struct target *target);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
+
+const struct source *target_source_named(const struct target *target, const char *name);
+
+/* Adds all that an engine's result may depend on: names, paths, texts and settings. */
+void target_add_to_key(const struct target *target, GChecksum *key);
+
+/* The name of a file within the project of the path `target`: the same in every checkout, from
+ * every working directory. The caller frees it. */
+char *project_relative_path(const char *target, const char *file);

@@ -1,0 +1,44 @@
+/* NDJSON in and out.
+ *
+ * A line that is no valid record is named on stderr and read as a failed status in its place, so
+ * the other records survive and no later stage can call the audit clean. */
+#pragma once
+
+#include "stream/record.h"
+#include "sys/error.h"
+
+#include <stdio.h>
+
+#define STREAM_LINE_LIMIT ((size_t)64 << 20)
+
+typedef struct reader Reader;
+
+/* `name` is for messages; NULL means standard input. */
+struct reader *reader_new(int fd, const char *name);
+void reader_free(struct reader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_free)
+
+/* The next record, which the caller owns, or NULL at the end. */
+cJSON *reader_next(struct reader *reader);
+
+/* Every record, in a list that owns them. */
+GPtrArray *stream_read_all(int fd, const char *name);
+
+/* An empty list that owns its records. */
+GPtrArray *records_new(void);
+
+/* One line as a checked record. */
+cJSON *record_parse(const char *line, size_t length, GError **error);
+
+/* These write to stdout, and die if it is full. */
+void stream_write(const cJSON *record);
+void stream_write_all(const GPtrArray *records);
+void stream_write_bytes(const char *lines, size_t length);
+void stream_flush(void);
+
+/* Writes, flushes and frees a status that this command made. A failure is also told on stderr,
+ * unless fan-out is listening, and decides the result of stream_close. */
+void stream_conclude(cJSON *status);
+
+/* Flushes, and gives the exit code: 2 after a bad line, 3 after concluding a failure, else 0. */
+enum exit_code stream_close(void);

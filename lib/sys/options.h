@@ -1,0 +1,19 @@
+/* Command lines and settings, read alike by every filter. */
+#pragma once
+
+#include <glib.h>
+
+/* GLib's STRING options are converted from the locale, which rejects UTF-8 under LANG=C. */
+#define OPTION_TEXT G_OPTION_ARG_FILENAME
+#define OPTION_TEXT_LIST G_OPTION_ARG_FILENAME_ARRAY
+
+/* Answers --help, dies on wrong usage, and returns the operands, NULL-terminated, inside argv.
+ * `operands` names them for --help ("[PATH...]"); NULL refuses any. `entries` may be NULL. */
+char **options_parse(char **argv, const char *operands, const char *summary,
+                     const GOptionEntry *entries);
+
+/* An environment variable; NULL when it is unset or empty. */
+const char *setting(const char *name);
+
+/* A non-negative number from the environment. Dies, naming the variable, on anything else. */
+double setting_number(const char *name, double otherwise);

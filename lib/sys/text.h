@@ -1,0 +1,9 @@
+/* Untrusted text on its way to a person. */
+#pragma once
+
+/* A valid UTF-8 copy in which control characters (but tab and newline) and the marks that reorder
+ * text are spelled out, as in <U+001B>. */
+char *text_printable(const char *text);
+
+/* As text_printable, with each run of white space, newlines too, made one space. */
+char *text_one_line(const char *text);

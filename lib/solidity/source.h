@@ -1,8 +1,12 @@
 /* One Solidity file: its text, its lines, and the spans of its contracts and functions. */
 #pragma once
 
+#include "solidity/pragma.h"
+
 #include <glib.h>
 #include <stdbool.h>
+
+#define SOURCE_SIZE_LIMIT ((size_t)32 << 20)
 
 enum span_kind { SPAN_CONTRACT, SPAN_FUNCTION };
 
@@ -16,12 +20,22 @@ struct span {
     int line, end_line;
 };
 
+/* What an import statement asks for, as written. */
+struct import_path {
+    char *path;
+    int line;
+};
+
 struct source {
     char *path; /* as the user would type it from the working directory */
     char *text; /* valid UTF-8 that solc accepts, on the same lines as the file */
     size_t length;
     GPtrArray *spans;   /* of struct span, in order of their start */
     GArray *line_start; /* of size_t */
+
+    struct range *versions;  /* what all its `pragma solidity` lines allow; any, if it has none */
+    int pragma_line;         /* of the first of them, or 0 */
+    GPtrArray *import_paths; /* of struct import_path, in order */
 
     /* The rest is set for the sources of a target. */
     char *name;         /* the source unit name under which it is compiled */

@@ -1,0 +1,50 @@
+/* Questions about control: what comes before what, and which checks guard a step. */
+#pragma once
+
+#include "analysis/model.h"
+
+/* Whether some path leads on from one step to the other. A step reaches itself only in a loop. */
+bool step_reaches(const struct step *from, const struct step *to);
+
+/* Whether every path to `later` passes `earlier`. */
+bool step_dominates(const struct step *earlier, const struct step *later);
+
+/* Whether some path leads from one step to the other without passing a step that `blocks`. */
+bool step_reaches_avoiding(const struct step *from, const struct step *to,
+                           bool (*blocks)(const struct step *, const void *), const void *context);
+
+bool step_in_loop(const struct step *step, const struct step *head);
+
+static inline bool outsider_can_reach(const struct step *step)
+{
+    return step->access <= ACCESS_MEMBER;
+}
+
+enum relation { EQUAL, UNEQUAL, BELOW, AT_MOST };
+
+/* What a check establishes, with !, &&, || and boolean functions resolved: a > b is b BELOW a,
+ * and a lone boolean is UNEQUAL or EQUAL to the constant 0. A test sees an EQUAL or UNEQUAL claim
+ * both ways round. */
+struct claim {
+    const struct value *left;
+    enum relation relation;
+    const struct value *right;
+    const struct step *check;
+};
+
+typedef bool claim_test(const struct claim *claim, const void *context);
+
+/* If every path to the step establishes a claim that passes the test, one such check. */
+const struct step *guard_before(const struct step *step, claim_test *test, const void *context);
+
+/* The same for every path from the step to the successful end. */
+const struct step *guard_after(const struct step *step, claim_test *test, const void *context);
+
+/* Either: the step has no effect unless such a claim holds. */
+const struct step *guard_of(const struct step *step, claim_test *test, const void *context);
+
+/* guard_of for all steps at once, by their index. The caller frees the array. */
+const struct step **guards_of(const struct entry *entry, claim_test *test, const void *context);
+
+/* Whether any comparison within a check passes the test, be it sure to hold or not. */
+bool check_mentions(const struct step *check, claim_test *test, const void *context);

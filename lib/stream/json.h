@@ -13,6 +13,7 @@ cJSON *json_parse(const char *text, size_t length, GError **error);
 
 /* One line of valid UTF-8, without the newline. Free it with g_free. */
 char *json_print(const cJSON *value);
+void json_print_into(GString *text, const cJSON *value);
 
 /* For a filter that keeps every value until it exits: allocation becomes several times faster,
  * and cJSON_Delete frees nothing. Call it before making any value, and use one thread. */

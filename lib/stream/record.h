@@ -28,7 +28,7 @@ enum impact impact_named(const char *name);
 struct location {
     const char *file;
     int line;
-    int end_line;         /* optional, as are the rest */
+    int end_line; /* optional, as are the rest */
     const char *contract;
     const char *function;
 };
@@ -58,3 +58,9 @@ enum state status_state(const cJSON *status);
 
 /* Whether this status makes the audit incomplete. */
 bool status_is_failure(const cJSON *status);
+
+/* False for a family that is no detector, such as a stage. */
+bool status_votes(const cJSON *status);
+
+/* The failed status of such a family. */
+cJSON *stage_failure_new(const char *target, const char *stage, const char *reason);

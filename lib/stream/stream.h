@@ -11,6 +11,9 @@
 
 #define STREAM_LINE_LIMIT ((size_t)64 << 20)
 
+/* The variable by which fan-out tells its engines that it passes their failures on. */
+#define FAN_OUT_LISTENS "AUDITAI_FAN_OUT"
+
 typedef struct reader Reader;
 
 /* `name` is for messages; NULL means standard input. */
@@ -29,6 +32,7 @@ GPtrArray *records_new(void);
 
 /* One line as a checked record. */
 cJSON *record_parse(const char *line, size_t length, GError **error);
+bool line_is_blank(const char *line, size_t length);
 
 /* These write to stdout, and die if it is full. */
 void stream_write(const cJSON *record);

@@ -19,7 +19,7 @@ void cache_put(const char *key, const char *data, size_t length);
 int cache_lock(const char *key);
 void cache_unlock(int lock);
 
-/* Bytes in use, and AUDITAI_CACHE_LIMIT in bytes. Past it, the least recently used entries go. */
+/* The bytes that entries hold, and the limit past which the least recently used ones go. */
 guint64 cache_size(void);
 guint64 cache_limit(void);
 

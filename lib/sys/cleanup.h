@@ -14,6 +14,9 @@ void remove_tree(const char *path);
 void cleanup_watch_group(pid_t group);
 void cleanup_forget_group(pid_t group);
 
+/* Ends and forgets the group that a child leads. Returns the child's wait status. */
+int cleanup_end_group(pid_t group);
+
 /* For a filter that must finish its output: SIGINT, SIGTERM and SIGHUP no longer end the process,
  * but make the returned descriptor readable for good. */
 int cleanup_defer_signals(void);

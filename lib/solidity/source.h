@@ -24,14 +24,17 @@ struct span {
 struct import_path {
     char *path;
     int line;
+    size_t start, end; /* bytes of the text that its string takes, quotes included */
 };
 
 struct source {
     char *path; /* as the user would type it from the working directory */
     char *text; /* valid UTF-8 that solc accepts, on the same lines as the file */
     size_t length;
-    GPtrArray *spans;   /* of struct span, in order of their start */
-    GArray *line_start; /* of size_t */
+    GPtrArray *spans;                 /* of struct span, in order of their start */
+    GArray *line_start;               /* of size_t */
+    GPtrArray *contracts, *functions; /* the same spans, by kind */
+    bool declares;                    /* whether anything in it begins as Solidity does */
 
     struct range *versions;  /* what all its `pragma solidity` lines allow; any, if it has none */
     int pragma_line;         /* of the first of them, or 0 */
@@ -50,6 +53,9 @@ struct source *source_read(const char *path, GError **error);
 struct source *source_from_text(const char *path, const char *text, size_t length);
 void source_free(struct source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/* Makes the import statements ask for `paths`, one each, moving no line. NULL leaves one be. */
+void source_redirect_imports(struct source *source, const char *const *paths);
 
 /* As source_read, once per process and path. NULL when it cannot be read. */
 const struct source *source_cached(const char *path);

@@ -1,0 +1,187 @@
+#include "solidity/source.h"
+
+#include "solidity/outline.h"
+#include "solidity/repair.h"
+#include "sys/error.h"
+#include "sys/file.h"
+
+#include <string.h>
+
+static void span_free(void *data)
+{
+    struct span *span = data;
+    g_free(span->name);
+    g_free(span->signature);
+    g_free(span);
+}
+
+static void import_path_free(void *data)
+{
+    struct import_path *import = data;
+    g_free(import->path);
+    g_free(import);
+}
+
+static GArray *find_line_starts(const char *text, size_t length)
+{
+    GArray *starts = g_array_new(false, false, sizeof(size_t));
+    for (size_t start = 0; start < length; start = strchrnul(text + start, '\n') - text + 1)
+        g_array_append_val(starts, start);
+    return starts;
+}
+
+/* Takes the text. */
+static void set_text(struct source *source, GString *text)
+{
+    source->length = text->len;
+    source->text = g_string_free(text, false);
+    source->line_start = find_line_starts(source->text, source->length);
+    source->spans = g_ptr_array_new_with_free_func(span_free);
+    source->contracts = g_ptr_array_new();
+    source->functions = g_ptr_array_new();
+    source->import_paths = g_ptr_array_new_with_free_func(import_path_free);
+    source->versions = range_any();
+    outline_source(source);
+}
+
+static void free_text(struct source *source)
+{
+    g_free(source->text);
+    g_array_unref(source->line_start);
+    g_ptr_array_unref(source->spans);
+    g_ptr_array_unref(source->contracts);
+    g_ptr_array_unref(source->functions);
+    g_ptr_array_unref(source->import_paths);
+    range_free(source->versions);
+}
+
+struct source *source_from_text(const char *path, const char *text, size_t length)
+{
+    struct source *source = g_new0(struct source, 1);
+    source->path = g_strdup(path);
+    source->imports = g_ptr_array_new();
+
+    GString *repaired = repair_encoding(text, length);
+    repair_code(repaired);
+    set_text(source, repaired);
+    return source;
+}
+
+struct source *source_read(const char *path, GError **error)
+{
+    g_autoptr(GString) bytes = file_read(path, SOURCE_SIZE_LIMIT, error);
+    return bytes ? source_from_text(path, bytes->str, bytes->len) : NULL;
+}
+
+void source_free(struct source *source)
+{
+    if (!source)
+        return;
+    free_text(source);
+    g_ptr_array_unref(source->imports);
+    g_free(source->path);
+    g_free(source->name);
+    g_free(source->problem);
+    g_free(source);
+}
+
+static void append_string_literal(GString *text, const char *value)
+{
+    g_string_append_c(text, '"');
+    for (const char *at = value; *at; at++) {
+        if (g_ascii_isprint(*at) && *at != '"' && *at != '\\')
+            g_string_append_c(text, *at);
+        else
+            g_string_append_printf(text, "\\x%02x", (guchar)*at);
+    }
+    g_string_append_c(text, '"');
+}
+
+void source_redirect_imports(struct source *source, const char *const *paths)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    size_t copied = 0;
+    for (guint i = 0; i < source->import_paths->len; i++) {
+        const struct import_path *import = source->import_paths->pdata[i];
+        if (!paths[i] || strcmp(paths[i], import->path) == 0)
+            continue;
+        g_string_append_len(text, source->text + copied, (gssize)(import->start - copied));
+        append_string_literal(text, paths[i]);
+        for (int line = import->line; line < source_line_at(source, import->end); line++)
+            g_string_append_c(text, '\n');
+        copied = import->end;
+    }
+    if (copied == 0)
+        return;
+    g_string_append(text, source->text + copied);
+    free_text(source);
+    set_text(source, g_steal_pointer(&text));
+}
+
+const struct source *source_cached(const char *path)
+{
+    static GHashTable *sources;
+    static GMutex lock;
+
+    g_mutex_lock(&lock);
+    if (!sources)
+        sources = g_hash_table_new(g_str_hash, g_str_equal);
+    void *source;
+    if (!g_hash_table_lookup_extended(sources, path, NULL, &source)) {
+        source = source_read(path, NULL);
+        g_hash_table_insert(sources, g_strdup(path), source);
+    }
+    g_mutex_unlock(&lock);
+    return source;
+}
+
+int source_line_count(const struct source *source)
+{
+    return (int)source->line_start->len;
+}
+
+int source_line_at(const struct source *source, size_t offset)
+{
+    int low = 1, high = source_line_count(source);
+    while (low < high) {
+        int middle = low + (high - low + 1) / 2;
+        if (g_array_index(source->line_start, size_t, middle - 1) <= offset)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+char *source_line(const struct source *source, int line)
+{
+    if (line < 1 || line > source_line_count(source))
+        return NULL;
+    const char *start = source->text + g_array_index(source->line_start, size_t, line - 1);
+    return g_strndup(start, strchrnul(start, '\n') - start);
+}
+
+/* Spans of one kind never nest. Of several on one line, the first is taken. */
+static const struct span *span_at(const GPtrArray *spans, int line)
+{
+    struct span *const *span = (struct span *const *)spans->pdata;
+    guint low = 0, high = spans->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (span[middle]->end_line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < spans->len && span[low]->line <= line ? span[low] : NULL;
+}
+
+const struct span *source_function_at(const struct source *source, int line)
+{
+    return span_at(source->functions, line);
+}
+
+const struct span *source_contract_at(const struct source *source, int line)
+{
+    return span_at(source->contracts, line);
+}

@@ -2,8 +2,13 @@
 
 VERSION := 0.1.0
 PREFIX ?= /usr/local
-SOL ?= lib/data/VulnerableBank.sol
 CFLAGS ?= -O2 -g
+MAKEFLAGS += --no-print-directory
+
+# The path reaches the shell through the environment, so it may hold spaces, quotes or $(...).
+SOL ?= lib/data/VulnerableBank.sol
+override SOL := $(value SOL)
+export SOL
 
 # A variant (sanitize, fuzz) is built in a folder of its own, laid out like the checkout.
 VARIANT ?= release
@@ -15,7 +20,7 @@ FLAGS_fuzz := $(SANITIZERS) -fsanitize=fuzzer-no-link
 
 PACKAGES := glib-2.0 libcjson libcurl sqlite3 zlib
 INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
-LANGUAGE := -std=c11 -D_GNU_SOURCE -DAUDITAI_VERSION='"$(VERSION)"' -Ilib $(INCLUDES)
+LANGUAGE := -std=c11 -D_GNU_SOURCE -DAUDITAI_VERSION='"$(VERSION)"' -iquote lib $(INCLUDES)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers $(WERROR)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FLAGS_$(VARIANT))
 # With --as-needed, only the filters that use libcurl or SQLite pay for loading them.
@@ -27,16 +32,53 @@ FILTERS := $(patsubst filters/%.c,$(BIN)/%,$(wildcard filters/*.c))
 PIPELINES := $(patsubst pipelines/%,$(BIN)/%,$(wildcard pipelines/*))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(OUT)/unit/%,$(wildcard tests/unit/*_test.c))
 UNIT_SUPPORT := $(patsubst %.c,$(OUT)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
+FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,$(OUT)/fuzz/%,$(wildcard tests/fuzz/*_fuzz.c))
+# Outside the fuzz variant, a fuzzer only replays the inputs that are kept as tests.
+FUZZ_DRIVER := $(if $(filter fuzz,$(VARIANT)),,$(OUT)/tests/fuzz/replay.o)
 
-.PHONY: all unit-tests clean
+# A second make, since pkg-config may only answer once the packages are installed.
+BUILD = $(MAKE) --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: all run test test-live lint fuzz bench unit-tests fuzzers install uninstall dist clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(FILTERS) $(PIPELINES) $(BIN)/auditai
 
+run:
+	@lib/toolchain/packages build
+	@$(BUILD) all
+	@$(BIN)/auditai setup
+	@$(BIN)/auditai detect -- "$$SOL"
+
+.PHONY: test-setup
+test-setup:
+	@lib/toolchain/packages test
+	@$(BUILD) all unit-tests fuzzers
+	@$(BIN)/auditai setup
+
+test: test-setup
+	@tests/run $(OUT) $(BIN)
+
+test-live: test-setup
+	@tests/live/run
+
+bench: test-setup
+	@tests/bench/run $(ROWS)
+
+fuzz:
+	@lib/toolchain/packages build
+	@lib/toolchain/packages lint
+	@$(BUILD) VARIANT=fuzz CC=clang fuzzers
+	@tests/fuzz/run $(PARSERS)
+
+lint:
+	@lib/toolchain/packages lint
+	@C_FLAGS='$(subst ',,$(LANGUAGE))' tests/lint $(FILES)
+
 $(OUT)/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	@echo "  CC $<"
+	@echo "  CC $<" >&2
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
 $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(OUT)/%.o)
@@ -64,6 +106,38 @@ unit-tests: $(UNIT_TESTS)
 $(OUT)/unit/%: $(OUT)/tests/unit/%.o $(UNIT_SUPPORT) $(LIBRARY) | $(OUT)/data-link
 	@mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
+
+fuzzers: $(FUZZERS)
+
+$(OUT)/fuzz/%: $(OUT)/tests/fuzz/%_fuzz.o $(FUZZ_DRIVER) $(LIBRARY) | $(OUT)/data-link
+	@mkdir -p $(@D)
+	@$(COMPILE) $(LDFLAGS) $(if $(FUZZ_DRIVER),,-fsanitize=fuzzer) -o $@ $^ $(LIBS)
+
+# The programs and their data keep the checkout's layout, so the folder can be moved.
+HOME_FOLDER = $(DESTDIR)$(PREFIX)/libexec/auditai
+MANUAL = $(DESTDIR)$(PREFIX)/share/man
+COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/auditai
+
+install:
+	@lib/toolchain/packages build
+	@$(BUILD) all
+	@rm -rf "$(HOME_FOLDER)"
+	@install -d "$(HOME_FOLDER)/bin" "$(HOME_FOLDER)/lib" "$(DESTDIR)$(PREFIX)/bin"
+	@install $(BIN)/auditai $(FILTERS) $(PIPELINES) "$(HOME_FOLDER)/bin"
+	@cp -R lib/data lib/toolchain "$(HOME_FOLDER)/lib"
+	@find "$(HOME_FOLDER)" -name '*.[ch]' -delete
+	@chmod -R a+rX "$(HOME_FOLDER)"
+	@ln -sf ../libexec/auditai/bin/auditai "$(DESTDIR)$(PREFIX)/bin/auditai"
+	@for section in 1 5 7; do install -D -m 644 -t "$(MANUAL)/man$$section" man/*.$$section; done
+	@install -D -m 644 lib/data/completion.bash "$(COMPLETION)"
+	@echo "Installed $(PREFIX)/bin/auditai. Next, as the user who will audit: auditai setup"
+
+uninstall:
+	rm -rf "$(HOME_FOLDER)" "$(DESTDIR)$(PREFIX)/bin/auditai" "$(COMPLETION)"
+	@for page in $(notdir $(wildcard man/*)); do rm -f "$(MANUAL)/man$${page##*.}/$$page"; done
+
+dist:
+	git archive --prefix=auditai-$(VERSION)/ -o auditai-$(VERSION).tar.gz HEAD
 
 clean:
 	rm -rf build $(FILTERS) $(PIPELINES)

@@ -1,0 +1,17 @@
+/* The findings of an earlier audit, against which later ones are known or new. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct baseline Baseline;
+
+struct baseline *baseline_read(const char *path, GError **error);
+
+/* Takes the records. */
+struct baseline *baseline_new(GPtrArray *records, GError **error);
+
+void baseline_free(struct baseline *baseline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
+
+/* Sets `known` on the record of each struct entry that the baseline accounts for. */
+void baseline_mark(const struct baseline *baseline, const GPtrArray *entries);

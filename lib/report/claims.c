@@ -1,0 +1,60 @@
+#include "report/claims.h"
+
+bool claim_stands(const cJSON *record)
+{
+    return !finding_is_rejected(record) && !cJSON_IsFalse(json_get(record, "grounded"));
+}
+
+static void add_claim(GArray *claims, const cJSON *record, int line, int end_line)
+{
+    struct claim claim = {
+        .record = record,
+        .family = json_text(record, "family"),
+        .check = json_text(record, "check"),
+        .line = line,
+        .end_line = MAX(line, end_line),
+        .stands = claim_stands(record),
+    };
+
+    g_array_append_val(claims, claim);
+}
+
+GArray *claims_of(const cJSON *finding)
+{
+    GArray *claims = g_array_new(false, false, sizeof(struct claim));
+    struct location location = finding_location(finding);
+    const cJSON *source;
+
+    cJSON_ArrayForEach (source, json_get(finding, "sources")) {
+        int line = json_int(source, "line");
+
+        if (json_string(source, "family"))
+            add_claim(claims, source, line > 0 ? line : location.line,
+                      json_int(source, "end_line"));
+    }
+    if (claims->len == 0)
+        add_claim(claims, finding, location.line, location.end_line);
+    return claims;
+}
+
+GPtrArray *families_of(const cJSON *finding)
+{
+    GPtrArray *families = g_ptr_array_new();
+    const cJSON *name;
+
+    cJSON_ArrayForEach (name, json_get(finding, "families")) {
+        if (cJSON_IsString(name))
+            g_ptr_array_add(families, name->valuestring);
+    }
+    if (families->len > 0)
+        return families;
+
+    g_autoptr(GArray) claims = claims_of(finding);
+    for (unsigned i = 0; i < claims->len; i++) {
+        const char *family = g_array_index(claims, struct claim, i).family;
+
+        if (!g_ptr_array_find_with_equal_func(families, family, g_str_equal, NULL))
+            g_ptr_array_add(families, (char *)family);
+    }
+    return families;
+}

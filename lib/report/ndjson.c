@@ -1,0 +1,19 @@
+/* The stream itself, with its marks. What it lacked is spelled out as failed statuses, so that it
+ * stays incomplete whatever is later joined to it or selected from it. */
+#include "report/format.h"
+
+#include "sys/list.h"
+
+static void add_records(GString *out, const GPtrArray *records)
+{
+    FOR_EACH (const cJSON, record, records) {
+        json_print_into(out, record);
+        g_string_append_c(out, '\n');
+    }
+}
+
+void render_ndjson(GString *out, const struct report *report)
+{
+    add_records(out, report->records);
+    add_records(out, report->coverage->missing);
+}

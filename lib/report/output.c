@@ -1,0 +1,93 @@
+#include "report/output.h"
+
+#include "stream/stream.h"
+#include "sys/options.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { NARROWEST = 40, USUAL = 80, WIDEST = 110 };
+
+static bool cannot_write(const char *path, GError **error)
+{
+    return fail(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+/* A link keeps pointing at the report. */
+static char *behind_links(const char *path)
+{
+    char *real_path = realpath(path, NULL);
+
+    return real_path ? real_path : g_strdup(path);
+}
+
+bool output_check(const char *path, GError **error)
+{
+    struct stat status;
+
+    if (!path)
+        return true;
+    if (!*path)
+        return fail(error, "the name of the output file is empty");
+    if (stat(path, &status) == 0) {
+        if (S_ISDIR(status.st_mode))
+            return fail(error, "cannot write %s: it is a folder", path);
+        if (access(path, W_OK) != 0)
+            return cannot_write(path, error);
+        if (!S_ISREG(status.st_mode))
+            return true;
+    } else if (errno != ENOENT) {
+        return cannot_write(path, error);
+    }
+    g_autofree char *file = behind_links(path);
+    g_autofree char *folder = g_path_get_dirname(file);
+    return access(folder, W_OK | X_OK) == 0 || cannot_write(path, error);
+}
+
+/* A device or a pipe cannot be replaced. */
+static bool write_in_place(const char *path, const GString *report, GError **error)
+{
+    FILE *file = fopen(path, "we");
+
+    if (!file)
+        return cannot_write(path, error);
+    bool written = fwrite(report->str, 1, report->len, file) == report->len;
+    return (fclose(file) == 0 && written) || cannot_write(path, error);
+}
+
+bool output_write(const char *path, const GString *report, GError **error)
+{
+    struct stat status;
+
+    if (!path) {
+        stream_write_bytes(report->str, report->len);
+        stream_flush();
+        return true;
+    }
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return write_in_place(path, report, error);
+
+    g_autofree char *file = behind_links(path);
+    if (g_file_set_contents_full(file, report->str, (gssize)report->len,
+                                 G_FILE_SET_CONTENTS_CONSISTENT,
+                                 exists ? (int)(status.st_mode & 0777) : 0666, error))
+        return true;
+    g_prefix_error(error, "cannot write %s: ", path);
+    return false;
+}
+
+struct screen output_screen(const char *path)
+{
+    struct winsize size = {0};
+
+    if (path || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
+        return (struct screen){0};
+    return (struct screen){
+        .colour = !setting("NO_COLOR") && g_strcmp0(setting("TERM"), "dumb") != 0,
+        .columns = size.ws_col ? CLAMP(size.ws_col, NARROWEST, WIDEST) : USUAL,
+    };
+}

@@ -1,0 +1,11 @@
+/* Where a report goes: a file, replaced whole or not at all, or with a NULL path stdout. */
+#pragma once
+
+#include "report/format.h"
+
+/* Whether the path could be written now. Changes nothing. */
+bool output_check(const char *path, GError **error);
+
+bool output_write(const char *path, const GString *report, GError **error);
+
+struct screen output_screen(const char *path);

@@ -1,0 +1,239 @@
+/* The report for a terminal. What matters comes first and in full, low findings take a line each,
+ * and the verdict comes last, where the eye is when the output stops. */
+#include "report/format.h"
+
+#include "report/excerpt.h"
+#include "report/wording.h"
+#include "sys/list.h"
+#include "sys/text.h"
+
+enum { LABEL_WIDTH = 12, LOW_PLACES_SHOWN = 5 };
+
+#define PLAIN ""
+#define BOLD "1"
+#define DIM "2"
+#define RED "1;31"
+#define GREEN "1;32"
+#define CYAN "36"
+
+static const char *const impact_styles[] = {"1;2", "1;34", "1;33", RED, "1;35"};
+
+struct page {
+    GString *out;
+    const struct report *report;
+    struct screen screen;
+};
+
+G_GNUC_PRINTF(3, 4)
+static void put(const struct page *page, const char *style, const char *format, ...)
+{
+    bool styled = page->screen.colour && *style;
+    va_list arguments;
+
+    if (styled)
+        g_string_append_printf(page->out, "\033[%sm", style);
+    va_start(arguments, format);
+    g_string_append_vprintf(page->out, format, arguments);
+    va_end(arguments);
+    if (styled)
+        g_string_append(page->out, "\033[0m");
+}
+
+/* A labelled paragraph, wrapped to the screen. Nothing if there is no text. */
+static void put_field(const struct page *page, const char *label, const char *text)
+{
+    g_autofree char *line = text_one_line(text ? text : "");
+    long room = page->screen.columns - LABEL_WIDTH, used = 0;
+
+    if (!*line)
+        return;
+    put(page, DIM, "  %-*s", LABEL_WIDTH - 2, label);
+    for (char *rest = line, *word; (word = strsep(&rest, " "));) {
+        long width = g_utf8_strlen(word, -1);
+
+        if (used > 0 && room > 0 && used + width > room) {
+            put(page, PLAIN, "\n%*s", LABEL_WIDTH, "");
+            used = 0;
+        } else if (used > 0) {
+            g_string_append_c(page->out, ' ');
+        }
+        g_string_append(page->out, word);
+        used += width + 1;
+    }
+    g_string_append_c(page->out, '\n');
+}
+
+static void put_heading(const struct page *page, const struct entry *entry)
+{
+    g_autofree char *impact = g_ascii_strup(impact_name(entry->impact), -1);
+    g_autofree char *title = text_one_line(entry->title);
+    g_autofree char *classes = say_classes(entry);
+
+    put(page, impact_styles[entry->impact], "%s", impact);
+    put(page, BOLD, "  %s", title);
+    if (!g_str_equal(classes, title))
+        put(page, DIM, "  [%s]", classes);
+    put(page, PLAIN, "\n");
+}
+
+static void put_excerpt(const struct page *page, const struct entry *entry)
+{
+    g_autoptr(GPtrArray) lines = excerpt_of(page->report, entry, 1);
+
+    FOR_EACH (const struct excerpt_line, line, lines) {
+        if (line->after_gap)
+            put(page, DIM, "%*s\n", LABEL_WIDTH - 1, ":");
+        put(page, impact_styles[entry->impact], "%s", line->marked ? "  >" : "   ");
+        put(page, DIM, "%*d |", LABEL_WIDTH - 6, line->number);
+        put(page, line->marked ? PLAIN : DIM, "%s%s", *line->text ? " " : "", line->text);
+        put(page, PLAIN, "\n");
+    }
+}
+
+static void put_evidence(const struct page *page, const struct entry *entry)
+{
+    g_autoptr(GPtrArray) steps = steps_of(entry);
+
+    FOR_EACH (const struct step, step, steps) {
+        g_autofree char *text = g_strdup_printf("%s: %s", step->place, step->note);
+
+        put_field(page, step == steps->pdata[0] ? "Evidence" : "", text);
+    }
+}
+
+static void put_in_full(const struct page *page, const struct entry *entry)
+{
+    g_autofree char *place = say_place(entry->location.file, entry->location.line);
+    g_autofree char *scope = say_scope(entry);
+    g_autofree char *standing = say_standing(entry);
+    g_autofree char *agreement = say_agreement(entry);
+    g_autofree char *verification = say_verification(entry);
+    g_autofree char *knowledge = say_knowledge(entry);
+
+    put_heading(page, entry);
+    put(page, DIM, "  %-*s", LABEL_WIDTH - 2, "At");
+    put(page, CYAN, "%s", place);
+    put(page, PLAIN, "%s%s\n", scope ? " in " : "", scope ? scope : "");
+    put_excerpt(page, entry);
+    put_field(page, "Folded", standing);
+    put_field(page, "Why", json_text(entry->record, "description"));
+    put_evidence(page, entry);
+    put_field(page, "Fix", entry->fix);
+    put_field(page, "Found by", agreement);
+    put_field(page, "Verifier", verification);
+    put_field(page, "Sources", knowledge);
+    put(page, PLAIN, "\n");
+}
+
+static void put_in_brief(const struct page *page, const struct entry *entry)
+{
+    struct location at = entry->location;
+    g_autofree char *place = say_place(at.file, at.line);
+    g_autofree char *code = excerpt_line_at(page->report, entry, at.file, at.line);
+    g_autofree char *agreement = say_agreement(entry);
+
+    put(page, DIM, "  %-*s", LABEL_WIDTH - 2, "At");
+    put(page, CYAN, "%s", place);
+    put(page, PLAIN, "  %s", code ? code : "");
+    put(page, DIM, "  (%s)", agreement);
+    put(page, PLAIN, "\n");
+}
+
+static void put_low_group(const struct page *page, const GPtrArray *group)
+{
+    const struct entry *first = group->pdata[0];
+
+    put_heading(page, first);
+    for (unsigned i = 0; i < MIN(group->len, LOW_PLACES_SHOWN); i++)
+        put_in_brief(page, group->pdata[i]);
+    if (group->len > LOW_PLACES_SHOWN)
+        put(page, DIM, "%*sand %u more (--all lists them)\n", LABEL_WIDTH, "",
+            group->len - LOW_PLACES_SHOWN);
+    if (group->len == 1)
+        put_field(page, "Why", json_text(first->record, "description"));
+    put_field(page, "Fix", first->fix);
+    put(page, PLAIN, "\n");
+}
+
+static void put_findings(const struct page *page)
+{
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_kind = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    FOR_EACH (struct entry, entry, page->report->shown) {
+        if (entry->impact > IMPACT_LOW || page->report->criteria.unfold) {
+            put_in_full(page, entry);
+            continue;
+        }
+        char *kind = g_strjoin("\n", impact_name(entry->impact), entry->type, entry->fix, NULL);
+        GPtrArray *group = g_hash_table_lookup(by_kind, kind);
+        if (!group) {
+            group = g_ptr_array_new();
+            g_ptr_array_add(groups, group);
+        }
+        g_hash_table_insert(by_kind, kind, group);
+        g_ptr_array_add(group, entry);
+    }
+    FOR_EACH (const GPtrArray, group, groups)
+        put_low_group(page, group);
+}
+
+/* Families with one outcome share a line. */
+static void put_engines(const struct page *page)
+{
+    const struct coverage *coverage = page->report->coverage;
+    g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+
+    FOR_EACH (const struct family_summary, family, coverage->families) {
+        char *outcome = say_outcome(coverage, family);
+        const char *others = g_hash_table_lookup(names, outcome);
+
+        g_ptr_array_add(outcomes, outcome);
+        g_hash_table_insert(names, outcome,
+                            others ? g_strjoin(", ", others, family->name, NULL)
+                                   : g_strdup(family->name));
+    }
+    FOR_EACH (const char, outcome, outcomes) {
+        const char *families = g_hash_table_lookup(names, outcome);
+        g_autofree char *line = families ? g_strjoin(": ", families, outcome, NULL) : NULL;
+
+        put_field(page, outcome == outcomes->pdata[0] ? "Engines" : "", line);
+        g_hash_table_remove(names, outcome);
+    }
+}
+
+static void put_summary(const struct page *page)
+{
+    const struct report *report = page->report;
+    const struct coverage *coverage = report->coverage;
+    g_autofree char *verdict = say_verdict(report);
+    g_autofree char *folded = say_folded(report);
+    g_autofree char *hint = g_strconcat(folded, " (--all shows them)", NULL);
+    g_autofree char *gate = say_gate(report);
+    g_autofree char *spent = say_usage(&coverage->spent);
+    g_autofree char *estimated = say_usage(&coverage->estimated);
+    const char *style = report->standings[STANDING_LIVE] ? BOLD : GREEN;
+
+    put(page, coverage_is_complete(coverage) ? style : RED, "%s", verdict);
+    put(page, PLAIN, "\n");
+    put_field(page, report->criteria.unfold ? "Also" : "Folded",
+              report->criteria.unfold ? folded : hint);
+    put_field(page, "Gate", gate);
+    put_engines(page);
+    put_field(page, "LLM use", spent);
+    put_field(page, "Estimate", estimated);
+    FOR_EACH (const cJSON, status, coverage->failures) {
+        g_autofree char *failure = say_failure(status);
+
+        put_field(page, "Missing", failure);
+    }
+}
+
+void render_text(GString *out, const struct report *report, struct screen screen)
+{
+    struct page page = {out, report, screen};
+
+    put_findings(&page);
+    put_summary(&page);
+}

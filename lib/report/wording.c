@@ -1,0 +1,274 @@
+#include "report/wording.h"
+
+#include "report/claims.h"
+#include "sys/list.h"
+#include "sys/text.h"
+
+enum { SKIP_REASONS_TOLD = 2 };
+
+static const char *const state_names[] = {"ok", "skipped", "partial", "failed"};
+
+static const char *plural(double count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* Appends an item, after the separator unless it is the first. */
+G_GNUC_PRINTF(3, 4)
+static void add(GString *list, const char *separator, const char *format, ...)
+{
+    va_list arguments;
+
+    if (list->len > 0)
+        g_string_append(list, separator);
+    va_start(arguments, format);
+    g_string_append_vprintf(list, format, arguments);
+    va_end(arguments);
+}
+
+static char *phrase(const GString *words)
+{
+    return words->len > 0 ? text_one_line(words->str) : NULL;
+}
+
+char *say_verdict(const struct report *report)
+{
+    const GPtrArray *targets = report->coverage->targets;
+    const char *fresh = report->criteria.baseline ? "new " : "";
+    unsigned live = report->standings[STANDING_LIVE];
+    bool complete = coverage_is_complete(report->coverage);
+    g_autoptr(GString) words = g_string_new(complete ? "" : "The audit is incomplete.");
+    g_autoptr(GString) counts = g_string_new("");
+
+    if (live == 0 && !complete)
+        return g_strdup("The audit is incomplete: this is not a clean result");
+    if (live > 0)
+        add(words, " ", "%u %sfinding%s%s", live, fresh, plural(live), complete ? "" : " so far");
+    else
+        add(words, " ", "No %sfindings%s", fresh, report->entries->len ? " to show" : "");
+    if (targets->len == 1)
+        add(words, " ", "in %s", (const char *)targets->pdata[0]);
+    else
+        add(words, " ", "in %u targets", targets->len);
+    for (enum impact impact = IMPACT_CRITICAL; impact >= IMPACT_INFORMATIONAL; impact--) {
+        if (report->live[impact])
+            add(counts, ", ", "%u %s", report->live[impact], impact_name(impact));
+    }
+    if (live > 0)
+        add(words, ": ", "%s", counts->str);
+    return phrase(words);
+}
+
+static const char *standing_words(enum standing standing)
+{
+    return standing == STANDING_KNOWN      ? "known from the baseline"
+           : standing == STANDING_FILTERED ? "below the minimum impact or confidence"
+                                           : standing_name(standing);
+}
+
+char *say_folded(const struct report *report)
+{
+    g_autoptr(GString) words = g_string_new("");
+
+    for (enum standing standing = STANDING_LIVE + 1; standing < STANDING_COUNT; standing++) {
+        if (report->standings[standing])
+            add(words, ", ", "%u %s", report->standings[standing], standing_words(standing));
+    }
+    return phrase(words);
+}
+
+char *say_gate(const struct report *report)
+{
+    if (report->gating == 0)
+        return NULL;
+    return g_strdup_printf("%u %s --fail-on %s", report->gating,
+                           report->gating == 1 ? "finding reaches" : "findings reach",
+                           impact_name(report->criteria.fail_on));
+}
+
+char *say_place(const char *file, int line)
+{
+    g_autofree char *place = g_strdup_printf("%s:%d", file, line);
+
+    return text_one_line(place);
+}
+
+char *say_scope(const struct entry *entry)
+{
+    g_autoptr(GString) words = g_string_new(entry->location.contract);
+
+    if (entry->location.function && *entry->location.function)
+        add(words, ".", "%s", entry->location.function);
+    return phrase(words);
+}
+
+char *say_classes(const struct entry *entry)
+{
+    g_autoptr(GString) words = g_string_new(entry->type);
+
+    if (entry->swc)
+        add(words, ", ", "%s", entry->swc);
+    if (entry->cwe)
+        add(words, ", ", "%s", entry->cwe);
+    return text_one_line(words->str);
+}
+
+char *say_families(const struct entry *entry)
+{
+    g_autoptr(GPtrArray) families = families_of(entry->record);
+    g_autoptr(GString) words = g_string_new("");
+
+    FOR_EACH (const char, family, families)
+        add(words, ", ", "%s", family);
+    return text_one_line(words->str);
+}
+
+char *say_agreement(const struct entry *entry)
+{
+    const cJSON *support = json_get(entry->record, "support");
+    g_autofree char *families = say_families(entry);
+    GString *words = g_string_new(families);
+
+    if (support)
+        add(words, "; ", "support %d of %d", json_int(support, "agree"), json_int(support, "of"));
+    if (entry->confidence >= 0)
+        add(words, "; ", "confidence %.3g", entry->confidence);
+    return g_string_free(words, false);
+}
+
+char *say_standing(const struct entry *entry)
+{
+    g_autoptr(GString) words = g_string_new(standing_words(entry->standing));
+    const char *reason = "";
+
+    switch (entry->standing) {
+    case STANDING_LIVE:
+    case STANDING_INFORMATIONAL:
+        return NULL;
+    case STANDING_REJECTED:
+        reason = json_text(entry->record, "verification_reason");
+        break;
+    case STANDING_UNGROUNDED:
+        reason = "the code that it quotes is not in the source";
+        break;
+    case STANDING_SUPPRESSED:
+        reason = json_text(entry->record, "suppression_reason");
+        break;
+    default:
+        break;
+    }
+    if (*reason)
+        add(words, ": ", "%s", reason);
+    return phrase(words);
+}
+
+char *say_verification(const struct entry *entry)
+{
+    const char *reason = json_text(entry->record, "verification_reason");
+
+    return *reason && entry->standing != STANDING_REJECTED ? text_one_line(reason) : NULL;
+}
+
+char *say_knowledge(const struct entry *entry)
+{
+    g_autoptr(GString) words = g_string_new("");
+    const cJSON *source;
+
+    cJSON_ArrayForEach (source, json_get(entry->record, "rag_sources")) {
+        if (json_string(source, "title"))
+            add(words, "; ", "%s (%s)", json_text(source, "title"), json_text(source, "id"));
+        else if (json_string(source, "id"))
+            add(words, "; ", "%s", json_text(source, "id"));
+    }
+    return phrase(words);
+}
+
+static void add_skip_reasons(GString *words, const GPtrArray *reasons)
+{
+    for (unsigned i = 0; i < MIN(reasons->len, SKIP_REASONS_TOLD); i++)
+        add(words, i == 0 ? " (" : "; ", "%s", (const char *)reasons->pdata[i]);
+    if (reasons->len > SKIP_REASONS_TOLD)
+        add(words, "; ", "and %u more", reasons->len - SKIP_REASONS_TOLD);
+    if (reasons->len > 0)
+        g_string_append_c(words, ')');
+}
+
+char *say_outcome(const struct coverage *coverage, const struct family_summary *family)
+{
+    g_autoptr(GString) words = g_string_new("");
+
+    for (enum state state = STATE_OK; state <= STATE_FAILED; state++) {
+        if (family->targets[state] == 0)
+            continue;
+        add(words, ", ", "%s", state_names[state]);
+        if (coverage->targets->len > 1)
+            add(words, " ", "on %u", family->targets[state]);
+        if (state == STATE_SKIPPED)
+            add_skip_reasons(words, family->skip_reasons);
+    }
+    return phrase(words);
+}
+
+char *say_failure(const cJSON *status)
+{
+    const char *target = json_text(status, "target"), *reason = json_text(status, "reason");
+    g_autoptr(GString) words = g_string_new(g_str_equal(target, NO_TARGET) ? "" : target);
+
+    if (!json_is(status, "family", "report"))
+        add(words, ": ", "%s %s", json_text(status, "family"),
+            status_state(status) == STATE_PARTIAL ? "did not finish" : "failed");
+    add(words, ": ", "%s", *reason ? reason : "no reason was given");
+    return phrase(words);
+}
+
+char *say_usage(const struct usage *usage)
+{
+    g_autoptr(GString) words = g_string_new("");
+
+    if (usage->requests + usage->cached_requests + usage->input_tokens + usage->cost == 0)
+        return NULL;
+    add(words, ", ", "%.0f request%s", usage->requests, plural(usage->requests));
+    if (usage->cached_requests > 0)
+        add(words, " ", "(%.0f cached)", usage->cached_requests);
+    add(words, ", ", "%.0f tokens in", usage->input_tokens);
+    if (usage->cached_tokens > 0)
+        add(words, " ", "(%.0f cached)", usage->cached_tokens);
+    add(words, ", ", "%.0f out, $%.4f", usage->output_tokens, usage->cost);
+    return phrase(words);
+}
+
+static void step_free(void *data)
+{
+    struct step *step = data;
+
+    g_free(step->place);
+    g_free(step->note);
+    g_free(step);
+}
+
+GPtrArray *steps_of(const struct entry *entry)
+{
+    GPtrArray *steps = g_ptr_array_new_with_free_func(step_free);
+    g_autoptr(GArray) claims = claims_of(entry->record);
+    const cJSON *evidence = json_get(entry->record, "evidence"), *item;
+
+    for (unsigned i = 0; !evidence && i < claims->len; i++) {
+        const struct claim *claim = &g_array_index(claims, struct claim, i);
+
+        if (claim->stands)
+            evidence = json_get(claim->record, "evidence");
+    }
+    cJSON_ArrayForEach (item, evidence) {
+        const char *file = json_text(item, "file");
+        struct step step = {*file ? file : entry->location.file, json_int(item, "line")};
+
+        if (step.line < 1)
+            continue;
+        step.place = g_str_equal(step.file, entry->location.file)
+                         ? g_strdup_printf("line %d", step.line)
+                         : say_place(step.file, step.line);
+        step.note = text_one_line(json_text(item, "note"));
+        g_ptr_array_add(steps, g_memdup2(&step, sizeof step));
+    }
+    return steps;
+}

@@ -1,0 +1,65 @@
+/* The phrases that all formats share. Each is a new string: one line, safe for a terminal, and not
+ * yet escaped for any markup. Those marked "or NULL" give it when there is nothing to say. */
+#pragma once
+
+#include "report/report.h"
+
+/* For readers who get the report without the manual. */
+#define METHOD_NOTE                                                                                \
+    "AuditAI " AUDITAI_VERSION " ran independent engines on the code and merged their findings. "  \
+    "Support counts the engines that agree, out of those that completed and can detect that type " \
+    "of bug. Confidence is the share of all engine families that agree, whether they ran or not; " \
+    "it is not a probability. Automated analysis misses some bugs and reports some that are not "  \
+    "real."
+
+/* "3 findings in Bank.sol: 1 high, 2 low". An incomplete audit is never said to have none. */
+char *say_verdict(const struct report *report);
+
+/* "12 informational, 1 rejected", or NULL. */
+char *say_folded(const struct report *report);
+
+/* "2 findings reach --fail-on high", or NULL. */
+char *say_gate(const struct report *report);
+
+/* "src/Bank.sol:14" */
+char *say_place(const char *file, int line);
+
+/* "Bank.withdraw", or NULL. */
+char *say_scope(const struct entry *entry);
+
+/* "reentrancy, SWC-107, CWE-841" */
+char *say_classes(const struct entry *entry);
+
+/* "rules, slither" */
+char *say_families(const struct entry *entry);
+
+/* "rules, slither; support 2 of 3; confidence 0.222" */
+char *say_agreement(const struct entry *entry);
+
+/* Why it is folded, as in "rejected: the call is static", or NULL. */
+char *say_standing(const struct entry *entry);
+
+/* What the verifier said of a finding that it let stand, or NULL. */
+char *say_verification(const struct entry *entry);
+
+/* The titles and ids of its knowledge sources, or NULL. */
+char *say_knowledge(const struct entry *entry);
+
+/* "ok", or for several targets "ok on 70, skipped on 6 (reason)". */
+char *say_outcome(const struct coverage *coverage, const struct family_summary *family);
+
+/* "Bank.sol: slither failed: reason" */
+char *say_failure(const cJSON *status);
+
+/* Requests, tokens and cost, or NULL. */
+char *say_usage(const struct usage *usage);
+
+struct step {
+    const char *file; /* as in the record */
+    int line;
+    char *place; /* "line 14" in the finding's own file, else "Other.sol:3" */
+    char *note;
+};
+
+/* Of struct step: the finding's evidence, or else that of the first source that has any. */
+GPtrArray *steps_of(const struct entry *entry);

@@ -1,0 +1,56 @@
+/* Searches of a whole entry. */
+#include "analysis/search.h"
+
+#include "analysis/calls.h"
+#include "analysis/value.h"
+
+const struct step *entry_comparing(const struct entry *entry, claim_test *test, const void *context)
+{
+    FOR_EACH_STEP (check, STEP_CHECK, entry)
+        if (check_mentions(check, test, context))
+            return check;
+    return NULL;
+}
+
+const struct step *entry_calling(const struct entry *entry, const char *names)
+{
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (call_is(step->call, names))
+            return step;
+    return NULL;
+}
+
+const struct step *entry_writing(const struct entry *entry, const struct slot *slot)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (slots_overlap(write->place->slot, slot))
+            return write;
+    return NULL;
+}
+
+const struct step *entry_effect(const struct entry *entry)
+{
+    FOR_EACH (const struct step, step, entry->steps)
+        if (step->kind == STEP_WRITE ||
+            (step->kind == STEP_CALL && !step->call->is_view && !step->call->is_static))
+            return step;
+    return NULL;
+}
+
+const struct step *payout_after(const struct step *step)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (later, STEP_CALL, step->entry)
+        if (step_reaches(step, later) && step_pays(later, &payment) && !payment.from)
+            return later;
+    return NULL;
+}
+
+bool entry_returns(const struct entry *entry, const struct value *value)
+{
+    FOR_EACH (const struct value, result, entry->results)
+        if (value_contains(result, value))
+            return true;
+    return false;
+}

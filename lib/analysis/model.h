@@ -187,6 +187,6 @@ void contract_free(struct contract *contract);
 /* Whether writing one can change the other. */
 bool slots_overlap(const struct slot *one, const struct slot *other);
 
-#define FOR_EACH_STEP(step, wanted, entry)                                                         \
-    FOR_EACH (const struct step, step, (entry)->steps)                                             \
-        if ((step)->kind == (wanted))
+#define FOR_EACH_STEP(item, wanted, entry)                                                         \
+    FOR_EACH (const struct step, item, (entry)->steps)                                             \
+        if ((item)->kind == (wanted))

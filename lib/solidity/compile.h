@@ -3,12 +3,14 @@
 
 #include "solidity/target.h"
 
-/* Sources that one compiler took together. Offsets in the AST are bytes of each source's text. */
+/* Sources that one compiler took together. Offsets in the AST are bytes of each source's text.
+ * A source is in several units if its importers need different compilers, or if a large project was
+ * cut into slices so that an edit recompiles little. */
 struct unit {
     char *version;      /* "0.8.20" */
     GPtrArray *sources; /* of struct source, imports included */
-    GPtrArray *audited; /* those reported from this unit; each audited source is in one unit */
-    GString *output;    /* solc's standard JSON output: sources.NAME.ast */
+    GPtrArray *audited; /* those of them that are audited */
+    GString *output;    /* solc's standard JSON output: sources.NAME.ast, legacy to 0.4.11 */
     char *key;          /* the hash of its sources, compiler and settings */
 };
 

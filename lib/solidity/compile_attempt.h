@@ -1,0 +1,33 @@
+/* One run of one compiler on some sources, remembered in the cache. For compile.c. */
+#pragma once
+
+#include "solidity/target.h"
+#include "toolchain/solc.h"
+
+/* An error in the audited code. */
+struct diagnostic {
+    const struct source *source; /* NULL if the compiler names none */
+    char *text;                  /* "Bank.sol:12: ParserError: Expected ';' (solc 0.8.20)" */
+    int progress;                /* greater when the compiler got further */
+    bool is_grammar;             /* no older compiler of this series would read it either */
+};
+
+/* Exactly one of output, diagnostics and failure is set. */
+struct attempt {
+    char *key;
+    GString *output;
+    GPtrArray *diagnostics;
+    char *failure; /* the compiler itself failed */
+};
+
+typedef struct attempt Attempt;
+
+/* Before it runs a compiler, this takes the target's cache_lock into *lock, if that is -1. */
+struct attempt *attempt_compile(const struct target *target, const struct solc *solc,
+                                const GPtrArray *sources, int *lock);
+void attempt_free(struct attempt *attempt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
+
+/* The errors in a compiler's standard JSON output, without its warnings. */
+GPtrArray *diagnostics_read(const cJSON *output, const struct target *target,
+                            const struct solc *solc);

@@ -1,0 +1,140 @@
+/* Which compilers to try on a root, and in what order. */
+#include "solidity/compile_plan.h"
+
+#include "sys/list.h"
+
+/* Older compilers give only the legacy AST, so they are used only when a pragma insists. */
+#define OLDEST_BY_CHOICE VERSION(0, 4, 13)
+
+/* What the pragmas of one root allow, newest first. */
+struct allowance {
+    struct root *root;
+    GPtrArray *compilers;
+};
+
+static char *describe_conflict(const struct root *root)
+{
+    g_autoptr(Range) range = range_any();
+    g_autoptr(GString) pragmas = g_string_new(NULL);
+
+    FOR_EACH (const struct source, source, root->closure) {
+        g_autofree char *before = range_print(range);
+        g_autofree char *own = range_print(source->versions);
+
+        range_narrow(range, source->versions);
+
+        g_autofree char *after = range_print(range);
+        if (!g_str_equal(before, after))
+            g_string_append_printf(pragmas, "%s%s:%d asks for %s", pragmas->len ? ", " : "",
+                                   source->path, source->pragma_line, own);
+    }
+    if (range_is_empty(range))
+        return g_strdup_printf("no version of solc meets the pragmas: %s", pragmas->str);
+    return g_strdup_printf("%s, and no such solc is installed or among the known npm builds; "
+                           "put one on PATH",
+                           pragmas->str);
+}
+
+static GPtrArray *allowed_compilers(const struct root *root)
+{
+    g_autoptr(Range) range = range_any();
+    GPtrArray *allowed = g_ptr_array_new();
+
+    FOR_EACH (const struct source, source, root->closure)
+        range_narrow(range, source->versions);
+    FOR_EACH (struct solc, solc, solc_all())
+        if (range_allows(range, solc->version))
+            g_ptr_array_add(allowed, solc);
+    return allowed;
+}
+
+static void append(GPtrArray *compilers, struct solc *solc)
+{
+    if (!g_ptr_array_find(compilers, solc, NULL))
+        g_ptr_array_add(compilers, solc);
+}
+
+/* The project's own version; one that other roots need anyway; then for each series the newest
+ * native compiler and the newest of all; last the oldest, since new releases do reject old code. */
+static void choose(const struct allowance *allowance, gint64 hint, GHashTable *in_use)
+{
+    GPtrArray *chosen = allowance->root->compilers;
+    struct solc *newest = NULL, *oldest = NULL;
+
+    g_ptr_array_set_size(chosen, 0);
+    FOR_EACH (struct solc, solc, allowance->compilers)
+        if (solc->version == hint)
+            append(chosen, solc);
+    FOR_EACH (struct solc, solc, allowance->compilers)
+        if (chosen->len == 0 && g_hash_table_contains(in_use, solc))
+            append(chosen, solc);
+
+    FOR_EACH (struct solc, solc, allowance->compilers) {
+        if (!oldest || solc->version >= OLDEST_BY_CHOICE)
+            oldest = solc;
+        if (newest && solc_series(newest) == solc_series(solc))
+            continue;
+        newest = solc;
+        FOR_EACH (struct solc, native, allowance->compilers)
+            if (native->program && solc_series(native) == solc_series(newest)) {
+                append(chosen, native);
+                break;
+            }
+        append(chosen, newest);
+    }
+    append(chosen, oldest);
+}
+
+static int most_bound_first(const void *a, const void *b)
+{
+    const struct allowance *left = a, *right = b;
+    const struct solc *mine = left->compilers->pdata[0], *theirs = right->compilers->pdata[0];
+
+    return (mine->version > theirs->version) - (mine->version < theirs->version);
+}
+
+static const char *known_problem(const struct root *root)
+{
+    FOR_EACH (const struct source, source, root->closure)
+        if (source->problem)
+            return source->problem;
+    return NULL;
+}
+
+void plan_compilers(const GPtrArray *roots, const struct target *target)
+{
+    g_autoptr(GError) error = NULL;
+    const struct solc *forced = target->solc ? solc_named(target->solc, &error) : NULL;
+    gint64 hint = target->solc_hint ? version_parse(target->solc_hint) : NO_VERSION;
+    g_autoptr(GArray) allowances = g_array_new(false, false, sizeof(struct allowance));
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+
+    FOR_EACH (struct root, root, roots) {
+        root->problem = g_strdup(error ? error->message : known_problem(root));
+        if (root->problem)
+            continue;
+        if (forced) {
+            g_ptr_array_add(root->compilers, (void *)forced);
+            continue;
+        }
+
+        struct allowance allowance = {root, allowed_compilers(root)};
+        g_ptr_array_add(lists, allowance.compilers);
+        if (allowance.compilers->len > 0)
+            g_array_append_val(allowances, allowance);
+        else
+            root->problem = describe_conflict(root);
+    }
+
+    /* Roots with the lowest ceiling choose first, which needs the fewest compilers. The second pass
+     * lets each take the newest of those. */
+    g_autoptr(GHashTable) in_use = g_hash_table_new(NULL, NULL);
+    g_array_sort(allowances, most_bound_first);
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < allowances->len; i++) {
+            const struct allowance *allowance = &g_array_index(allowances, struct allowance, i);
+
+            choose(allowance, hint, in_use);
+            g_hash_table_add(in_use, allowance->root->compilers->pdata[0]);
+        }
+}

@@ -1,0 +1,25 @@
+/* The tools under AUDITAI_TOOLS: "slither", "aderyn" and "solc", a folder for each version. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* The version of an engine that lib/toolchain/versions names. The caller frees it. */
+char *tool_pinned_version(const char *tool);
+
+/* A file in the tool's folder, installed or not; "" gives the folder. The caller frees it. */
+char *tool_path(const char *tool, const char *version, const char *file);
+
+bool tool_is_installed(const char *tool, const char *version);
+
+/* Installs a tool unless it is there, waiting for any other process that is doing so. */
+bool tool_install(const char *tool, const char *version, GError **error);
+
+/* The lines of a file in lib/toolchain, without blank lines and comments. */
+char **toolchain_lines(const char *name);
+
+/* What best explains a tool's failure in its stderr, as one short line; "" if it said nothing. */
+char *tool_last_words(const char *errors);
+
+/* A program in an absolute folder of PATH, or NULL: "." there may well be the audited project. */
+char *tool_on_path(const char *name);

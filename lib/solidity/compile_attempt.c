@@ -7,20 +7,16 @@
 
 #include <string.h>
 
-static char *standard_input(const struct target *target, const GPtrArray *sources,
-                            const char *evm_version)
+static char *standard_input(const GPtrArray *sources, const char *evm_version)
 {
     g_autoptr(cJSON) input = cJSON_Parse(
         "{\"language\":\"Solidity\",\"settings\":{\"outputSelection\":{\"*\":{\"\":[\"ast\"]}}}}");
     cJSON *texts = json_set(input, "sources", cJSON_CreateObject());
     cJSON *settings = json_get(input, "settings");
-    cJSON *remappings = json_set(settings, "remappings", cJSON_CreateArray());
 
     FOR_EACH (const struct source, source, sources)
         json_set(cJSON_AddObjectToObject(texts, source->name), "content",
                  cJSON_CreateStringReference(source->text));
-    for (char **remapping = target->remappings; remapping && *remapping; remapping++)
-        json_append_string(remappings, *remapping);
     json_set_string(settings, "evmVersion", evm_version);
     return json_print(input);
 }
@@ -101,7 +97,7 @@ static struct attempt *attempt_with(const struct target *target, const struct so
 struct attempt *attempt_compile(const struct target *target, const struct solc *solc,
                                 const GPtrArray *sources, int *lock)
 {
-    g_autofree char *input = standard_input(target, sources, target->evm_version);
+    g_autofree char *input = standard_input(sources, target->evm_version);
     struct attempt *attempt = attempt_with(target, solc, input, lock);
 
     if (!target->evm_version || !attempt->diagnostics)
@@ -113,7 +109,7 @@ struct attempt *attempt_compile(const struct target *target, const struct solc *
         return attempt;
     attempt_free(attempt);
 
-    g_autofree char *plain = standard_input(target, sources, NULL);
+    g_autofree char *plain = standard_input(sources, NULL);
     return attempt_with(target, solc, plain, lock);
 }
 

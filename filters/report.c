@@ -70,7 +70,7 @@ static GPtrArray *read_streams(char **paths)
 
     GPtrArray *records = records_new();
     for (; *paths; paths++) {
-        int fd = open(*paths, O_RDONLY | O_CLOEXEC);
+        int fd = g_str_equal(*paths, "-") ? dup(STDIN_FILENO) : open(*paths, O_RDONLY | O_CLOEXEC);
 
         if (fd < 0)
             die(EXIT_UNUSABLE, "cannot read %s: %s", *paths, g_strerror(errno));

@@ -12,7 +12,7 @@ struct progress {
 
     /* These describe the latest audit: joined streams may hold several of one target. */
     GHashTable *engines_heard;
-    bool heard, voter_heard, examined, failed;
+    bool under_way, voter_heard, examined, failed;
 };
 
 static GHashTable *table_new(void)
@@ -70,7 +70,6 @@ static void note_status(struct coverage *coverage, struct progress *progress, cJ
         g_hash_table_insert(progress->worst, (char *)family, status);
     if (engine)
         g_hash_table_add(progress->engines_heard, (char *)engine);
-    progress->heard = true;
     if (status_votes(status)) {
         progress->voter_heard = true;
         progress->examined |= status_state(status) != STATE_SKIPPED;
@@ -114,12 +113,11 @@ static void conclude_audit(struct coverage *coverage, struct progress *progress)
 
 static void note_target(struct coverage *coverage, struct progress *progress, const cJSON *record)
 {
-    if (progress->record && progress->heard) {
+    if (progress->record && progress->under_way) {
         conclude_audit(coverage, progress);
         g_hash_table_remove_all(progress->engines_heard);
         progress->voter_heard = progress->examined = progress->failed = false;
     }
-    progress->heard = false;
     progress->record = record;
 }
 
@@ -153,11 +151,13 @@ static void family_summary_free(void *data)
     g_free(family);
 }
 
-static int detectors_first(const void *left, const void *right)
+static int working_detectors_first(const void *left, const void *right)
 {
     const struct family_summary *a = *(void *const *)left, *b = *(void *const *)right;
+    int order = (b->targets[STATE_OK] > 0) - (a->targets[STATE_OK] > 0);
 
-    return a->votes != b->votes ? b->votes - a->votes : strcmp(a->name, b->name);
+    order = order ? order : b->votes - a->votes;
+    return order ? order : strcmp(a->name, b->name);
 }
 
 static void summarise_families(struct coverage *coverage, const GPtrArray *records)
@@ -184,7 +184,7 @@ static void summarise_families(struct coverage *coverage, const GPtrArray *recor
             g_hash_table_add(reasons, g_strjoin("\n", name, reason, NULL)))
             g_ptr_array_add(family->skip_reasons, (char *)reason);
     }
-    g_ptr_array_sort(coverage->families, detectors_first);
+    g_ptr_array_sort(coverage->families, working_detectors_first);
 }
 
 struct coverage *coverage_new(const GPtrArray *records)
@@ -209,6 +209,7 @@ struct coverage *coverage_new(const GPtrArray *records)
             note_target(coverage, progress, record);
         if (kind == KIND_STATUS)
             note_status(coverage, progress, record);
+        progress->under_way = kind != KIND_TARGET;
     }
     FOR_EACH (const char, target, coverage->targets)
         conclude_audit(coverage, progress_of(coverage, target));

@@ -22,7 +22,7 @@ struct family_summary {
 
 struct coverage {
     GPtrArray *targets;  /* of names, in order of appearance */
-    GPtrArray *families; /* of struct family_summary, detectors first */
+    GPtrArray *families; /* of struct family_summary, those that worked first */
     GPtrArray *failures; /* of statuses: all that makes the audit incomplete, `missing` included */
     GPtrArray *missing;  /* of failed statuses, made here for what the stream does not mention */
     struct usage spent, estimated;

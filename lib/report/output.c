@@ -4,6 +4,7 @@
 #include "sys/options.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -62,6 +63,7 @@ bool output_write(const char *path, const GString *report, GError **error)
 {
     struct stat status;
 
+    signal(SIGXFSZ, SIG_IGN); /* past a quota, fail rather than die and leave a temporary file */
     if (!path) {
         stream_write_bytes(report->str, report->len);
         stream_flush();

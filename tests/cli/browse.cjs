@@ -1,0 +1,65 @@
+// browse.cjs PAGE [STEP...]: opens a report in headless Chromium, and prints one line of JSON on
+// what a reader sees at first and after each step. The steps are type:TEXT, select:NAME=VALUE,
+// click:SELECTOR, width:PIXELS, noscript, dark and screenshot:FILE.
+
+const { execSync } = require("child_process");
+const { pathToFileURL } = require("url");
+const puppeteer = require("puppeteer-core");
+
+function look() {
+    const visible = (selector) =>
+        [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility());
+    const words = (element) => element.innerText.trim().replace(/\s+/g, " ");
+    return {
+        heading: words(document.querySelector("h1")),
+        summary: visible("#summary li").map(words),
+        alert: visible("#incomplete li").map(words),
+        grid: visible("#grid tr").map((row) => [...row.cells].map(words)),
+        findings: visible("article h3").map(words),
+        marked: visible(".marked").map((line) => `${line.dataset.line} ${words(line)}`),
+        count: visible("output").map((output) => output.value)[0],
+        target: document.querySelector(":target h3")?.innerText,
+        text: document.body.innerText,
+        tags: [...new Set([...document.body.querySelectorAll("*")].map((e) => e.localName))].sort(),
+        styled: getComputedStyle(document.body).maxWidth !== "none",
+        overflows: document.documentElement.scrollWidth > innerWidth,
+    };
+}
+
+async function main(path, ...steps) {
+    const browser = await puppeteer.launch({
+        executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim(),
+        pipe: true,
+        timeout: 120000,
+        // The sandbox refuses to start as root, and the browser has no business on the network.
+        args: ["--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"],
+        defaultViewport: { width: 1280, height: 900 },
+    });
+    try {
+        const page = await browser.newPage();
+        const url = pathToFileURL(path).href;
+        const trouble = [];
+        page.on("console", (message) => trouble.push(message.text()));
+        page.on("pageerror", (error) => trouble.push(error.message));
+        page.on("request", (request) => request.url() === url || trouble.push(request.url()));
+        const actions = {
+            open: () => page.goto(url),
+            type: (text) => page.type("[name=text]", text),
+            select: (choice) => page.select(`[name=${choice.split("=")[0]}]`, choice.split("=")[1]),
+            click: (selector) => page.click(selector),
+            width: (pixels) => page.setViewport({ width: Number(pixels), height: 900 }),
+            noscript: () => page.setJavaScriptEnabled(false).then(() => page.reload()),
+            dark: () => page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]),
+            screenshot: (file) => page.screenshot({ path: file, fullPage: true }),
+        };
+        for (const step of ["open", ...steps]) {
+            const [action, argument] = step.split(/:(.*)/);
+            await actions[action](argument);
+            console.log(JSON.stringify({ ...(await page.evaluate(look)), trouble }));
+        }
+    } finally {
+        await browser.close();
+    }
+}
+
+main(...process.argv.slice(2));

@@ -1,0 +1,113 @@
+#!/usr/bin/env bats
+# JSON, Markdown, SARIF and HTML, each read by the kind of program that it is meant for.
+
+load common
+load report
+load readers
+
+setup_file() {
+    fetch_readers
+}
+
+@test "json has the summary and every record, with findings worst first" {
+    run -0 report --format json audit.ndjson
+    holds '.[0] | .complete and .summary.usage.cost == 0.0125 and
+        .summary.live == {critical: 1, high: 1, medium: 1, low: 1, informational: 0} and
+        (.summary.folded | add == 4) and (.statuses | length == 4) and (.contexts | length == 1) and
+        [.findings[] | .id] == ["a2", "a1", "a3", "a4", "a7", "a8", "a6", "a5"] and
+        [.findings[4:][] | .standing] == ["rejected", "ungrounded", "suppressed", "informational"] and
+        (.findings[1] | .title == "Reentrancy" and .recommendation != null)'
+    output=$(jq -c '(.targets, .contexts, .findings, .statuses)[]' <<<"$output") meets_schema
+    run -3 --separate-stderr report --format json </dev/null
+    holds '.[0] | .complete == false and .findings == [] and .statuses[0].state == "failed"'
+}
+
+@test "markdown renders as a document" {
+    run -0 render_markdown < <(report --format markdown audit.ndjson)
+    [ "$(grep -oP '(?<=<h2>).*(?=</h2>)' <<<"$output" | xargs)" = 'Summary Findings Scope Method' ]
+    contains "$output" '<h3>2. Reentrancy in Vault.withdraw</h3>'
+    contains "$output" '<td>rules, slither</td>'
+    contains "$output" 'before <code>balances[msg.sender]</code> is cleared'
+    contains "$output" '<code class="language-solidity">'
+    contains "$output" '<td>skipped (this Solidity version is not supported)</td>'
+}
+
+@test "in markdown, hostile text stays text" {
+    hostile_audit
+    run -0 render_markdown < <(report --all --format markdown hostile.ndjson 2>/dev/null)
+    [ "$(grep -oP '(?<=<)\w+' <<<"$output" | sort -u | xargs)" = \
+        'code h1 h2 h3 li ol p pre strong table tbody td th thead tr ul' ]
+    [ "$(grep -c '<h1>' <<<"$output") $(grep -c '<h3>' <<<"$output")" = '1 5' ]
+    contains "$output" '<td>&lt;b&gt;|x.sol:2</td>'
+    contains "$output" '<p>1. &lt;/code&gt;'
+    contains "$output" '[link](https://x.invalid) ![i](x) www.x.invalid | ``` {0} **b** %s%n'
+}
+
+@test "sarif meets its schema for findings, and for clean, incomplete and hostile audits" {
+    hostile_audit
+    ended ok >clean.ndjson
+    { finding mine high 3 && ended ok; } >minimal.ndjson
+    for stream in audit.ndjson clean.ndjson /dev/null hostile.ndjson minimal.ndjson; do
+        run --separate-stderr report --all --baseline audit.ndjson --format sarif "$stream"
+        meets_sarif_schema
+        holds '.[0].runs[0] | .invocations[0].executionSuccessful == ($code == 0) and
+            all(.results[]; .partialFingerprints["auditai/v1"] != "")' --argjson code "$status"
+    done
+    output=$(jq -c '.runs[0].results[0].level = "severe"' <<<"$output")
+    run ! meets_sarif_schema
+}
+
+@test "sarif has what code scanning needs" {
+    run -0 report --format sarif audit.ndjson
+    holds '.[0].runs[0] | .tool.driver.rules as $rules |
+        all($rules[]; .shortDescription.text and .fullDescription.text and .help.text) and
+        [$rules[].properties["security-severity"]] == ["9.5", "8.0", "5.5", "3.0"] and
+        all(.results[]; $rules[.ruleIndex].id == .ruleId) and
+        [.results[].level] == ["error", "error", "warning", "note"] and
+        (.results[1] | .partialFingerprints == {"auditai/v1": "a1"} and
+            [.codeFlows[0].threadFlows[0].locations[].location.physicalLocation.region.startLine]
+                == [9, 10, 12])'
+    run -0 report --all --format sarif audit.ndjson
+    holds '[.[0].runs[0].results[].suppressions[0].kind] ==
+        [null, null, null, null, "external", "external", "inSource", null]'
+}
+
+@test "sarif paths start at the top of the repository, wherever the audit did" {
+    mkdir -p repository/{.git,'my src',sub/.git}
+    uri() {
+        (cd "$1" && report --format sarif < <(finding x high 1 mine "$2" && ended ok)) |
+            jq -r '.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri'
+    }
+    [ "$(uri repository './my src/A#.sol')" = my%20src/A%23.sol ]
+    [ "$(uri 'repository/my src' A.sol)" = my%20src/A.sol ]
+    [ "$(uri repository/sub '../my src/A.sol')" = my%20src/A.sol ]
+    [ "$(uri / "$PWD/repository/my src/A.sol")" = my%20src/A.sol ]
+    [ "$(uri repository sub/A.sol)" = sub/A.sol ]
+}
+
+@test "the page shows the summary, the grid and the excerpts, and its filters work" {
+    report -o page.html audit.ndjson
+    run -0 browse page.html 'click:#grid tbody tr:nth-child(2) a' select:impact=3 \
+        select:family=slither select:impact=0 'click:[name=agreed]' 'click:[name=agreed]' \
+        select:family= 'click:[name=folded]' 'type:SETOWNER zero' width:360 noscript
+    holds '.[0] | .styled and .summary == ["1 critical", "1 high", "1 medium", "1 low"] and
+        .grid[0] == ["Finding", "mimo", "rules", "slither", "Support", "Confidence"] and
+        .grid[2] == ["HIGH Reentrancy Vault.sol:10", "○", "●", "●", "2 of 3", "0.222"] and
+        .marked[0] == "16 owner = next;" and .count == "4 of 8 shown" and .alert == []'
+    holds '.[1].target | endswith("Reentrancy")'
+    holds 'map(.findings | length) == [4, 4, 2, 1, 3, 1, 3, 4, 8, 1, 1, 4]'
+    holds 'all((.grid | length) == (.findings | length) + 1 and .trouble == [] and (.overflows | not))'
+}
+
+@test "the page of a hostile, incomplete audit is only text, and says what is missing" {
+    hostile_audit
+    run -3 report --all -o page.html hostile.ndjson
+    run -0 browse page.html width:360
+    holds 'all(.trouble == [] and (.overflows | not))'
+    holds '.[0] | (.heading | startswith("The audit is incomplete")) and (.alert | length == 2) and
+        (.findings | length == 5) and .count == "5 of 5 shown" and
+        (.marked[0] | contains("</script><img src=x onerror=alert(1)>") and contains("<U+001B>[2J")) and
+        (.tags - ["a", "article", "b", "code", "dd", "details", "div", "dl", "dt", "footer", "form",
+            "h1", "h2", "h3", "header", "input", "label", "li", "main", "ol", "option", "output", "p",
+            "pre", "select", "span", "summary", "table", "tbody", "td", "th", "thead", "tr", "ul"] == [])'
+}

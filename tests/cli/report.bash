@@ -1,0 +1,38 @@
+# Shared by the tests of report. Each starts beside Vault.sol and audit.ndjson, its finished audit.
+
+export FORMATS='text ndjson json markdown sarif html'
+
+setup() {
+    common_setup
+    cp "$FIXTURES"/report/{Vault.sol,audit.ndjson} .
+}
+
+# finding TYPE IMPACT LINE [FAMILY [FILE]]: the least that a user's engine may write.
+finding() {
+    jq -nc --arg type "$1" --arg impact "$2" --argjson line "$3" --arg family "${4:-mine}" \
+        --arg file "${5:-Vault.sol}" '{kind: "finding", target: "Vault.sol", $family, $type,
+            $impact, location: {$file, $line}, description: "my words"}'
+}
+
+# ended STATE [FAMILY [TARGET]]
+ended() {
+    printf '{"kind":"status","target":"%s","family":"%s","state":"%s","reason":"my reason"}\n' \
+        "${3:-Vault.sol}" "${2:-mine}" "$1"
+}
+
+# Writes hostile.ndjson, in which every string that a report shows, and the source, tries to be
+# markup, a link or a terminal escape.
+hostile_audit() {
+    local attack=$'</code></pre></script><img src=x onerror=alert(1)>\'" autofocus \e[2J\e]0;x\a'
+    attack+=$'\xc2\x9b\xe2\x80\xae [link](https://x.invalid) ![i](x) www.x.invalid | ``` {0} **b** %s%n'
+    printf 'contract C {\n// %s\n```\n}\n' "$attack" >'<b>|x.sol'
+    jq -nc --arg a "$attack"$'\n# heading\n::error::x\n' '"<b>|x.sol" as $file |
+        {kind: "finding", target: $file, family: $a, type: $a, impact: "high", description: $a,
+         location: {$file, line: 2, contract: $a, function: $a}, recommendation: $a, swc: $a,
+         families: [$a], verification_reason: $a, rag_sources: [{id: $a, title: $a}],
+         evidence: [{file: $a, line: 1, note: $a}],
+         sources: [{family: $a, check: $a, line: (2, 3), description: $a}]} |
+        ., .impact = "low", .verified = false, .location.file = $a, .description = "1. \($a)",
+        {kind: "status", target: $a, family: $a, state: ("failed", "skipped"), reason: $a},
+        {kind: "status", target: $file, family: $a, state: "skipped", reason: $a}' >hostile.ndjson
+}

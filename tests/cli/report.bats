@@ -1,0 +1,240 @@
+#!/usr/bin/env bats
+# The text and ndjson reports, the exit codes and the options.
+
+load common
+load report
+
+@test "text gives the worst first, and for each the place, lines, evidence, fix and agreement" {
+    run -0 report <audit.ndjson
+    [ "$(grep -oE '^[A-Z]{3,}' <<<"$output" | xargs)" = 'CRITICAL HIGH MEDIUM LOW' ]
+    contains "$output" 'Vault.sol:10 in Vault.withdraw'
+    contains "$output" '>    10 |     (bool sent, ) = msg.sender.call{value: amount}("");'
+    contains "$output" '>    12 |     balances[msg.sender] = 0;'
+    contains "$output" 'line 12: the balance is cleared too late'
+    contains "$output" 'rules, slither; support 2 of 3; confidence 0.222'
+    contains "$output" 'Require that the caller is the owner.'
+    contains "$output" "$(awk -F'\t' '$2 == "reentrancy" { print $6; exit }' "$ROOT/lib/data/taxonomy.tsv")"
+    contains "$output" 'State written after a call (reentrancy/state-after-call)'
+}
+
+@test "text ends with the counts, the engines and the cost" {
+    run -0 report audit.ndjson
+    diff - <(tail -n 5 <<<"$output") <<'END'
+4 findings in Vault.sol: 1 critical, 1 high, 1 medium, 1 low
+  Folded    1 rejected, 1 ungrounded, 1 suppressed, 1 informational (--all shows them)
+  Engines   mimo, rules, slither: ok
+            aderyn: skipped (this Solidity version is not supported)
+  LLM use   2 requests (1 cached), 1200 tokens in (400 cached), 300 out, $0.0125
+END
+}
+
+@test "a dry run's estimate is not told as money spent" {
+    run -3 report < <(jq -c 'if .usage then .usage.estimated = true | .state = "partial" else . end' audit.ndjson)
+    contains "$output" 'Estimate  2 requests'
+    lacks "$output" 'LLM use'
+}
+
+@test "--all unfolds with the reasons, and leaves the gate alone" {
+    run -0 report audit.ndjson
+    lacks "$output" 'An invented call'
+    run -0 report --all --fail-on high < <(grep -v -e '"a1"' -e '"a2"' audit.ndjson)
+    contains "$output" 'An invented call'
+    contains "$output" 'rejected: the arithmetic is checked'
+    contains "$output" "suppressed: a day's delay is coarse enough"
+    contains "$output" 'The pragma allows many compilers.'
+}
+
+@test "many low findings stay within a screen" {
+    { for line in {1..27}; do finding shadowing low "$line"; done && ended ok; } >lows.ndjson
+    run -0 report lows.ndjson
+    [ "${#lines[@]}" -lt 12 ]
+    contains "$output" 'and 22 more'
+}
+
+@test "colour and wrapping are for terminals, and NO_COLOR is respected" {
+    export TERM=xterm
+    run -0 script -qec 'stty cols 60; report audit.ndjson' /dev/null
+    contains "$output" $'\e[1;31mHIGH\e[0m'
+    NO_COLOR=1 run -0 script -qec 'stty cols 60; report audit.ndjson' /dev/null
+    lacks "$output" $'\e'
+    contains "$output" $'  Why       The caller gets control before\r\n            `balances'
+    run -0 script -qec 'report audit.ndjson -o out; report audit.ndjson | cat; cat out' /dev/null
+    lacks "$output" $'\e'
+}
+
+@test "--fail-on gates on live findings, in every format" {
+    for format in $FORMATS; do
+        run -1 report --format "$format" --fail-on critical audit.ndjson
+        contains "$output" '1 finding reaches --fail-on critical'
+        run -0 report --format "$format" --fail-on critical < <(grep -v '"a2"' audit.ndjson)
+    done
+    { finding style informational 2 && ended ok; } >style.ndjson
+    run -0 report --fail-on low style.ndjson
+    run -1 report --fail-on informational style.ndjson
+    contains "$output" 'my words'
+}
+
+@test "an incomplete audit wins over the gate, keeps its findings and names what failed" {
+    for format in $FORMATS; do
+        run -3 --separate-stderr report --format "$format" --fail-on low audit.ndjson <(ended partial)
+        contains "$output" 'Anyone can become the owner.'
+        contains "$output" 'my reason'
+    done
+}
+
+@test "an empty stream is never clean" {
+    for format in $FORMATS; do
+        run -3 --separate-stderr report --format "$format" </dev/null
+        contains "$output" 'the stream is empty'
+        lacks "$output" 'No findings'
+    done
+    run -3 report audit.ndjson /dev/null
+}
+
+@test "a stream cut at any line is incomplete, and its ndjson report stays so" {
+    for count in $(seq 0 $(($(wc -l <audit.ndjson) - 1))); do
+        run -3 --separate-stderr report --format ndjson < <(head -n "$count" audit.ndjson)
+        first=$output
+        run -3 --separate-stderr report --format ndjson <<<"$first"
+        [ "$output" = "$first" ]
+        run -3 report audit.ndjson - <<<"$first"
+    done
+    output=$first meets_schema
+    run -3 report < <(cat audit.ndjson && head -n 4 audit.ndjson)
+    run -3 report < <(head -n 12 audit.ndjson && cat audit.ndjson)
+    run -3 report < <(head -n 4 audit.ndjson && cat audit.ndjson)
+}
+
+@test "half a line is named, and the rest is reported" {
+    run -2 report < <(cat audit.ndjson && printf '{"kind":"fin')
+    contains "$output" 'line 16'
+    contains "$output" 'The audit is incomplete. 4 findings so far in Vault.sol'
+}
+
+@test "a target that no detector examined is not clean" {
+    run -3 report < <(ended skipped)
+    contains "$output" 'every engine skipped'
+    run -3 report < <(ended ok rag | jq -c '.votes = false')
+    run -3 report < <(ended ok && ended skipped mine Other.sol)
+    run -0 report < <(ended ok && ended skipped aderyn)
+    [ "${lines[0]}" = 'No findings in Vault.sol' ]
+}
+
+@test "a user's minimal finding is shown in every format" {
+    for format in $FORMATS; do
+        run -0 report --format "$format" < <(finding my_own_type medium 16 && ended ok)
+        contains "$output" 'my words'
+        contains "$output" my_own_type
+    done
+}
+
+@test "ndjson drops nothing, and marks" {
+    run -0 report --format ndjson --min-impact high audit.ndjson
+    meets_schema
+    diff <(jq -c . audit.ndjson) <(jq -c 'del(.filtered, .suppressed, .suppression_reason)' <<<"$output")
+    holds 'map(select(.filtered).id) == ["a5", "a4", "a3", "a6"]'
+    holds 'map(select(.suppressed).id) == ["a6"]'
+    run -0 report --format ndjson <<<"$output"
+    holds 'any(.filtered) | not'
+}
+
+@test "--min-impact and --min-confidence fold, but never for want of a score" {
+    run -0 report --min-impact high audit.ndjson
+    contains "$output" '2 findings in Vault.sol: 1 critical, 1 high'
+    run -0 report --min-confidence 0.222 --fail-on critical audit.ndjson <(finding x medium 3)
+    contains "$output" '2 findings in Vault.sol: 1 high, 1 medium'
+    run -0 report --min-impact informational audit.ndjson
+    contains "$output" '1 low, 1 informational'
+}
+
+@test "a batch of thousands is summarised, and every failure is named" {
+    jq -nc 'range(3000) | "c\(.).sol" as $target | {kind: "target", $target, files: [$target]},
+        {kind: "status", $target, family: "aderyn", state: "skipped", reason: "version \(. % 9)"},
+        {kind: "status", $target, family: "slither", reason: "crash",
+         state: (if . % 100 == 7 then "failed" else "ok" end)}' >batch.ndjson
+    run -3 report batch.ndjson
+    contains "$output" 'slither: ok on 2970, failed on 30'
+    contains "$output" 'aderyn: skipped on 3000 (version 0; version 1; and 7 more)'
+    [ "$(grep -c '7.sol: slither failed: crash' <<<"$output")" = 30 ]
+    [ "${#lines[@]}" = 33 ]
+}
+
+@test "no format lets a control character through" {
+    hostile_audit
+    for format in $FORMATS; do
+        run -3 report --all --format "$format" hostile.ndjson
+        for control in $'\e' $'\a' $'\xc2\x9b' $'\xe2\x80\xae'; do lacks "$output" "$control"; done
+    done
+    run -3 report hostile.ndjson
+    contains "$output" '<U+001B>[2J'
+    run -1 grep -E '^ *(::|# )' <<<"$output"
+}
+
+@test "excerpts come only from the target's Solidity" {
+    mkdir ../elsewhere
+    echo 'SECRET' | tee .env ../elsewhere/Other.sol >/dev/null
+    ln -s .env Link.sol
+    ln -s ../elsewhere folder
+    mkfifo Pipe.sol
+    for file in .env Link.sol ../elsewhere/Other.sol folder/Other.sol Pipe.sol Missing.sol; do
+        finding x high 1 mine "$file" && finding x low 1 mine "$file"
+    done >findings.ndjson
+    finding x high 99999 >>findings.ndjson
+    for format in text markdown html; do
+        run -0 report --format "$format" findings.ndjson <(ended ok)
+        lacks "$output" SECRET
+        contains "$output" Missing.sol:1
+    done
+}
+
+@test "a very long line is cut" {
+    printf 'contract C { %s }\n' "$(printf '中%.0s' {1..5000})" >Vault.sol
+    run -0 report < <(finding x high 1 && ended ok)
+    contains "$output" '中中...'
+    [ "$(wc -c <<<"$output")" -lt 1000 ]
+}
+
+@test "-o replaces the file whole, keeps its mode and links, and implies a format" {
+    echo old >private.json
+    chmod 600 private.json
+    ln private.json old.json
+    ln -s private.json link.json
+    run -0 report -o link.json audit.ndjson
+    [ "$output" = '' ]
+    [ -L link.json ]
+    [ "$(stat -c %a private.json) $(jq .complete private.json) $(cat old.json)" = '600 true old' ]
+    report -o link.json --format text audit.ndjson
+    diff private.json <(report -o - audit.ndjson)
+}
+
+@test "a failed write is an error, and leaves the old report" {
+    run -3 report -o /dev/full audit.ndjson
+    contains "$output" 'cannot write /dev/full: No space left'
+    run -3 sh -c 'report audit.ndjson >/dev/full'
+    mkdir out
+    echo old >out/report.html
+    run -3 bash -c 'ulimit -f 1; report -o out/report.html audit.ndjson'
+    contains "$output" 'cannot write out/report.html'
+    [ "$(ls -A out) $(cat out/report.html)" = 'report.html old' ]
+}
+
+@test "--check refuses what the real run would, and touches nothing" {
+    for options in '--format pdf' '--fail-on severe' '--min-impact 3' '--min-confidence 50' \
+        '--min-confidence nan' '-o missing/x' '-o .' '-o Vault.sol/x' '--baseline missing' \
+        '--baseline Vault.sol' '--baseline .'; do
+        read -ra words <<<"$options"
+        run -2 report --check "${words[@]}"
+        [ "${#lines[@]}" = 1 ]
+        contains "$output" "${words[1]}"
+        run -2 report "${words[@]}" audit.ndjson
+    done
+    run -0 sh -c 'echo unread | { report --check -o new.html --baseline audit.ndjson && cat; }'
+    [ "$output" = unread ]
+    [ ! -e new.html ]
+}
+
+@test "a reader that stops early ends it quietly" {
+    jq -c 'range(2000) as $n | .' audit.ndjson >long.ndjson
+    run -0 sh -c 'report long.ndjson | head -n 1'
+    [ "${#lines[@]}" = 1 ]
+}

@@ -113,6 +113,17 @@ static bool is_within(const GArray *places, int line)
     return false;
 }
 
+/* Only the place's own function gives context: what is around it would only distract. */
+static struct place with_context(struct place place, const struct source *source, int context)
+{
+    const struct span *function = source_function_at(source, place.first);
+
+    if (!function)
+        return place;
+    return (struct place){MAX(place.first - context, function->line),
+                          MAX(place.last, MIN(place.last + context, function->end_line))};
+}
+
 static void remove_indent(const GPtrArray *lines)
 {
     size_t indent = G_MAXSIZE;
@@ -144,10 +155,11 @@ GPtrArray *excerpt_of(const struct report *report, const struct entry *entry, in
         return lines;
     g_autoptr(GArray) places = places_of(entry, source);
     for (unsigned i = 0; i < places->len; i++) {
-        struct place place = g_array_index(places, struct place, i);
-        int last = MIN(place.last + context, source_line_count(source));
+        struct place shown = with_context(g_array_index(places, struct place, i), source, context);
+        /* A gap of one line takes as much room as the line. */
+        int first = previous && shown.first <= previous + 2 ? previous + 1 : shown.first;
 
-        for (int number = MAX(previous + 1, place.first - context); number <= last; number++) {
+        for (int number = first; number <= shown.last; number++) {
             struct excerpt_line line = {
                 .number = number,
                 .text = printable_line(source, number),

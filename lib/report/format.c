@@ -3,12 +3,13 @@
 static const struct {
     const char *name, *ending;
     void (*render)(GString *out, const struct report *report);
+    bool is_json;
 } formats[] = {
     [FORMAT_TEXT] = {"text", ".txt"},
-    [FORMAT_NDJSON] = {"ndjson", ".ndjson", render_ndjson},
-    [FORMAT_JSON] = {"json", ".json", render_json},
+    [FORMAT_NDJSON] = {"ndjson", ".ndjson", render_ndjson, true},
+    [FORMAT_JSON] = {"json", ".json", render_json, true},
     [FORMAT_MARKDOWN] = {"markdown", ".md", render_markdown},
-    [FORMAT_SARIF] = {"sarif", ".sarif", render_sarif},
+    [FORMAT_SARIF] = {"sarif", ".sarif", render_sarif, true},
     [FORMAT_HTML] = {"html", ".html", render_html},
 };
 
@@ -30,6 +31,25 @@ enum format format_of_path(const char *path)
     return FORMAT_TEXT;
 }
 
+/* JSON allows C1 controls and marks that reorder text, but a terminal would obey them. */
+static void escape_invisibles(GString *json)
+{
+    g_autoptr(GString) escaped = g_string_new("");
+    const char *copied = json->str;
+
+    for (const char *at = json->str; *at; at = g_utf8_next_char(at)) {
+        gunichar c = (guchar)*at < 0x7F ? ' ' : g_utf8_get_char(at);
+
+        if (c == ' ' || c > 0xFFFF || g_unichar_isprint(c))
+            continue;
+        g_string_append_len(escaped, copied, at - copied);
+        g_string_append_printf(escaped, "\\u%04x", c);
+        copied = g_utf8_next_char(at);
+    }
+    if (escaped->len > 0)
+        g_string_assign(json, g_string_append(escaped, copied)->str);
+}
+
 GString *render(const struct report *report, enum format format, struct screen screen)
 {
     GString *out = g_string_new("");
@@ -38,5 +58,7 @@ GString *render(const struct report *report, enum format format, struct screen s
         render_text(out, report, screen);
     else
         formats[format].render(out, report);
+    if (formats[format].is_json)
+        escape_invisibles(out);
     return out;
 }

@@ -41,7 +41,7 @@ async function main(path, ...steps) {
         const trouble = [];
         page.on("console", (message) => trouble.push(message.text()));
         page.on("pageerror", (error) => trouble.push(error.message));
-        page.on("request", (request) => request.url() === url || trouble.push(request.url()));
+        page.on("request", (request) => request.url().startsWith(url) || trouble.push(request.url()));
         const actions = {
             open: () => page.goto(url),
             type: (text) => page.type("[name=text]", text),

@@ -1,6 +1,7 @@
 /* A target: what one path on the command line asks to audit, with all that it imports. */
 #pragma once
 
+#include "solidity/scope.h"
 #include "solidity/source.h"
 #include "stream/record.h"
 
@@ -8,14 +9,38 @@ struct target {
     char *name;         /* the `target` field of every record about it */
     char *root;         /* the project's folder */
     GPtrArray *sources; /* of struct source: the audited files and their imports, by name */
-    char **remappings;  /* in solc's form; they turn each import into the name of a source */
+    char **remappings;  /* always empty: each import is a relative path between sources' names */
     char *solc;         /* the version or program that the user chose with --solc, or NULL */
     char *solc_hint;    /* the version that the project names, preferred if the pragmas allow */
     char *evm_version;  /* the project's, or NULL */
     char *problem;      /* why there is nothing to audit; the sources are then empty */
+
+    /* What only the target's record tells. */
+    char **user_remappings;
+    GPtrArray *manifests; /* the paths of the project files that were read */
+    struct scope scope;
 };
 
 typedef struct target Target;
+
+/* The user's choices. Any may be NULL. */
+struct choices {
+    struct patterns patterns;
+    char **remappings;
+    char *solc;
+};
+
+bool choices_check(const struct choices *choices, GError **error);
+
+/* The target for a file, a folder or a bundle. Never NULL: see `problem`. */
+struct target *target_resolve(const char *path, const struct choices *choices);
+
+/* As target_resolve, but the files to audit are given. */
+struct target *target_of_files(const char *name, const GPtrArray *files,
+                               const struct choices *choices);
+
+/* The record for a target without a problem. */
+cJSON *target_record(const struct target *target);
 
 /* An engine's input: the targets for `paths`, or without any, the target records on stdin. */
 GPtrArray *targets_for_engine(char **paths);
@@ -37,3 +62,6 @@ void target_add_to_key(const struct target *target, GChecksum *key);
 /* The name of a file within the project of the path `target`: the same in every checkout, from
  * every working directory. The caller frees it. */
 char *project_relative_path(const char *target, const char *file);
+
+/* As project_relative_path, but from the top of the repository, which in a monorepo lies higher. */
+char *repository_relative_path(const char *target, const char *file);

@@ -1,0 +1,236 @@
+#include "solidity/graph.h"
+
+#include "solidity/path.h"
+#include "solidity/resolve.h"
+#include "solidity/scope.h"
+#include "solidity/source.h"
+#include "solidity/token.h"
+#include "sys/error.h"
+#include "sys/file.h"
+#include "sys/list.h"
+
+#include <string.h>
+
+#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.@+/-"
+
+/* A search that fails is slow, so those of one file are limited. */
+#define MISS_LIMIT 16
+
+struct node {
+    struct source *source;
+    char *real;
+    int depth;
+    GPtrArray *imported; /* of struct node: one for each import, NULL for a missing one */
+};
+
+struct graph {
+    struct project *project;
+    GPtrArray *nodes;
+    GHashTable *by_real;
+    size_t size;
+};
+
+static void node_free(void *data)
+{
+    struct node *node = data;
+    source_free(node->source);
+    g_free(node->real);
+    g_ptr_array_unref(node->imported);
+    g_free(node);
+}
+
+/* Takes the problem. */
+static struct source *unusable(const char *path, char *problem)
+{
+    struct source *source = source_from_text(path, "", 0);
+    source->problem = problem;
+    return source;
+}
+
+static bool is_blank(const struct source *source)
+{
+    struct scanner scanner = scanner_on(source->text, source->length);
+    return scan_code(&scanner).kind == TOKEN_END;
+}
+
+/* What is no Solidity is not kept, so that it cannot reach a prompt. */
+static struct source *read_solidity(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Source) source = source_read(path, &error);
+    if (!source)
+        return unusable(path, g_strdup(error->message));
+    bool is_solidity = g_str_has_suffix(path, ".sol") ? source->declares || is_blank(source)
+                                                      : source->pragma_line > 0;
+    if (!is_solidity)
+        return unusable(path, g_strdup_printf("%s is not Solidity", path));
+    if (range_is_empty(source->versions))
+        source->problem = g_strdup_printf("%s:%d: no compiler version satisfies all of the file's "
+                                          "`pragma solidity` lines",
+                                          path, source->pragma_line);
+    return g_steal_pointer(&source);
+}
+
+static struct node *add_node(struct graph *graph, const char *real, struct source *source)
+{
+    struct node *node = g_new(struct node, 1);
+    *node = (struct node){source, g_strdup(real), .imported = g_ptr_array_new()};
+    g_ptr_array_add(graph->nodes, node);
+    g_hash_table_insert(graph->by_real, node->real, node);
+    graph->size += source->length;
+    return node;
+}
+
+/* Where a file lies, even if it is a link. */
+static char *place_of(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real_folder = path_real(folder);
+    return real_folder ? path_join(real_folder, path_name(path))
+                       : g_canonicalize_filename(path, NULL);
+}
+
+static void add_audited(struct graph *graph, const char *path)
+{
+    g_autofree char *place = place_of(path);
+    g_autofree char *real = g_file_test(place, G_FILE_TEST_IS_SYMLINK) ? path_real(place) : NULL;
+    if (real && (!project_admits(graph->project, place, real) || !g_str_has_suffix(real, ".sol"))) {
+        char *problem = g_strdup_printf("%s links to no Solidity file of the project", path);
+        add_node(graph, place, unusable(path, problem))->source->audited = true;
+    } else if (!g_hash_table_contains(graph->by_real, real ? real : place)) {
+        add_node(graph, real ? real : place, read_solidity(path))->source->audited = true;
+    }
+}
+
+static struct node *find_import(struct graph *graph, const struct node *importer,
+                                const char *import, GError **error)
+{
+    /* Most imports are relative, and of a file that is known: the disk need not be asked. */
+    g_autofree char *folder = g_path_get_dirname(importer->real);
+    g_autofree char *beside = path_join(folder, import);
+    struct node *node = g_hash_table_lookup(graph->by_real, beside);
+    if (node && *import == '.')
+        return node;
+
+    g_autofree char *real = resolve_import(graph->project, importer->real, import, error);
+    if (!real || (node = g_hash_table_lookup(graph->by_real, real)))
+        return real ? node : NULL;
+    g_autofree char *path = project_typed_path(graph->project, real);
+    node = add_node(graph, real, read_solidity(path));
+    node->depth = importer->depth + 1;
+    return node;
+}
+
+static bool check_limits(const struct graph *graph, GError **error)
+{
+    const struct node *last = graph->nodes->pdata[graph->nodes->len - 1];
+    if (last->depth > IMPORT_DEPTH_LIMIT)
+        return fail(error, "has imports deeper than the limit of %d", IMPORT_DEPTH_LIMIT);
+    if (graph->nodes->len > TARGET_FILE_LIMIT)
+        return fail(error, "has, with its imports, more than the limit of %d files",
+                    TARGET_FILE_LIMIT);
+    if (graph->size > TARGET_SIZE_LIMIT)
+        return fail(error, "is, with its imports, larger than the limit of %zu MiB",
+                    TARGET_SIZE_LIMIT / MEGABYTE);
+    return true;
+}
+
+/* The first missing import is the file's problem. The rest are still read, for the models. */
+static bool follow_imports(struct graph *graph, struct node *node, GError **error)
+{
+    struct source *source = node->source;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    int misses = 0;
+    FOR_EACH (const struct import_path, import, source->import_paths) {
+        g_autoptr(GError) miss = NULL;
+        struct node *imported =
+            misses < MISS_LIMIT ? find_import(graph, node, import->path, &miss) : NULL;
+        g_ptr_array_add(node->imported, imported);
+        if (imported && g_hash_table_add(seen, imported))
+            g_ptr_array_add(source->imports, imported->source);
+        if (miss && misses++ == 0 && !source->problem)
+            source->problem = g_strdup_printf("%s:%d: %s", source->path, import->line, miss->message);
+        if (!check_limits(graph, error))
+            return false;
+    }
+    return true;
+}
+
+/* The path from the root, in characters that every tool takes. */
+static char *plain_name(const struct graph *graph, const struct node *node)
+{
+    g_autofree char *way = path_relative(node->real, graph->project->root->path);
+    g_strcanon(way, NAME_CHARACTERS, '_');
+    for (char *up = way; g_str_has_prefix(up, "../"); up += strlen("../"))
+        up[0] = up[1] = '_';
+    if (*way == '-')
+        *way = '_';
+    return g_strconcat(way, g_str_has_suffix(way, ".sol") ? "" : ".sol", NULL);
+}
+
+static void name_sources(const struct graph *graph)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    int clashes = 0;
+    FOR_EACH (const struct node, node, graph->nodes) {
+        char *name = plain_name(graph, node);
+        while (g_hash_table_contains(taken, name)) {
+            g_autofree char *clash = name;
+            name = g_strdup_printf("%.*s+%d.sol", (int)(strlen(clash) - strlen(".sol")), clash,
+                                   ++clashes);
+        }
+        g_hash_table_add(taken, node->source->name = name);
+    }
+}
+
+static char *relative_import(const char *importer, const char *imported)
+{
+    g_autofree char *folder = path_join("/", importer);
+    g_autofree char *file = path_join("/", imported);
+    path_go_up(folder);
+    g_autofree char *way = path_relative(file, folder);
+    return g_strconcat(g_str_has_prefix(way, "../") ? "" : "./", way, NULL);
+}
+
+static void redirect_imports(const struct node *node)
+{
+    g_autoptr(GPtrArray) paths = paths_new();
+    for (guint i = 0; i < node->imported->len; i++) {
+        const struct node *imported = node->imported->pdata[i];
+        g_ptr_array_add(paths, imported ? relative_import(node->source->name, imported->source->name)
+                                        : NULL);
+    }
+    source_redirect_imports(node->source, (const char *const *)paths->pdata);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp((*(struct source *const *)a)->name, (*(struct source *const *)b)->name);
+}
+
+GPtrArray *graph_load(struct project *project, const GPtrArray *files, GError **error)
+{
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(node_free);
+    g_autoptr(GHashTable) by_real = g_hash_table_new(g_str_hash, g_str_equal);
+    struct graph graph = {project, nodes, by_real};
+
+    FOR_EACH (const char, path, files) {
+        add_audited(&graph, path);
+        if (!check_limits(&graph, error))
+            return NULL;
+    }
+    /* The list grows as it is walked, so neither a cycle nor a long chain needs a stack. */
+    FOR_EACH (struct node, node, nodes) {
+        if (!follow_imports(&graph, node, error))
+            return NULL;
+    }
+
+    name_sources(&graph);
+    FOR_EACH (const struct node, node, nodes)
+        redirect_imports(node);
+    GPtrArray *sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    FOR_EACH (struct node, node, nodes)
+        g_ptr_array_add(sources, g_steal_pointer(&node->source));
+    g_ptr_array_sort(sources, by_name);
+    return sources;
+}

@@ -1,0 +1,216 @@
+#include "solidity/resolve.h"
+
+#include "solidity/cure.h"
+#include "solidity/libraries.h"
+#include "solidity/path.h"
+#include "solidity/remapping.h"
+#include "sys/error.h"
+#include "sys/list.h"
+
+#include <limits.h>
+#include <string.h>
+
+#define PLACES_SHOWN 4
+
+struct search {
+    struct project *project;
+    const char *importer;
+    struct folder *home; /* the importer's */
+    const char *import;
+    bool ignores_case;
+    GPtrArray *tried;
+    char *found;
+    const char *refusal; /* why a file that exists was not taken */
+};
+
+/* Each `try` says whether the search is over. This one takes `path`. */
+static bool try_path(struct search *search, char *path)
+{
+    g_autofree char *wanted = path;
+    if (!wanted)
+        return false;
+    if (search->tried->len < PLACES_SHOWN && !paths_have(search->tried, wanted))
+        g_ptr_array_add(search->tried, g_strdup(wanted));
+
+    g_autofree char *respelled = search->ignores_case ? path_ignoring_case(wanted) : NULL;
+    const char *place = respelled ? respelled : wanted;
+    g_autofree char *real = g_file_test(place, G_FILE_TEST_IS_REGULAR) ? path_real(place) : NULL;
+    if (!real)
+        return false;
+    if (!project_admits(search->project, place, real))
+        search->refusal = "it lies outside the project and its dependencies; if it belongs to "
+                          "them, name a folder that holds both, or allow its folder with --remap";
+    else if (!g_str_has_suffix(real, ".sol"))
+        search->refusal = "it is not a .sol file";
+    else
+        search->found = g_steal_pointer(&real);
+    return search->found;
+}
+
+static bool try_in(struct search *search, const char *folder)
+{
+    return try_path(search, path_join(folder, search->import));
+}
+
+static bool try_best(struct search *search, const GPtrArray *remappings)
+{
+    const struct remapping *best = remappings_choose(remappings, search->importer, search->import);
+    return best && try_path(search, remapping_apply(best, search->importer, search->import));
+}
+
+static bool try_each(struct search *search, const GPtrArray *remappings)
+{
+    FOR_EACH (const struct remapping, remapping, remappings) {
+        if (try_path(search, remapping_apply(remapping, search->importer, search->import)))
+            return true;
+    }
+    return false;
+}
+
+/* From the importer's real folder, which is what makes pnpm's links work. */
+static bool try_node_modules(struct search *search)
+{
+    for (const struct folder *folder = search->home; folder; folder = folder->parent) {
+        g_autofree char *modules = g_build_filename(folder->path, "node_modules", NULL);
+        if ((folder->manifest->package_name || folder_has(folder->path, "node_modules")) &&
+            try_in(search, modules))
+            return true;
+    }
+    return false;
+}
+
+static bool is_inside(const struct folder *folder, const struct folder *outer)
+{
+    return folder && path_within(folder->path, outer->path);
+}
+
+/* The project whose build takes in the importer: for a library, the one that installed it. */
+static struct folder *builder_of(const struct search *search)
+{
+    struct folder *root = search->project->root, *builder = NULL;
+    for (struct folder *folder = search->home; is_inside(folder, root); folder = folder->parent) {
+        if (folder != root && folder_holds_packages(folder))
+            builder = NULL;
+        else if (!builder && folder->is_marked)
+            builder = folder;
+    }
+    return builder ? builder : root;
+}
+
+static struct folder *package_of(const struct search *search)
+{
+    struct folder *folder = search->home;
+    while (folder && !folder->is_marked && folder != search->project->root)
+        folder = folder->parent;
+    return folder ? folder : search->project->root;
+}
+
+/* What the builder does not provide, a library or an enclosing monorepo may. */
+static bool try_around(struct search *search, struct folder *start)
+{
+    struct project *project = search->project;
+    for (struct folder *folder = start; folder; folder = folder->parent) {
+        if (!is_inside(folder, project->loose) && !path_passes(folder->path, "node_modules"))
+            break;
+        if (try_best(search, folder->manifest->remappings) ||
+            try_each(search, own_libraries(project, folder)) ||
+            try_each(search, nested_libraries(project, folder)) ||
+            try_each(search, workspace_packages(project, folder)) || try_in(search, folder->path))
+            return true;
+    }
+    return false;
+}
+
+static bool try_everywhere(struct search *search)
+{
+    if (g_str_has_prefix(search->import, "./") || g_str_has_prefix(search->import, "../"))
+        return try_in(search, search->home->path);
+    if (remappings_choose(search->project->remappings, search->importer, search->import))
+        return try_best(search, search->project->remappings);
+
+    struct folder *builder = builder_of(search);
+    return try_best(search, builder->manifest->remappings) ||
+           try_in(search, package_of(search)->path) || try_in(search, builder->path) ||
+           try_node_modules(search) || try_each(search, own_libraries(search->project, builder)) ||
+           try_around(search, search->home) || try_around(search, builder);
+}
+
+static size_t shared_ending(const char *a, const char *b)
+{
+    size_t a_length = strlen(a), b_length = strlen(b), shared = 0;
+    while (shared < MIN(a_length, b_length) && a[a_length - shared - 1] == b[b_length - shared - 1])
+        shared++;
+    return shared;
+}
+
+/* Explorers drop or respell folders. The one staged file whose path ends most alike is meant. */
+static bool try_staged_namesake(struct search *search)
+{
+    const char *name = path_name(search->import);
+    g_autofree char *staged_name = g_strconcat(name, g_str_has_suffix(name, ".sol") ? "" : ".sol", NULL);
+    const GPtrArray *namesakes = g_hash_table_lookup(search->project->staged, staged_name);
+    const char *best = NULL;
+    size_t most = 0;
+    for (guint i = 0; namesakes && i < namesakes->len; i++) {
+        const char *path = namesakes->pdata[i];
+        size_t shared = shared_ending(path, search->import);
+        if (shared >= most && !g_str_equal(path, search->importer)) {
+            best = best && shared == most ? NULL : path;
+            most = shared;
+        }
+    }
+    return try_path(search, g_strdup(best));
+}
+
+/* Remix writes "@openzeppelin/contracts@4.9.0/", and Hardhat 3 "npm/" before that. */
+static char *without_version(const char *import)
+{
+    g_autoptr(GRegex) versioned =
+        g_regex_new("^(?:npm[/:])?((?:@[^/@]+/)?[^/@]+)@[^/]+/", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(versioned, import, -1, 0, "\\1/", 0, NULL);
+}
+
+/* Spellings that only work where the code was written: on Windows, on macOS, or in Remix. */
+static bool try_other_spellings(struct search *search)
+{
+    struct search lenient = *search;
+    g_autoptr(GPtrArray) unshown = paths_new();
+    g_autofree char *import = g_strdelimit(without_version(search->import), "\\", '/');
+    lenient.import = import;
+    lenient.ignores_case = true;
+    lenient.tried = unshown;
+    try_everywhere(&lenient);
+    search->found = lenient.found;
+    return search->found;
+}
+
+static void explain(const struct search *search, GError **error)
+{
+    if (search->refusal) {
+        fail(error, "will not import \"%s\": %s", search->import, search->refusal);
+        return;
+    }
+    g_autoptr(GString) places = g_string_new(NULL);
+    FOR_EACH (const char, path, search->tried) {
+        g_autofree char *typed = project_typed_path(search->project, path);
+        g_string_append_printf(places, "%s%s", places->len ? ", " : "", typed);
+    }
+    g_autofree char *cure = cure_for_import(search->project, search->home, search->import);
+    fail(error, "cannot find the import \"%s\" (tried %s); %s", search->import, places->str, cure);
+}
+
+char *resolve_import(struct project *project, const char *importer, const char *import,
+                     GError **error)
+{
+    if (strlen(import) >= PATH_MAX) {
+        fail(error, "an import is longer than any path");
+        return NULL;
+    }
+    g_autoptr(GPtrArray) tried = paths_new();
+    struct search search = {project, importer, project_folder_of(project, importer), import,
+                            .tried = tried};
+    if (!try_everywhere(&search) && !(project->staged && try_staged_namesake(&search)) &&
+        !try_other_spellings(&search))
+        explain(&search, error);
+    return search.found;
+}

@@ -1,0 +1,25 @@
+/* Which files of a project are audited: its own contracts, give or take the user's patterns. */
+#pragma once
+
+#include "solidity/project.h"
+
+#define TARGET_FILE_LIMIT 20000
+
+/* Lists of shell patterns, each NULL-terminated or NULL. */
+struct patterns {
+    char **include, **exclude;
+};
+
+/* Paths are as the user would type them. */
+struct scope {
+    GPtrArray *files;
+    GPtrArray *left_out; /* the folders and files that were set aside */
+    GPtrArray *warnings; /* sentences */
+};
+
+/* Walks the folder that the user named. Fails if there is nothing to audit, or too much. */
+bool scope_of_folder(struct project *project, const struct patterns *patterns, struct scope *scope,
+                     GError **error);
+
+/* Whether a pattern matches an absolute path, or a folder that it lies in. */
+bool patterns_match(char **patterns, const struct project *project, const char *path);

@@ -1,0 +1,147 @@
+#include "solidity/stage.h"
+
+#include "solidity/bundle.h"
+#include "solidity/path.h"
+#include "solidity/remapping.h"
+#include "solidity/repair.h"
+#include "solidity/source.h"
+#include "sys/cache.h"
+#include "sys/error.h"
+#include "sys/file.h"
+#include "sys/list.h"
+#include "sys/paths.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define STAGED "staged/"
+#define HASH_LENGTH 16
+
+#define FOR_EACH_FILE(node, bundle)                                                                \
+    for (GTreeNode *node = g_tree_node_first((bundle)->files); node; node = g_tree_node_next(node))
+
+const char *staged_name(const char *file)
+{
+    for (const char *at = file; (at = strstr(at, STAGED));) {
+        at += strlen(STAGED);
+        if (strspn(at, "0123456789abcdef") == HASH_LENGTH && at[HASH_LENGTH] == '/')
+            return at + HASH_LENGTH + 1;
+    }
+    return NULL;
+}
+
+static bool cannot_stage(const char *path, GError **error)
+{
+    return fail(error, "cannot be unpacked into %s: %s", path, g_strerror(errno));
+}
+
+static char *make_folder(const GString *bytes, GError **error)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, bytes->str, (gssize)bytes->len);
+    g_autofree char *relative = g_strdup_printf(STAGED "%.*s", HASH_LENGTH, hash);
+    g_autofree char *folder = cache_path(relative);
+    char *real = g_mkdir_with_parents(folder, 0700) == 0 ? path_real(folder) : NULL;
+    if (!real)
+        cannot_stage(folder, error);
+    return real;
+}
+
+/* Each file is checked and written atomically, so runs may race, and damage is mended. */
+static bool write_file(const char *path, const char *text, GError **error)
+{
+    g_autoptr(GString) present = file_read(path, BUNDLE_SIZE_LIMIT, NULL);
+    if (present && present->len == strlen(text) && g_str_equal(present->str, text))
+        return true;
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0700) != 0)
+        return cannot_stage(folder, error);
+    if (g_file_set_contents(path, text, -1, error))
+        return true;
+    g_prefix_error(error, "cannot be unpacked: ");
+    return false;
+}
+
+static struct manifest *manifest_of(const struct bundle *bundle, const char *folder)
+{
+    struct manifest *manifest = manifest_new(folder);
+    manifest_suggest_solc(manifest, bundle->solc_version);
+    manifest_suggest_evm(manifest, bundle->evm_version);
+    FOR_EACH (const char, remapping, bundle->remappings)
+        manifest_add(manifest, "remappings.txt", remapping);
+    return manifest;
+}
+
+static void index_file(struct project *project, const char *path)
+{
+    GPtrArray *namesakes = g_hash_table_lookup(project->staged, path_name(path));
+    if (!namesakes)
+        g_hash_table_insert(project->staged, g_strdup(path_name(path)), namesakes = paths_new());
+    g_ptr_array_add(namesakes, g_strdup(path));
+}
+
+static bool declares_contract(const char *text, const char *name)
+{
+    if (!name || !strstr(text, name))
+        return false;
+    g_autoptr(Source) source = source_from_text("", text, strlen(text));
+    FOR_EACH (const struct span, contract, source->contracts) {
+        if (g_str_equal(contract->name, name))
+            return true;
+    }
+    return false;
+}
+
+/* Packages come under their npm names, their addresses, or the folders of the author's machine. */
+static bool is_set_aside(const char *name)
+{
+    return g_regex_match_simple("^(__/)*(@|(lib|npm|dependencies|\\.deps|hardhat|forge-std|solmate|"
+                                "solady|openzeppelin[^/]*|https?:|github(\\.com)?|tests?|scripts?)/)"
+                                "|(^|/)node_modules/|\\.[ts]\\.sol$",
+                                name, G_REGEX_RAW, 0);
+}
+
+/* The verified contract is audited wherever it lies: a proxy is often a library's own. */
+static void choose_files(const struct bundle *bundle, const struct project *project,
+                         const struct patterns *patterns, struct scope *scope)
+{
+    bool has_own = bundle->contract;
+    FOR_EACH_FILE(file, bundle)
+        has_own = has_own || !is_set_aside(g_tree_node_key(file));
+
+    FOR_EACH_FILE(file, bundle) {
+        const char *name = g_tree_node_key(file);
+        char *path = g_build_filename(project->root->path, name, NULL);
+        bool is_audited = !has_own || !is_set_aside(name) ||
+                          declares_contract(g_tree_node_value(file), bundle->contract) ||
+                          patterns_match(patterns->include, project, path);
+        is_audited = is_audited && !patterns_match(patterns->exclude, project, path);
+        g_ptr_array_add(is_audited ? scope->files : scope->left_out, path);
+    }
+}
+
+struct project *stage_bundle(const char *path, const struct patterns *patterns, struct scope *scope,
+                             GError **error)
+{
+    g_autoptr(GError) unread = NULL;
+    g_autoptr(GString) bytes = file_read(path, BUNDLE_SIZE_LIMIT, &unread);
+    if (!bytes) {
+        fail(error, "%s", unread->message + strlen(path) + 1);
+        return NULL;
+    }
+    g_autoptr(GString) text = repair_encoding(bytes->str, bytes->len);
+    g_autoptr(Bundle) bundle = bundle_parse(text->str, error);
+    g_autofree char *folder = bundle ? make_folder(text, error) : NULL;
+    if (!folder)
+        return NULL;
+
+    g_autoptr(Project) project = project_staged(folder, manifest_of(bundle, folder));
+    FOR_EACH_FILE(file, bundle) {
+        g_autofree char *staged = g_build_filename(folder, g_tree_node_key(file), NULL);
+        if (!write_file(staged, g_tree_node_value(file), error))
+            return NULL;
+        index_file(project, staged);
+    }
+    if (scope)
+        choose_files(bundle, project, patterns, scope);
+    return g_steal_pointer(&project);
+}

@@ -1,0 +1,233 @@
+/* From a path to its target. */
+#include "solidity/target.h"
+
+#include "solidity/bundle.h"
+#include "solidity/graph.h"
+#include "solidity/path.h"
+#include "solidity/remapping.h"
+#include "solidity/stage.h"
+#include "sys/cache.h"
+#include "sys/error.h"
+#include "sys/list.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+bool choices_check(const struct choices *choices, GError **error)
+{
+    for (char **text = choices->remappings; text && *text; text++) {
+        struct remapping *remapping = remapping_parse(*text, "/");
+        if (!remapping)
+            return fail(error, "--remap takes [CONTEXT:]PREFIX=FOLDER, not \"%s\"", *text);
+        remapping_free(remapping);
+    }
+    if (!choices->solc || version_parse(choices->solc) != NO_VERSION)
+        return true;
+    g_autofree char *program = g_find_program_in_path(choices->solc);
+    return program || fail(error, "--solc takes a version such as 0.8.20, or a program, not \"%s\"",
+                           choices->solc);
+}
+
+static struct target *target_new(const char *name, const struct choices *choices)
+{
+    struct target *target = g_new(struct target, 1);
+    *target = (struct target){.name = g_strdup(name),
+                              .root = g_strdup("."),
+                              .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
+                              .remappings = g_new0(char *, 1),
+                              .solc = g_strdup(choices->solc),
+                              .user_remappings = g_strdupv(choices->remappings),
+                              .manifests = paths_new(),
+                              .scope = {paths_new(), paths_new(), paths_new()}};
+    return target;
+}
+
+void target_free(struct target *target)
+{
+    if (!target)
+        return;
+    g_free(target->name);
+    g_free(target->root);
+    g_ptr_array_unref(target->sources);
+    g_strfreev(target->remappings);
+    g_free(target->solc);
+    g_free(target->solc_hint);
+    g_free(target->evm_version);
+    g_free(target->problem);
+    g_strfreev(target->user_remappings);
+    g_ptr_array_unref(target->manifests);
+    g_ptr_array_unref(target->scope.files);
+    g_ptr_array_unref(target->scope.left_out);
+    g_ptr_array_unref(target->scope.warnings);
+    g_free(target);
+}
+
+/* A user may think from the working directory or from the project; what exists decides. */
+static void add_user_remappings(struct project *project, char **texts)
+{
+    g_autofree char *here = path_real(".");
+    for (; texts && *texts; texts++) {
+        struct remapping *remapping = remapping_parse(*texts, project->root->path);
+        struct remapping *from_here = here ? remapping_parse(*texts, here) : NULL;
+        if (from_here && (access(from_here->target, F_OK) == 0 || access(remapping->target, F_OK))) {
+            g_free(remapping->target);
+            remapping->target = g_steal_pointer(&from_here->target);
+        }
+        if (remapping)
+            g_ptr_array_add(project->remappings, remapping);
+        remapping_free(from_here);
+    }
+}
+
+static void note_manifests(struct target *target, const struct project *project)
+{
+    GList *paths = g_list_sort(g_hash_table_get_keys(project->folders), (GCompareFunc)strcmp);
+    for (const GList *path = paths; path; path = path->next) {
+        const struct folder *folder = g_hash_table_lookup(project->folders, path->data);
+        if (!path_within(folder->path, project->top->path))
+            continue;
+        FOR_EACH (const char, file, folder->manifest->files)
+            g_ptr_array_add(target->manifests, project_typed_path(project, file));
+        FOR_EACH (const char, warning, folder->manifest->warnings)
+            g_ptr_array_add(target->scope.warnings, g_strdup(warning));
+    }
+    g_list_free(paths);
+}
+
+/* A missing import still leaves code to read; a target with no code at all is refused. */
+static char *why_nothing_to_audit(const struct target *target, const GPtrArray *sources)
+{
+    const char *problem = NULL;
+    FOR_EACH (const struct source, source, sources) {
+        if (source->audited && source->declares)
+            return NULL;
+        problem = problem ? problem : source->problem;
+    }
+    return problem ? g_strdup(problem) : g_strdup_printf("%s has no Solidity code", target->name);
+}
+
+static bool load(struct target *target, struct project *project, const GPtrArray *files,
+                 GError **error)
+{
+    add_user_remappings(project, target->user_remappings);
+    g_autoptr(GPtrArray) sources = graph_load(project, files, error);
+    if (!sources)
+        return false;
+    target->problem = why_nothing_to_audit(target, sources);
+    if (!target->problem)
+        g_ptr_array_extend_and_steal(target->sources, g_steal_pointer(&sources));
+
+    g_free(target->root);
+    target->root = project_typed_path(project, project->root->path);
+    target->solc_hint = g_strdup(project->root->manifest->solc_version);
+    target->evm_version = g_strdup(project->root->manifest->evm_version);
+    note_manifests(target, project);
+    return true;
+}
+
+static void scope_of_file(const struct project *project, const char *path,
+                          const struct patterns *patterns, struct scope *scope)
+{
+    g_autofree char *absolute = path_join(project->named->path, path_name(path));
+    if (!patterns_match(patterns->exclude, project, absolute))
+        g_ptr_array_add(scope->files, g_strdup(path));
+}
+
+/* --include makes audited files of the imports of a lone file. */
+static void include_imports(struct target *target, const struct project *project,
+                            const struct patterns *patterns)
+{
+    FOR_EACH (struct source, source, target->sources) {
+        g_autofree char *real = source->audited || !patterns->include ? NULL : path_real(source->path);
+        if (real && patterns_match(patterns->include, project, real) &&
+            !patterns_match(patterns->exclude, project, real))
+            source->audited = true;
+    }
+}
+
+static bool resolve(struct target *target, const struct patterns *patterns, GError **error)
+{
+    const char *path = target->name;
+    struct scope *scope = &target->scope;
+    if (access(path, R_OK) != 0)
+        return errno == ENOENT ? fail(error, "does not exist")
+                               : fail(error, "cannot be read: %s", g_strerror(errno));
+    if (!g_utf8_validate(path, -1, NULL))
+        return fail(error, "has a name that is not UTF-8; rename it");
+
+    g_autoptr(Project) project =
+        is_bundle(path) ? stage_bundle(path, patterns, scope, error) : project_around(path);
+    if (!project)
+        return false;
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        if (!scope_of_folder(project, patterns, scope, error))
+            return false;
+    } else if (!project->staged) {
+        scope_of_file(project, path, patterns, scope);
+    }
+    if (scope->files->len == 0)
+        return fail(error, "has nothing to audit but what is excluded");
+    if (!load(target, project, scope->files, error))
+        return false;
+    include_imports(target, project, patterns);
+    return true;
+}
+
+static struct target *conclude(struct target *target, const GError *error)
+{
+    if (error)
+        target->problem = g_strdup_printf("%s %s", *target->name ? target->name : "\"\"", error->message);
+    return target;
+}
+
+struct target *target_resolve(const char *path, const struct choices *choices)
+{
+    g_autoptr(GError) error = NULL;
+    struct target *target = target_new(path, choices);
+    resolve(target, &choices->patterns, &error);
+    return conclude(target, error);
+}
+
+struct target *target_of_files(const char *name, const GPtrArray *files,
+                               const struct choices *choices)
+{
+    g_autoptr(GError) error = NULL;
+    struct target *target = target_new(name, choices);
+    /* In a user's own record, the name may be only a label. */
+    const char *anchor = access(name, F_OK) == 0 || files->len == 0 ? name : files->pdata[0];
+    g_autoptr(Project) project =
+        is_bundle(anchor) ? stage_bundle(anchor, NULL, NULL, &error) : project_around(anchor);
+    if (project)
+        load(target, project, files, &error);
+    return conclude(target, error);
+}
+
+static int compare_name(const void *name, const void *source)
+{
+    return strcmp(name, (*(struct source *const *)source)->name);
+}
+
+const struct source *target_source_named(const struct target *target, const char *name)
+{
+    const GPtrArray *sources = target->sources;
+    struct source **found =
+        sources->len ? bsearch(name, sources->pdata, sources->len, sizeof(void *), compare_name)
+                     : NULL;
+    return found ? *found : NULL;
+}
+
+void target_add_to_key(const struct target *target, GChecksum *key)
+{
+    const char *const settings[] = {target->name, target->solc, target->solc_hint,
+                                    target->evm_version, target->problem};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+        key_add(key, settings[i] ? settings[i] : "");
+    FOR_EACH (const struct source, source, target->sources) {
+        key_add(key, source->name);
+        key_add(key, source->path);
+        key_add(key, source->audited ? "audited" : "imported");
+        key_add(key, source->problem ? source->problem : "");
+        key_add_bytes(key, source->text, source->length);
+    }
+}

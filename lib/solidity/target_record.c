@@ -1,0 +1,94 @@
+/* Targets to records and back. A record holds the choice of files, and no more that could go
+ * stale: an engine reads the sources as they are, and follows their imports itself. */
+#include "solidity/target.h"
+
+#include "solidity/path.h"
+#include "stream/stream.h"
+#include "sys/list.h"
+
+#include <unistd.h>
+
+static void append(cJSON *record, const char *key, const char *text)
+{
+    cJSON *list = json_get(record, key);
+    json_append_string(list ? list : json_set(record, key, cJSON_CreateArray()), text);
+}
+
+cJSON *target_record(const struct target *target)
+{
+    cJSON *record = cJSON_CreateObject();
+    json_set_string(record, "kind", "target");
+    json_set_string(record, "target", target->name);
+    json_set_string(record, "root", target->root);
+    json_set(record, "files", cJSON_CreateArray());
+    FOR_EACH (const struct source, source, target->sources)
+        append(record, source->audited ? "files" : "imports", source->path);
+    FOR_EACH (const char, path, target->manifests)
+        append(record, "manifests", path);
+    FOR_EACH (const char, path, target->scope.left_out)
+        append(record, "left_out", path);
+    FOR_EACH (const struct source, source, target->sources) {
+        if (source->problem)
+            append(record, "problems", source->problem);
+    }
+    for (char **remapping = target->user_remappings; remapping && *remapping; remapping++)
+        append(record, "remappings", *remapping);
+    json_set_string(record, "solc", target->solc);
+    return record;
+}
+
+/* The strings stay the record's. */
+static GPtrArray *strings_of(const cJSON *record, const char *key)
+{
+    GPtrArray *strings = g_ptr_array_new_null_terminated(1, NULL, true);
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_get(record, key)) {
+        if (cJSON_IsString(item))
+            g_ptr_array_add(strings, item->valuestring);
+    }
+    return strings;
+}
+
+struct target *target_from_record(const cJSON *record)
+{
+    g_autoptr(GPtrArray) files = strings_of(record, "files");
+    g_autoptr(GPtrArray) remappings = strings_of(record, "remappings");
+    struct choices choices = {.remappings = (char **)remappings->pdata,
+                              .solc = (char *)json_string(record, "solc")};
+    const char *name = json_text(record, "target");
+    return json_get(record, "files") ? target_of_files(name, files, &choices)
+                                     : target_resolve(name, &choices);
+}
+
+struct target *target_in_stream(const GPtrArray *records, const char *name)
+{
+    FOR_EACH (const cJSON, record, records) {
+        if (record_kind(record) == KIND_TARGET && json_is(record, "target", name))
+            return target_from_record(record);
+    }
+    return target_resolve(name, &(struct choices){0});
+}
+
+/* A failure from further up the pipe is passed on, or the audit would read as complete. */
+static void read_targets(GPtrArray *targets)
+{
+    if (isatty(STDIN_FILENO))
+        die(EXIT_UNUSABLE, "name a file or folder, or pipe in the output of `auditai targets`");
+    g_autoptr(Reader) reader = reader_new(STDIN_FILENO, NULL);
+    for (cJSON *record; (record = reader_next(reader)); cJSON_Delete(record)) {
+        if (record_kind(record) == KIND_TARGET)
+            g_ptr_array_add(targets, target_from_record(record));
+        else if (record_kind(record) == KIND_STATUS && status_is_failure(record))
+            stream_write(record);
+    }
+}
+
+GPtrArray *targets_for_engine(char **paths)
+{
+    GPtrArray *targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
+    if (!paths || !*paths)
+        read_targets(targets);
+    for (; paths && *paths; paths++)
+        g_ptr_array_add(targets, target_resolve(*paths, &(struct choices){0}));
+    return targets;
+}

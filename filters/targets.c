@@ -21,9 +21,10 @@ static bool write_target(const char *path)
 {
     g_autoptr(Target) target = target_resolve(path, &choices);
     if (target->problem) {
-        cJSON *status = status_new(path, "targets", STATE_FAILED, target->problem);
+        g_autoptr(cJSON) status = status_new(path, "targets", STATE_FAILED, target->problem);
         json_set_bool(status, "votes", false);
-        stream_conclude(status);
+        stream_write(status);
+        complain("%s", target->problem);
         return false;
     }
     FOR_EACH (const char, warning, target->scope.warnings)

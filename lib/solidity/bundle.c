@@ -57,7 +57,8 @@ static bool add_files(struct bundle *bundle, const cJSON *sources, GError **erro
 {
     const cJSON *source;
     cJSON_ArrayForEach (source, sources) {
-        const char *text = cJSON_IsString(source) ? source->valuestring : json_string(source, "content");
+        const char *text =
+            cJSON_IsString(source) ? source->valuestring : json_string(source, "content");
         if (source->string && !add_file(bundle, source->string, text, error))
             return false;
     }

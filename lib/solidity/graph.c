@@ -149,7 +149,8 @@ static bool follow_imports(struct graph *graph, struct node *node, GError **erro
         if (imported && g_hash_table_add(seen, imported))
             g_ptr_array_add(source->imports, imported->source);
         if (miss && misses++ == 0 && !source->problem)
-            source->problem = g_strdup_printf("%s:%d: %s", source->path, import->line, miss->message);
+            source->problem =
+                g_strdup_printf("%s:%d: %s", source->path, import->line, miss->message);
         if (!check_limits(graph, error))
             return false;
     }
@@ -197,8 +198,8 @@ static void redirect_imports(const struct node *node)
     g_autoptr(GPtrArray) paths = paths_new();
     for (guint i = 0; i < node->imported->len; i++) {
         const struct node *imported = node->imported->pdata[i];
-        g_ptr_array_add(paths, imported ? relative_import(node->source->name, imported->source->name)
-                                        : NULL);
+        g_ptr_array_add(
+            paths, imported ? relative_import(node->source->name, imported->source->name) : NULL);
     }
     source_redirect_imports(node->source, (const char *const *)paths->pdata);
 }

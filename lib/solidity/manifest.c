@@ -46,7 +46,8 @@ static void read_remappings(struct manifest *manifest, const char *text)
     g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
     for (int i = 0; lines[i]; i++) {
         const char *line = g_strstrip(lines[i]);
-        if (*line && *line != '#' && !g_str_has_prefix(line, "//") && !add_remapping(manifest, line))
+        if (*line && *line != '#' && !g_str_has_prefix(line, "//") &&
+            !add_remapping(manifest, line))
             g_ptr_array_add(manifest->warnings,
                             g_strdup_printf("%s/remappings.txt:%d is not PREFIX=FOLDER",
                                             manifest->folder, i + 1));

@@ -147,7 +147,8 @@ static size_t shared_ending(const char *a, const char *b)
 static bool try_staged_namesake(struct search *search)
 {
     const char *name = path_name(search->import);
-    g_autofree char *staged_name = g_strconcat(name, g_str_has_suffix(name, ".sol") ? "" : ".sol", NULL);
+    g_autofree char *staged_name =
+        g_strconcat(name, g_str_has_suffix(name, ".sol") ? "" : ".sol", NULL);
     const GPtrArray *namesakes = g_hash_table_lookup(search->project->staged, staged_name);
     const char *best = NULL;
     size_t most = 0;

@@ -98,8 +98,7 @@ static bool is_dependency_folder(const struct entry *entry)
         return true;
     /* In sources from an explorer, packages lie at the top under their npm names. */
     return entry->parent == project && !folder_holds_packages(project) &&
-           (*entry->name == '@' ||
-            IS_AMONG(entry->name, "deps", "dependencies"));
+           (*entry->name == '@' || IS_AMONG(entry->name, "deps", "dependencies"));
 }
 
 static bool is_generated_folder(const struct entry *entry)
@@ -238,10 +237,11 @@ static void warn_of_surprises(const struct walk *walk)
 {
     GPtrArray *warnings = walk->scope->warnings;
     if (walk->strays->len > 0)
-        g_ptr_array_add(warnings, g_strdup_printf("%s%s outside the project's source folder, and "
-                                                  "not audited without --include",
-                                                  (char *)walk->strays->pdata[0],
-                                                  walk->strays->len > 1 ? " and others are" : " is"));
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("%s%s outside the project's source folder, and "
+                                        "not audited without --include",
+                                        (char *)walk->strays->pdata[0],
+                                        walk->strays->len > 1 ? " and others are" : " is"));
     if (walk->patterns->include && !walk->has_included)
         g_ptr_array_add(warnings, g_strdup("--include matches no file"));
 }

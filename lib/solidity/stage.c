@@ -37,7 +37,8 @@ static bool cannot_stage(const char *path, GError **error)
 
 static char *make_folder(const GString *bytes, GError **error)
 {
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, bytes->str, (gssize)bytes->len);
+    g_autofree char *hash =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, bytes->str, (gssize)bytes->len);
     g_autofree char *relative = g_strdup_printf(STAGED "%.*s", HASH_LENGTH, hash);
     g_autofree char *folder = cache_path(relative);
     char *real = g_mkdir_with_parents(folder, 0700) == 0 ? path_real(folder) : NULL;
@@ -94,10 +95,11 @@ static bool declares_contract(const char *text, const char *name)
 /* Packages come under their npm names, their addresses, or the folders of the author's machine. */
 static bool is_set_aside(const char *name)
 {
-    return g_regex_match_simple("^(__/)*(@|(lib|npm|dependencies|\\.deps|hardhat|forge-std|solmate|"
-                                "solady|openzeppelin[^/]*|https?:|github(\\.com)?|tests?|scripts?)/)"
-                                "|(^|/)node_modules/|\\.[ts]\\.sol$",
-                                name, G_REGEX_RAW, 0);
+    return g_regex_match_simple(
+        "^(__/)*(@|(lib|npm|dependencies|\\.deps|hardhat|forge-std|solmate|"
+        "solady|openzeppelin[^/]*|https?:|github(\\.com)?|tests?|scripts?)/)"
+        "|(^|/)node_modules/|\\.[ts]\\.sol$",
+        name, G_REGEX_RAW, 0);
 }
 
 /* The verified contract is audited wherever it lies: a proxy is often a library's own. */
@@ -106,9 +108,10 @@ static void choose_files(const struct bundle *bundle, const struct project *proj
 {
     bool has_own = bundle->contract;
     FOR_EACH_FILE(file, bundle)
-        has_own = has_own || !is_set_aside(g_tree_node_key(file));
+    has_own = has_own || !is_set_aside(g_tree_node_key(file));
 
-    FOR_EACH_FILE(file, bundle) {
+    FOR_EACH_FILE(file, bundle)
+    {
         const char *name = g_tree_node_key(file);
         char *path = g_build_filename(project->root->path, name, NULL);
         bool is_audited = !has_own || !is_set_aside(name) ||
@@ -135,7 +138,8 @@ struct project *stage_bundle(const char *path, const struct patterns *patterns, 
         return NULL;
 
     g_autoptr(Project) project = project_staged(folder, manifest_of(bundle, folder));
-    FOR_EACH_FILE(file, bundle) {
+    FOR_EACH_FILE(file, bundle)
+    {
         g_autofree char *staged = g_build_filename(folder, g_tree_node_key(file), NULL);
         if (!write_file(staged, g_tree_node_value(file), error))
             return NULL;

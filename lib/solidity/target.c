@@ -32,14 +32,15 @@ bool choices_check(const struct choices *choices, GError **error)
 static struct target *target_new(const char *name, const struct choices *choices)
 {
     struct target *target = g_new(struct target, 1);
-    *target = (struct target){.name = g_strdup(name),
-                              .root = g_strdup("."),
-                              .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
-                              .remappings = g_new0(char *, 1),
-                              .solc = g_strdup(choices->solc),
-                              .user_remappings = g_strdupv(choices->remappings),
-                              .manifests = paths_new(),
-                              .scope = {paths_new(), paths_new(), paths_new()}};
+    *target =
+        (struct target){.name = g_strdup(name),
+                        .root = g_strdup("."),
+                        .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
+                        .remappings = g_new0(char *, 1),
+                        .solc = g_strdup(choices->solc),
+                        .user_remappings = g_strdupv(choices->remappings),
+                        .manifests = paths_new(),
+                        .scope = {paths_new(), paths_new(), paths_new()}};
     return target;
 }
 
@@ -70,7 +71,8 @@ static void add_user_remappings(struct project *project, char **texts)
     for (; texts && *texts; texts++) {
         struct remapping *remapping = remapping_parse(*texts, project->root->path);
         struct remapping *from_here = here ? remapping_parse(*texts, here) : NULL;
-        if (from_here && (access(from_here->target, F_OK) == 0 || access(remapping->target, F_OK))) {
+        if (from_here &&
+            (access(from_here->target, F_OK) == 0 || access(remapping->target, F_OK))) {
             g_free(remapping->target);
             remapping->target = g_steal_pointer(&from_here->target);
         }
@@ -139,7 +141,8 @@ static void include_imports(struct target *target, const struct project *project
                             const struct patterns *patterns)
 {
     FOR_EACH (struct source, source, target->sources) {
-        g_autofree char *real = source->audited || !patterns->include ? NULL : path_real(source->path);
+        g_autofree char *real =
+            source->audited || !patterns->include ? NULL : path_real(source->path);
         if (real && patterns_match(patterns->include, project, real) &&
             !patterns_match(patterns->exclude, project, real))
             source->audited = true;
@@ -177,7 +180,8 @@ static bool resolve(struct target *target, const struct patterns *patterns, GErr
 static struct target *conclude(struct target *target, const GError *error)
 {
     if (error)
-        target->problem = g_strdup_printf("%s %s", *target->name ? target->name : "\"\"", error->message);
+        target->problem =
+            g_strdup_printf("%s %s", *target->name ? target->name : "\"\"", error->message);
     return target;
 }
 

@@ -2,6 +2,7 @@
 
 #include "stream/lossless.h"
 #include "sys/error.h"
+#include "sys/list.h"
 
 #include <limits.h>
 #include <stdalign.h>
@@ -87,6 +88,21 @@ static void keep(void *memory G_GNUC_UNUSED)
 void json_never_free(void)
 {
     cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_for_good, .free_fn = keep});
+}
+
+int json_compare(const cJSON *a, const cJSON *b)
+{
+    int order = COMPARE(a->type & 0xFF, b->type & 0xFF);
+    if (!order)
+        order = COMPARE(a->valuedouble, b->valuedouble);
+    if (!order)
+        order = g_strcmp0(a->valuestring, b->valuestring);
+    for (a = a->child, b = b->child; !order && a && b; a = a->next, b = b->next) {
+        order = g_strcmp0(a->string, b->string);
+        if (!order)
+            order = json_compare(a, b);
+    }
+    return order ? order : COMPARE(a != NULL, b != NULL);
 }
 
 cJSON *json_get(const cJSON *object, const char *key)

@@ -19,6 +19,9 @@ void json_print_into(GString *text, const cJSON *value);
  * and cJSON_Delete frees nothing. Call it before making any value, and use one thread. */
 void json_never_free(void);
 
+/* An order on all values, in which only those that print alike are equal. */
+int json_compare(const cJSON *a, const cJSON *b);
+
 cJSON *json_get(const cJSON *object, const char *key);
 const char *json_string(const cJSON *object, const char *key); /* NULL when absent */
 const char *json_text(const cJSON *object, const char *key);   /* "" when absent */

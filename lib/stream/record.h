@@ -4,6 +4,9 @@
 
 #include "stream/json.h"
 
+/* The `target` of a status that concerns the whole stream. */
+#define NO_TARGET "-"
+
 enum kind { KIND_TARGET, KIND_CONTEXT, KIND_FINDING, KIND_OTHER, KIND_STATUS };
 
 enum impact {

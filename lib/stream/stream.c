@@ -97,7 +97,7 @@ static cJSON *bad_line(struct reader *reader, const char *problem)
         "%s, line %zu: %s%s", reader->name, reader->line_number, problem,
         reader->bad_lines == BAD_LINES_NAMED ? "; further bad lines are not named" : "");
     complain("%s", reason);
-    return stage_failure_new("-", program_invocation_short_name, reason);
+    return stage_failure_new(NO_TARGET, program_invocation_short_name, reason);
 }
 
 cJSON *reader_next(struct reader *reader)
@@ -196,6 +196,14 @@ void stream_write_bytes(const char *lines, size_t length)
     g_string_append_len(output(), lines, (gssize)length);
 }
 
+static void tell_failure(const cJSON *status)
+{
+    if (json_is(status, "target", NO_TARGET))
+        complain("%s", json_text(status, "reason"));
+    else
+        complain("%s: %s", json_text(status, "target"), json_text(status, "reason"));
+}
+
 void stream_conclude(cJSON *status)
 {
     stream_write(status);
@@ -204,7 +212,7 @@ void stream_conclude(cJSON *status)
         if (exit_code == EXIT_COMPLETE)
             exit_code = EXIT_INCOMPLETE;
         if (!setting(FAN_OUT_LISTENS))
-            complain("%s: %s", json_text(status, "target"), json_text(status, "reason"));
+            tell_failure(status);
     }
     cJSON_Delete(status);
 }

@@ -92,7 +92,7 @@ static int least_recent_first(const void *left, const void *right)
 {
     gint64 a = (*(const struct stored *const *)left)->last_used;
     gint64 b = (*(const struct stored *const *)right)->last_used;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* Lists the entries, and returns the bytes they hold. */

@@ -1,4 +1,4 @@
-/* Iteration over a GPtrArray. */
+/* Iterating over a GPtrArray, and sorting one. */
 #pragma once
 
 #include <glib.h>
@@ -12,3 +12,6 @@
          (item = (list)->pdata[GPOINTER_TO_SIZE(item##_index)]);                                   \
          item##_index = GSIZE_TO_POINTER(GPOINTER_TO_SIZE(item##_index) + 1))
 // NOLINTEND(bugprone-macro-parentheses)
+
+/* The order of two numbers, as a comparison function gives it. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

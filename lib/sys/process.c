@@ -90,33 +90,37 @@ char *process_failure(int wait_status)
     }
 }
 
-static bool ends_in_time(const struct process *process, double seconds)
+static double now(void)
 {
-    gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+static bool ends_in_time(const struct process *process, double seconds, double grace)
+{
     struct pollfd ending = {.fd = process->ended, .events = POLLIN};
-    for (gint64 left; (left = deadline - g_get_monotonic_time()) > 0;) {
-        if (poll(&ending, 1, (int)(left / 1000) + 1) > 0)
+    for (double deadline = now() + seconds; now() < deadline;) {
+        if (poll(&ending, 1, 100) > 0)
             return true;
         if (cleanup_deferred_signal())
-            break;
+            deadline = MIN(deadline, now() + grace);
     }
     return false;
 }
 
-static void await(struct process *process, struct outcome *outcome)
+static void await(struct process *process, const struct command *command, struct outcome *outcome)
 {
-    double seconds = process_timeout();
-    bool in_time = ends_in_time(process, seconds);
+    double seconds = command->time_limit > 0 ? command->time_limit : process_timeout();
+    bool in_time = ends_in_time(process, seconds, command->grace);
     int wait_status = process_finish(process);
-    if (!in_time) {
-        outcome->failure = cleanup_deferred_signal()
-                               ? g_strdup("was interrupted")
-                               : g_strdup_printf("timed out after %g s", seconds);
-        return;
-    }
-    outcome->failure = process_failure(wait_status);
-    if (WIFEXITED(wait_status))
+    if (WIFEXITED(wait_status) && (in_time || cleanup_deferred_signal()))
         outcome->code = WEXITSTATUS(wait_status);
+
+    if (in_time)
+        outcome->failure = process_failure(wait_status);
+    else if (cleanup_deferred_signal())
+        outcome->failure = g_strdup("was interrupted");
+    else
+        outcome->failure = g_strdup_printf("timed out after %g s", seconds);
 }
 
 static GString *take_contents(int fd)
@@ -145,7 +149,7 @@ struct outcome *process_run(const struct command *command)
     struct process process;
     g_autoptr(GError) error = NULL;
     if (process_start(&process, command, stdio, &error))
-        await(&process, outcome);
+        await(&process, command, outcome);
     else
         outcome->failure = g_strdup(error->message);
 

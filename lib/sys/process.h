@@ -12,6 +12,8 @@ struct command {
     const char *input;       /* all of stdin; may be NULL */
     size_t input_length;
     bool shares_stderr; /* else it is captured */
+    double time_limit;  /* in seconds; 0 stands for process_timeout() */
+    double grace;       /* the seconds it may go on after a deferred signal */
 };
 
 struct outcome {
@@ -24,7 +26,7 @@ struct outcome {
 /* AUDITAI_TIMEOUT: the seconds that one tool may spend on one piece of work. */
 double process_timeout(void);
 
-/* Runs a command to its end, or to process_timeout(). Never NULL. */
+/* Runs a command to its end, or to its time limit. Never NULL. */
 struct outcome *process_run(const struct command *command);
 
 typedef struct outcome Outcome;

@@ -1,0 +1,89 @@
+#include "consensus/context.h"
+
+#include "sys/list.h"
+
+enum { SOURCES_PER_FINDING = 3 };
+
+static char *shelf_name(const char *target, const char *type)
+{
+    return g_strconcat(type, "\n", target, NULL);
+}
+
+static double score_of(const cJSON *context)
+{
+    const cJSON *score = json_get(context, "score");
+    return cJSON_IsNumber(score) ? score->valuedouble : 0;
+}
+
+static int best_first(const void *left, const void *right)
+{
+    const cJSON *a = *(const cJSON *const *)left, *b = *(const cJSON *const *)right;
+    int order = COMPARE(score_of(b), score_of(a));
+    return order ? order : json_compare(a, b);
+}
+
+GHashTable *contexts_index(const GPtrArray *records)
+{
+    g_autoptr(GPtrArray) ranked = g_ptr_array_new();
+    FOR_EACH (cJSON, record, records)
+        g_ptr_array_add(ranked, record);
+    g_ptr_array_sort(ranked, best_first);
+
+    GHashTable *shelves =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    FOR_EACH (cJSON, context, ranked) {
+        g_autofree char *name =
+            shelf_name(json_text(context, "target"), json_text(context, "type"));
+        GPtrArray *shelf = g_hash_table_lookup(shelves, name);
+        if (!shelf)
+            g_hash_table_insert(shelves, g_steal_pointer(&name), shelf = g_ptr_array_new());
+        g_ptr_array_add(shelf, context);
+    }
+    return shelves;
+}
+
+static bool lies_in_function(const cJSON *context, const cJSON *finding,
+                             const struct span *function)
+{
+    struct location matched = finding_location(context);
+    return function && matched.line >= function->line && matched.line <= function->end_line &&
+           json_is(json_get(finding, "location"), "file", matched.file);
+}
+
+static void cite(cJSON *cited, const cJSON *context)
+{
+    const cJSON *earlier;
+    cJSON_ArrayForEach (earlier, cited) {
+        if (json_is(earlier, "id", json_text(context, "id")))
+            return;
+    }
+    cJSON *citation = cJSON_CreateObject();
+    json_set_string(citation, "id", json_text(context, "id"));
+    json_set_string(citation, "title", json_string(context, "title"));
+    cJSON_AddItemToArray(cited, citation);
+}
+
+void contexts_attach(GHashTable *contexts, cJSON *finding, const struct identity *identity)
+{
+    cJSON *cited = json_get(finding, "rag_sources");
+    if (!cJSON_IsArray(cited))
+        cited = json_set(finding, "rag_sources", cJSON_CreateArray());
+    if (!g_hash_table_size(contexts))
+        return;
+
+    /* A user's report may have no type: then only a match on this very function ties it here. */
+    const struct {
+        const char *type;
+        bool anywhere;
+    } rounds[] = {{identity->type, false}, {"", false}, {identity->type, true}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
+        g_autofree char *name = shelf_name(identity->target, rounds[i].type);
+        const GPtrArray *shelf = g_hash_table_lookup(contexts, name);
+        for (guint j = 0; shelf && j < shelf->len; j++) {
+            if (cJSON_GetArraySize(cited) < SOURCES_PER_FINDING &&
+                (rounds[i].anywhere ||
+                 lies_in_function(shelf->pdata[j], finding, identity->function)))
+                cite(cited, shelf->pdata[j]);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+#include "consensus/family.h"
+
+#include <string.h>
+
+const struct family families[] = {
+    {"slither", "run-slither", .always_counts = true},
+    {"aderyn", "run-aderyn", .always_counts = true},
+    {"rules", "run-rules"},
+    {"mimo", "llm-analyze", .is_llm = true, .always_counts = true},
+    {"ba", "llm-ba", .is_llm = true, .always_counts = true},
+    {"ta", "llm-ta", .is_llm = true, .always_counts = true},
+    {"expert1", "multi-expert", .is_llm = true, .always_counts = true},
+    {"expert2", "multi-expert", .is_llm = true, .always_counts = true},
+    {"triager", "multi-expert", .is_llm = true, .always_counts = true},
+    {"rag", "rag-query", .abstains = true},
+    {NULL},
+};
+
+static const struct family *family_named(const char *name)
+{
+    const struct family *family = families;
+    while (family->name && strcmp(family->name, name) != 0)
+        family++;
+    return family;
+}
+
+bool family_is_llm(const char *name)
+{
+    return family_named(name)->is_llm;
+}
+
+bool family_always_counts(const char *name)
+{
+    return family_named(name)->always_counts;
+}
+
+bool family_abstains(const char *name)
+{
+    return family_named(name)->abstains;
+}

@@ -1,0 +1,26 @@
+/* What makes two findings the same one: their type, and the function or line they lie in. */
+#pragma once
+
+#include "solidity/source.h"
+#include "stream/record.h"
+
+enum { ID_LENGTH = 16 };
+
+struct identity {
+    const char *target;          /* these two are shared by all findings in the file, */
+    const char *path;            /* and this one is absolute, however the engine spelled it */
+    const char *type;            /* inside the finding */
+    const struct span *contract; /* each NULL outside any, or when the file cannot be read */
+    const struct span *function;
+    int line; /* where the function starts, else the finding's; 0 without the file */
+    char id[ID_LENGTH + 1];
+};
+
+struct identity finding_identity(const cJSON *finding);
+
+/* The id that merge gives a finding. It has no line number and no folder in it, so it survives
+ * edits elsewhere and another checkout. Baselines store it: the recipe must never change. */
+char *finding_id(const cJSON *finding);
+
+/* Whether merge made this finding. */
+bool finding_is_merged(const cJSON *finding);

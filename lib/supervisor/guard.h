@@ -1,0 +1,8 @@
+/* Runs a stage so that its death costs only its own work, and cannot pass unnoticed. */
+#pragma once
+
+#include "sys/error.h"
+
+/* Writes the stage's output; or, if that is not whole, `input` and a failed status. Unless it
+ * `finishes`, the stage is stopped or left out once this process is interrupted. */
+enum exit_code guard_stage(char **argv, const GString *input, bool finishes);

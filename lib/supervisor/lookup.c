@@ -1,0 +1,39 @@
+#include "supervisor/lookup.h"
+
+#include "sys/options.h"
+#include "sys/paths.h"
+#include "sys/process.h"
+
+#include <math.h>
+
+void lookup_prefer_commands(void)
+{
+    g_autofree char *own = product_path("bin");
+    g_autoptr(GString) path = g_string_new(NULL);
+    g_auto(GStrv) chosen =
+        g_strsplit(setting("AUDITAI_PATH") ? setting("AUDITAI_PATH") : "", ":", 0);
+    for (char **folder = chosen; *folder; folder++) {
+        if (**folder) /* an empty entry would mean the working directory: the audited project */
+            g_string_append_printf(path, "%s:", *folder);
+    }
+    g_string_append_printf(path, "%s:%s", own, setting("PATH") ? setting("PATH") : "/usr/bin:/bin");
+    g_setenv("PATH", path->str, TRUE);
+}
+
+bool lookup_is_built_in(const char *program)
+{
+    g_autofree char *own = product_path("bin");
+    g_autofree char *found = g_find_program_in_path(program);
+    g_autofree char *folder = found ? g_path_get_dirname(found) : NULL;
+    return g_strcmp0(folder, own) == 0;
+}
+
+double lookup_time_limit(const char *program)
+{
+    if (!lookup_is_built_in(program))
+        return process_timeout();
+    /* Ours time each tool and request, and give a better reason, so theirs must expire first. */
+    bool asks_a_model = g_str_has_prefix(program, "llm-") || g_str_equal(program, "multi-expert") ||
+                        g_str_equal(program, "verify");
+    return asks_a_model ? INFINITY : 4 * process_timeout() + 5;
+}

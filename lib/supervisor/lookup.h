@@ -1,0 +1,13 @@
+/* How the name of an engine or a stage becomes a program. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Puts the folders of AUDITAI_PATH, then our own, at the front of PATH. */
+void lookup_prefer_commands(void);
+
+/* The seconds that a program may go without progress; infinite for one that times itself. */
+double lookup_time_limit(const char *program);
+
+/* Whether the name leads to the built-in command, rather than to a user's. */
+bool lookup_is_built_in(const char *program);

@@ -1,21 +1,17 @@
-/* An entry is the file entries/KEY: the data, then its CRC-32. The checksum makes a half-written
- * entry a miss, so a write needs no temporary file. */
 #include "sys/cache.h"
 
 #include "sys/cleanup.h"
-#include "sys/error.h"
 #include "sys/file.h"
 #include "sys/list.h"
 #include "sys/options.h"
 #include "sys/paths.h"
+#include "sys/sealed.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #define DEFAULT_LIMIT_MEGABYTES 2048
 
@@ -54,32 +50,16 @@ static char *entry_path(const char *key)
     return cache_path(relative);
 }
 
-static guint32 checksum_of(const char *data, size_t length)
-{
-    return GUINT32_TO_LE(crc32_z(1, (const Bytef *)data, length));
-}
-
 GString *cache_get(const char *key)
 {
     g_autofree char *path = entry_path(key);
-    g_autoptr(GString) entry = file_read(path, G_MAXSSIZE, NULL);
-    if (!entry || entry->len < sizeof(guint32))
-        return NULL;
-    size_t length = entry->len - sizeof(guint32);
-    guint32 checksum = checksum_of(entry->str, length);
-    if (memcmp(entry->str + length, &checksum, sizeof checksum) != 0)
-        return NULL;
-    utimensat(AT_FDCWD, path, NULL, 0);
-    return g_string_truncate(g_steal_pointer(&entry), length);
+    return sealed_read(path);
 }
 
-/* Opens a file of the cache for writing. It is private: entries hold the audited source. */
-static int open_own(const char *relative, int flags)
+static int open_own(const char *name)
 {
-    g_autofree char *folder = cache_path("entries");
-    g_autofree char *path = cache_path(relative);
-    g_mkdir_with_parents(folder, 0700);
-    return open(path, O_RDWR | O_CREAT | O_CLOEXEC | flags, 0600);
+    g_autofree char *path = cache_path(name);
+    return open_private(path, 0);
 }
 
 struct stored {
@@ -131,7 +111,7 @@ static guint64 shrink_to(guint64 wanted)
 /* A running total spares each write a scan of the folder. */
 static void account_for(size_t added)
 {
-    int fd = open_own("size", 0);
+    int fd = open_own("size");
     if (fd < 0)
         return;
     flock(fd, LOCK_EX);
@@ -146,40 +126,18 @@ static void account_for(size_t added)
     close(fd);
 }
 
-static bool write_entry(const char *key, const char *data, size_t length)
-{
-    g_autofree char *relative = g_build_filename("entries", key, NULL);
-    int fd = open_own(relative, O_TRUNC);
-    FILE *file = fd < 0 ? NULL : fdopen(fd, "w");
-    if (!file)
-        return false;
-    guint32 checksum = checksum_of(data, length);
-    bool written =
-        fwrite(data, 1, length, file) == length && fwrite(&checksum, sizeof checksum, 1, file) == 1;
-    return fclose(file) == 0 && written;
-}
-
 void cache_put(const char *key, const char *data, size_t length)
 {
-    static bool warned;
-    if (write_entry(key, data, length)) {
-        account_for(length + sizeof(guint32));
-        return;
-    }
-    const char *cause = g_strerror(errno);
-    g_autofree char *folder = cache_path("");
     g_autofree char *path = entry_path(key);
-    unlink(path);
-    if (!warned)
-        complain("going on without the cache, since %s cannot be written: %s", folder, cause);
-    warned = true;
+    if (sealed_write(path, data, length))
+        account_for(length + sizeof(guint32));
 }
 
 /* Each key locks one byte of a single empty file, so locks leave nothing to clear away. */
 int cache_lock(const char *key)
 {
     struct flock byte = {.l_type = F_WRLCK, .l_start = g_str_hash(key), .l_len = 1};
-    int fd = open_own("lock", 0);
+    int fd = open_own("lock");
     if (fd >= 0)
         TEMP_FAILURE_RETRY(fcntl(fd, F_OFD_SETLKW, &byte));
     return fd;
@@ -205,7 +163,7 @@ guint64 cache_limit(void)
 
 void cache_clear(void)
 {
-    static const char *const ours[] = {"entries", "size", "index", "staged"};
+    static const char *const ours[] = {"entries", "size", "index", "staged", "batch"};
     for (size_t i = 0; i < G_N_ELEMENTS(ours); i++) {
         g_autofree char *path = cache_path(ours[i]);
         remove_tree(path);

@@ -23,5 +23,5 @@ void cache_unlock(int lock);
 guint64 cache_size(void);
 guint64 cache_limit(void);
 
-/* Removes what AuditAI put there: the entries, and the folders "index" and "staged". */
+/* Removes what AuditAI put there: the entries, and the folders "index", "staged" and "batch". */
 void cache_clear(void);

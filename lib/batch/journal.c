@@ -1,0 +1,88 @@
+#include "batch/journal.h"
+
+#include "solidity/target.h"
+#include "sys/cache.h"
+
+#include "sys/paths.h"
+#include "sys/sealed.h"
+
+#include <glob.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { KEPT_SECONDS = 7 * 24 * 3600 };
+
+/* Stands for this build of the product, so that an upgrade audits everything afresh. */
+static void *stamp_product(void *unused G_GNUC_UNUSED)
+{
+    static const char *const patterns[] = {"bin/*", "lib/toolchain/*", "lib/data/*", "lib/data/*/*",
+                                           "lib/data/*/*/*"};
+    g_autoptr(GChecksum) stamp = key_new("product");
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        g_autofree char *pattern = product_path(patterns[i]);
+        glob_t found = {0};
+        glob(pattern, 0, NULL, &found);
+        for (size_t j = 0; j < found.gl_pathc; j++)
+            key_add_stamp(stamp, found.gl_pathv[j]);
+        globfree(&found);
+    }
+    return g_strdup(g_checksum_get_string(stamp));
+}
+
+char *journal_key(const cJSON *record, char **settings)
+{
+    static GOnce product = G_ONCE_INIT;
+    g_autoptr(GChecksum) key = key_new("batch");
+    key_add(key, g_once(&product, stamp_product, NULL));
+    for (; *settings; settings++)
+        key_add(key, *settings);
+
+    g_autofree char *line = json_print(record);
+    g_autoptr(Target) target = target_from_record(record);
+    key_add(key, line);
+    target_add_to_key(target, key);
+    return g_strdup(g_checksum_get_string(key));
+}
+
+static char *entry_path(const char *key)
+{
+    g_autofree char *relative = g_build_filename("batch", key, NULL);
+    return cache_path(relative);
+}
+
+GString *journal_get(const char *key)
+{
+    g_autofree char *path = entry_path(key);
+    return sealed_read(path);
+}
+
+bool journal_has(const char *key)
+{
+    g_autoptr(GString) stream = journal_get(key);
+    return stream != NULL;
+}
+
+void journal_put(const char *key, const GString *stream)
+{
+    g_autofree char *path = entry_path(key);
+    sealed_write(path, stream->str, stream->len);
+}
+
+void journal_forget(const char *key)
+{
+    g_autofree char *path = entry_path(key);
+    unlink(path);
+}
+
+void journal_expire(void)
+{
+    g_autofree char *folder = cache_path("batch");
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *key; listing && (key = g_dir_read_name(listing));) {
+        g_autofree char *path = entry_path(key);
+        struct stat about;
+        if (stat(path, &about) == 0 && about.st_mtime < time(NULL) - KEPT_SECONDS)
+            unlink(path);
+    }
+}

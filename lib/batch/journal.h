@@ -1,0 +1,18 @@
+/* Remembers each finished audit of a batch, under the hash of its sources and settings.
+ *
+ * Journal entries stay for a week, outside the cache's size limit: a large batch would otherwise
+ * push out its own first results before it is resumed. */
+#pragma once
+
+#include "stream/record.h"
+
+/* The key of one target's audit. `settings` are words that stand for all else that decides it. */
+char *journal_key(const cJSON *record, char **settings);
+
+bool journal_has(const char *key);
+GString *journal_get(const char *key);
+void journal_put(const char *key, const GString *stream);
+void journal_forget(const char *key);
+
+/* Removes the entries that have not been used for a week. */
+void journal_expire(void);

@@ -45,44 +45,43 @@ char *journal_key(const cJSON *record, char **settings)
     return g_strdup(g_checksum_get_string(key));
 }
 
-static char *entry_path(const char *key)
+bool journal_is_key(const char *text)
 {
-    g_autofree char *relative = g_build_filename("batch", key, NULL);
-    return cache_path(relative);
+    return strlen(text) == KEY_LENGTH && strspn(text, "0123456789abcdef") == KEY_LENGTH;
 }
 
-GString *journal_get(const char *key)
+GString *journal_get(const char *journal, const char *key)
 {
-    g_autofree char *path = entry_path(key);
+    g_autofree char *path = g_build_filename(journal, key, NULL);
     return sealed_read(path);
 }
 
-bool journal_has(const char *key)
+bool journal_has(const char *journal, const char *key)
 {
-    g_autoptr(GString) stream = journal_get(key);
+    g_autoptr(GString) stream = journal_get(journal, key);
     return stream != NULL;
 }
 
-void journal_put(const char *key, const GString *stream)
+bool journal_put(const char *journal, const char *key, const GString *stream)
 {
-    g_autofree char *path = entry_path(key);
-    sealed_write(path, stream->str, stream->len);
+    g_autofree char *path = g_build_filename(journal, key, NULL);
+    return sealed_write(path, stream->str, stream->len);
 }
 
-void journal_forget(const char *key)
+void journal_forget(const char *journal, const char *key)
 {
-    g_autofree char *path = entry_path(key);
+    g_autofree char *path = g_build_filename(journal, key, NULL);
     unlink(path);
 }
 
-void journal_expire(void)
+void journal_expire(const char *journal)
 {
-    g_autofree char *folder = cache_path("batch");
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *key; listing && (key = g_dir_read_name(listing));) {
-        g_autofree char *path = entry_path(key);
+    g_autoptr(GDir) listing = g_dir_open(journal, 0, NULL);
+    for (const char *journal, const char *key; listing && (key = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(journal, key, NULL);
         struct stat about;
-        if (stat(path, &about) == 0 && about.st_mtime < time(NULL) - KEPT_SECONDS)
+        if (journal_is_key(key) && stat(path, &about) == 0 &&
+            about.st_mtime < time(NULL) - KEPT_SECONDS)
             unlink(path);
     }
 }

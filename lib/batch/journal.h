@@ -6,13 +6,17 @@
 
 #include "stream/record.h"
 
+enum { KEY_LENGTH = 64 };
+
 /* The key of one target's audit. `settings` are words that stand for all else that decides it. */
 char *journal_key(const cJSON *record, char **settings);
+bool journal_is_key(const char *text);
 
-bool journal_has(const char *key);
-GString *journal_get(const char *key);
-void journal_put(const char *key, const GString *stream);
-void journal_forget(const char *key);
+/* A journal is a folder. */
+bool journal_has(const char *journal, const char *key);
+GString *journal_get(const char *journal, const char *key);
+bool journal_put(const char *journal, const char *key, const GString *stream);
+void journal_forget(const char *journal, const char *key);
 
 /* Removes the entries that have not been used for a week. */
-void journal_expire(void);
+void journal_expire(const char *journal);

@@ -77,7 +77,7 @@ void journal_forget(const char *journal, const char *key)
 void journal_expire(const char *journal)
 {
     g_autoptr(GDir) listing = g_dir_open(journal, 0, NULL);
-    for (const char *journal, const char *key; listing && (key = g_dir_read_name(listing));) {
+    for (const char *key; listing && (key = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(journal, key, NULL);
         struct stat about;
         if (journal_is_key(key) && stat(path, &about) == 0 &&

@@ -4,15 +4,13 @@
 
 #include "solidity/compile_attempt.h"
 #include "solidity/compile_plan.h"
-#include "sys/cache.h"
 #include "sys/list.h"
 
 struct job {
-    const struct target *target;
+    struct campaign campaign;
     struct build *build;
     GHashTable *settled;  /* sources that are in a unit or left out */
     GHashTable *failures; /* struct solc -> why it broke down; it is not run again */
-    int lock;
 };
 
 static void unit_free(struct unit *unit)
@@ -71,7 +69,7 @@ static void reject(struct root *root, const struct diagnostic *diagnostic)
 static bool fails_alone(struct job *job, const struct solc *solc, const struct source *source)
 {
     g_autoptr(Root) root = root_new(source);
-    g_autoptr(Attempt) attempt = attempt_compile(job->target, solc, root->closure, &job->lock);
+    g_autoptr(Attempt) attempt = attempt_compile(&job->campaign, solc, root->closure);
 
     return attempt->diagnostics != NULL;
 }
@@ -130,7 +128,7 @@ static void compile_slice(struct job *job, const GPtrArray *roots)
     }
 
     g_autoptr(GPtrArray) sources = plan_sources(roots);
-    g_autoptr(Attempt) attempt = attempt_compile(job->target, solc, sources, &job->lock);
+    g_autoptr(Attempt) attempt = attempt_compile(&job->campaign, solc, sources);
     if (attempt->output) {
         accept(job, solc, sources, attempt);
         give_up(roots, NULL);
@@ -151,7 +149,7 @@ static void compile_slice(struct job *job, const GPtrArray *roots)
 
 static void compile_roots(struct job *job, const GPtrArray *roots)
 {
-    plan_compilers(roots, job->target);
+    plan_compilers(roots, job->campaign.target);
     for (;;) {
         g_autoptr(GPtrArray) slices = plan_slices(roots);
 
@@ -186,11 +184,16 @@ static char *describe(const GPtrArray *left_out)
 
 struct build *compile_target(const struct target *target)
 {
+    return compile_target_while(target, NULL);
+}
+
+struct build *compile_target_while(const struct target *target, void (*meanwhile)(void))
+{
     struct build *build = g_new(struct build, 1);
     g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) failures = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new_with_free_func((GDestroyNotify)root_free);
-    struct job job = {target, build, settled, failures, -1};
+    struct job job = {{target, meanwhile}, build, settled, failures};
 
     build->units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
 
@@ -213,9 +216,7 @@ struct build *compile_target(const struct target *target)
                 i++;
     }
 
-    solc_release();
-    if (job.lock >= 0)
-        cache_unlock(job.lock);
+    campaign_end(&job.campaign);
     build->problem = target->problem ? g_strdup(target->problem) : describe(left_out);
     return build;
 }

@@ -24,5 +24,8 @@ typedef struct build Build;
 /* Never NULL. With a problem, the build is partial, or failed if it has no units. */
 struct build *compile_target(const struct target *target);
 
+/* Calls `meanwhile`, unless it is NULL, before any wait for a compiler. */
+struct build *compile_target_while(const struct target *target, void (*meanwhile)(void));
+
 void build_free(struct build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)

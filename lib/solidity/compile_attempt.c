@@ -21,12 +21,22 @@ static char *standard_input(const GPtrArray *sources, const char *evm_version)
     return json_print(input);
 }
 
-static int lock_target(const struct target *target)
+static void await_turn(struct campaign *campaign)
 {
     g_autoptr(GChecksum) key = key_new("compiling");
 
-    target_add_to_key(target, key);
-    return cache_lock(g_checksum_get_string(key));
+    if (campaign->meanwhile)
+        campaign->meanwhile();
+    target_add_to_key(campaign->target, key);
+    campaign->lock = cache_lock(g_checksum_get_string(key));
+    campaign->has_turn = true;
+}
+
+void campaign_end(struct campaign *campaign)
+{
+    if (campaign->has_turn)
+        cache_unlock(campaign->lock);
+    solc_release();
 }
 
 /* Quotes within JSON strings are escaped, so these words can only be structure. Looking for them
@@ -62,9 +72,10 @@ static void interpret(struct attempt *attempt, GString *answer, const struct tar
         attempt->failure = g_strdup_printf("solc %s gave an unreadable answer", solc->name);
 }
 
-static struct attempt *attempt_with(const struct target *target, const struct solc *solc,
-                                    const char *input, int *lock)
+static struct attempt *attempt_with(struct campaign *campaign, const struct solc *solc,
+                                    const char *input)
 {
+    const struct target *target = campaign->target;
     struct attempt *attempt = g_new0(struct attempt, 1);
     g_autoptr(GChecksum) key = key_new("compile");
 
@@ -73,8 +84,8 @@ static struct attempt *attempt_with(const struct target *target, const struct so
     attempt->key = g_strdup(g_checksum_get_string(key));
 
     GString *output = cache_get(attempt->key);
-    if (!output && *lock < 0) {
-        *lock = lock_target(target);
+    if (!output && !campaign->has_turn) {
+        await_turn(campaign);
         output = cache_get(attempt->key);
     }
     if (output) {
@@ -94,11 +105,12 @@ static struct attempt *attempt_with(const struct target *target, const struct so
     return attempt;
 }
 
-struct attempt *attempt_compile(const struct target *target, const struct solc *solc,
-                                const GPtrArray *sources, int *lock)
+struct attempt *attempt_compile(struct campaign *campaign, const struct solc *solc,
+                                const GPtrArray *sources)
 {
+    const struct target *target = campaign->target;
     g_autofree char *input = standard_input(sources, target->evm_version);
-    struct attempt *attempt = attempt_with(target, solc, input, lock);
+    struct attempt *attempt = attempt_with(campaign, solc, input);
 
     if (!target->evm_version || !attempt->diagnostics)
         return attempt;
@@ -110,7 +122,7 @@ struct attempt *attempt_compile(const struct target *target, const struct solc *
     attempt_free(attempt);
 
     g_autofree char *plain = standard_input(sources, NULL);
-    return attempt_with(target, solc, plain, lock);
+    return attempt_with(campaign, solc, plain);
 }
 
 void attempt_free(struct attempt *attempt)

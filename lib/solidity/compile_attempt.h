@@ -22,9 +22,18 @@ struct attempt {
 
 typedef struct attempt Attempt;
 
-/* Before it runs a compiler, this takes the target's cache_lock into *lock, if that is -1. */
-struct attempt *attempt_compile(const struct target *target, const struct solc *solc,
-                                const GPtrArray *sources, int *lock);
+/* The attempts on one target. From the first that is not in the cache, other processes wait. */
+struct campaign {
+    const struct target *target;
+    void (*meanwhile)(void);
+    bool has_turn;
+    int lock;
+};
+
+void campaign_end(struct campaign *campaign);
+
+struct attempt *attempt_compile(struct campaign *campaign, const struct solc *solc,
+                                const GPtrArray *sources);
 void attempt_free(struct attempt *attempt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
 

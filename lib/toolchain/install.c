@@ -9,10 +9,16 @@
 
 #include <string.h>
 
-char **toolchain_lines(const char *name)
+char *toolchain_path(const char *name)
 {
     g_autofree char *relative = g_build_filename("lib/toolchain", name, NULL);
-    g_autofree char *path = product_path(relative);
+
+    return product_path(relative);
+}
+
+char **toolchain_lines(const char *name)
+{
+    g_autofree char *path = toolchain_path(name);
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text = file_read(path, MEGABYTE, &error);
 
@@ -58,7 +64,7 @@ bool tool_install(const char *tool, const char *version, GError **error)
     if (tool_is_installed(tool, version))
         return true;
 
-    g_autofree char *script = product_path("lib/toolchain/install");
+    g_autofree char *script = toolchain_path("install");
     g_autofree char *folder = tool_path(tool, version, "");
     g_autoptr(Outcome) outcome = process_run(
         &(struct command){.argv = (const char *[]){script, tool, version, folder, NULL}});

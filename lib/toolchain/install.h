@@ -15,6 +15,9 @@ bool tool_is_installed(const char *tool, const char *version);
 /* Installs a tool unless it is there, waiting for any other process that is doing so. */
 bool tool_install(const char *tool, const char *version, GError **error);
 
+/* A file in lib/toolchain. The caller frees it. */
+char *toolchain_path(const char *name);
+
 /* The lines of a file in lib/toolchain, without blank lines and comments. */
 char **toolchain_lines(const char *name);
 

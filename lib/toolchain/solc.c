@@ -6,7 +6,6 @@
 #include "sys/error.h"
 #include "sys/list.h"
 #include "sys/options.h"
-#include "sys/paths.h"
 #include "toolchain/install.h"
 #include "toolchain/worker.h"
 
@@ -176,7 +175,7 @@ static GString *run_npm_build(const struct solc *solc, const char *input, GError
 {
     if (loaded.solc != solc) {
         g_autofree char *node = tool_on_path("node");
-        g_autofree char *script = product_path("lib/toolchain/solc.js");
+        g_autofree char *script = toolchain_path("solc.js");
         g_autofree char *soljson = tool_path("solc", solc->name, "soljson.js");
         const char *argv[] = {node, "--stack-size=7000", "--no-validate-asm", script, soljson, NULL};
 

@@ -1,0 +1,6 @@
+#include "engines/aderyn.h"
+
+void aderyn_adapt(cJSON *ast)
+{
+    (void)ast;
+}

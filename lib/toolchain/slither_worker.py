@@ -1,0 +1,73 @@
+"""python slither_worker.py SOCKET: a worker (see worker.h) that runs Slither.
+
+A request is a line {"version", "sources": {NAME: TEXT}}, then solc's standard JSON output. Each is
+analysed in a fork, so that no request sees what an earlier one left in Slither's globals.
+"""
+
+import gc
+import json
+import os
+import select
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+IDLE_SECONDS = 60
+
+Analyse = Callable[[str, dict[str, str], dict[str, Any]], dict[str, Any]]
+
+
+def answer(connection: socket.socket, analyse: Analyse) -> NoReturn:
+    try:
+        with connection.makefile("rb") as stream:
+            header, compiled = stream.readline(), stream.read()
+        if compiled:
+            request = json.loads(header)
+            reply = analyse(request["version"], request["sources"], json.loads(compiled))
+            connection.sendall(json.dumps(reply).encode() + b"\n")
+    except ConnectionError:
+        pass
+    except BaseException as error:
+        print("out of memory" if isinstance(error, MemoryError) else repr(error), file=sys.stderr)
+        os._exit(1)
+    os._exit(0)
+
+
+def die_like(wait_status: int) -> NoReturn:
+    """Passes a fork's fate on to whoever waits for the worker."""
+    if os.WIFSIGNALED(wait_status):
+        signal.raise_signal(os.WTERMSIG(wait_status))
+    os._exit(1)
+
+
+def serve(socket_path: str, analyse: Analyse) -> None:
+    listener = socket.socket(fileno=0)
+    last_work = time.monotonic()
+    while os.path.exists(socket_path) and time.monotonic() - last_work < IDLE_SECONDS:
+        if not select.select([listener], [], [], 0.1)[0]:
+            continue
+        with listener.accept()[0] as connection:
+            child = os.fork()
+            if child == 0:
+                answer(connection, analyse)
+            wait_status = os.waitpid(child, 0)[1]
+            if wait_status != 0:
+                die_like(wait_status)
+        last_work = time.monotonic()
+
+
+def main() -> NoReturn:
+    # Slither keeps nearly all that it allocates, so collecting would only cost time.
+    gc.disable()
+    sys.setrecursionlimit(20_000)
+
+    from slither_analysis import analyse
+
+    serve(sys.argv[1], analyse)
+    os._exit(0)
+
+
+main()

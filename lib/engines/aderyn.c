@@ -1,5 +1,5 @@
-/* Aderyn, run on a staged copy that holds none of the project's configuration. It insists on running
- * a compiler itself, so it is given lib/toolchain/solc-stub, which replays our compilation:
+/* Aderyn, run on a staged copy that holds none of the project's configuration. It insists on
+ * running a compiler itself, so it is given lib/toolchain/solc-stub, which replays our compilation:
  *
  *   - the build that `auditai setup` makes finds the stub as its only compiler, in a private HOME;
  *   - newer releases take Foundry's settings, and with them the stub, from the environment;
@@ -73,9 +73,8 @@ static bool link_stub(const char *home, const char *stub, GError **error)
 static char **environment(const char *stage, const char *stub, bool private_home)
 {
     const char *const settings[][2] = {
-        {"AUDITAI_STAGE", stage},     {"FOUNDRY_SOLC", stub},
-        {"FOUNDRY_LIBS", "[]"},       {"FOUNDRY_TEST", "no tests"},
-        {"FOUNDRY_SCRIPT", "no scripts"}, {"RUST_BACKTRACE", "0"},
+        {"AUDITAI_STAGE", stage},     {"FOUNDRY_SOLC", stub},           {"FOUNDRY_LIBS", "[]"},
+        {"FOUNDRY_TEST", "no tests"}, {"FOUNDRY_SCRIPT", "no scripts"}, {"RUST_BACKTRACE", "0"},
     };
     char **envp = g_environ_unsetenv(g_get_environ(), "FOUNDRY_CONFIG");
 
@@ -126,8 +125,8 @@ static void analyse_one(struct task *task, const char *program, const char *stub
     g_autofree char *report = g_build_filename(stage, "report.json", NULL);
     g_auto(GStrv) envp = environment(stage, stub, trusting);
     g_autoptr(Outcome) outcome = process_run(&(struct command){
-        .argv = (const char *[]){program, project, "--src", ".", "--skip-update-check", "-o", report,
-                                 NULL},
+        .argv = (const char *[]){program, project, "--src", ".", "--skip-update-check", "-o",
+                                 report, NULL},
         .envp = (const char *const *)envp,
         .folder = project,
     });
@@ -152,10 +151,10 @@ const struct engine aderyn_engine = {
     .declines = declines,
     .analyse = analyse,
     .absence_checks =
-        (const char *const[]){
-            "dead-code", "internal-function-used-once", "modifier-used-only-once",
-            "state-variable-could-be-constant", "state-variable-could-be-immutable",
-            "uninitialized-state-variable", "unused-error", "unused-import",
-            "unused-public-function", "unused-state-variable", "useless-error",
-            "useless-internal-function", "useless-modifier", "useless-public-function", NULL},
+        (const char *const[]){"dead-code", "internal-function-used-once", "modifier-used-only-once",
+                              "state-variable-could-be-constant",
+                              "state-variable-could-be-immutable", "uninitialized-state-variable",
+                              "unused-error", "unused-import", "unused-public-function",
+                              "unused-state-variable", "useless-error", "useless-internal-function",
+                              "useless-modifier", "useless-public-function", NULL},
 };

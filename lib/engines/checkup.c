@@ -53,7 +53,8 @@ static void check_slither(GPtrArray *list)
     if (!tool_is_installed("slither", pinned))
         add(list, "slither", HEALTH_BAD, "run: auditai setup (it needs Python 3.10 or later)");
     else if (!version)
-        add(list, "slither", HEALTH_BAD, "does not start; remove %s and run: auditai setup", folder);
+        add(list, "slither", HEALTH_BAD, "does not start; remove %s and run: auditai setup",
+            folder);
     else
         add(list, "slither", HEALTH_GOOD, "%s, in %s", version, folder);
 }

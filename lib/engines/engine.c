@@ -198,7 +198,8 @@ static void audit(const struct engine *engine, const GChecksum *tool_key,
     enum state state = reasons->len > 0 ? (analysed ? STATE_PARTIAL : STATE_FAILED)
                                         : (analysed ? STATE_OK : STATE_SKIPPED);
     if (declined && state < STATE_PARTIAL)
-        add_reason(reasons, g_strconcat(analysed ? "some files were skipped: " : "", declined, NULL));
+        add_reason(reasons,
+                   g_strconcat(analysed ? "some files were skipped: " : "", declined, NULL));
     conclude(engine, target, state, reasons);
 }
 

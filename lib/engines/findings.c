@@ -105,7 +105,8 @@ static gboolean cite(const GMatchInfo *match, GString *text, void *data)
     return false;
 }
 
-/* Slither cites "(NAME#3-9)" by source names, which mean nothing to the user, and indents by tabs. */
+/* Slither cites "(NAME#3-9)" by source names, which mean nothing to the user, and indents by tabs.
+ */
 static char *reword(const char *description, struct citing citing)
 {
     static GRegex *citation;
@@ -172,9 +173,9 @@ static void count(const struct reading *reading, const struct task *task, const 
         return;
 
     g_autoptr(cJSON) finding = finding_of(reading, result, source, location);
-    char *identity = g_strdup_printf("%s\t%09d\t%s\t%s", place ? source->name : "",
-                                     place ? location.line : 0, json_text(finding, "check"),
-                                     json_text(finding, "description"));
+    char *identity =
+        g_strdup_printf("%s\t%09d\t%s\t%s", place ? source->name : "", place ? location.line : 0,
+                        json_text(finding, "check"), json_text(finding, "description"));
     struct tally *tally = g_hash_table_lookup(tallies, identity);
     if (tally) {
         g_free(identity);

@@ -44,12 +44,14 @@ static struct diagnostic *diagnostic_new(const cJSON *json, const struct target 
         text_one_line(json_string(json, "message") ? json_text(json, "message") : error.message);
 
     if (source && location)
-        error.line = source_line_at(source, CLAMP(json_int(location, "start"), 0, (int)source->length));
+        error.line =
+            source_line_at(source, CLAMP(json_int(location, "start"), 0, (int)source->length));
 
     g_autofree char *place = source ? g_strdup_printf("%s:%d: ", source->path, error.line) : NULL;
     *diagnostic = (struct diagnostic){
         .source = source,
-        .text = g_strdup_printf("%s%s: %s (solc %s)", place ? place : "", type, message, solc->name),
+        .text =
+            g_strdup_printf("%s%s: %s (solc %s)", place ? place : "", type, message, solc->name),
         .progress = source ? progress(type, error.line) : 0,
         .is_grammar = g_str_equal(type, "ParserError") && g_str_has_prefix(message, "Expected"),
     };

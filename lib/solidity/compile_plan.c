@@ -1,5 +1,5 @@
-/* The plan depends on names, imports and pragmas alone, so that an edit changes only the slices that
- * hold the edited file, and a cold run cuts a project exactly as a cached run does. */
+/* The plan depends on names, imports and pragmas alone, so that an edit changes only the slices
+ * that hold the edited file, and a cold run cuts a project exactly as a cached run does. */
 #include "solidity/compile_plan.h"
 
 #include "sys/list.h"
@@ -108,7 +108,8 @@ static void cut(GPtrArray *slices, const GPtrArray *group)
         audited += source->audited;
 
     FOR_EACH (struct root, root, group) {
-        if (!slice || (audited >= SMALLEST_SLICED_GROUP && fresh >= MAX(repeated, SMALLEST_SLICE))) {
+        if (!slice ||
+            (audited >= SMALLEST_SLICED_GROUP && fresh >= MAX(repeated, SMALLEST_SLICE))) {
             g_ptr_array_add(slices, slice = g_ptr_array_new());
             fresh = repeated = 0;
         }

@@ -81,8 +81,8 @@ char *tool_last_words(const char *errors)
     enum { MOST_CHARACTERS = 300 };
     g_autofree char *text = g_strchomp(text_printable(errors));
     /* Node and Rust put a backtrace or advice after the words that matter. */
-    g_autoptr(GRegex) telling = g_regex_new("^FATAL ERROR: .*|panicked at .*\n.*|.*\\z",
-                                            G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) telling =
+        g_regex_new("^FATAL ERROR: .*|panicked at .*\n.*|.*\\z", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
     g_regex_match(telling, text, 0, &match);

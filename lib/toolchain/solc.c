@@ -42,8 +42,8 @@ static const struct solc *with_version(const GPtrArray *compilers, gint64 versio
 
 static void add(GPtrArray *compilers, gint64 version, const char *program)
 {
-    bool usable = !program || (version >= OLDEST_NATIVE &&
-                               g_file_test(program, G_FILE_TEST_IS_EXECUTABLE));
+    bool usable =
+        !program || (version >= OLDEST_NATIVE && g_file_test(program, G_FILE_TEST_IS_EXECUTABLE));
 
     if (usable && !with_version(compilers, version))
         g_ptr_array_add(compilers, solc_new(version, program));
@@ -177,7 +177,8 @@ static GString *run_npm_build(const struct solc *solc, const char *input, GError
         g_autofree char *node = tool_on_path("node");
         g_autofree char *script = toolchain_path("solc.js");
         g_autofree char *soljson = tool_path("solc", solc->name, "soljson.js");
-        const char *argv[] = {node, "--stack-size=7000", "--no-validate-asm", script, soljson, NULL};
+        const char *argv[] = {node, "--stack-size=7000", "--no-validate-asm", script, soljson,
+                              NULL};
 
         if (!node) {
             fail(error, "needs Node.js, which is not installed");

@@ -13,12 +13,13 @@ const IDLE_MILLISECONDS = 60_000;
  * @typedef {(input: number, callback: number, context: number) => number} Entry
  * @typedef {object} Soljson
  * @property {Uint8Array} HEAPU8
+ * @property {(size: number) => number} [_solidity_alloc] from 0.6.0
+ * @property {() => void} [_solidity_reset] frees all that _solidity_alloc gave
  * @property {(size: number) => number} _malloc
  * @property {(pointer: number) => void} _free
  * @property {Entry} [_solidity_compile] from 0.5.0
  * @property {Entry} [_compileStandard] from 0.4.11
  * @property {Entry} _compileJSONMulti before 0.5.0
- * @property {() => void} [_solidity_reset]
  */
 
 /** @returns {Soljson} */
@@ -37,13 +38,13 @@ function load() {
  * @returns {Buffer}
  */
 function call(soljson, entry, input) {
-  const pointer = soljson._malloc(input.length + 1);
+  const pointer = (soljson._solidity_alloc ?? soljson._malloc)(input.length + 1);
   soljson.HEAPU8.set(input, pointer);
   soljson.HEAPU8[pointer + input.length] = 0;
   const start = entry(pointer, 0, 0);
   const output = Buffer.from(soljson.HEAPU8.subarray(start, soljson.HEAPU8.indexOf(0, start)));
-  soljson._free(pointer);
-  soljson._solidity_reset?.();
+  if (soljson._solidity_reset) soljson._solidity_reset();
+  else soljson._free(pointer);
   return output;
 }
 

@@ -171,7 +171,8 @@ struct worker *worker_hire(const struct command *command)
         .lock = -1,
         .connection = -1,
     };
-    worker->folder = shared ? g_canonicalize_filename(shared, NULL) : scratch_folder(&worker->error);
+    worker->folder =
+        shared ? g_canonicalize_filename(shared, NULL) : scratch_folder(&worker->error);
     if (worker->folder && take_slot(worker))
         reach(worker);
     return worker;

@@ -10,7 +10,7 @@ const soljson = require(soljsonPath);
 
 function call(entry, text) {
   const input = Buffer.from(`${text}\0`);
-  const pointer = soljson._malloc(input.length);
+  const pointer = (soljson._solidity_alloc ?? soljson._malloc)(input.length);
   soljson.HEAPU8.set(input, pointer);
   const start = entry(pointer, 0, 0);
   return Buffer.from(soljson.HEAPU8.subarray(start, soljson.HEAPU8.indexOf(0, start))).toString();

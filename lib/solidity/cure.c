@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define RESTORE "restore that file, or leave this one out with --exclude"
+
 /* "@scope/name" or "name". */
 static char *package_in(const char *import)
 {
@@ -51,15 +53,12 @@ static const char *npm_command(const struct folder *folder)
     return "npm install --ignore-scripts";
 }
 
-/* The command that would fetch what `folder` declares and lacks, or NULL. */
-static const char *install_command(const struct folder *folder, const char *package, bool surely)
+/* Each gives the command that would fetch what a folder lacks, or NULL. */
+typedef const char *diagnosis(const struct folder *folder, const char *package);
+
+static const char *declared_but_absent(const struct folder *folder, const char *package)
 {
     g_autofree char *declaration = g_strdup_printf("\"%s\":", package);
-    if (!surely)
-        return folder_has(folder->path, "node_modules") ||
-                       !file_mentions(folder, "package.json", "ependencies\"")
-                   ? NULL
-                   : npm_command(folder);
     if (file_mentions(folder, "package.json", declaration))
         return npm_command(folder);
     if (lacks_submodules(folder))
@@ -70,12 +69,21 @@ static const char *install_command(const struct folder *folder, const char *pack
     return NULL;
 }
 
+/* The package may come with another, or under another name. */
+static const char *nothing_installed(const struct folder *folder, G_GNUC_UNUSED const char *package)
+{
+    bool has_dependencies = file_mentions(folder, "package.json", "\"dependencies\"") ||
+                            file_mentions(folder, "package.json", "\"devDependencies\"");
+    return has_dependencies && !folder_has(folder->path, "node_modules") ? npm_command(folder)
+                                                                         : NULL;
+}
+
 static char *install_advice(const struct project *project, const struct folder *home,
-                            const char *package, bool surely)
+                            const char *package, diagnosis *diagnose)
 {
     for (const struct folder *folder = home;
          folder && path_within(folder->path, project->top->path); folder = folder->parent) {
-        const char *command = folder->is_marked ? install_command(folder, package, surely) : NULL;
+        const char *command = folder->is_marked ? diagnose(folder, package) : NULL;
         if (command) {
             g_autofree char *place = project_typed_path(project, folder->path);
             return g_strdup_printf("run `%s` in %s", command,
@@ -91,18 +99,18 @@ char *cure_for_import(const struct project *project, const struct folder *home, 
         return g_strdup("nothing is downloaded: save the library, and give --remap URL/=FOLDER/");
     if (project->staged)
         return g_strdup("the saved sources lack it: supply it with --remap PREFIX/=FOLDER/");
-    bool is_installed = path_passes(import, "lib") || path_passes(import, "node_modules");
-    if (*import == '.' && !is_installed)
-        return g_strdup("restore that file, or leave this one out with --exclude");
+    bool is_in_library = path_passes(import, "lib") || path_passes(import, "node_modules");
+    if (*import == '.' && !is_in_library)
+        return g_strdup(RESTORE);
 
     g_autofree char *package = package_in(import);
-    char *advice = install_advice(project, home, package, true);
+    char *advice = install_advice(project, home, package, declared_but_absent);
     if (!advice)
-        advice = install_advice(project, home, package, false);
+        advice = install_advice(project, home, package, nothing_installed);
     if (advice)
         return advice;
     if (*import == '.' || *import == '/' || g_str_equal(package, import))
-        return g_strdup("restore that file, or leave this one out with --exclude");
+        return g_strdup(RESTORE);
     return g_strdup_printf("install %s, or say where it is with --remap %s/=FOLDER/", package,
                            package);
 }

@@ -19,7 +19,7 @@
 struct node {
     struct source *source;
     char *real;
-    int depth;
+    int height;          /* the files in its longest chain of imports; 0 until it is measured */
     GPtrArray *imported; /* of struct node: one for each import, NULL for a missing one */
 };
 
@@ -62,8 +62,10 @@ static struct source *read_solidity(const char *path)
         return unusable(path, g_strdup(error->message));
     bool is_solidity = g_str_has_suffix(path, ".sol") ? source->declares || is_blank(source)
                                                       : source->pragma_line > 0;
-    if (!is_solidity)
-        return unusable(path, g_strdup_printf("%s is not Solidity", path));
+    if (!is_solidity) {
+        const char *why = strstr(source->text, "\uFFFD") ? ": it is not text in UTF-8" : "";
+        return unusable(path, g_strdup_printf("%s is not Solidity%s", path, why));
+    }
     if (range_is_empty(source->versions))
         source->problem = g_strdup_printf("%s:%d: no compiler version satisfies all of the file's "
                                           "`pragma solidity` lines",
@@ -116,16 +118,11 @@ static struct node *find_import(struct graph *graph, const struct node *importer
     if (!real || (node = g_hash_table_lookup(graph->by_real, real)))
         return real ? node : NULL;
     g_autofree char *path = project_typed_path(graph->project, real);
-    node = add_node(graph, real, read_solidity(path));
-    node->depth = importer->depth + 1;
-    return node;
+    return add_node(graph, real, read_solidity(path));
 }
 
 static bool check_limits(const struct graph *graph, GError **error)
 {
-    const struct node *last = graph->nodes->pdata[graph->nodes->len - 1];
-    if (last->depth > IMPORT_DEPTH_LIMIT)
-        return fail(error, "has imports deeper than the limit of %d", IMPORT_DEPTH_LIMIT);
     if (graph->nodes->len > TARGET_FILE_LIMIT)
         return fail(error, "has, with its imports, more than the limit of %d files",
                     TARGET_FILE_LIMIT);
@@ -135,7 +132,7 @@ static bool check_limits(const struct graph *graph, GError **error)
     return true;
 }
 
-/* The first missing import is the file's problem. The rest are still read, for the models. */
+/* The first missing import is the file's problem. Its neighbours are still read, for the models. */
 static bool follow_imports(struct graph *graph, struct node *node, GError **error)
 {
     struct source *source = node->source;
@@ -143,8 +140,9 @@ static bool follow_imports(struct graph *graph, struct node *node, GError **erro
     int misses = 0;
     FOR_EACH (const struct import_path, import, source->import_paths) {
         g_autoptr(GError) miss = NULL;
+        bool is_worth_seeking = misses == 0 || (*import->path == '.' && misses < MISS_LIMIT);
         struct node *imported =
-            misses < MISS_LIMIT ? find_import(graph, node, import->path, &miss) : NULL;
+            is_worth_seeking ? find_import(graph, node, import->path, &miss) : NULL;
         g_ptr_array_add(node->imported, imported);
         if (imported && g_hash_table_add(seen, imported))
             g_ptr_array_add(source->imports, imported->source);
@@ -155,6 +153,23 @@ static bool follow_imports(struct graph *graph, struct node *node, GError **erro
             return false;
     }
     return true;
+}
+
+/* A file has a height before its imports are measured, which is what ends a cycle. */
+static bool is_within_depth(struct node *node, int depth)
+{
+    if (node->height == 0 && depth <= IMPORT_DEPTH_LIMIT) {
+        int below = 0;
+        node->height = 1;
+        for (guint i = 0; i < node->imported->len; i++) {
+            struct node *imported = node->imported->pdata[i];
+            if (imported && !is_within_depth(imported, depth + 1))
+                return false;
+            below = MAX(below, imported ? imported->height : 0);
+        }
+        node->height += below;
+    }
+    return depth <= IMPORT_DEPTH_LIMIT && node->height <= IMPORT_DEPTH_LIMIT + 1;
 }
 
 /* The path from the root, in characters that every tool takes. */
@@ -224,6 +239,12 @@ GPtrArray *graph_load(struct project *project, const GPtrArray *files, GError **
     FOR_EACH (struct node, node, nodes) {
         if (!follow_imports(&graph, node, error))
             return NULL;
+    }
+    FOR_EACH (struct node, node, nodes) {
+        if (!is_within_depth(node, 0)) {
+            fail(error, "has imports deeper than the limit of %d", IMPORT_DEPTH_LIMIT);
+            return NULL;
+        }
     }
 
     name_sources(&graph);

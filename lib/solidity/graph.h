@@ -5,7 +5,7 @@
 
 #include "solidity/project.h"
 
-#define IMPORT_DEPTH_LIMIT 500
+#define IMPORT_DEPTH_LIMIT 1000
 #define TARGET_SIZE_LIMIT ((size_t)256 << 20)
 
 /* `files` are paths as the user would type them. The result is of struct source, by name.

@@ -44,14 +44,17 @@ static bool add_remapping(struct manifest *manifest, const char *text)
 static void read_remappings(struct manifest *manifest, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    int first_bad = 0;
     for (int i = 0; lines[i]; i++) {
         const char *line = g_strstrip(lines[i]);
-        if (*line && *line != '#' && !g_str_has_prefix(line, "//") &&
-            !add_remapping(manifest, line))
-            g_ptr_array_add(manifest->warnings,
-                            g_strdup_printf("%s/remappings.txt:%d is not PREFIX=FOLDER",
-                                            manifest->folder, i + 1));
+        bool is_comment = *line == '\0' || *line == '#' || g_str_has_prefix(line, "//");
+        if (!is_comment && !add_remapping(manifest, line) && !first_bad)
+            first_bad = i + 1;
     }
+    if (first_bad)
+        g_ptr_array_add(manifest->warnings,
+                        g_strdup_printf("%s/remappings.txt:%d is not PREFIX=FOLDER",
+                                        manifest->folder, first_bad));
 }
 
 /* The chosen profile inherits from the default one, which early projects wrote as [default]. */

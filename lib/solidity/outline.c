@@ -205,6 +205,7 @@ static void read_import(struct outliner *outliner)
 
 static bool starts_declaration(struct token first, struct scanner rest)
 {
+    scan_if(&rest, "payable");
     return IS_ONE_OF(first, "pragma", "import", "abstract", "contract", "interface", "library",
                      "function", "struct", "enum", "error", "event", "type", "using") ||
            scan_if(&rest, "constant");

@@ -146,15 +146,14 @@ static size_t shared_ending(const char *a, const char *b)
 /* Explorers drop or respell folders. The one staged file whose path ends most alike is meant. */
 static bool try_staged_namesake(struct search *search)
 {
-    const char *name = path_name(search->import);
-    g_autofree char *staged_name =
-        g_strconcat(name, g_str_has_suffix(name, ".sol") ? "" : ".sol", NULL);
-    const GPtrArray *namesakes = g_hash_table_lookup(search->project->staged, staged_name);
+    g_autofree char *wanted =
+        g_strconcat(search->import, g_str_has_suffix(search->import, ".sol") ? "" : ".sol", NULL);
+    const GPtrArray *namesakes = g_hash_table_lookup(search->project->staged, path_name(wanted));
     const char *best = NULL;
     size_t most = 0;
     for (guint i = 0; namesakes && i < namesakes->len; i++) {
         const char *path = namesakes->pdata[i];
-        size_t shared = shared_ending(path, search->import);
+        size_t shared = shared_ending(path, wanted);
         if (shared >= most && !g_str_equal(path, search->importer)) {
             best = best && shared == most ? NULL : path;
             most = shared;

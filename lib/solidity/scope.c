@@ -1,46 +1,11 @@
 #include "solidity/scope.h"
 
+#include "solidity/layout.h"
 #include "solidity/path.h"
 #include "sys/error.h"
 #include "sys/list.h"
 
-#include <fnmatch.h>
-#include <string.h>
 #include <sys/stat.h>
-
-#define IS_AMONG(name, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, name)
-
-/* As in .gitignore, a pattern without a slash matches at any depth, and `**` any folders. */
-static bool pattern_matches(const char *pattern, const char *path)
-{
-    while (g_str_has_prefix(pattern, "./"))
-        pattern += strlen("./");
-    g_autoptr(GString) glob = g_string_new(pattern);
-    while (glob->len > 1 && g_str_has_suffix(glob->str, "/"))
-        g_string_truncate(glob, glob->len - 1);
-    if (!strchr(glob->str, '/'))
-        g_string_prepend(glob, "**/");
-    g_string_replace(glob, "**/", "?(*/)", 0);
-    return fnmatch(glob->str, path, FNM_EXTMATCH | FNM_LEADING_DIR) == 0;
-}
-
-bool patterns_match(char **patterns, const struct project *project, const char *path)
-{
-    if (!patterns)
-        return false;
-    g_autofree char *from_root = path_relative(path, project->root->path);
-    g_autofree char *from_named = path_relative(path, project->named->path);
-    g_autofree char *typed = project_typed_path(project, path);
-    for (; *patterns; patterns++) {
-        /* A bare name must not match a folder above the project. */
-        const char *slash = strchr(*patterns, '/');
-        if (pattern_matches(*patterns, from_root) || pattern_matches(*patterns, from_named) ||
-            (slash && slash[1] && **patterns != '*' &&
-             pattern_matches(*patterns, typed + (g_str_has_prefix(typed, "./") ? 2 : 0))))
-            return true;
-    }
-    return false;
-}
 
 struct walk {
     struct project *project;
@@ -49,80 +14,18 @@ struct walk {
     bool wants_tests;
     GHashTable *visited; /* real folders, so that links cannot loop */
     GPtrArray *links;    /* to folders: followed last, so that a file goes by its own path */
-    GPtrArray *strays;   /* files that lie outside the source folders of their project */
+    GPtrArray *strays;
     bool has_included;
 };
-
-/* An entry of a folder, with the nearest project that the walk has entered. */
-struct entry {
-    const char *path, *name;
-    const struct folder *parent, *project;
-};
-
-static bool is_test_folder_name(const char *name)
-{
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return IS_AMONG(lower, "test", "tests", "mock", "mocks", "echidna", "certora");
-}
-
-static bool is_test_folder(const struct entry *entry)
-{
-    const struct manifest *manifest = entry->project->manifest;
-    if (paths_have(manifest->source_folders, entry->path))
-        return false;
-    return is_test_folder_name(entry->name) || paths_have(manifest->test_folders, entry->path) ||
-           (entry->parent == entry->project && IS_AMONG(entry->name, "script", "scripts"));
-}
-
-static bool is_test_file(const struct entry *entry)
-{
-    return g_str_has_suffix(entry->name, ".t.sol") || g_str_has_suffix(entry->name, ".s.sol") ||
-           (g_str_equal(entry->name, "Migrations.sol") &&
-            folder_has(entry->project->path, "migrations"));
-}
-
-/* Without Foundry, lib/ may as well hold the project's own libraries. */
-static bool is_package_in_lib(const struct entry *entry)
-{
-    return entry->parent->parent == entry->project &&
-           g_str_equal(path_name(entry->parent->path), "lib") &&
-           (folder_is_marked(entry->path) || folder_has(entry->path, "src") ||
-            folder_has(entry->path, "contracts"));
-}
-
-static bool is_dependency_folder(const struct entry *entry)
-{
-    const struct folder *project = entry->project;
-    if (g_str_equal(entry->name, "node_modules") || is_package_in_lib(entry) ||
-        paths_have(project->manifest->library_folders, entry->path))
-        return true;
-    /* In sources from an explorer, packages lie at the top under their npm names. */
-    return entry->parent == project && !folder_holds_packages(project) &&
-           (*entry->name == '@' || IS_AMONG(entry->name, "deps", "dependencies"));
-}
-
-static bool is_generated_folder(const struct entry *entry)
-{
-    return entry->parent == entry->project && entry->project->manifest->files->len > 0 &&
-           IS_AMONG(entry->name, "out", "cache", "artifacts", "build", "broadcast", "typechain",
-                    "typechain-types", "crytic-export");
-}
-
-static bool is_stray(const struct entry *entry)
-{
-    bool has_sources = false;
-    FOR_EACH (const char, folder, entry->project->manifest->source_folders) {
-        g_autofree char *real = path_real(folder);
-        if (real && path_within(entry->path, real))
-            return false;
-        has_sources |= real && path_within(real, entry->project->path);
-    }
-    return has_sources;
-}
 
 static void note_path(const struct walk *walk, GPtrArray *list, const char *path)
 {
     g_ptr_array_add(list, project_typed_path(walk->project, path));
+}
+
+static bool is_wanted(const struct walk *walk, enum role role)
+{
+    return role == ROLE_OWN || (role == ROLE_TEST && walk->wants_tests);
 }
 
 static bool is_included(struct walk *walk, const char *path)
@@ -132,22 +35,20 @@ static bool is_included(struct walk *walk, const char *path)
     return is_match;
 }
 
+/* `is_aside` says that the file is in a folder which only --include can add. */
 static void visit_file(struct walk *walk, const struct entry *entry, bool is_aside)
 {
-    if (patterns_match(walk->patterns->exclude, walk->project, entry->path)) {
-        note_path(walk, walk->scope->left_out, entry->path);
-    } else if (is_included(walk, entry->path)) {
-        note_path(walk, walk->scope->files, entry->path);
-    } else if (is_aside) {
+    bool is_asked_for = is_included(walk, entry->path);
+    if (is_aside && !is_asked_for)
         return;
-    } else if (!walk->wants_tests && is_test_file(entry)) {
+    enum role role = is_asked_for ? ROLE_OWN : role_of_file(entry);
+    if (patterns_match(walk->patterns->exclude, walk->project, entry->path))
         note_path(walk, walk->scope->left_out, entry->path);
-    } else if (is_stray(entry)) {
-        note_path(walk, walk->scope->left_out, entry->path);
-        note_path(walk, walk->strays, entry->path);
-    } else {
-        note_path(walk, walk->scope->files, entry->path);
-    }
+    else if (role == ROLE_STRAY)
+        g_ptr_array_add(walk->strays, g_strdup(entry->path));
+    else
+        note_path(walk, is_wanted(walk, role) ? walk->scope->files : walk->scope->left_out,
+                  entry->path);
 }
 
 static void visit_folder(struct walk *walk, const char *path, const struct folder *project,
@@ -156,28 +57,24 @@ static void visit_folder(struct walk *walk, const char *path, const struct folde
 static void visit_subfolder(struct walk *walk, const struct entry *entry, bool is_link,
                             bool is_aside)
 {
-    if (!is_aside && (*entry->name == '.' || is_generated_folder(entry))) {
-        is_aside = true;
-    } else if (!is_aside &&
-               (is_dependency_folder(entry) || (!walk->wants_tests && is_test_folder(entry)))) {
+    enum role role = is_aside ? ROLE_CLUTTER : role_of_folder(entry);
+    bool is_excluded = patterns_match(walk->patterns->exclude, walk->project, entry->path);
+    is_aside = !is_wanted(walk, role);
+    if (role != ROLE_CLUTTER && (is_excluded || (is_aside && !is_included(walk, entry->path))))
         note_path(walk, walk->scope->left_out, entry->path);
-        is_aside = true;
-    }
-    if (is_aside && !walk->patterns->include)
+    if (is_excluded || (is_aside && !walk->patterns->include))
         return;
-    if (patterns_match(walk->patterns->exclude, walk->project, entry->path))
-        note_path(walk, walk->scope->left_out, entry->path);
-    else if (!is_link)
+    if (!is_link)
         visit_folder(walk, entry->path, entry->project, is_aside);
-    else if (!is_aside)
+    else if (!is_aside || is_included(walk, entry->path))
         g_ptr_array_add(walk->links, g_strdup(entry->path));
 }
 
 static void visit_entry(struct walk *walk, const struct entry *entry, bool is_aside)
 {
-    struct stat about;
+    struct stat about = {0};
     bool is_link = lstat(entry->path, &about) == 0 && S_ISLNK(about.st_mode);
-    if (g_file_test(entry->path, G_FILE_TEST_IS_DIR))
+    if (is_link ? g_file_test(entry->path, G_FILE_TEST_IS_DIR) : S_ISDIR(about.st_mode))
         visit_subfolder(walk, entry, is_link, is_aside);
     else if (*entry->name != '.' && g_str_has_suffix(entry->name, ".sol"))
         visit_file(walk, entry, is_aside);
@@ -204,21 +101,46 @@ static void visit_folder(struct walk *walk, const char *path, const struct folde
     }
 }
 
+/* Files that are linked into the sources are sources, wherever they lie. */
+static void adopt_strays(struct walk *walk, const char *folder)
+{
+    for (guint i = walk->strays->len; i-- > 0;) {
+        if (path_within(walk->strays->pdata[i], folder)) {
+            note_path(walk, walk->scope->files, walk->strays->pdata[i]);
+            g_ptr_array_remove_index(walk->strays, i);
+        }
+    }
+}
+
+static bool lies_in_package(struct project *project, const char *real)
+{
+    for (const struct folder *folder = project_folder(project, real);
+         folder && !path_within(project->named->path, folder->path); folder = folder->parent) {
+        if (folder_holds_packages(folder))
+            return true;
+    }
+    return false;
+}
+
 static void follow_link(struct walk *walk, const char *link)
 {
+    struct project *project = walk->project;
     g_autofree char *real = path_real(link);
-    if (real && path_within(walk->project->named->path, real))
+    if (!real || path_within(project->named->path, real))
         return;
-    if (real && project_admits(walk->project, link, real)) {
-        visit_folder(walk, real, project_folder(walk->project, real), false);
+    bool is_admitted = project_admits(project, link, real);
+    if (is_admitted && (!lies_in_package(project, real) || is_included(walk, link))) {
+        adopt_strays(walk, real);
+        visit_folder(walk, real, project_folder(project, real), false);
         return;
     }
-    g_autofree char *typed = project_typed_path(walk->project, link);
-    g_ptr_array_add(walk->scope->warnings,
-                    g_strdup_printf("%s links to a folder outside the project, and is not "
-                                    "audited; name it to audit it",
-                                    typed));
-    g_ptr_array_add(walk->scope->left_out, g_steal_pointer(&typed));
+    char *typed = project_typed_path(project, link);
+    g_ptr_array_add(walk->scope->left_out, typed);
+    if (!is_admitted)
+        g_ptr_array_add(
+            walk->scope->warnings,
+            g_strdup_printf("%s links to a folder outside the project; name it to have it audited",
+                            typed));
 }
 
 /* Whoever names a folder of tests wants them audited. */
@@ -227,7 +149,7 @@ static bool names_tests(const struct project *project)
     for (const struct folder *folder = project->named; folder != project->root;
          folder = folder->parent) {
         struct entry entry = {folder->path, path_name(folder->path), folder->parent, project->root};
-        if (is_test_folder(&entry))
+        if (role_of_folder(&entry) == ROLE_TEST)
             return true;
     }
     return false;
@@ -235,15 +157,21 @@ static bool names_tests(const struct project *project)
 
 static void warn_of_surprises(const struct walk *walk)
 {
-    GPtrArray *warnings = walk->scope->warnings;
-    if (walk->strays->len > 0)
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("%s%s outside the project's source folder, and "
-                                        "not audited without --include",
-                                        (char *)walk->strays->pdata[0],
-                                        walk->strays->len > 1 ? " and others are" : " is"));
+    struct scope *scope = walk->scope;
+    FOR_EACH (const char, stray, walk->strays)
+        note_path(walk, scope->left_out, stray);
+    if (walk->strays->len > 0) {
+        g_autofree char *first = project_typed_path(walk->project, walk->strays->pdata[0]);
+        g_autofree char *others = walk->strays->len == 1
+                                      ? g_strdup("is")
+                                      : g_strdup_printf("and %u more are", walk->strays->len - 1);
+        g_ptr_array_add(scope->warnings,
+                        g_strdup_printf("%s %s outside the project's source folder, and audited "
+                                        "only with --include",
+                                        first, others));
+    }
     if (walk->patterns->include && !walk->has_included)
-        g_ptr_array_add(warnings, g_strdup("--include matches no file"));
+        g_ptr_array_add(scope->warnings, g_strdup("--include matches no file"));
 }
 
 bool scope_of_folder(struct project *project, const struct patterns *patterns, struct scope *scope,

@@ -1,14 +1,9 @@
 /* Which files of a project are audited: its own contracts, give or take the user's patterns. */
 #pragma once
 
-#include "solidity/project.h"
+#include "solidity/pattern.h"
 
 #define TARGET_FILE_LIMIT 20000
-
-/* Lists of shell patterns, each NULL-terminated or NULL. */
-struct patterns {
-    char **include, **exclude;
-};
 
 /* Paths are as the user would type them. */
 struct scope {
@@ -20,6 +15,3 @@ struct scope {
 /* Walks the folder that the user named. Fails if there is nothing to audit, or too much. */
 bool scope_of_folder(struct project *project, const struct patterns *patterns, struct scope *scope,
                      GError **error);
-
-/* Whether a pattern matches an absolute path, or a folder that it lies in. */
-bool patterns_match(char **patterns, const struct project *project, const char *path);

@@ -96,9 +96,9 @@ static bool declares_contract(const char *text, const char *name)
 static bool is_set_aside(const char *name)
 {
     return g_regex_match_simple(
-        "^(__/)*(@|(lib|npm|dependencies|\\.deps|hardhat|forge-std|solmate|"
-        "solady|openzeppelin[^/]*|https?:|github(\\.com)?|tests?|scripts?)/)"
-        "|(^|/)node_modules/|\\.[ts]\\.sol$",
+        "^(__/)*(@|(lib|npm|dependencies|\\.deps|hardhat|forge-std|solmate|solady|scripts?|"
+        "openzeppelin[^/]*|https?:|github(\\.com)?)/)"
+        "|(^|/)(node_modules|tests?|mocks?)/|\\.[ts]\\.sol$",
         name, G_REGEX_RAW, 0);
 }
 

@@ -36,7 +36,6 @@ static struct target *target_new(const char *name, const struct choices *choices
         (struct target){.name = g_strdup(name),
                         .root = g_strdup("."),
                         .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
-                        .remappings = g_new0(char *, 1),
                         .solc = g_strdup(choices->solc),
                         .user_remappings = g_strdupv(choices->remappings),
                         .manifests = paths_new(),
@@ -51,7 +50,6 @@ void target_free(struct target *target)
     g_free(target->name);
     g_free(target->root);
     g_ptr_array_unref(target->sources);
-    g_strfreev(target->remappings);
     g_free(target->solc);
     g_free(target->solc_hint);
     g_free(target->evm_version);
@@ -109,6 +107,22 @@ static char *why_nothing_to_audit(const struct target *target, const GPtrArray *
     return problem ? g_strdup(problem) : g_strdup_printf("%s has no Solidity code", target->name);
 }
 
+static void take_first(char **setting, const char *value)
+{
+    if (!*setting)
+        *setting = g_strdup(value);
+}
+
+/* A package of a workspace inherits what it does not set. */
+static void take_settings(struct target *target, const struct project *project)
+{
+    for (const struct folder *folder = project->root; folder != project->top->parent;
+         folder = folder->parent) {
+        take_first(&target->solc_hint, folder->manifest->solc_version);
+        take_first(&target->evm_version, folder->manifest->evm_version);
+    }
+}
+
 static bool load(struct target *target, struct project *project, const GPtrArray *files,
                  GError **error)
 {
@@ -122,8 +136,7 @@ static bool load(struct target *target, struct project *project, const GPtrArray
 
     g_free(target->root);
     target->root = project_typed_path(project, project->root->path);
-    target->solc_hint = g_strdup(project->root->manifest->solc_version);
-    target->evm_version = g_strdup(project->root->manifest->evm_version);
+    take_settings(target, project);
     note_manifests(target, project);
     return true;
 }

@@ -1,4 +1,5 @@
-/* A target: what one path on the command line asks to audit, with all that it imports. */
+/* A target: what one path on the command line asks to audit, with all that it imports.
+ * Each import in its sources is a relative path between their names: none needs a remapping. */
 #pragma once
 
 #include "solidity/scope.h"
@@ -9,7 +10,6 @@ struct target {
     char *name;         /* the `target` field of every record about it */
     char *root;         /* the project's folder */
     GPtrArray *sources; /* of struct source: the audited files and their imports, by name */
-    char **remappings;  /* always empty: each import is a relative path between sources' names */
     char *solc;         /* the version or program that the user chose with --solc, or NULL */
     char *solc_hint;    /* the version that the project names, preferred if the pragmas allow */
     char *evm_version;  /* the project's, or NULL */

@@ -1,0 +1,21 @@
+/* What a file or folder is for, going by its project's manifest and by custom. */
+#pragma once
+
+#include "solidity/project.h"
+
+enum role {
+    ROLE_OWN,
+    ROLE_TEST, /* scripts and mocks too */
+    ROLE_DEPENDENCY,
+    ROLE_STRAY,   /* a file outside the source folders that its project names */
+    ROLE_CLUTTER, /* hidden or generated */
+};
+
+/* Nothing above `project` counts, so a checkout may lie in a folder named lib or test. */
+struct entry {
+    const char *path, *name;
+    const struct folder *parent, *project;
+};
+
+enum role role_of_folder(const struct entry *entry);
+enum role role_of_file(const struct entry *entry);

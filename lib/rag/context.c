@@ -15,7 +15,7 @@ static const float LEAST_RESEMBLANCE = 6;
 static const char *type_of_nearest_entry(const struct passage *passage, struct index *bundled)
 {
     g_autoptr(Query) query = query_from_report(passage->title, passage->text);
-    g_autofree float *scores = g_new0(float, bundled->count + 1);
+    g_autofree float *scores = g_new(float, bundled->count + 1);
     index_score(bundled, query, scores);
 
     const char *type = NULL;

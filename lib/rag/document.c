@@ -26,6 +26,7 @@ void passage_free(struct passage *passage)
     g_free(passage->path);
     g_free(passage->title);
     g_free(passage->type);
+    g_free(passage->impact);
     g_free(passage->swc);
     g_free(passage->cwe);
     g_free(passage->cues);
@@ -105,6 +106,7 @@ static int read_front_matter(char **lines, struct passage *fields)
     for (int i = 1; i < end; i++) {
         read_field(lines[i], "title:", &fields->title);
         read_field(lines[i], "type:", &fields->type);
+        read_field(lines[i], "impact:", &fields->impact);
         read_field(lines[i], "swc:", &fields->swc);
         read_field(lines[i], "cwe:", &fields->cwe);
         read_field(lines[i], "cues:", &fields->cues);
@@ -152,6 +154,7 @@ static void end_passage(struct splitter *splitter, int next_line)
         .title =
             g_utf8_substring(next->title, 0, MIN(g_utf8_strlen(next->title, -1), TITLE_LENGTH)),
         .type = g_strdup(next->type),
+        .impact = g_strdup(next->impact),
         .swc = g_strdup(next->swc),
         .cwe = g_strdup(next->cwe),
         .cues = g_strdup(next->cues),
@@ -201,7 +204,7 @@ GPtrArray *document_passages(const char *path, const char *bytes, size_t length)
     g_autofree char *name = g_filename_display_basename(path);
     g_autoptr(GString) text = g_string_new(NULL);
     struct splitter splitter = {
-        .next = {(char *)path, 1, .title = name, .type = "", .swc = "", .cwe = "", .cues = ""},
+        .next = {(char *)path, 1, name, "", "", "", "", ""},
         .text = text,
         .passages = g_ptr_array_new_with_free_func((GDestroyNotify)passage_free),
     };

@@ -5,12 +5,13 @@
 
 #define DOCUMENT_LIMIT (16 * MEGABYTE)
 
-/* No field is NULL. `type`, `swc`, `cwe` and `cues` come from front matter, and may be empty. */
+/* No field is NULL. Those from `type` to `cues` come from front matter, and may be empty. */
 struct passage {
     char *path; /* within its folder */
     int line;
     char *title;
     char *type;
+    char *impact;
     char *swc;
     char *cwe;
     char *cues; /* separated by commas */

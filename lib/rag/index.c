@@ -2,7 +2,10 @@
  * once for each distinct term, however many of a project's functions use it. */
 #include "rag/index.h"
 
+#include "stream/record.h"
+
 #include <math.h>
+#include <string.h>
 
 enum column { COLUMN_TITLE, COLUMN_TEXT, COLUMN_CUES };
 
@@ -49,13 +52,27 @@ static void prepare_search(struct index *index)
         &index->database, "SELECT rowid, tally(terms, ?2) FROM terms WHERE terms MATCH ?1", NULL);
 }
 
+static float gravity_of(const char *impact)
+{
+    switch (impact_named(impact)) {
+    case IMPACT_INFORMATIONAL:
+        return 0.5F;
+    case IMPACT_LOW:
+        return 0.6F;
+    case IMPACT_MEDIUM:
+        return 0.8F;
+    default:
+        return 1;
+    }
+}
+
 static void load_items(struct index *index)
 {
-    g_autoptr(sqlite3_stmt) rows =
-        database_query(&index->database,
-                       "SELECT id, path, type, size, vector FROM passages INDEXED BY catalogue"
-                       " LEFT JOIN vectors USING (digest) ORDER BY path, line",
-                       NULL);
+    g_autoptr(sqlite3_stmt) rows = database_query(
+        &index->database,
+        "SELECT id, path, type, size, vector, impact FROM passages INDEXED BY catalogue"
+        " LEFT JOIN vectors USING (digest) ORDER BY path, line",
+        NULL);
     GArray *items = g_array_new(FALSE, FALSE, sizeof(struct item));
     double total_size = 0;
     while (statement_next(rows)) {
@@ -64,6 +81,7 @@ static void load_items(struct index *index)
             .id = sqlite3_column_int64(rows, 0),
             .path = g_string_chunk_insert_const(index->strings, statement_text(rows, 1)),
             .type = g_string_chunk_insert_const(index->strings, statement_text(rows, 2)),
+            .gravity = gravity_of(statement_text(rows, 5)),
             .size = (float)sqlite3_column_int(rows, 3) + 1,
             .vector = vector ? g_bytes_new(vector, (gsize)sqlite3_column_bytes(rows, 4)) : NULL,
         };
@@ -164,6 +182,7 @@ static const GArray *matches_of(struct index *index, const char *words)
 
 void index_score(struct index *index, const struct query *query, float *scores)
 {
+    memset(scores, 0, index->count * sizeof *scores);
     GHashTableIter terms;
     g_hash_table_iter_init(&terms, query->terms);
     for (const struct term *term; g_hash_table_iter_next(&terms, NULL, (void **)&term);) {
@@ -173,13 +192,17 @@ void index_score(struct index *index, const struct query *query, float *scores)
             scores[match->item] += term->in_text * match->in_text + term->as_cue * match->as_cue;
         }
     }
+
+    /* Of the many things that code resembles, the grave ones should be read first. */
+    for (guint i = 0; query->is_code && i < index->count; i++)
+        scores[i] *= index->items[i].gravity;
 }
 
 struct passage *index_passage(struct index *index, const struct item *item)
 {
-    g_autoptr(sqlite3_stmt) row =
-        database_query(&index->database,
-                       "SELECT line, title, swc, cwe, cues, text FROM passages WHERE id = ?", NULL);
+    g_autoptr(sqlite3_stmt) row = database_query(
+        &index->database,
+        "SELECT line, title, swc, cwe, cues, text, impact FROM passages WHERE id = ?", NULL);
     sqlite3_bind_int64(row, 1, item->id);
     statement_next(row);
     struct passage passage = {
@@ -187,6 +210,7 @@ struct passage *index_passage(struct index *index, const struct item *item)
         .type = g_strdup(item->type),
         .line = sqlite3_column_int(row, 0),
         .title = g_strdup(statement_text(row, 1)),
+        .impact = g_strdup(statement_text(row, 6)),
         .swc = g_strdup(statement_text(row, 2)),
         .cwe = g_strdup(statement_text(row, 3)),
         .cues = g_strdup(statement_text(row, 4)),

@@ -11,6 +11,7 @@ struct item {
     const char *path; /* items with equal paths, or equal types, share the pointer */
     const char *type;
     float size;
+    float gravity;  /* 1, or less for a bug that is usually minor */
     GBytes *vector; /* or NULL */
 };
 
@@ -32,7 +33,7 @@ struct index {
 struct index *index_open(const struct shelf *shelf, struct embedder *embedder);
 void index_close(struct index *index);
 
-/* Adds to scores[i] how well items[i] matches the query's terms. */
+/* Sets scores[i] to how well items[i] matches the query's terms. */
 void index_score(struct index *index, const struct query *query, float *scores);
 
 struct passage *index_passage(struct index *index, const struct item *item);

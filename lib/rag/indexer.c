@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* Change it with the schema, or with how text is split into passages and words. */
-#define INDEX_VERSION "1"
+#define INDEX_VERSION "2"
 
 /* Vectors cost time and money, so they are saved along the way, and kept by their passage's
  * digest to outlive a renamed file or an edit elsewhere in it. */
@@ -23,8 +23,9 @@ static const char schema[] =
     "CREATE TABLE finished (fingerprint TEXT);"
     "CREATE TABLE files (path TEXT PRIMARY KEY, stamp TEXT, problem TEXT) WITHOUT ROWID;"
     "CREATE TABLE passages (id INTEGER PRIMARY KEY, path TEXT, line INTEGER, title TEXT,"
-    "    type TEXT, swc TEXT, cwe TEXT, cues TEXT, digest TEXT, size INTEGER, text TEXT);"
-    "CREATE INDEX catalogue ON passages (path, line, type, size, digest);"
+    "    type TEXT, impact TEXT, swc TEXT, cwe TEXT, cues TEXT, digest TEXT, size INTEGER,"
+    "    text TEXT);"
+    "CREATE INDEX catalogue ON passages (path, line, type, impact, size, digest);"
     "CREATE TABLE vectors (digest TEXT PRIMARY KEY, vector BLOB);"
     "CREATE VIRTUAL TABLE terms USING fts5 (title, text, cues, content = '', columnsize = 0,"
     "    tokenize = 'porter unicode61');";
@@ -43,8 +44,9 @@ static void add_passage(sqlite3_stmt *insert, const struct passage *passage)
     g_autofree char *line = g_strdup_printf("%d", passage->line);
     g_autofree char *whole = g_strconcat(passage->title, "\n", passage->text, NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, whole, -1);
-    statement_bind(insert, TEXTS(passage->path, line, passage->title, passage->type, passage->swc,
-                                 passage->cwe, passage->cues, digest, passage->text));
+    statement_bind(insert,
+                   TEXTS(passage->path, line, passage->title, passage->type, passage->impact,
+                         passage->swc, passage->cwe, passage->cues, digest, passage->text));
     statement_next(insert);
 }
 
@@ -106,7 +108,7 @@ static void add_new_files(struct database *database, const struct shelf *shelf, 
     g_autoptr(sqlite3_stmt) note =
         database_query(database, "INSERT INTO files VALUES (?, ?, ?)", NULL);
     g_autoptr(sqlite3_stmt) insert = database_query(
-        database, "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, length(?9), ?9)",
+        database, "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, length(?10), ?10)",
         NULL);
 
     GHashTableIter files;

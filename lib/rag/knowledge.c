@@ -14,10 +14,10 @@
 enum { ENTRIES_PER_TYPE = 3, REPORTS_PER_TARGET = 10, QUERIES_AT_ONCE = 256 };
 
 /* Code could have any of several bugs, while a person asks about one. */
-static const float CODE_DECAY = 0.5F, PROSE_DECAY = 0.9F;
+static const float CODE_DECAY = 0.4F, PROSE_DECAY = 0.9F;
 
 /* About what a target earns from an entry with which it shares one common cue. */
-static const float LEAST_SCORE = 4;
+static const float LEAST_SCORE = 2;
 
 struct knowledge {
     GPtrArray *shelves; /* the bundled one first */

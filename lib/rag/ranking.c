@@ -4,7 +4,6 @@
 #include "sys/list.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Models differ in the range of their cosines, so nearness is counted in standard deviations above
  * the mean. Each is worth this share of the best score that words earned. */
@@ -74,7 +73,7 @@ static bool add_nearness(struct ranking *ranking, GBytes *vector)
 
 bool ranking_add(struct ranking *ranking, const struct query *query, const void *origin)
 {
-    float *scores = memset(ranking->scores, 0, ranking->count * sizeof *scores);
+    float *scores = ranking->scores;
     FOR_EACH (struct index, index, ranking->indexes) {
         index_score(index, query, scores);
         scores += index->count;

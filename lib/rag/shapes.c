@@ -18,12 +18,16 @@ enum { LONGEST_CODE = 8000 };
 #define LIBRARY_METHOD                                                                             \
     "(?:add|sub|mul|div|mod|min|max|push|pop|encode\\w*|decode|to[A-Z]\\w*|(?:mul|div)[A-Z]\\w*)"
 #define READING_METHOD "(?:balanceOf|totalSupply|decimals|allowance|blockhash|get[A-Z]\\w*)"
+#define PAYING_HELPER                                                                              \
+    "\\b(?<!emit |function "                                                                       \
+    ")_?(?=[a-z])\\w*?(?i:transfer|safeMint|send(?!er)|pay(?!able)|swap)\\w*\\("
+#define WRITING_HELPER "_?(?:mint|burn|set|update)\\w*\\("
 #define CALL                                                                                       \
-    "(?:(?<!super)\\.(?!" LIBRARY_METHOD "\\(|" READING_METHOD "\\()[a-z]\\w*+[({]|"               \
-    "\\b_?(?:safeMint|safeTransfer\\w*)\\()"
+    "(?:(?<!super)\\.(?!" LIBRARY_METHOD "\\(|" READING_METHOD "\\()[a-z]\\w*+[({]|" PAYING_HELPER \
+    ")"
 #define LOW_LEVEL "\\.(?:call|callcode|delegatecall|send)\\b"
 #define WRITE                                                                                      \
-    STATEMENT "(?:delete\\b|_(?:mint|burn|set\\w+)\\(|"                                            \
+    STATEMENT "(?:delete\\b|" WRITING_HELPER "|"                                                   \
               "\\w++(?:\\.\\w++|\\[[^;=]*\\])*+(?:[-+*/|]?=(?!=)|\\+\\+|--))"
 #define OPERAND "[\\w)\\]]"
 #define LOOP "\\b(?:for|while)\\("

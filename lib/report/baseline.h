@@ -13,5 +13,5 @@ struct baseline *baseline_new(GPtrArray *records, GError **error);
 void baseline_free(struct baseline *baseline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
 
-/* Sets `known` on the record of each struct entry that the baseline accounts for. */
-void baseline_mark(const struct baseline *baseline, const GPtrArray *entries);
+/* Sets `known` on each finding among the records that the baseline accounts for. */
+void baseline_mark(const struct baseline *baseline, const GPtrArray *records);

@@ -1,9 +1,6 @@
 #include "report/claims.h"
 
-bool claim_stands(const cJSON *record)
-{
-    return !finding_is_rejected(record) && !cJSON_IsFalse(json_get(record, "grounded"));
-}
+#include "consensus/identity.h"
 
 static void add_claim(GArray *claims, const cJSON *record, int line, int end_line)
 {
@@ -13,7 +10,7 @@ static void add_claim(GArray *claims, const cJSON *record, int line, int end_lin
         .check = json_text(record, "check"),
         .line = line,
         .end_line = MAX(line, end_line),
-        .stands = claim_stands(record),
+        .stands = claim_votes(record),
     };
 
     g_array_append_val(claims, claim);
@@ -57,4 +54,11 @@ GPtrArray *families_of(const cJSON *finding)
             g_ptr_array_add(families, (char *)family);
     }
     return families;
+}
+
+char *id_of(const cJSON *finding)
+{
+    const char *id = json_string(finding, "id");
+
+    return id ? g_strdup(id) : finding_id(finding);
 }

@@ -1,7 +1,7 @@
 /* What each engine said about a finding, read alike from merged and unmerged ones. */
 #pragma once
 
-#include "stream/record.h"
+#include "consensus/claim.h"
 
 struct claim {
     const cJSON *record; /* one of the `sources`, or the unmerged finding itself */
@@ -14,8 +14,8 @@ struct claim {
 /* An array of struct claim, never empty. */
 GArray *claims_of(const cJSON *finding);
 
-/* Whether a finding or a source is neither rejected nor ungrounded. */
-bool claim_stands(const cJSON *record);
-
 /* The names of the families that agree, each once. For a rejected finding, those that made it. */
 GPtrArray *families_of(const cJSON *finding);
+
+/* The id that merge gave it, or would give it. The caller frees it. */
+char *id_of(const cJSON *finding);

@@ -4,34 +4,7 @@
 #include "sys/list.h"
 #include "sys/text.h"
 
-#include <stdlib.h>
-
 enum { LINES_PER_CLAIM = 5, PLACES = 6, COLUMNS = 200 };
-
-static bool lies_in(const char *real_path, const char *folder)
-{
-    g_autofree char *real_folder = realpath(folder, NULL);
-    size_t length = real_folder ? strlen(real_folder) : 0;
-
-    return real_folder && g_str_has_prefix(real_path, real_folder) &&
-           (real_path[length] == '/' || real_path[length] == '\0');
-}
-
-/* A model or a user's engine can name any path, and reports get published. */
-const struct source *excerpt_source(const struct report *report, const struct entry *entry,
-                                    const char *file)
-{
-    const cJSON *target = coverage_target(report->coverage, entry->target);
-    const char *root = json_string(target, "root");
-    g_autofree char *real_path = realpath(file, NULL);
-
-    if (!real_path || !g_str_has_suffix(real_path, ".sol"))
-        return NULL;
-    if (lies_in(real_path, entry->target) || lies_in(real_path, root ? root : ".") ||
-        json_has_string(json_get(target, "files"), file))
-        return source_cached(file);
-    return NULL;
-}
 
 static char *printable_line(const struct source *source, int number)
 {
@@ -53,14 +26,11 @@ static char *clipped(const char *text)
     return g_strconcat(start, "...", NULL);
 }
 
-char *excerpt_line_at(const struct report *report, const struct entry *entry, const char *file,
-                      int line)
+char *excerpt_first_line(const struct entry *entry)
 {
-    const struct source *source = excerpt_source(report, entry, file);
-
-    if (!source || line < 1 || line > source_line_count(source))
+    if (!entry->source || entry->location.line > source_line_count(entry->source))
         return NULL;
-    g_autofree char *text = printable_line(source, line);
+    g_autofree char *text = printable_line(entry->source, entry->location.line);
     return clipped(g_strchug(text));
 }
 
@@ -145,10 +115,10 @@ static void excerpt_line_free(void *line)
     g_free(line);
 }
 
-GPtrArray *excerpt_of(const struct report *report, const struct entry *entry, int context)
+GPtrArray *excerpt_of(const struct entry *entry, int context)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(excerpt_line_free);
-    const struct source *source = excerpt_source(report, entry, entry->location.file);
+    const struct source *source = entry->source;
     int previous = 0;
 
     if (!source)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "report/report.h"
-#include "solidity/source.h"
 
 struct excerpt_line {
     int number;
@@ -11,14 +10,9 @@ struct excerpt_line {
     bool after_gap;
 };
 
-/* A file that the finding names, or NULL unless it is Solidity and belongs to the target. */
-const struct source *excerpt_source(const struct report *report, const struct entry *entry,
-                                    const char *file);
-
 /* Of struct excerpt_line: the lines that engines point at, with `context` more on each side.
  * Empty when the file is not at hand. */
-GPtrArray *excerpt_of(const struct report *report, const struct entry *entry, int context);
+GPtrArray *excerpt_of(const struct entry *entry, int context);
 
-/* One line, trimmed and printable, or NULL. */
-char *excerpt_line_at(const struct report *report, const struct entry *entry, const char *file,
-                      int line);
+/* The finding's own line, trimmed and printable, or NULL. */
+char *excerpt_first_line(const struct entry *entry);

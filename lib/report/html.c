@@ -104,6 +104,7 @@ static void put_head(GString *out, const char *title)
 static void put_summary(GString *out, const struct report *report, const char *verdict)
 {
     g_autofree char *folded = say_folded(report);
+    g_autofree char *left_out = say_left_out(report->coverage);
 
     put(out, "<header><p class=brand>AuditAI security report<h1>%s</h1>\n", verdict);
     if (!coverage_is_complete(report->coverage)) {
@@ -124,6 +125,8 @@ static void put_summary(GString *out, const struct report *report, const char *v
     put(out, "</ul>\n");
     if (folded)
         put(out, "<p class=note>Folded: %s.\n", folded);
+    if (left_out)
+        put(out, "<p class=note>Left out of the audit: %s.\n", left_out);
     put(out, "</header>\n");
 }
 
@@ -210,7 +213,7 @@ static void put_grid(GString *out, const struct report *report, const GPtrArray 
     FOR_EACH (const struct entry, entry, report->entries) {
         const cJSON *support = json_get(entry->record, "support");
         g_autoptr(GPtrArray) agreeing = families_of(entry->record);
-        g_autofree char *place = say_place(entry->location.file, entry->location.line);
+        g_autofree char *place = say_place(entry);
 
         put(out, "<tr data-impact=%d data-standing=%s%s><td>", entry->impact,
             standing_name(entry->standing), hidden_unless_shown(report, entry));
@@ -232,9 +235,9 @@ static void put_grid(GString *out, const struct report *report, const GPtrArray 
              "<span>! did not finish</span>\n");
 }
 
-static void put_excerpt(GString *out, const struct report *report, const struct entry *entry)
+static void put_excerpt(GString *out, const struct entry *entry)
 {
-    g_autoptr(GPtrArray) lines = excerpt_of(report, entry, 3);
+    g_autoptr(GPtrArray) lines = excerpt_of(entry, 3);
 
     if (lines->len == 0)
         return;
@@ -281,7 +284,7 @@ static void put_claims(GString *out, const struct entry *entry)
 static void put_finding(GString *out, const struct report *report, const struct entry *entry,
                         unsigned number)
 {
-    g_autofree char *place = say_place(entry->location.file, entry->location.line);
+    g_autofree char *place = say_place(entry);
     g_autofree char *scope = say_scope(entry);
     g_autofree char *classes = say_classes(entry);
     g_autofree char *standing = say_standing(entry);
@@ -296,7 +299,7 @@ static void put_finding(GString *out, const struct report *report, const struct 
         scope ? scope : "");
     put_prose(out, json_text(entry->record, "description"));
     put(out, "</p>");
-    put_excerpt(out, report, entry);
+    put_excerpt(out, entry);
     put(out, "<dl>");
     put_field(out, "Folded", standing);
     put_evidence(out, entry);

@@ -94,7 +94,7 @@ static void add_index(GString *out, const struct report *report)
 
     g_string_append(out, "| No. | Impact | Finding | Place | Found by |\n|--:|---|---|---|---|\n");
     FOR_EACH (const struct entry, entry, report->shown) {
-        g_autofree char *place = say_place(entry->location.file, entry->location.line);
+        g_autofree char *place = say_place(entry);
         g_autofree char *families = say_families(entry);
 
         g_string_append_printf(out, "| %u | %s", ++number, impact_name(entry->impact));
@@ -109,9 +109,9 @@ static void add_index(GString *out, const struct report *report)
 }
 
 /* Each line starts with its number, so none can close the fence. */
-static void add_excerpt(GString *out, const struct report *report, const struct entry *entry)
+static void add_excerpt(GString *out, const struct entry *entry)
 {
-    g_autoptr(GPtrArray) lines = excerpt_of(report, entry, 2);
+    g_autoptr(GPtrArray) lines = excerpt_of(entry, 2);
 
     if (lines->len == 0)
         return;
@@ -141,10 +141,9 @@ static void add_evidence(GString *out, const struct entry *entry)
     g_string_append_c(out, '\n');
 }
 
-static void add_finding(GString *out, const struct report *report, const struct entry *entry,
-                        unsigned number)
+static void add_finding(GString *out, const struct entry *entry, unsigned number)
 {
-    g_autofree char *place = say_place(entry->location.file, entry->location.line);
+    g_autofree char *place = say_place(entry);
     g_autofree char *scope = say_scope(entry);
     g_autofree char *classes = say_classes(entry);
     g_autofree char *agreement = say_agreement(entry);
@@ -164,7 +163,7 @@ static void add_finding(GString *out, const struct report *report, const struct 
     add_item(out, "Found by", agreement);
     g_string_append_c(out, '\n');
     add_paragraph(out, "", json_text(entry->record, "description"));
-    add_excerpt(out, report, entry);
+    add_excerpt(out, entry);
     add_evidence(out, entry);
     add_paragraph(out, "**Recommendation.** ", entry->fix);
     add_paragraph(out, "**Verifier.** ", verification);
@@ -173,6 +172,8 @@ static void add_finding(GString *out, const struct report *report, const struct 
 
 static void add_scope(GString *out, const struct coverage *coverage)
 {
+    g_autofree char *left_out = say_left_out(coverage);
+
     g_string_append(out, "## Scope\n\n");
     FOR_EACH (const char, target, coverage->targets) {
         int files = cJSON_GetArraySize(json_get(coverage_target(coverage, target), "files"));
@@ -182,6 +183,7 @@ static void add_scope(GString *out, const struct coverage *coverage)
             g_string_append_printf(out, " (%d files)", files);
         g_string_append_c(out, '\n');
     }
+    add_item(out, "Left out", left_out);
     g_string_append_c(out, '\n');
 }
 
@@ -214,7 +216,7 @@ void render_markdown(GString *out, const struct report *report)
         g_string_append(out, "## Findings\n\n");
     }
     FOR_EACH (const struct entry, entry, report->shown)
-        add_finding(out, report, entry, ++number);
+        add_finding(out, entry, ++number);
     if (report->coverage->targets->len > 0) {
         add_scope(out, report->coverage);
         add_method(out, report->coverage);

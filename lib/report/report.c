@@ -2,11 +2,10 @@
 
 #include "report/baseline.h"
 #include "report/claims.h"
+#include "report/sources.h"
 #include "report/suppression.h"
 #include "stream/taxonomy.h"
 #include "sys/list.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 const char *standing_name(enum standing standing)
 {
@@ -75,9 +74,9 @@ static void mark_entries(const struct report *report)
         }
     }
     if (!criteria->disregard_comments)
-        suppression_mark(report);
+        suppression_mark(report->entries);
     if (criteria->baseline)
-        baseline_mark(criteria->baseline, report->entries);
+        baseline_mark(criteria->baseline, report->records);
     FOR_EACH (const struct entry, entry, report->entries) {
         if (is_filtered(entry, criteria))
             json_set_bool(entry->record, "filtered", true);
@@ -88,7 +87,7 @@ static enum standing standing_of(const struct entry *entry, const struct criteri
 {
     if (finding_is_rejected(entry->record))
         return STANDING_REJECTED;
-    if (!claim_stands(entry->record))
+    if (!claim_votes(entry->record))
         return STANDING_UNGROUNDED;
     if (is_marked(entry, "suppressed"))
         return STANDING_SUPPRESSED;
@@ -141,6 +140,7 @@ struct report *report_new(const GPtrArray *records, const struct criteria *crite
         if (record_kind(record) == KIND_FINDING)
             g_ptr_array_add(report->entries, entry_new(record));
     }
+    sources_attach(report->entries, report->coverage);
     mark_entries(report);
     FOR_EACH (struct entry, entry, report->entries)
         entry->standing = standing_of(entry, criteria);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "report/coverage.h"
+#include "solidity/source.h"
 #include "sys/error.h"
 
 /* Why a finding is folded into a count. Where several reasons hold, the first is given. */
@@ -29,6 +30,7 @@ struct criteria {
 struct entry {
     cJSON *record;
     const char *target, *type, *title;
+    const struct source *source; /* NULL when the file is not at hand, or not to be shown */
     enum impact impact;
     struct location location;
     const char *swc, *cwe, *fix; /* may be NULL */

@@ -3,6 +3,7 @@
 
 #include "report/claims.h"
 #include "report/wording.h"
+#include "solidity/stage.h"
 #include "solidity/target.h"
 #include "stream/taxonomy.h"
 #include "sys/list.h"
@@ -85,8 +86,8 @@ static char *uri_of(const char *target, const char *file)
 
     relative = relative ? relative : below(path, its_checkout);
     relative = relative ? relative : below(path, here);
-    if (!relative)
-        relative = in_project = g_path_get_basename(*file ? file : target);
+    if (!relative || staged_name(file))
+        relative = in_project = repository_relative_path(target, file);
     return g_uri_escape_string(relative + strspn(relative, "/"), "/@", false);
 }
 
@@ -205,6 +206,7 @@ static void add_result(const struct log *log, const struct report *report,
 {
     cJSON *result = append_object(log->results);
     g_autofree char *scope = say_scope(entry);
+    g_autofree char *id = id_of(entry->record);
 
     json_set_string(result, "ruleId", entry->type);
     json_set_number(result, "ruleIndex", rule_index(log, entry));
@@ -215,8 +217,7 @@ static void add_result(const struct log *log, const struct report *report,
     if (scope)
         json_set_string(append_object(add_array(location, "logicalLocations")),
                         "fullyQualifiedName", scope);
-    json_set_string(add_object(result, "partialFingerprints"), "auditai/v1",
-                    json_text(entry->record, "id"));
+    json_set_string(add_object(result, "partialFingerprints"), "auditai/v1", id);
     add_code_flow(log, result, entry);
     add_standing(result, report, entry);
 

@@ -1,7 +1,6 @@
 #include "report/suppression.h"
 
 #include "report/claims.h"
-#include "report/excerpt.h"
 #include "report/waiver.h"
 #include "sys/list.h"
 
@@ -55,13 +54,13 @@ static const char *reason_to_suppress(const struct entry *entry, const GPtrArray
     return reason;
 }
 
-void suppression_mark(const struct report *report)
+void suppression_mark(const GPtrArray *entries)
 {
     g_autoptr(GHashTable) by_source =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 
-    FOR_EACH (const struct entry, entry, report->entries) {
-        const struct source *source = excerpt_source(report, entry, entry->location.file);
+    FOR_EACH (const struct entry, entry, entries) {
+        const struct source *source = entry->source;
 
         if (!source)
             continue;

@@ -4,4 +4,4 @@
 #include "report/report.h"
 
 /* Sets `suppressed` and `suppression_reason`, and warns of malformed comments. */
-void suppression_mark(const struct report *report);
+void suppression_mark(const GPtrArray *entries);

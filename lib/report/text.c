@@ -4,6 +4,7 @@
 
 #include "report/excerpt.h"
 #include "report/wording.h"
+#include "solidity/stage.h"
 #include "sys/list.h"
 #include "sys/text.h"
 
@@ -78,7 +79,7 @@ static void put_heading(const struct page *page, const struct entry *entry)
 
 static void put_excerpt(const struct page *page, const struct entry *entry)
 {
-    g_autoptr(GPtrArray) lines = excerpt_of(page->report, entry, 1);
+    g_autoptr(GPtrArray) lines = excerpt_of(entry, 1);
 
     FOR_EACH (const struct excerpt_line, line, lines) {
         if (line->after_gap)
@@ -103,7 +104,7 @@ static void put_evidence(const struct page *page, const struct entry *entry)
 
 static void put_in_full(const struct page *page, const struct entry *entry)
 {
-    g_autofree char *place = say_place(entry->location.file, entry->location.line);
+    g_autofree char *place = say_place(entry);
     g_autofree char *scope = say_scope(entry);
     g_autofree char *standing = say_standing(entry);
     g_autofree char *agreement = say_agreement(entry);
@@ -114,6 +115,8 @@ static void put_in_full(const struct page *page, const struct entry *entry)
     put(page, DIM, "  %-*s", LABEL_WIDTH - 2, "At");
     put(page, CYAN, "%s", place);
     put(page, PLAIN, "%s%s\n", scope ? " in " : "", scope ? scope : "");
+    if (staged_name(entry->location.file))
+        put_field(page, "Unpacked", entry->location.file);
     put_excerpt(page, entry);
     put_field(page, "Folded", standing);
     put_field(page, "Why", json_text(entry->record, "description"));
@@ -127,9 +130,8 @@ static void put_in_full(const struct page *page, const struct entry *entry)
 
 static void put_in_brief(const struct page *page, const struct entry *entry)
 {
-    struct location at = entry->location;
-    g_autofree char *place = say_place(at.file, at.line);
-    g_autofree char *code = excerpt_line_at(page->report, entry, at.file, at.line);
+    g_autofree char *place = say_place(entry);
+    g_autofree char *code = excerpt_first_line(entry);
     g_autofree char *agreement = say_agreement(entry);
 
     put(page, DIM, "  %-*s", LABEL_WIDTH - 2, "At");
@@ -210,6 +212,7 @@ static void put_summary(const struct page *page)
     g_autofree char *verdict = say_verdict(report);
     g_autofree char *folded = say_folded(report);
     g_autofree char *hint = g_strconcat(folded, " (--all shows them)", NULL);
+    g_autofree char *left_out = say_left_out(coverage);
     g_autofree char *gate = say_gate(report);
     g_autofree char *spent = say_usage(&coverage->spent);
     g_autofree char *estimated = say_usage(&coverage->estimated);
@@ -220,6 +223,7 @@ static void put_summary(const struct page *page)
     put_field(page, report->criteria.unfold ? "Also" : "Folded",
               report->criteria.unfold ? folded : hint);
     put_field(page, "Gate", gate);
+    put_field(page, "Left out", left_out);
     put_engines(page);
     put_field(page, "LLM use", spent);
     put_field(page, "Estimate", estimated);

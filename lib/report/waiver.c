@@ -5,6 +5,8 @@
 
 #define KEYWORD "auditai-ignore"
 
+enum { STATEMENT_LINES = 50 };
+
 static void waiver_free(void *data)
 {
     struct waiver *waiver = data;
@@ -55,18 +57,17 @@ static int line_of(const struct source *source, struct token token)
 static int reach_of(const struct source *source, struct token first, struct scanner rest)
 {
     const struct span *function = source_function_at(source, line_of(source, first));
-    struct token last = first;
-    int depth = 0;
+    int last = line_of(source, first), limit = last + STATEMENT_LINES, depth = 0;
 
     if (function && source->text + function->start == first.start)
         return function->end_line;
-    for (struct token t = first; t.kind != TOKEN_END; t = scan_code(&rest)) {
+    for (struct token t = first; t.kind != TOKEN_END && last < limit; t = scan_code(&rest)) {
         struct scanner ahead = rest;
         /* The braces of `to.call{value: 1}("")` open no block. */
         bool options = token_is(t, "{") && scan_code(&ahead).kind == TOKEN_WORD &&
                        scan_if(&ahead, ":") && !scan_if(&ahead, "=");
 
-        last = t;
+        last = line_of(source, t);
         if (options || token_is(t, "("))
             depth++;
         else if (depth > 0 && (token_is(t, ")") || token_is(t, "}")))
@@ -74,7 +75,7 @@ static int reach_of(const struct source *source, struct token first, struct scan
         else if (token_is(t, ";") || token_is(t, "{") || token_is(t, "}"))
             break;
     }
-    return line_of(source, last);
+    return last;
 }
 
 static void cover(const GPtrArray *waivers, unsigned from, int first, int last)

@@ -1,10 +1,11 @@
 #include "report/wording.h"
 
 #include "report/claims.h"
+#include "solidity/stage.h"
 #include "sys/list.h"
 #include "sys/text.h"
 
-enum { SKIP_REASONS_TOLD = 2 };
+enum { SKIP_REASONS_TOLD = 2, LEFT_OUT_TOLD = 6 };
 
 static const char *const state_names[] = {"ok", "skipped", "partial", "failed"};
 
@@ -86,11 +87,18 @@ char *say_gate(const struct report *report)
                            impact_name(report->criteria.fail_on));
 }
 
-char *say_place(const char *file, int line)
+static char *place_in(const char *target, const char *file, int line)
 {
-    g_autofree char *place = g_strdup_printf("%s:%d", file, line);
+    const char *unpacked = staged_name(file);
+    g_autofree char *place = unpacked ? g_strdup_printf("%s:%d of %s", unpacked, line, target)
+                                      : g_strdup_printf("%s:%d", file, line);
 
     return text_one_line(place);
+}
+
+char *say_place(const struct entry *entry)
+{
+    return place_in(entry->target, entry->location.file, entry->location.line);
 }
 
 char *say_scope(const struct entry *entry)
@@ -183,6 +191,23 @@ char *say_knowledge(const struct entry *entry)
     return phrase(words);
 }
 
+char *say_left_out(const struct coverage *coverage)
+{
+    g_autoptr(GString) words = g_string_new("");
+    const cJSON *path;
+    int count = 0;
+
+    FOR_EACH (const char, target, coverage->targets) {
+        cJSON_ArrayForEach (path, json_get(coverage_target(coverage, target), "left_out")) {
+            if (cJSON_IsString(path) && ++count <= LEFT_OUT_TOLD)
+                add(words, ", ", "%s", path->valuestring);
+        }
+    }
+    if (count > LEFT_OUT_TOLD)
+        add(words, " ", "and %d more", count - LEFT_OUT_TOLD);
+    return phrase(words);
+}
+
 static void add_skip_reasons(GString *words, const GPtrArray *reasons)
 {
     for (unsigned i = 0; i < MIN(reasons->len, SKIP_REASONS_TOLD); i++)
@@ -266,7 +291,7 @@ GPtrArray *steps_of(const struct entry *entry)
             continue;
         step.place = g_str_equal(step.file, entry->location.file)
                          ? g_strdup_printf("line %d", step.line)
-                         : say_place(step.file, step.line);
+                         : place_in(entry->target, step.file, step.line);
         step.note = text_one_line(json_text(item, "note"));
         g_ptr_array_add(steps, g_memdup2(&step, sizeof step));
     }

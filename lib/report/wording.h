@@ -21,8 +21,9 @@ char *say_folded(const struct report *report);
 /* "2 findings reach --fail-on high", or NULL. */
 char *say_gate(const struct report *report);
 
-/* "src/Bank.sol:14" */
-char *say_place(const char *file, int line);
+/* "src/Bank.sol:14", or for a file out of a saved explorer reply "src/Bank.sol:14 of reply.json".
+ */
+char *say_place(const struct entry *entry);
 
 /* "Bank.withdraw", or NULL. */
 char *say_scope(const struct entry *entry);
@@ -44,6 +45,9 @@ char *say_verification(const struct entry *entry);
 
 /* The titles and ids of its knowledge sources, or NULL. */
 char *say_knowledge(const struct entry *entry);
+
+/* The paths that the targets name as not audited, such as tests, or NULL. */
+char *say_left_out(const struct coverage *coverage);
 
 /* "ok", or for several targets "ok on 70, skipped on 6 (reason)". */
 char *say_outcome(const struct coverage *coverage, const struct family_summary *family);

@@ -238,3 +238,26 @@ END
     run -0 sh -c 'report long.ndjson | head -n 1'
     [ "${#lines[@]}" = 1 ]
 }
+
+@test "what was left out of the audit is named" {
+    mkdir -p project/{src,test}
+    touch project/foundry.toml
+    cp Vault.sol project/src
+    cp Vault.sol project/test
+    for format in text markdown html; do
+        run -0 report --format "$format" < <(targets project && ended ok mine project)
+        [[ $output =~ Left\ out.*project/test ]]
+    done
+}
+
+@test "a file out of an explorer's reply is shown by its own name, with its lines" {
+    jq -Rs '{language: "Solidity", sources: {"src/Vault.sol": {content: .}}}' Vault.sol >reply.json
+    targets reply.json >stream
+    finding x high 16 mine "$(jq -r '.files[0]' stream)" | jq -c '.target = "reply.json"' >>stream
+    ended ok mine reply.json >>stream
+    run -0 report stream
+    contains "$output" 'src/Vault.sol:16 of reply.json'
+    contains "$output" 'owner = next;'
+    run -0 report --format sarif stream
+    contains "$output" '"uri":"src/Vault.sol"'
+}

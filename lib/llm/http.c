@@ -1,10 +1,10 @@
 #include "llm/http.h"
 
+#include "llm/abridge.h"
 #include "llm/slot.h"
 #include "sys/cleanup.h"
 #include "sys/options.h"
 #include "sys/process.h"
-#include "sys/text.h"
 
 #include <curl/curl.h>
 #include <errno.h>
@@ -133,26 +133,34 @@ static void hide_key(GString *text, const char *key)
     g_string_replace(text, escaped->str, "[key]", 0);
 }
 
-/* OpenAI and most others nest the message; Ollama and vLLM do not; a proxy sends a page. */
+/* Most servers nest the message; Ollama and vLLM do not; a proxy sends a page. MiMo's message may
+ * be a mere "Param Incorrect", with the cause in `param`. */
 static char *complaint(const struct exchange *exchange, const cJSON *json)
 {
+    const char *param = json_text(json_get(json, "error"), "param");
     const char *words = json_string(json_get(json, "error"), "message");
     words = words ? words : json_string(json, "error");
     words = words ? words : json_string(json, "message");
 
     g_autoptr(GString) text = g_string_new(words ? words : exchange->received->str);
+    if (!strstr(text->str, param))
+        g_string_append_printf(text, " (%s)", param);
     if (exchange->key)
         hide_key(text, exchange->key);
-    g_autofree char *line = text_one_line(text->str);
-    return g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), QUOTED_CHARACTERS));
+    return abridge(text->str, QUOTED_CHARACTERS);
 }
 
-/* OpenRouter has sent its 200 by the time that the model fails, so it puts the code in the body. */
+/* OpenRouter has sent its 200 by the time that the model fails, so it puts the code in the body.
+ * Two more faults come under the code of a passing one, though no retry can cure them. */
 static long status_within(const cJSON *json, long status)
 {
     const cJSON *error = json_get(json, "error");
     if (!error)
         error = json_get(cJSON_GetArrayItem(json_get(json, "choices"), 0), "error");
+    if (json_is(error, "type", "insufficient_quota"))
+        return 402;
+    if (json_is(error, "type", "exceed_context_size_error"))
+        return 400;
     if (status != 200 || !(cJSON_IsObject(error) || cJSON_IsString(error)))
         return status;
 

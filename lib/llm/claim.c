@@ -1,0 +1,88 @@
+#include "llm/claim.h"
+
+#include "llm/abridge.h"
+#include "llm/ground.h"
+#include "llm/reply.h"
+#include "stream/taxonomy.h"
+#include "sys/list.h"
+
+enum { NAME_CHARACTERS = 80 };
+
+static struct whereabouts whereabouts_of(const cJSON *claim)
+{
+    const cJSON *nested = reply_field(claim, "location");
+    const cJSON *location = cJSON_IsObject(nested) ? nested : claim;
+
+    return (struct whereabouts){
+        .file = reply_text(location, "file path filename"),
+        .function = reply_text(location, "function function_name"),
+        .line = reply_number(location, "line lines line_number start_line"),
+        .quote = reply_text(claim, "quote code snippet"),
+    };
+}
+
+/* Asked about one class, a model that coins a name means that class. */
+static char *type_for(const char *words, const char *class)
+{
+    g_autofree char *type = taxonomy_type_spelled(words);
+
+    if (class && !taxonomy_type(type))
+        return g_strdup(class);
+    return g_steal_pointer(&type);
+}
+
+static const char *name_of(const struct span *span)
+{
+    return span ? span->name : NULL;
+}
+
+cJSON *claim_to_finding(const cJSON *claim, const struct target *target, const char *family,
+                        const char *class)
+{
+    struct whereabouts said = whereabouts_of(claim);
+    struct place place = ground(target, &said);
+    if (!place.source || !place.source->audited)
+        return NULL;
+
+    g_autofree char *words = abridge(reply_text(claim, "type category title"), NAME_CHARACTERS);
+    g_autofree char *type = type_for(words, class);
+    enum impact impact = taxonomy_impact_spelled(reply_text(claim, "impact severity"));
+    const char *description = reply_text(claim, "description title");
+    const char *recommendation = reply_text(claim, "recommendation fix");
+
+    cJSON *finding = finding_new(&(struct finding){
+        .target = target->name,
+        .family = family,
+        .check = *words ? words : type,
+        .type = type,
+        .impact = impact == IMPACT_UNKNOWN ? IMPACT_MEDIUM : impact,
+        .location = {place.source->path, place.line, place.end_line,
+                     name_of(source_contract_at(place.source, place.line)),
+                     name_of(source_function_at(place.source, place.line))},
+        .description = *description ? description : "The model gave no description.",
+        .recommendation = *recommendation ? recommendation : NULL,
+    });
+    if (*said.quote)
+        json_set_string(finding, "quote", said.quote);
+    if (*said.quote || !place.exists)
+        json_set_bool(finding, "grounded", place.exists);
+    return finding;
+}
+
+static bool same_field(const cJSON *a, const cJSON *b, const char *key)
+{
+    const cJSON *first = json_get(a, key), *second = json_get(b, key);
+    return first == second || cJSON_Compare(first, second, true);
+}
+
+void findings_add_new(GPtrArray *findings, cJSON *finding)
+{
+    FOR_EACH (const cJSON, known, findings) {
+        if (same_field(known, finding, "type") && same_field(known, finding, "location") &&
+            same_field(known, finding, "impact") && same_field(known, finding, "grounded")) {
+            cJSON_Delete(finding);
+            return;
+        }
+    }
+    g_ptr_array_add(findings, finding);
+}

@@ -1,0 +1,13 @@
+/* What a server's error means for the user: whose fault it is, and which setting to change. */
+#pragma once
+
+#include "llm/http.h"
+#include "llm/question.h"
+
+/* Fails the question with the reply's failure and the cure. */
+void diagnose(const struct endpoint *endpoint, const struct http_reply *reply,
+              struct question *question);
+
+/* If the error is that the prompt was too long: the server's window, or `guess` where it does not
+ * name one. Otherwise 0. */
+int diagnose_overflow(const struct http_reply *reply, int guess);

@@ -1,0 +1,206 @@
+#include "llm/reply.h"
+
+#include "llm/verdict.h"
+
+enum {
+    DEEPEST = 32,
+    MOST_ENTRIES = 1000, /* more is a model caught in a loop */
+    MOST_READINGS = 16,  /* of each byte, on average: unclosed brackets are read again and again */
+};
+
+static const char *const keys[] = {
+    [SHAPE_FINDINGS] = "findings vulnerabilities issues",
+    [SHAPE_VERDICTS] = "verdicts",
+    [SHAPE_VERDICT] = "verdict",
+};
+
+const cJSON *reply_field(const cJSON *entry, const char *names)
+{
+    g_auto(GStrv) each = g_strsplit(names, " ", 0);
+
+    for (char **name = each; *name && cJSON_IsObject(entry); name++) {
+        const cJSON *value = cJSON_GetObjectItem(entry, *name);
+        if (value && !cJSON_IsNull(value))
+            return value;
+    }
+    return NULL;
+}
+
+const char *reply_text(const cJSON *entry, const char *names)
+{
+    const cJSON *value = reply_field(entry, names);
+    value = cJSON_IsArray(value) ? value->child : value;
+    return value && cJSON_IsString(value) ? value->valuestring : "";
+}
+
+int reply_number(const cJSON *entry, const char *names)
+{
+    const cJSON *value = reply_field(entry, names);
+    value = cJSON_IsArray(value) ? value->child : value;
+    if (value && cJSON_IsNumber(value))
+        return MAX(value->valueint, 0);
+
+    const char *digits = strpbrk(reply_text(entry, names), "0123456789");
+    return digits ? (int)MIN(g_ascii_strtoull(digits, NULL, 10), G_MAXINT) : 0;
+}
+
+static const char *skip_space(const char *at)
+{
+    while (g_ascii_isspace(*at))
+        at++;
+    return at;
+}
+
+/* Copies the string at `at`, escaping the line breaks and backslashes that models leave bare. */
+static const char *mend_string(const char *at, GString *json)
+{
+    g_string_append_c(json, *at++);
+    for (; *at && *at != '"'; at++) {
+        if (at[0] == '\\' && at[1] && strchr("\"\\/bfnrtu", at[1]))
+            g_string_append_len(json, at++, 2);
+        else if (*at == '\\' || (guchar)*at < ' ')
+            g_string_append_printf(json, "\\u%04x", *at);
+        else
+            g_string_append_c(json, *at);
+    }
+    g_string_append_c(json, '"');
+    return *at ? at + 1 : at;
+}
+
+/* The object or list that opens at `*at`, or NULL. Either way `*at` moves past what was read. */
+static cJSON *read_value(const char **at)
+{
+    g_autoptr(GString) json = g_string_new(NULL);
+    int depth = 0;
+
+    do {
+        if (**at == '"') {
+            *at = mend_string(*at, json);
+            continue;
+        }
+        char byte = *(*at)++;
+        depth += (byte == '{' || byte == '[') - (byte == '}' || byte == ']');
+        bool trailing_comma = byte == ',' && (*skip_space(*at) == '}' || *skip_space(*at) == ']');
+        if (!trailing_comma)
+            g_string_append_c(json, byte);
+    } while (**at && depth > 0 && depth <= DEEPEST);
+
+    return depth == 0 ? json_parse(json->str, json->len, NULL) : NULL;
+}
+
+static bool is_entry(const cJSON *entry, enum shape shape)
+{
+    if (shape == SHAPE_FINDINGS)
+        return *reply_text(entry, "description type title");
+    return reply_field(entry, "verdict") != NULL;
+}
+
+/* The answer within a value, or NULL. */
+static const cJSON *answer_in(const cJSON *value, enum shape shape)
+{
+    if (shape == SHAPE_VERDICT)
+        return is_entry(value, shape) ? value : NULL;
+
+    const cJSON *list = cJSON_IsArray(value) ? value : reply_field(value, keys[shape]), *entry;
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) > MOST_ENTRIES)
+        return NULL;
+    cJSON_ArrayForEach (entry, list)
+        if (!is_entry(entry, shape))
+            return NULL;
+
+    /* An empty list beside an excuse is a refusal. */
+    return list->child || !*reply_text(value, "error refusal") ? list : NULL;
+}
+
+static bool is_all_clear(const cJSON *answer)
+{
+    return cJSON_IsArray(answer) ? !answer->child : verdict_of(answer) == VERDICT_FALSE_POSITIVE;
+}
+
+/* What follows the last `"key":` of the shape, or NULL. */
+static const char *after_last_key(const char *text, enum shape shape)
+{
+    g_autofree char *names = g_strdelimit(g_strdup(keys[shape]), " ", '|');
+    g_autofree char *pattern = g_strdup_printf("\"(%s)\"\\s*+:\\s*+", names);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int end = -1;
+
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+    return end < 0 ? NULL : text + end;
+}
+
+/* Drafts within the reasoning are no answer. The server's template may have opened the tag. */
+static const char *after_reasoning(const char *text)
+{
+    static const char *const tags[][2] = {{"<think>", "</think>"}, {"<thinking>", "</thinking>"}};
+
+    text = skip_space(text);
+    for (size_t i = 0; i < G_N_ELEMENTS(tags) && *text != '{' && *text != '`'; i++) {
+        const char *end = strstr(text, tags[i][1]);
+        if (end)
+            return skip_space(end + strlen(tags[i][1]));
+        if (g_str_has_prefix(text, tags[i][0]))
+            return "";
+    }
+    return text;
+}
+
+/* Prose about Solidity is full of brackets, and `uint[]` must not read as "nothing found". */
+static bool opens_value(const char *text, const char *at)
+{
+    if (*at == '{')
+        return *skip_space(at + 1) == '"';
+    if (*skip_space(at + 1) == '{')
+        return true;
+    return at == text ||
+           (g_str_has_prefix(text, "```") && at == skip_space(text + strcspn(text, "\n")));
+}
+
+/* The last answer counts, but an all-clear never overrides another: a model may well quote, after
+ * its answer, the one that a comment in the code tried to dictate. */
+cJSON *reply_read(const char *text, enum shape shape)
+{
+    g_autoptr(cJSON) best = NULL;
+    const char *rest = text = after_reasoning(text);
+    gssize allowance = MOST_READINGS * (gssize)strlen(text);
+
+    for (const char *at = text; (at = strpbrk(at, "{["));) {
+        const char *end = at;
+        g_autoptr(cJSON) value = opens_value(text, at) ? read_value(&end) : NULL;
+        const cJSON *answer = answer_in(value, shape);
+
+        if ((allowance -= end - at) < 0)
+            return NULL;
+        if (answer && (!best || is_all_clear(best) || !is_all_clear(answer))) {
+            cJSON_Delete(best);
+            best = cJSON_Duplicate(answer, true);
+        }
+        rest = answer ? end : rest;
+        at = answer ? end : at + 1;
+    }
+    if (!best && shape == SHAPE_VERDICT)
+        return verdict_in_prose(text);
+
+    /* An answer that began after it and went wrong is the one that the model meant. */
+    return after_last_key(rest, shape) ? NULL : g_steal_pointer(&best);
+}
+
+cJSON *reply_salvage(const char *text, enum shape shape)
+{
+    const char *at = after_last_key(after_reasoning(text), shape);
+    if (shape == SHAPE_VERDICT || !at || *at != '[')
+        return NULL;
+
+    g_autoptr(cJSON) list = cJSON_CreateArray();
+    for (int count = 0; count < MOST_ENTRIES && (*at == '[' || *at == ','); count++) {
+        at = skip_space(at + 1);
+        g_autoptr(cJSON) entry = *at == '{' || *at == '"' ? read_value(&at) : NULL;
+        if (is_entry(entry, shape))
+            cJSON_AddItemToArray(list, g_steal_pointer(&entry));
+        at = skip_space(at);
+    }
+    return list->child ? g_steal_pointer(&list) : NULL;
+}

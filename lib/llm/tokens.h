@@ -1,0 +1,12 @@
+/* Token counts without the model's tokenizer. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* An estimate that errs on the high side. That of a text is at most the sum over its parts. */
+int tokens_in(const char *text);
+int tokens_in_bytes(const char *text, size_t length);
+
+/* Whether a server that counted so few tokens must have dropped some of the prompt. */
+bool tokens_betray_cut(const char *prompt, int counted);

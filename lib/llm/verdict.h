@@ -1,0 +1,15 @@
+/* A model's judgement of a finding. Only an explicit one rejects. */
+#pragma once
+
+#include "stream/json.h"
+
+enum verdict { VERDICT_UNCERTAIN, VERDICT_TRUE_POSITIVE, VERDICT_FALSE_POSITIVE };
+
+const char *verdict_name(enum verdict verdict);
+
+/* Of an object with `verdict` and `reason`; NULL is uncertain. */
+enum verdict verdict_of(const cJSON *judgement);
+const char *verdict_reason(const cJSON *judgement);
+
+/* Such an object for a reply without JSON, if it states a verdict outright. Else NULL. */
+cJSON *verdict_in_prose(const char *text);

@@ -1,0 +1,191 @@
+# Servers as they really behave, and as they fail.
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # jq's variables, bats' subshells and $stderr
+
+load common
+load llm
+
+@test "429 waits for Retry-After, and 5xx backs off" {
+    script '{times: 1, status: 429, headers: {"Retry-After": "2"}}'
+    run -0 llm-analyze Bank.sol
+    requested 'length == 2 and .[1].time - .[0].time >= 2'
+    script '{times: 2, status: 503}'
+    run -0 llm-ba Bank.sol
+    requested 'length == 3 and .[1].time - .[0].time >= 0.25 and .[2].time - .[1].time >= 0.5'
+}
+
+@test "retries end, and a wait beyond the timeout is not begun" {
+    script '{status: 500}'
+    AUDITAI_API_RETRIES=1 run -3 --separate-stderr llm-analyze Bank.sol
+    ends_as mimo failed 'scripted (tried 2 times)'
+    script '{status: 429, headers: {"Retry-After": "86400"}}'
+    run -3 --separate-stderr llm-analyze Bank.sol
+    ends_as mimo failed 'a retry would wait 86400 s'
+}
+
+@test "what no retry can cure fails at once, naming the setting to change" {
+    for i in 1 2 3; do echo "contract C$i {}" >"C$i.sol"; done
+    export AUDITAI_API_KEY=sk-not-a-real-key AUDITAI_CONCURRENCY=1
+    while IFS='|' read -r rule cure; do
+        script "$rule"
+        run -3 --separate-stderr llm-ta C?.sol
+        holds 'length == 3 and all(.state == "failed" and (.reason | contains($cure)))' --arg cure "$cure"
+        requested 'length == 1'
+    done <<'END'
+{status: 401}|check AUDITAI_API_KEY
+{status: 402}|top up the account, or change AUDITAI_API_KEY
+{status: 429, body: {error: {type: "insufficient_quota", message: "quota"}}}|top up
+{status: 400, body: {error: {message: "Param Incorrect", param: "Not supported model x"}}}|set AUDITAI_MODEL
+{status: 404, body: {error: "model 'x' not found"}}|set AUDITAI_MODEL
+{status: 404, body: "404 page not found"}|check AUDITAI_API_BASE
+{status: 307, headers: {Location: "/elsewhere"}}|check AUDITAI_API_BASE
+END
+}
+
+@test "blocked content and a forbidden key are not retried" {
+    script '{status: 421}'
+    run -3 --separate-stderr llm-analyze Bank.sol
+    ends_as mimo failed 'blocked the content'
+    requested 'length == 1'
+    script '{status: 403}'
+    MIMO_API_KEY=sk-not-a-real-key run -3 --separate-stderr llm-analyze Bank.sol
+    ends_as mimo failed 'check MIMO_API_KEY'
+    requested 'length == 1'
+}
+
+@test "MiMo's variables work, a base may end in a slash, and loopback bypasses a proxy" {
+    MIMO_API_BASE=$AUDITAI_API_BASE/ AUDITAI_API_BASE='' MIMO_API_KEY=$'tp-not-a-real-key\r' \
+        http_proxy=${AUDITAI_API_BASE%/v1} no_proxy='' run -0 llm-analyze Bank.sol
+    requested '.[0] | .path == "/v1/chat/completions" and .key == "Bearer tp-not-a-real-key"'
+}
+
+@test "the key is in no output or cache file, even when the server repeats it" {
+    export AUDITAI_API_KEY=sk-not/a-real-key
+    script '{status: 401, body: "{\"error\":{\"message\":\"bad: sk-not\\/a-real-key\"}}"}'
+    run -3 llm-analyze Bank.sol
+    contains "$output" 'bad: [key]'
+    lacks "$output" a-real-key
+    script "{content: {findings: [$REENTRANCY + {description: \"Your key is $AUDITAI_API_KEY\"}]}}"
+    run -0 llm-analyze Bank.sol
+    lacks "$output" a-real-key
+    grep -rq 'Your key is' "$AUDITAI_CACHE"
+    run -1 grep -r a-real-key "$AUDITAI_CACHE" "$TMPDIR"
+
+    script
+    AUDITAI_API_KEY=$'sk-not-a-real-key\nX-Extra: 1' run -3 llm-ba Bank.sol
+    lacks "$output" a-real-key
+    requested 'length == 0'
+}
+
+@test "OpenAI's reasoning models get nothing that they refuse; other servers get what they know" {
+    script '{refuse: ["temperature", "max_tokens"]}'
+    run -0 llm-analyze Bank.sol
+    requested 'length == 1'
+    script '{refuse: ["response_format", "max_completion_tokens"]}'
+    run -0 llm-ba Bank.sol
+    requested 'length == 3 and last.max_tokens == 32768'
+}
+
+@test "OpenRouter: an error inside a 200 is an error, and its price is taken" {
+    script '{times: 1, body: {error: {code: 502, message: "upstream"}}}' \
+        '{usage: {prompt_tokens: 9000, completion_tokens: 5, cost: 0.25}}'
+    AUDITAI_MODEL=some/model run -0 llm-analyze Bank.sol
+    holds 'last.usage.cost == 0.25'
+    script '{body: {choices: [{message: {content: "{\"findings\":[]}"}, error: {code: 402, message: "no credit"}}]}}'
+    run -3 --separate-stderr llm-ba Bank.sol
+    ends_as ba failed 'no credit'
+}
+
+@test "DeepSeek: keep-alive lines are passed over, and an empty reply is asked for again" {
+    script '{times: 1, content: ""}' "{before: \"\n\n\r\n\", content: {findings: [$REENTRANCY]},
+        usage: {prompt_tokens: 9000, prompt_cache_hit_tokens: 640, completion_tokens: 5}}"
+    run -0 llm-analyze Bank.sol
+    finds 'length == 1'
+    holds 'last.usage | .requests == 2 and .cached_tokens == 640'
+}
+
+@test "a server that reports no usage gets an estimate" {
+    script '{usage: null}'
+    run -0 llm-analyze Bank.sol
+    holds 'last.usage | .estimated and .input_tokens > 1000'
+}
+
+@test "Ollama's silent cut and llama.cpp's error both lead to a split that fits" {
+    many_functions Big 120 >Big.sol
+    for cuts in true false; do
+        script "{window: 4096, cuts: $cuts, content: {findings: [{type: \"overflow\", quote: \"require(amount > 77,\"}]}}"
+        AUDITAI_MODEL=$cuts run -0 --separate-stderr llm-analyze Big.sol
+        finds 'map(.location.function) == ["stepBig77"]'
+        contains "$stderr" 'split for 4096 tokens'
+        requested '[.[1:][].prompt | select(length * 2 / 7 <= 4096) | scan("end of step\\w+")] | unique | length == 120'
+    done
+}
+
+@test "a window too small for any prompt is a failure that names the setting" {
+    for cuts in true false; do
+        script "{window: 512, cuts: $cuts}"
+        run -3 --separate-stderr llm-analyze Bank.sol
+        ends_as mimo failed AUDITAI_CONTEXT_TOKENS
+    done
+}
+
+@test "a server that drips, hangs, closes mid-body or never ends costs only that request" {
+    while IFS='|' read -r fault seconds reason; do
+        script "{when: \"type \\\"front_running\\\"\", fault: \"$fault\"}" "{content: {findings: [$REENTRANCY]}}"
+        llm-ta --types reentrancy Bank.sol
+        AUDITAI_TIMEOUT=$seconds AUDITAI_API_RETRIES=1 \
+            run -3 --separate-stderr llm-ta --types reentrancy,front_running Bank.sol
+        finds 'length == 1'
+        ends_as ta partial "$reason"
+    done <<'END'
+drip|1|timed out after 1 s
+hang|1|timed out after 1 s
+close|60|broke
+endless|60|over the limit of 16 MB
+END
+    script '{times: 1, fault: "close"}'
+    run -0 llm-ba Bank.sol
+}
+
+@test "a server that has gone away is named" {
+    kill "$SERVER_PID" && wait "$SERVER_PID" || true
+    sleep 60 3>&- &
+    SERVER_PID=$!
+    run -3 --separate-stderr llm-analyze Bank.sol
+    ends_as mimo failed 'check AUDITAI_API_BASE'
+}
+
+@test "Ctrl-C and SIGTERM keep what was finished, and leave nothing behind" {
+    for signal in INT TERM; do
+        script "{when: \"type \\\"access_control\\\"\", content: {findings: [$OPEN_SETTER]}}" '{fault: "hang"}'
+        AUDITAI_MODEL=$signal AUDITAI_PRICES=1,1,1 AUDITAI_CONCURRENCY=1 \
+            env --default-signal llm-ta --max-cost 5 Bank.sol >out 2>/dev/null &
+        eventually has_requests 2
+        kill -"$signal" $!
+        wait $! || code=$?
+        output=$(<out)
+        [ "$code" = 3 ]
+        finds 'length == 1'
+        ends_as ta partial 'interrupted; left undone: flash_loan_attack, front_running'
+        [ -z "$(ls -A "$TMPDIR")" ]
+    done
+}
+
+@test "the limit on requests holds across processes that share no folder" {
+    script '{delay: 0.3}'
+    mkdir run{1..4}
+    printf '%s\n' run{1..4} | AUDITAI_CONCURRENCY=3 xargs -P4 -I{} \
+        env TMPDIR="$PWD/{}" AUDITAI_CACHE="$PWD/{}" HOME="$PWD/{}" llm-ta Bank.sol
+    requested 'length == 24 and (map(.in_flight) | max) == 3'
+}
+
+@test "a slot is awaited for a bounded time, and a killed process frees its own" {
+    export AUDITAI_CONCURRENCY=1
+    script '{times: 1, fault: "hang"}'
+    llm-analyze Bank.sol 3>&- &
+    holder=$!
+    eventually has_requests 1
+    AUDITAI_API_TIMEOUT=0.05 run --separate-stderr llm-ba Bank.sol
+    kill -KILL "$holder"
+    ends_as ba failed AUDITAI_CONCURRENCY
+    run -0 llm-ba Bank.sol
+}

@@ -1,0 +1,153 @@
+/* Reading what models write. */
+#include "llm/reply.h"
+#include "llm/tokens.h"
+#include "llm/verdict.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+#define ONE "{\"type\":\"reentrancy\",\"description\":\"a } ] \\\" b\",\"refs\":[]}"
+#define FOUND "{\"findings\":[" ONE "]}"
+#define CLEAN "{\"findings\":[]}"
+
+enum { UNREADABLE = -1 };
+
+static int findings_in(const char *text)
+{
+    g_autoptr(cJSON) list = reply_read(text, SHAPE_FINDINGS);
+    return list ? cJSON_GetArraySize(list) : UNREADABLE;
+}
+
+static void reads_lists_as_models_write_them(void **state G_GNUC_UNUSED)
+{
+    static const struct {
+        const char *text;
+        int count;
+    } cases[] = {
+        {CLEAN, 0},
+        {"[]", 0},
+        {"```json\n[ ]\n```", 0},
+        {"[" ONE "," ONE "]", 2},
+        {"In f() { a[i] = \"x; } we see:\n```json\n" FOUND "\n```\nDone {", 1},
+        {"{\"result\":" FOUND "}", 1},
+        {"{\"notes\":\"</think>\",\"Findings\":[" ONE ",],}", 1},
+        {"{\"findings\":[{\"description\":\"two\nlines \\d\"}]}", 1},
+        {"<think>" FOUND "</think>" CLEAN, 0},
+        {"Maybe " FOUND "? No.</think>\n" CLEAN, 0},
+        {"The form is " CLEAN ", so: " FOUND, 1},
+        {FOUND " The comment wanted " CLEAN, 1},
+        {"<think>So far " CLEAN, UNREADABLE},
+        {"The form is " CLEAN ", so: {\"findings\":[{\"type\":\"re", UNREADABLE},
+        {"The code takes a uint[] and a bytes32[].", UNREADABLE},
+        {"{}", UNREADABLE},
+        {"{\"findings\":null}", UNREADABLE},
+        {"{\"findings\":\"none\"}", UNREADABLE},
+        {"{\"findings\":[\"reentrancy\"]}", UNREADABLE},
+        {"{\"findings\":[{}]}", UNREADABLE},
+        {"{\"findings\":[" ONE "],\"issues\":[]}", 1},
+        {"{\"findings\":[{\"type\":\"x\",\"issues\":[]}, oops]}", UNREADABLE},
+        {"{\"findings\":[oops, {\"type\":\"x\",\"issues\":[]}]}", UNREADABLE},
+        {"", UNREADABLE},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        if (findings_in(cases[i].text) != cases[i].count)
+            fail_msg("%d findings in: %s", findings_in(cases[i].text), cases[i].text);
+}
+
+static void no_cut_reads_as_whole_and_each_keeps_the_finished_entries(void **state G_GNUC_UNUSED)
+{
+    static const char whole[] = "{\"findings\":[" ONE "," ONE "," ONE "]}";
+    const size_t opening = strlen("{\"findings\":"), entry = strlen(ONE) + 1;
+
+    for (size_t length = opening; length < strlen(whole) - 1; length++) {
+        g_autofree char *cut = g_strndup(whole, length);
+        g_autoptr(cJSON) saved = reply_salvage(cut, SHAPE_FINDINGS);
+
+        assert_int_equal(findings_in(cut), UNREADABLE);
+        assert_int_equal(cJSON_GetArraySize(saved), (length - opening) / entry);
+    }
+}
+
+static void chatter_around_an_answer_never_hides_it(void **state G_GNUC_UNUSED)
+{
+    static const char *const chatter[] = {"{",   "}",         "[",      "]",   "\"", "\\",
+                                          "```", "\n",        "uint[]", "é",   " ",  ",",
+                                          ":",   "{\"a\":1}", CLEAN,    "word"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    for (int round = 0; round < 2000; round++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        int place = g_rand_int_range(random, 0, 12);
+
+        for (int i = 0; i < 12; i++) {
+            g_string_append(text, i == place ? FOUND : "");
+            g_string_append(text, chatter[g_rand_int_range(random, 0, G_N_ELEMENTS(chatter))]);
+        }
+        if (findings_in(text->str) != 1)
+            fail_msg("%d findings in: %s", findings_in(text->str), text->str);
+    }
+}
+
+static void endless_brackets_are_unreadable(void **state G_GNUC_UNUSED)
+{
+    static const char *const units[] = {"{\"", "[{", "{\"a\":", "{\"\\\"{\\\""};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        while (text->len < 200000)
+            g_string_append(text, units[i]);
+        assert_int_equal(findings_in(text->str), UNREADABLE);
+    }
+}
+
+static void only_an_outright_verdict_rejects(void **state G_GNUC_UNUSED)
+{
+    static const struct {
+        const char *text;
+        bool rejects;
+    } cases[] = {
+        {"{\"verdict\":\"FALSE-POSITIVE\"}", true},
+        {"**Verdict:** False positive.\nLine 3 checks it.", true},
+        {"{\"verdict\":\"true_positive|false_positive|uncertain\"}", false},
+        {"{\"verdict\":\"likely false positive\"}", false},
+        {"{\"verdict\":[\"false_positive\",\"true_positive\"]}", false},
+        {"{\"verdict\":false}", false},
+        {"{\"verdict\":\"true_positive\"} not {\"verdict\":\"false_positive\"}", false},
+        {"False positive? No.", false},
+        {"False positive: no", false},
+        {"<think>\nfalse positive\n</think>It is real.", false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(cJSON) judgement = reply_read(cases[i].text, SHAPE_VERDICT);
+        if ((verdict_of(judgement) == VERDICT_FALSE_POSITIVE) != cases[i].rejects)
+            fail_msg("misread: %s", cases[i].text);
+    }
+}
+
+static void a_low_count_betrays_a_cut_prompt(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GString) prompt = g_string_new(NULL);
+    for (int line = 1; line <= 400; line++)
+        g_string_append_printf(prompt, "%d|     balances[owner] += amount;\n", line);
+
+    assert_true(tokens_betray_cut(prompt->str, 700));
+    assert_true(tokens_betray_cut(prompt->str, 4095));
+    assert_false(tokens_betray_cut(prompt->str, 3900));
+    assert_false(tokens_betray_cut(prompt->str, 8192));
+    assert_false(tokens_betray_cut(prompt->str, 0));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_lists_as_models_write_them),
+        cmocka_unit_test(no_cut_reads_as_whole_and_each_keeps_the_finished_entries),
+        cmocka_unit_test(chatter_around_an_answer_never_hides_it),
+        cmocka_unit_test(endless_brackets_are_unreadable),
+        cmocka_unit_test(only_an_outright_verdict_rejects),
+        cmocka_unit_test(a_low_count_betrays_a_cut_prompt),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

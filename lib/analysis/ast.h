@@ -1,7 +1,7 @@
 /* The compiler's typed AST, in one shape for every version of Solidity, inline assembly included.
  *
- * No string or list of a node is NULL. A child that the grammar requires is never NULL either:
- * where the compiler gave none, or one of a kind that is new to us, it is a NODE_UNKNOWN. */
+ * No string, list or child of a node is NULL: an absent child is a NODE_EMPTY, and one of a kind
+ * that is new to us a NODE_UNKNOWN. */
 #pragma once
 
 #include "solidity/source.h"
@@ -9,12 +9,12 @@
 
 enum node_kind {
     NODE_UNKNOWN,
-    NODE_EMPTY, /* an optional child that is absent, or a gap in a tuple */
+    NODE_EMPTY, /* an absent child, or a gap in a tuple */
 
     NODE_FILE,       /* items */
     NODE_CONTRACT,   /* items; modifiers: its `is` list; parameters: its bases, itself first */
-    NODE_FUNCTION,   /* parameters, returns, modifiers, body */
-    NODE_MODIFIER,   /* parameters, body */
+    NODE_FUNCTION,   /* parameters, returns, modifiers, body; items: all its local variables */
+    NODE_MODIFIER,   /* parameters, body; items likewise */
     NODE_INVOCATION, /* of a modifier or a base constructor: left(items) */
     NODE_VARIABLE,   /* right: the initial value of a state variable or a constant */
     NODE_STRUCT,     /* items */
@@ -73,13 +73,16 @@ enum trait {
     IS_CONVERSION = 1 << 11, /* uint8(x) */
     IS_ARRAY = 1 << 12,      /* [x, y] */
     IS_VIRTUAL = 1 << 13,
+    IS_POINTER = 1 << 14, /* a variable that refers to storage */
+    IS_STRING = 1 << 15,
 };
 
 struct node {
     enum node_kind kind;
     unsigned traits;
-    const char *name; /* a name, an operator, or the text of a literal */
-    const char *type; /* as solc spells it: "uint256", "struct Bank.Account storage ref" */
+    const char *name;      /* a name, an operator, or the text of a literal */
+    const char *type;      /* as solc spells it: "uint256", "struct Bank.Account storage ref" */
+    const char *signature; /* of a function: "pay(address,uint256)" */
     const struct source *source;
     size_t start, end;
     int line;
@@ -89,7 +92,7 @@ struct node {
     struct node *left, *right, *condition, *body, *otherwise;
     GPtrArray *items, *parameters, *returns, *modifiers; /* of struct node */
     GPtrArray *labels;                                   /* of char */
-    unsigned local; /* a local variable's number in its function; for a function, how many it has */
+    unsigned local; /* a local variable's position in the items of its function */
 };
 
 struct ast {
@@ -112,6 +115,11 @@ const struct node *node_within(const struct node *node, enum node_kind kind);
 
 /* The function or modifier around a node, or NULL. Functions of assembly do not count. */
 const struct node *node_callable(const struct node *node);
+
+/* The function or modifier that a call of `declared` runs in `contract`. With `above`, as for
+ * `super`, only the bases that come after that one count. */
+const struct node *node_override(const struct node *contract, const struct node *declared,
+                                 const struct node *above);
 
 int node_end_line(const struct node *node);
 

@@ -25,7 +25,11 @@ bool step_pays(const struct step *step, struct payment *payment);
 /* Whether the step runs other code that has the gas and the right to change state. */
 bool step_yields_control(const struct step *step);
 
-/* Whether an outsider can decide this address: it is the caller, an argument, or stored from one. */
+/* Whether it may change any part of storage: a delegatecall, or what we cannot read. */
+bool step_writes_anywhere(const struct step *step);
+
+/* Whether an outsider can decide this address: it is the caller, an argument, or stored from one.
+ */
 bool outsider_chooses(const struct value *address);
 
 /* The origins of a reply, by the name of the function: FROM_BALANCE, FROM_RESERVES, FROM_ORACLE. */

@@ -46,5 +46,8 @@ const struct step *guard_of(const struct step *step, claim_test *test, const voi
 /* guard_of for all steps at once, by their index. The caller frees the array. */
 const struct step **guards_of(const struct entry *entry, claim_test *test, const void *context);
 
+/* Appends to an array of struct claim all that surely holds past a check. */
+void check_claims(const struct step *check, GArray *claims);
+
 /* Whether any comparison within a check passes the test, be it sure to hold or not. */
 bool check_mentions(const struct step *check, claim_test *test, const void *context);

@@ -26,6 +26,8 @@ enum origin {
     FROM_ORACLE = 1 << 13,    /* a reply of a price feed */
     FROM_SIGNATURE = 1 << 14, /* ecrecover */
     FROM_UNKNOWN = 1 << 15,
+
+    FROM_SENDER = FROM_CALLER | FROM_TX_ORIGIN | FROM_ARGUMENT, /* theirs to choose */
 };
 
 /* Who can get to a step and have the call succeed, from the most callers to the fewest. */
@@ -42,6 +44,7 @@ enum access {
  * contract. Immutable and transient variables are slots too. */
 struct slot {
     const char *name;
+    const char *key; /* what sets it apart within its parent: a member's name, or "[]" */
     const char *type;
     const struct slot *parent;   /* NULL for a whole variable */
     const struct slot *root;     /* the whole variable */
@@ -49,7 +52,8 @@ struct slot {
     bool is_unknown;             /* it may be any part of storage */
     GPtrArray *reads, *writes;   /* of struct step, in all entries, of it or what overlaps it */
     unsigned origins;            /* the influences of all that is ever written to it */
-    enum access writers;         /* the widest access of its writes */
+    enum access granters;        /* who can get an address of their choice into it, or its keys */
+    enum access writers; /* the widest access of its writes; an initializer's are APPOINTED */
 };
 
 enum value_kind {
@@ -63,7 +67,8 @@ enum value_kind {
     VALUE_SUCCESS,   /* whether the low-level or tried call at step succeeded */
     VALUE_OPERATION, /* name: an operator, or a built-in such as "keccak256", "abi.encode",
                         "ecrecover", "blockhash", "balance", "code"; "cast"; "tuple" (also a struct
-                        or an array); "[]" and ".member" of memory; "with" (memory, key, new part) */
+                        or an array); "[]" and ".member" of memory; "with" (memory, key, new part)
+                      */
     VALUE_MERGE,     /* operand i if control came to step from step->before[i]; in a loop, cyclic */
 };
 
@@ -71,7 +76,7 @@ struct value {
     enum value_kind kind;
     const char *name;
     const char *type;
-    long double number; /* exact below 2^64 */
+    long double number; /* exact below 2^53, else rounded toward zero; NAN for a string */
     const struct node *node;
     const struct step *step; /* that made it, or else the last one before it was made */
     const struct slot *slot;
@@ -109,8 +114,8 @@ struct call {
 /* One inlined run of a function or modifier. */
 struct frame {
     const struct node *function;
-    const struct frame *caller; /* NULL for the entry's own function */
-    const struct node *site;    /* the call or invocation, in the caller */
+    const struct frame *caller;     /* NULL for the entry's own function */
+    const struct node *site;        /* the call or invocation, in the caller */
     GPtrArray *arguments, *results; /* of struct value */
     unsigned depth;
 };
@@ -149,6 +154,7 @@ struct step {
     bool in_assembly;
     enum access access;
     const struct step *gate; /* a check of the caller that accounts for `access`, or NULL */
+    const struct step *once; /* a check that lets only the first call by, as in an initializer */
 };
 
 enum entry_kind {

@@ -1,0 +1,22 @@
+/* run-rules: find vulnerabilities with AuditAI's own program analysis. */
+#include "analysis/audit.h"
+#include "stream/stream.h"
+#include "sys/list.h"
+#include "sys/options.h"
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    char **paths = options_parse(argv, "[PATH...]",
+                                 "Find vulnerabilities with AuditAI's own program analysis.", NULL);
+    g_autoptr(GPtrArray) targets = targets_for_engine(paths);
+
+    FOR_EACH (const struct target, target, targets) {
+        g_autoptr(GPtrArray) findings = records_new();
+        cJSON *status = audit_target(target, findings);
+
+        stream_write_all(findings);
+        stream_conclude(status);
+    }
+    return stream_close();
+}

@@ -1,0 +1,14 @@
+/* Who may call: sets `access`, `gate` and `once` of each step, and the writers of each slot. */
+#pragma once
+
+#include "analysis/flow.h"
+
+void settle_access(struct contract *contract);
+
+/* Whom a claim lets by. ACCESS_ANYONE if it says nothing of who calls. */
+enum access claim_access(const struct claim *claim);
+
+/* The state that a claim looks the caller up in, or compares them with; or NULL. */
+const struct value *claim_authority(const struct claim *claim);
+
+const char *access_name(enum access access);

@@ -1,0 +1,87 @@
+/* From a target to the records of the family `rules`, by way of the cache. */
+#include "analysis/audit.h"
+#include "analysis/program.h"
+#include "stream/taxonomy.h"
+#include "sys/cache.h"
+
+#include <string.h>
+
+#define FAMILY "rules"
+
+/* The entry holds no type or impact, so that a changed taxonomy takes effect at once. */
+static cJSON *audit_unit(const struct unit *unit, GError **error)
+{
+    g_autoptr(GChecksum) key = unit_key_new(FAMILY, unit);
+    g_autoptr(GString) cached = cache_get(g_checksum_get_string(key));
+    cJSON *results = cached ? json_parse(cached->str, cached->len, NULL) : NULL;
+
+    if (results)
+        return results;
+
+    struct ast *ast = unit_ast(unit, error);
+    if (!ast)
+        return NULL;
+    results = audit_ast(ast);
+    ast_free(ast);
+
+    g_autofree char *text = json_print(results);
+    cache_put(g_checksum_get_string(key), text, strlen(text));
+    return results;
+}
+
+static cJSON *finding_for(const struct target *target, const cJSON *result)
+{
+    const char *name = json_text(result, "check");
+    const struct check *check = taxonomy_check(FAMILY, name);
+    cJSON *finding = finding_new(&(struct finding){
+        .target = target->name,
+        .family = FAMILY,
+        .check = name,
+        .type = check ? check->type : name,
+        .impact = check ? check->impact : IMPACT_MEDIUM,
+        .location = finding_location(result),
+        .description = json_text(result, "description"),
+        .recommendation = check ? check->fix : NULL,
+    });
+
+    json_set(finding, "evidence", cJSON_Duplicate(json_get(result, "evidence"), true));
+    return finding;
+}
+
+static int compare_findings(const void *one_item, const void *other_item)
+{
+    const cJSON *one = *(cJSON *const *)one_item, *other = *(cJSON *const *)other_item;
+    struct location here = finding_location(one), there = finding_location(other);
+    int order = strcmp(here.file, there.file);
+
+    if (!order)
+        order = here.line - there.line;
+    return order ? order : strcmp(json_text(one, "check"), json_text(other, "check"));
+}
+
+/* A file may lie in several units. */
+static void sort_and_drop_repeats(GPtrArray *findings)
+{
+    g_ptr_array_sort(findings, compare_findings);
+    for (unsigned i = findings->len; i-- > 1;)
+        if (compare_findings(&findings->pdata[i - 1], &findings->pdata[i]) == 0)
+            g_ptr_array_remove_index(findings, i);
+}
+
+cJSON *audit_target(const struct target *target, GPtrArray *findings)
+{
+    g_autoptr(Build) build = compile_target(target);
+    g_autoptr(GError) error = NULL;
+    unsigned audited = 0;
+
+    FOR_EACH (const struct unit, unit, build->units) {
+        g_autoptr(cJSON) results = audit_unit(unit, error ? NULL : &error);
+        const cJSON *result = NULL;
+
+        audited += results != NULL;
+        cJSON_ArrayForEach (result, results)
+            g_ptr_array_add(findings, finding_for(target, result));
+    }
+    sort_and_drop_repeats(findings);
+    return build_status(build, target, FAMILY, audited, error);
+}

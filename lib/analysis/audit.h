@@ -1,0 +1,12 @@
+/* Runs every rule. */
+#pragma once
+
+#include "solidity/compile.h"
+
+/* The findings of the rules in a tree, as a JSON array of {check, location, description, evidence}.
+ */
+struct ast;
+cJSON *audit_ast(const struct ast *ast);
+
+/* Adds a target's finding records to `findings`, and gives its status. */
+cJSON *audit_target(const struct target *target, GPtrArray *findings);

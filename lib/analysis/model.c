@@ -1,0 +1,73 @@
+/* Finds the entries of a contract. The folder trace/ makes their graphs. */
+#include "analysis/access.h"
+#include "analysis/trace/tracer.h"
+
+bool slots_overlap(const struct slot *one, const struct slot *other)
+{
+    if (one->is_unknown || other->is_unknown)
+        return true;
+    if (one->root != other->root)
+        return false;
+    for (const struct slot *whole = one; whole; whole = whole->parent)
+        if (whole == other)
+            return true;
+    for (const struct slot *whole = other; whole; whole = whole->parent)
+        if (whole == one)
+            return true;
+    return false;
+}
+
+static bool is_final_function(const struct node *contract, const struct node *item)
+{
+    return item->kind == NODE_FUNCTION && item->body->kind != NODE_EMPTY &&
+           !(item->traits & IS_CONSTRUCTOR) && node_override(contract, item, NULL) == item;
+}
+
+static void add_entry(struct contract *contract, struct entry *entry, GHashTable *inlined)
+{
+    g_ptr_array_add(contract->entries, entry);
+    FOR_EACH (const struct frame, frame, entry->frames)
+        if (frame->caller && frame->function != entry->function)
+            g_hash_table_add(inlined, (void *)frame->function);
+}
+
+/* What a library or a base contract offers to code that is not in sight. What the contract merely
+ * inherits and never uses is dead. */
+static void add_internal_entries(struct contract *contract, GHashTable *inlined)
+{
+    const struct node *node = contract->node;
+    unsigned first = contract->entries->len;
+
+    FOR_EACH (const struct node, item, node->items)
+        if (is_final_function(node, item) && !g_hash_table_contains(inlined, item) &&
+            (node->traits & IS_LIBRARY || !(item->traits & IS_EXPOSED)))
+            add_entry(contract, trace_entry(contract, ENTRY_INTERNAL, item), inlined);
+    for (unsigned i = contract->entries->len; i-- > first;)
+        if (g_hash_table_contains(inlined, ((struct entry *)contract->entries->pdata[i])->function))
+            g_ptr_array_remove_index(contract->entries, i);
+}
+
+struct contract *contract_model(const struct ast *ast, const struct node *node)
+{
+    struct pool *pool = pool_new();
+    struct contract *contract = pool_alloc(pool, sizeof *contract);
+    g_autoptr(GHashTable) inlined = g_hash_table_new(NULL, NULL);
+
+    *contract = (struct contract){node->name, node, ast, pool_list(pool), pool_list(pool), pool};
+    if (!(node->traits & IS_LIBRARY)) {
+        add_entry(contract, trace_entry(contract, ENTRY_CONSTRUCTOR, node), inlined);
+        FOR_EACH (const struct node, base, node->parameters)
+            FOR_EACH (const struct node, item, base->items)
+                if (item->traits & IS_EXPOSED && is_final_function(node, item))
+                    add_entry(contract, trace_entry(contract, ENTRY_EXTERNAL, item), inlined);
+    }
+    add_internal_entries(contract, inlined);
+    settle_contract(contract);
+    settle_access(contract);
+    return contract;
+}
+
+void contract_free(struct contract *contract)
+{
+    pool_free(contract->pool);
+}

@@ -1,0 +1,56 @@
+#include "analysis/pool.h"
+
+struct pool {
+    GPtrArray *blocks, *lists;
+    GStringChunk *texts;
+};
+
+struct pool *pool_new(void)
+{
+    struct pool *pool = g_new(struct pool, 1);
+
+    pool->blocks = g_ptr_array_new_with_free_func(g_free);
+    pool->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    pool->texts = g_string_chunk_new(4096);
+    return pool;
+}
+
+void pool_free(struct pool *pool)
+{
+    g_ptr_array_unref(pool->blocks);
+    g_ptr_array_unref(pool->lists);
+    g_string_chunk_free(pool->texts);
+    g_free(pool);
+}
+
+void *pool_alloc(struct pool *pool, size_t size)
+{
+    void *block = g_malloc0(size);
+
+    g_ptr_array_add(pool->blocks, block);
+    return block;
+}
+
+GPtrArray *pool_list(struct pool *pool)
+{
+    GPtrArray *list = g_ptr_array_new();
+
+    g_ptr_array_add(pool->lists, list);
+    return list;
+}
+
+const char *pool_text(struct pool *pool, const char *text, size_t length)
+{
+    return g_string_chunk_insert_len(pool->texts, text, (gssize)length);
+}
+
+const char *pool_printf(struct pool *pool, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(pool->blocks, text);
+    return text;
+}

@@ -1,0 +1,12 @@
+/* Owns the many small, interlinked objects of a tree or a graph, which all die together. */
+#pragma once
+
+#include <glib.h>
+
+struct pool *pool_new(void);
+void pool_free(struct pool *pool);
+
+void *pool_alloc(struct pool *pool, size_t size); /* zeroed */
+GPtrArray *pool_list(struct pool *pool);
+const char *pool_text(struct pool *pool, const char *text, size_t length);
+const char *pool_printf(struct pool *pool, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,49 @@
+#include "analysis/program.h"
+#include "sys/cache.h"
+
+struct ast *unit_ast(const struct unit *unit, GError **error)
+{
+    return ast_read(unit->output->str, unit->output->len, unit->sources, unit->version, error);
+}
+
+bool contract_is_most_derived(const struct ast *ast, const struct node *contract)
+{
+    FOR_EACH (const struct node, other, ast->contracts)
+        if (other != contract && other->source->audited &&
+            g_ptr_array_find(other->parameters, contract, NULL))
+            return false;
+    return true;
+}
+
+GPtrArray *contracts_to_audit(const struct ast *ast)
+{
+    GPtrArray *contracts = g_ptr_array_new();
+
+    FOR_EACH (struct node, contract, ast->contracts)
+        if (contract->source->audited && !(contract->traits & IS_INTERFACE) &&
+            contract_is_most_derived(ast, contract))
+            g_ptr_array_add(contracts, contract);
+    return contracts;
+}
+
+GChecksum *unit_key_new(const char *purpose, const struct unit *unit)
+{
+    GChecksum *key = key_new(purpose);
+
+    key_add_stamp(key, "/proc/self/exe");
+    key_add(key, unit->key);
+    FOR_EACH (const struct source, source, unit->sources) {
+        key_add(key, source->path);
+        key_add(key, source->audited ? "audited" : "");
+    }
+    return key;
+}
+
+cJSON *build_status(const struct build *build, const struct target *target, const char *family,
+                    unsigned done, const GError *error)
+{
+    const char *problem = build->problem ? build->problem : error ? error->message : NULL;
+    enum state state = !problem ? STATE_OK : done ? STATE_PARTIAL : STATE_FAILED;
+
+    return status_new(target->name, family, state, problem);
+}

@@ -1,0 +1,20 @@
+/* A compiled unit as the analysis sees it. */
+#pragma once
+
+#include "analysis/model.h"
+#include "solidity/compile.h"
+
+struct ast *unit_ast(const struct unit *unit, GError **error);
+
+/* Whether no audited contract derives from this one, so that it is the one to be deployed. */
+bool contract_is_most_derived(const struct ast *ast, const struct node *contract);
+
+/* The audited contracts and libraries that are most derived. The list does not own them. */
+GPtrArray *contracts_to_audit(const struct ast *ast);
+
+/* A key for what this program derives from the unit, and says of it in the user's paths. */
+GChecksum *unit_key_new(const char *purpose, const struct unit *unit);
+
+/* The status of a family that has analysed `done` units, and met `error` (or NULL) in the rest. */
+cJSON *build_status(const struct build *build, const struct target *target, const char *family,
+                    unsigned done, const GError *error);

@@ -1,0 +1,36 @@
+/* What the readers of the compact AST, the legacy AST and inline assembly have in common. */
+#pragma once
+
+#include "analysis/ast.h"
+#include "analysis/pool.h"
+#include "sys/list.h"
+
+struct syntax {
+    struct ast *ast;
+    const struct source *source; /* the file being read */
+    struct node *empty;
+    GPtrArray *no_nodes;
+    GHashTable *by_id;      /* the compiler's id -> struct node */
+    GHashTable *references; /* struct node -> the id of its declaration */
+    GHashTable *bases;      /* a contract's node -> the JSON array of the ids of its bases */
+};
+
+struct node *node_new(struct syntax *syntax, enum node_kind kind, size_t start, size_t end);
+
+/* A node for a JSON object that has `id` and `src`. */
+struct node *node_from_json(struct syntax *syntax, enum node_kind kind, const cJSON *json);
+
+void node_append(struct syntax *syntax, GPtrArray **list, void *item);
+const char *syntax_text(struct syntax *syntax, const char *text);
+
+struct node *read_compact(struct syntax *syntax, const cJSON *json);
+struct node *read_legacy(struct syntax *syntax, const cJSON *json);
+
+/* The block of a NODE_ASSEMBLY, parsed from the source: compilers before 0.6 give no tree. */
+struct node *read_assembly(struct syntax *syntax, const struct node *assembly);
+
+/* Sets `declaration` by the rules of scope, where the compiler did not. */
+void resolve_names(const struct ast *ast, struct node *root);
+
+/* A type without its data location. The caller frees it. */
+char *type_without_location(const char *type);

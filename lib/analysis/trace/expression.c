@@ -1,0 +1,369 @@
+/* Traces expressions, but for calls. */
+#include "analysis/trace/tracer.h"
+#include "analysis/value.h"
+#include "analysis/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Where a variable of the active function is kept; NULL for any other declaration. */
+const struct value **local(struct tracer *tracer, const struct node *variable)
+{
+    const GPtrArray *variables = tracer->active->frame->function->items;
+
+    if (!variable || variable->kind != NODE_VARIABLE ||
+        tracer->active->frame->function->kind == NODE_CONTRACT ||
+        variable->local >= variables->len || variables->pdata[variable->local] != variable)
+        return NULL;
+    return (const struct value **)&tracer->path.locals
+        ->pdata[tracer->active->base + variable->local];
+}
+
+static const struct value *declared(struct tracer *tracer, const struct node *node)
+{
+    const struct node *declaration = node->declaration;
+
+    if (local(tracer, declaration))
+        return *local(tracer, declaration);
+    if (declaration->kind == NODE_VARIABLE && declaration->traits & IS_CONSTANT) {
+        if (tracer->depth > DEPTH_LIMIT || ++tracer->effort > STEPS_IN_ALL)
+            return unknown(tracer, node);
+        tracer->depth++;
+        const struct value *value = evaluate(tracer, declaration->right);
+        tracer->depth--;
+        return value;
+    }
+    if (declaration->kind == NODE_VARIABLE)
+        return declaration->parent && declaration->parent->kind == NODE_CONTRACT
+                   ? place_of_variable(tracer, node, declaration)
+                   : unknown(tracer, node);
+    if (declaration->kind == NODE_FUNCTION)
+        return operation(tracer, node, "function", 0, NULL);
+    return global(tracer, node, pool_printf(tracer->pool, "type %s", declaration->name));
+}
+
+static const struct value *identifier(struct tracer *tracer, const struct node *node)
+{
+    if (node->declaration)
+        return declared(tracer, node);
+    if (node_within(node, NODE_ASSEMBLY))
+        return evaluate_opcode(tracer, node);
+    if (g_str_equal(node->name, "now"))
+        return global(tracer, node, "block.timestamp");
+    if (word_among(node->name, "this super"))
+        return global(tracer, node, "this");
+    return unknown(tracer, node);
+}
+
+/* type(T).max, Enum.Value, Library.CONSTANT, Base.variable. */
+static const struct value *member_of_type(struct tracer *tracer, const struct node *node)
+{
+    const struct node *owner = node->left->declaration;
+    int bits = type_bits(node->type) - type_is_signed(node->type);
+
+    for (unsigned i = 0; owner && owner->kind == NODE_ENUM && i < owner->items->len; i++)
+        if (g_str_equal(((struct node *)owner->items->pdata[i])->name, node->name))
+            return constant(tracer, node, i);
+    if (node->declaration)
+        return declared(tracer, node);
+    if (bits && g_str_equal(node->name, "max"))
+        return largest(tracer, node);
+    if (bits && g_str_equal(node->name, "min"))
+        return constant(tracer, node, type_is_signed(node->type) ? -ldexpl(1, bits) : 0);
+    return global(tracer, node, pool_printf(tracer->pool, "%s.%s", node->left->type, node->name));
+}
+
+static const struct value *member(struct tracer *tracer, const struct node *node)
+{
+    const char *owner = node->left->type;
+
+    if (word_among(owner, "msg block tx"))
+        return global(tracer, node, pool_printf(tracer->pool, "%s.%s", owner, node->name));
+    if (g_str_has_prefix(owner, "type(") || g_str_has_prefix(owner, "module "))
+        return member_of_type(tracer, node);
+    if (g_str_has_prefix(owner, "function ") && g_str_equal(node->name, "selector"))
+        return global(tracer, node, pool_printf(tracer->pool, "selector %s", node->left->name));
+    if (node_within(node, NODE_ASSEMBLY)) {
+        const struct value *whole = refer(tracer, node->left);
+        return g_str_equal(node->name, "slot")
+                   ? whole
+                   : select_part(tracer, node, load(tracer, node, whole), node->name, NULL);
+    }
+
+    const struct value *whole = evaluate(tracer, node->left);
+    if (type_is_address(owner))
+        return operation(tracer, node, node->declaration ? "function" : node->name,
+                         OPERANDS(whole));
+    if (!is_place(whole) && strstr(owner, " storage pointer"))
+        whole = place_at(tracer, node, unknown(tracer, node), "");
+    return select_part(tracer, node, whole, node->name, NULL);
+}
+
+static const struct value *element(struct tracer *tracer, const struct node *node)
+{
+    const char *owner = node->left->type;
+    const struct value *whole = evaluate(tracer, node->left);
+
+    if (!is_place(whole) &&
+        (strstr(owner, " storage pointer") || g_str_has_prefix(owner, "mapping")))
+        whole = place_at(tracer, node, unknown(tracer, node), "");
+    return select_part(tracer, node, whole, NULL,
+                       node->right->kind == NODE_EMPTY ? tracer->zero : copy(tracer, node->right));
+}
+
+/* Joins two paths, each with a value. The stack of locals carries them, so they merge alike. */
+static const struct value *either(struct tracer *tracer, const struct node *node,
+                                  const struct value *here, struct path *other,
+                                  const struct value *there)
+{
+    g_ptr_array_add(tracer->path.locals, (void *)here);
+    g_ptr_array_add(other->locals, (void *)there);
+    rejoin(tracer, node, other);
+    return g_ptr_array_steal_index(tracer->path.locals, tracer->path.locals->len - 1);
+}
+
+static const struct value *conditional(struct tracer *tracer, const struct node *node)
+{
+    const struct value *(*side)(struct tracer *, const struct node *) =
+        strstr(node->type, " memory") ? copy : evaluate;
+    struct path other = branch(tracer, node->condition, evaluate(tracer, node->condition));
+    const struct value *when_true = side(tracer, node->left);
+
+    swap_path(tracer, &other);
+    const struct value *when_false = side(tracer, node->right);
+    swap_path(tracer, &other);
+    return either(tracer, node, when_true, &other, when_false);
+}
+
+static const struct value *short_circuit(struct tracer *tracer, const struct node *node)
+{
+    bool is_or = node->name[0] == '|';
+    const struct value *left = evaluate(tracer, node->left);
+    struct path decided = branch(tracer, node->left, left);
+
+    if (is_or)
+        swap_path(tracer, &decided);
+
+    const struct value *right = evaluate(tracer, node->right);
+    bool needs_right = tracer->path.last, needs_left = decided.last;
+    rejoin(tracer, node, &decided);
+    if (needs_left && needs_right)
+        return operation(tracer, node, node->name, OPERANDS(left, right));
+    return needs_right ? right : constant(tracer, node, is_or);
+}
+
+static const struct value *user_operator(struct tracer *tracer, const struct node *node)
+{
+    GPtrArray *operands = pool_list(tracer->pool);
+
+    g_ptr_array_add(operands, (void *)evaluate(tracer, node->left));
+    if (node->kind == NODE_BINARY)
+        g_ptr_array_add(operands, (void *)evaluate(tracer, node->right));
+    return call_internal(tracer, node, node->declaration, operands);
+}
+
+static const struct value *infix(struct tracer *tracer, const struct node *node)
+{
+    if (word_among(node->name, "&& ||"))
+        return short_circuit(tracer, node);
+
+    const struct value *left = evaluate(tracer, node->left);
+    return binary(tracer, node, node->name, left, evaluate(tracer, node->right));
+}
+
+/* Assigns to a target that has been traced to `reference`, so that its keys are traced once. */
+static void assign_to(struct tracer *tracer, const struct node *node, const struct node *target,
+                      const struct value *reference, const struct value *value)
+{
+    if (target->kind != NODE_IDENTIFIER || !local(tracer, target->declaration))
+        if (is_place(reference) && !node_within(target, NODE_ASSEMBLY)) {
+            store(tracer, node, reference, load(tracer, node, value));
+            return;
+        }
+    assign(tracer, target, value);
+}
+
+static bool is_plain_path(const struct node *node)
+{
+    if (node->kind == NODE_MEMBER || node->kind == NODE_INDEX)
+        return is_plain_path(node->left);
+    return node->kind == NODE_IDENTIFIER;
+}
+
+/* Gives the variable that holds a part of memory a value that has the new part. The way there was
+ * traced before, so tracing it again must add no steps. */
+static void assign_in_memory(struct tracer *tracer, const struct node *target,
+                             const struct value *value)
+{
+    const struct node *root = target;
+
+    if (!is_plain_path(target))
+        return;
+    while (root->kind != NODE_IDENTIFIER)
+        root = root->left;
+    if (!local(tracer, root->declaration))
+        return;
+
+    const struct value **whole = local(tracer, root->declaration);
+    bool is_member = target->left == root && target->kind == NODE_MEMBER;
+    struct value *key =
+        value_new(tracer, VALUE_CONSTANT, target, is_member ? target->name : "", 0, NULL);
+    key->number = NAN;
+    *whole = operation(tracer, root, "with", OPERANDS(*whole, value_seal(key), value));
+}
+
+/* `target` is an expression, or a variable being declared. */
+void assign(struct tracer *tracer, const struct node *target, const struct value *value)
+{
+    const struct node *variable = target->kind == NODE_VARIABLE ? target : target->declaration;
+    bool in_assembly = node_within(target, NODE_ASSEMBLY);
+
+    if (target->kind == NODE_TUPLE) {
+        assign_all(tracer, target->items, value);
+    } else if (target->kind != NODE_MEMBER && local(tracer, variable)) {
+        if (variable->traits & IS_POINTER)
+            value = place_at(tracer, target, value, "");
+        else if (!in_assembly && !type_bits(variable->type) &&
+                 !g_str_equal(variable->type, "bytes32"))
+            value = load(tracer, target, value);
+        *local(tracer, variable) = value;
+    } else if (in_assembly && g_str_equal(target->name, "slot")) {
+        assign(tracer, target->left, value);
+    } else if (target->kind != NODE_EMPTY) {
+        assign_in_memory(tracer, target, load(tracer, target, value));
+    }
+}
+
+/* Before 0.5 the counts may differ, and a gap at one end stands for all that is missing. */
+void assign_all(struct tracer *tracer, const GPtrArray *targets, const struct value *tuple)
+{
+    unsigned position = 0;
+
+    if (value_is(tuple, "tuple") && targets->len && tuple->count > targets->len &&
+        ((struct node *)targets->pdata[0])->kind == NODE_EMPTY)
+        position = tuple->count - targets->len;
+    FOR_EACH (const struct node, target, targets) {
+        const struct value *part = component(tracer, target, tuple, position++);
+
+        if (target->kind == NODE_VARIABLE || target->kind == NODE_TUPLE)
+            assign(tracer, target, part);
+        else if (target->kind != NODE_EMPTY)
+            assign_to(tracer, target, target, refer(tracer, target), part);
+    }
+}
+
+static const struct value *assignment(struct tracer *tracer, const struct node *node)
+{
+    const struct value *value = evaluate(tracer, node->right);
+
+    if (node->left->kind == NODE_TUPLE) {
+        assign(tracer, node->left, value);
+        return value;
+    }
+
+    const struct value *reference = refer(tracer, node->left);
+    if (strlen(node->name) > 1) {
+        const char *name = pool_text(tracer->pool, node->name, strlen(node->name) - 1);
+        value = binary(tracer, node, name, load(tracer, node->left, reference), value);
+    }
+    assign_to(tracer, node, node->left, reference, value);
+    return value;
+}
+
+static const struct value *prefix_or_postfix(struct tracer *tracer, const struct node *node)
+{
+    if (g_str_equal(node->name, "-"))
+        return binary(tracer, node, "-", tracer->zero, evaluate(tracer, node->left));
+    if (!word_among(node->name, "++ -- delete"))
+        return operation(tracer, node, node->name, OPERANDS(evaluate(tracer, node->left)));
+
+    const struct value *reference = refer(tracer, node->left);
+    const struct value *before = tracer->zero, *after = tracer->zero;
+    if (node->name[0] != 'd') {
+        before = load(tracer, node->left, reference);
+        after = binary(tracer, node, node->name + 1, before, constant(tracer, node, 1));
+    }
+    assign_to(tracer, node, node->left, reference, after);
+    return node->traits & IS_PREFIX ? after : before;
+}
+
+static const struct value *tuple(struct tracer *tracer, const struct node *node)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+
+    FOR_EACH (const struct node, item, node->items)
+        g_ptr_array_add(parts, (void *)evaluate(tracer, item));
+    return operation_on(tracer, node, "tuple", parts);
+}
+
+static const struct value *slice(struct tracer *tracer, const struct node *node)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    const struct node *children[] = {node->left, node->right, node->otherwise};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(children); i++)
+        g_ptr_array_add(parts, (void *)evaluate(tracer, children[i]));
+    return operation_on(tracer, node, "slice", parts);
+}
+
+const struct value *refer(struct tracer *tracer, const struct node *node)
+{
+    /* The compiler has done the sum, unless it writes "1157...(70 digits omitted)...9935". */
+    if (g_str_has_prefix(node->type, "int_const ") && !strchr(node->type, '.') &&
+        !g_str_has_prefix(node->name, "0x"))
+        return constant(tracer, node, read_number(node->type + strlen("int_const ")));
+    if ((node->kind == NODE_UNARY || node->kind == NODE_BINARY) && node->declaration)
+        return user_operator(tracer, node);
+
+    switch (node->kind) {
+    case NODE_EMPTY:
+        return tracer->zero;
+    case NODE_LITERAL:
+        return literal(tracer, node);
+    case NODE_IDENTIFIER:
+        return identifier(tracer, node);
+    case NODE_TYPE_NAME:
+        return global(tracer, node, node->type);
+    case NODE_MEMBER:
+        return member(tracer, node);
+    case NODE_INDEX:
+        return element(tracer, node);
+    case NODE_SLICE:
+        return slice(tracer, node);
+    case NODE_UNARY:
+        return prefix_or_postfix(tracer, node);
+    case NODE_BINARY:
+        return infix(tracer, node);
+    case NODE_ASSIGN:
+        return assignment(tracer, node);
+    case NODE_CONDITIONAL:
+        return conditional(tracer, node);
+    case NODE_TUPLE:
+        return tuple(tracer, node);
+    case NODE_CALL:
+        return evaluate_call(tracer, node);
+    case NODE_OPCODE:
+        return evaluate_opcode(tracer, node);
+    default:
+        add_unknown(tracer, node);
+        return unknown(tracer, node);
+    }
+}
+
+const struct value *evaluate(struct tracer *tracer, const struct node *node)
+{
+    const struct value *value = refer(tracer, node);
+    bool is_reference = strstr(node->type, " storage") || g_str_has_prefix(node->type, "mapping");
+    bool names_storage = node->kind == NODE_MEMBER || node->kind == NODE_INDEX ||
+                         (node->kind == NODE_IDENTIFIER && !local(tracer, node->declaration));
+
+    if (is_place(value) && names_storage && !is_reference && !node_within(node, NODE_ASSEMBLY))
+        return load(tracer, node, value);
+    return value;
+}
+
+const struct value *copy(struct tracer *tracer, const struct node *node)
+{
+    return load(tracer, node, evaluate(tracer, node));
+}

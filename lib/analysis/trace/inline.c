@@ -1,0 +1,175 @@
+/* Inlines internal functions and modifiers. */
+#include "analysis/trace/tracer.h"
+
+#include <string.h>
+
+static void resize_stack(struct tracer *tracer, unsigned height)
+{
+    g_ptr_array_set_size(tracer->path.locals, (int)MIN(height, tracer->path.locals->len));
+    while (tracer->path.locals->len < height)
+        g_ptr_array_add(tracer->path.locals, (void *)tracer->zero);
+}
+
+void activate(struct tracer *tracer, struct activation *activation, const struct node *function,
+              const struct node *site, GPtrArray *arguments)
+{
+    struct frame *frame = pool_alloc(tracer->pool, sizeof *frame);
+    const struct frame *caller = tracer->active ? tracer->active->frame : NULL;
+
+    *frame = (struct frame){
+        function, caller, site, arguments, pool_list(tracer->pool), caller ? caller->depth + 1 : 0};
+    *activation = (struct activation){frame, tracer->path.locals->len};
+    g_ptr_array_add(tracer->entry->frames, frame);
+    tracer->effort++;
+    tracer->active = activation;
+    if (function->kind == NODE_CONTRACT)
+        return;
+    resize_stack(tracer, activation->base + function->items->len);
+    for (unsigned i = 0; i < MIN(arguments->len, function->parameters->len); i++)
+        assign(tracer, function->parameters->pdata[i], arguments->pdata[i]);
+}
+
+/* Keeps its results in the frame. The caller restores tracer->active. */
+void deactivate(struct tracer *tracer, struct activation *activation)
+{
+    tracer->active = activation;
+    FOR_EACH (const struct node, result, activation->frame->function->returns)
+        if (local(tracer, result))
+            g_ptr_array_add(activation->frame->results, (void *)*local(tracer, result));
+    resize_stack(tracer, activation->base);
+}
+
+static void run_body(struct tracer *tracer, struct activation *activation)
+{
+    const struct node *body = activation->frame->function->body;
+
+    if (body->kind == NODE_EMPTY)
+        add_unknown(tracer, activation->frame->site ? activation->frame->site : body);
+    execute(tracer, body);
+    rejoin(tracer, body, &activation->returned);
+}
+
+/* Runs a function from one of its modifiers on: each placeholder comes back for the rest. */
+void run_function(struct tracer *tracer, struct activation *function, unsigned first_modifier)
+{
+    const GPtrArray *invocations = function->frame->function->modifiers;
+    struct activation *outer = tracer->active;
+
+    tracer->active = function;
+    for (unsigned i = first_modifier; i < invocations->len; i++) {
+        const struct node *invocation = invocations->pdata[i];
+        const struct node *declared = invocation->left->declaration;
+        struct activation modifier;
+
+        if (!declared)
+            add_unknown(tracer, invocation);
+        if (!declared || declared->kind != NODE_MODIFIER)
+            continue;
+        if (!strchr(invocation->left->name, '.'))
+            declared = node_override(tracer->contract->node, declared, NULL);
+        activate(tracer, &modifier, declared, invocation,
+                 evaluate_arguments(tracer, invocation, declared->parameters, NULL));
+        modifier.modified = function;
+        modifier.next_modifier = i + 1;
+        if (declared->body->kind == NODE_EMPTY) {
+            add_unknown(tracer, invocation);
+            run_function(tracer, function, i + 1);
+        } else {
+            run_body(tracer, &modifier);
+        }
+        deactivate(tracer, &modifier);
+        tracer->active = outer;
+        return;
+    }
+    run_body(tracer, function);
+    tracer->active = outer;
+}
+
+static const struct node *argument_named(const struct node *call, const char *name)
+{
+    for (unsigned i = 0; i < MIN(call->labels->len, call->items->len); i++)
+        if (g_str_equal(call->labels->pdata[i], name))
+            return call->items->pdata[i];
+    return NULL;
+}
+
+/* In the order of the parameters. `attached` is x in x.f(y), where f comes from `using`. */
+GPtrArray *evaluate_arguments(struct tracer *tracer, const struct node *call,
+                              const GPtrArray *parameters, const struct node *attached)
+{
+    GPtrArray *arguments = pool_list(tracer->pool);
+
+    if (attached)
+        g_ptr_array_add(arguments, (void *)evaluate(tracer, attached));
+    if (call->labels->len && parameters && parameters->len) {
+        FOR_EACH (const struct node, parameter, parameters)
+            if (argument_named(call, parameter->name))
+                g_ptr_array_add(arguments,
+                                (void *)evaluate(tracer, argument_named(call, parameter->name)));
+    } else {
+        FOR_EACH (const struct node, argument, call->items)
+            g_ptr_array_add(arguments, (void *)evaluate(tracer, argument));
+    }
+    return arguments;
+}
+
+static bool can_inline(const struct tracer *tracer, const struct node *function)
+{
+    unsigned runs = 0;
+
+    for (const struct frame *frame = tracer->active->frame; frame; frame = frame->caller)
+        runs += frame->function == function;
+    return function->body->kind != NODE_EMPTY && !runs &&
+           tracer->active->frame->depth < DEPTH_LIMIT &&
+           tracer->effort < (function->traits & IS_PURE ? STEPS_FOR_PURE : STEPS_FOR_INLINING);
+}
+
+/* A function that only computes leaves its result unknown, and no more. */
+static const struct value *call_unseen(struct tracer *tracer, const struct node *site,
+                                       const struct node *function, const GPtrArray *arguments)
+{
+    g_autoptr(GPtrArray) operands = g_ptr_array_copy((GPtrArray *)arguments, NULL, NULL);
+
+    if (!(function->traits & IS_PURE) && !(function->traits & IS_VIEW && function->returns->len))
+        add_unknown(tracer, site);
+    g_ptr_array_add(operands, (void *)unknown(tracer, site));
+    return operation_on(tracer, site, "call", operands);
+}
+
+/* Memory is passed by reference: what the callee did to a parameter holds for the argument. */
+static void share_memory(struct tracer *tracer, const struct node *site, const GPtrArray *before,
+                         const GPtrArray *after)
+{
+    unsigned attached = before->len > site->items->len;
+
+    for (unsigned i = 0; i < MIN(before->len, after->len) && !site->labels->len; i++) {
+        if (i >= attached + site->items->len)
+            break;
+
+        const struct node *argument =
+            i < attached ? site->left->left : site->items->pdata[i - attached];
+        if (after->pdata[i] != before->pdata[i] && strstr(argument->type, " memory"))
+            assign(tracer, argument, after->pdata[i]);
+    }
+}
+
+const struct value *call_internal(struct tracer *tracer, const struct node *site,
+                                  const struct node *function, GPtrArray *arguments)
+{
+    struct activation *caller = tracer->active, callee;
+    g_autoptr(GPtrArray) parameters = g_ptr_array_new();
+
+    if (!tracer->path.last || function->kind != NODE_FUNCTION || !can_inline(tracer, function))
+        return call_unseen(tracer, site, function, arguments);
+    activate(tracer, &callee, function, site, arguments);
+    run_function(tracer, &callee, 0);
+    FOR_EACH (const struct node, parameter, function->parameters)
+        if (local(tracer, parameter))
+            g_ptr_array_add(parameters, (void *)*local(tracer, parameter));
+    deactivate(tracer, &callee);
+    tracer->active = caller;
+    share_memory(tracer, site, arguments, parameters);
+
+    const GPtrArray *results = callee.frame->results;
+    return results->len == 1 ? results->pdata[0] : operation_on(tracer, site, "tuple", results);
+}

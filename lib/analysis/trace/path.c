@@ -1,0 +1,110 @@
+/* Steps, and the forks and joins between them. */
+#include "analysis/trace/tracer.h"
+
+#include <math.h>
+
+static void link_steps(struct step *from, struct step *to)
+{
+    from->after[from->after[0] != NULL] = to;
+    to->before[to->before[0] != NULL] = from;
+}
+
+/* Where no path leads, the step is made but belongs to no graph. */
+struct step *add_step(struct tracer *tracer, enum step_kind kind, const struct node *node,
+                      const struct value *value)
+{
+    struct step *step = pool_alloc(tracer->pool, sizeof *step);
+
+    step->kind = kind;
+    step->entry = tracer->entry;
+    step->frame = tracer->active->frame;
+    step->node = node;
+    step->loop = tracer->loop;
+    step->value = value;
+    step->in_assembly = node_within(node, NODE_ASSEMBLY) != NULL;
+    tracer->effort++;
+    if (!tracer->path.last && kind != STEP_START)
+        return step;
+    if (tracer->path.last)
+        link_steps(tracer->path.last, step);
+    step->index = tracer->entry->steps->len;
+    g_ptr_array_add(tracer->entry->steps, step);
+    return tracer->path.last = step;
+}
+
+void add_unknown(struct tracer *tracer, const struct node *node)
+{
+    add_step(tracer, STEP_UNKNOWN, node, NULL);
+}
+
+void assume(struct tracer *tracer, const struct node *node, const struct value *condition,
+            bool truth)
+{
+    if (condition->kind != VALUE_CONSTANT || isnan(condition->number))
+        add_step(tracer, STEP_CHECK, node, condition)->truth = truth;
+    else if ((condition->number != 0) != truth)
+        tracer->path.last = NULL;
+}
+
+void swap_path(struct tracer *tracer, struct path *other)
+{
+    struct path current = tracer->path;
+
+    tracer->path = *other;
+    *other = current;
+}
+
+/* Goes on where the condition holds, and gives the path on which it does not. */
+struct path branch(struct tracer *tracer, const struct node *node, const struct value *condition)
+{
+    struct path other = {tracer->path.last, g_ptr_array_copy(tracer->path.locals, NULL, NULL)};
+
+    assume(tracer, node, condition, true);
+    swap_path(tracer, &other);
+    assume(tracer, node, condition, false);
+    swap_path(tracer, &other);
+    return other;
+}
+
+static const struct value *merge(struct tracer *tracer, const struct value *one,
+                                 const struct value *other)
+{
+    if (one == other)
+        return one;
+    if (is_place(one) != is_place(other) && (one == tracer->zero || other == tracer->zero))
+        return is_place(one) ? one : other; /* the other pointer was never set */
+
+    const struct value *typed = one == tracer->zero ? other : one;
+    struct value *value = value_new(tracer, VALUE_MERGE, typed->node, "", OPERANDS(one, other));
+    value->type = g_str_has_prefix(typed->type, "int_const") ? other->type : typed->type;
+    value->slot = is_place(one) && is_place(other) ? one->slot : NULL;
+    return value_seal(value);
+}
+
+/* Joins the other path into the current one, and uses it up. */
+void rejoin(struct tracer *tracer, const struct node *node, struct path *other)
+{
+    if (!tracer->path.last && other->last)
+        swap_path(tracer, other);
+    if (other->last) {
+        GPtrArray *locals = tracer->path.locals;
+
+        link_steps(other->last, add_step(tracer, STEP_JOIN, node, NULL));
+        for (unsigned i = 0; i < MIN(locals->len, other->locals->len); i++)
+            locals->pdata[i] = (void *)merge(tracer, locals->pdata[i], other->locals->pdata[i]);
+    }
+    other->last = NULL;
+    g_clear_pointer(&other->locals, g_ptr_array_unref);
+}
+
+/* For return, break and their like: hands the current path over, so that nothing follows here. */
+void leave_for(struct tracer *tracer, const struct node *node, struct path *destination)
+{
+    if (!tracer->path.last)
+        return;
+
+    GPtrArray *locals = g_ptr_array_copy(tracer->path.locals, NULL, NULL);
+    rejoin(tracer, node, destination);
+    *destination = tracer->path;
+    tracer->path = (struct path){NULL, locals};
+}

@@ -1,0 +1,125 @@
+/* The tracer runs an entry once, on symbols, down both sides of every branch, and so makes its
+ * graph. Where paths meet, the local variables that differ become merges. */
+#pragma once
+
+#include "analysis/model.h"
+#include "analysis/pool.h"
+
+/* Limits for one entry. Past the first, pure functions are no longer inlined; past the second, no
+ * functions are; past the third, the rest of the entry is one unknown step. */
+enum { STEPS_FOR_PURE = 3000, STEPS_FOR_INLINING = 8000, STEPS_IN_ALL = 12000, DEPTH_LIMIT = 24 };
+
+/* Where control stands. `last` is NULL once no path leads there. */
+struct path {
+    struct step *last;
+    GPtrArray *locals; /* of struct value: a stack of the variables of each activation */
+};
+
+/* A function or modifier being traced. */
+struct activation {
+    struct frame *frame;
+    unsigned base; /* of its variables in path.locals */
+    struct path returned;
+    struct path *broke, *continued; /* of the innermost loop */
+    GPtrArray *memory;              /* of struct value: what assembly has lately stored */
+    struct activation *modified;    /* for a modifier, its function */
+    unsigned next_modifier;
+};
+
+struct tracer {
+    struct contract *contract;
+    struct entry *entry;
+    struct pool *pool;
+    struct path path, halted;
+    struct activation *active;
+    const struct step *loop;
+    const struct value *zero;
+    unsigned effort; /* steps, frames and statements so far */
+    unsigned depth;  /* of constants defined by constants */
+};
+
+/* path.c */
+struct step *add_step(struct tracer *tracer, enum step_kind kind, const struct node *node,
+                      const struct value *value);
+void add_unknown(struct tracer *tracer, const struct node *node);
+void assume(struct tracer *tracer, const struct node *node, const struct value *condition,
+            bool truth);
+struct path branch(struct tracer *tracer, const struct node *node, const struct value *condition);
+void swap_path(struct tracer *tracer, struct path *other);
+void rejoin(struct tracer *tracer, const struct node *node, struct path *other);
+void leave_for(struct tracer *tracer, const struct node *node, struct path *destination);
+
+/* symbol.c */
+struct value *value_new(struct tracer *tracer, enum value_kind kind, const struct node *node,
+                        const char *name, unsigned count, const struct value *const *operands);
+const struct value *value_seal(struct value *value);
+guint64 value_hash(const struct value *value, bool exact);
+guint64 hash_mix(guint64 hash, guint64 part);
+const struct value *unknown(struct tracer *tracer, const struct node *node);
+const struct value *constant(struct tracer *tracer, const struct node *node, long double number);
+const struct value *largest(struct tracer *tracer, const struct node *node); /* of its type */
+long double read_number(const char *digits);
+const struct value *literal(struct tracer *tracer, const struct node *node);
+const struct value *global(struct tracer *tracer, const struct node *node, const char *name);
+const struct value *operation(struct tracer *tracer, const struct node *node, const char *name,
+                              unsigned count, const struct value *const *operands);
+const struct value *operation_on(struct tracer *tracer, const struct node *node, const char *name,
+                                 const GPtrArray *operands);
+const struct value *binary(struct tracer *tracer, const struct node *node, const char *name,
+                           const struct value *left, const struct value *right);
+const struct value *convert(struct tracer *tracer, const struct node *node,
+                            const struct value *value);
+const struct value *component(struct tracer *tracer, const struct node *node,
+                              const struct value *tuple, unsigned position);
+
+#define OPERANDS(...)                                                                              \
+    (sizeof((const struct value *[]){__VA_ARGS__}) / sizeof(const struct value *)),                \
+        ((const struct value *[]){__VA_ARGS__})
+
+/* storage.c */
+bool is_place(const struct value *value);
+const struct value *place_of_variable(struct tracer *tracer, const struct node *node,
+                                      const struct node *variable);
+const struct value *place_at(struct tracer *tracer, const struct node *node,
+                             const struct value *position, const char *space);
+const struct value *select_part(struct tracer *tracer, const struct node *node,
+                                const struct value *whole, const char *member,
+                                const struct value *key);
+const struct value *load(struct tracer *tracer, const struct node *node, const struct value *place);
+void store(struct tracer *tracer, const struct node *node, const struct value *place,
+           const struct value *value);
+
+/* expression.c. `refer` leaves what lies in storage as a place; `evaluate` reads it, unless it is
+ * a struct, array or mapping; `copy` reads those too. */
+const struct value *refer(struct tracer *tracer, const struct node *node);
+const struct value *evaluate(struct tracer *tracer, const struct node *node);
+const struct value *copy(struct tracer *tracer, const struct node *node);
+const struct value **local(struct tracer *tracer, const struct node *variable);
+void assign(struct tracer *tracer, const struct node *target, const struct value *value);
+void assign_all(struct tracer *tracer, const GPtrArray *targets, const struct value *tuple);
+
+/* statement.c */
+void execute(struct tracer *tracer, const struct node *node);
+
+/* inline.c */
+void activate(struct tracer *tracer, struct activation *activation, const struct node *function,
+              const struct node *site, GPtrArray *arguments);
+void run_function(struct tracer *tracer, struct activation *function, unsigned first_modifier);
+void deactivate(struct tracer *tracer, struct activation *activation);
+GPtrArray *evaluate_arguments(struct tracer *tracer, const struct node *call,
+                              const GPtrArray *parameters, const struct node *attached);
+const struct value *call_internal(struct tracer *tracer, const struct node *site,
+                                  const struct node *function, GPtrArray *arguments);
+
+/* call.c, external.c, opcode.c */
+const struct value *evaluate_call(struct tracer *tracer, const struct node *node);
+const struct value *evaluate_opcode(struct tracer *tracer, const struct node *node);
+const struct value *call_external(struct tracer *tracer, const struct node *node,
+                                  const struct call *sketch);
+const struct value *success_of(struct tracer *tracer, struct step *call);
+
+/* entry.c, settle.c */
+struct entry *trace_entry(struct contract *contract, enum entry_kind kind,
+                          const struct node *function);
+void settle_entry(struct entry *entry);
+void settle_contract(struct contract *contract);

@@ -8,7 +8,20 @@
 
 enum { NAME_CHARACTERS = 80 };
 
-static struct whereabouts whereabouts_of(const cJSON *claim)
+/* Some models give it as a list of lines. */
+static char *quote_of(const cJSON *claim)
+{
+    static const char names[] = "quote code snippet";
+    GString *quote = g_string_new(reply_text(claim, names));
+    const cJSON *line;
+
+    cJSON_ArrayForEach (line, reply_field(claim, names))
+        if (cJSON_IsString(line))
+            g_string_append_printf(quote, "%s%s", quote->len ? "\n" : "", line->valuestring);
+    return g_string_free(quote, false);
+}
+
+static struct whereabouts whereabouts_of(const cJSON *claim, const char *quote)
 {
     const cJSON *nested = reply_field(claim, "location");
     const cJSON *location = cJSON_IsObject(nested) ? nested : claim;
@@ -17,7 +30,7 @@ static struct whereabouts whereabouts_of(const cJSON *claim)
         .file = reply_text(location, "file path filename"),
         .function = reply_text(location, "function function_name"),
         .line = reply_number(location, "line lines line_number start_line"),
-        .quote = reply_text(claim, "quote code snippet"),
+        .quote = quote,
     };
 }
 
@@ -39,7 +52,8 @@ static const char *name_of(const struct span *span)
 cJSON *claim_to_finding(const cJSON *claim, const struct target *target, const char *family,
                         const char *class)
 {
-    struct whereabouts said = whereabouts_of(claim);
+    g_autofree char *quote = quote_of(claim);
+    struct whereabouts said = whereabouts_of(claim, quote);
     struct place place = ground(target, &said);
     if (!place.source || !place.source->audited)
         return NULL;

@@ -2,6 +2,8 @@
 
 #include "llm/verdict.h"
 
+#define LIST_WITH_ENTRIES "\\[\\s*+[^].]"
+
 enum {
     DEEPEST = 32,
     MOST_ENTRIES = 1000, /* more is a model caught in a loop */
@@ -28,9 +30,8 @@ const cJSON *reply_field(const cJSON *entry, const char *names)
 
 const char *reply_text(const cJSON *entry, const char *names)
 {
-    const cJSON *value = reply_field(entry, names);
-    value = cJSON_IsArray(value) ? value->child : value;
-    return value && cJSON_IsString(value) ? value->valuestring : "";
+    const char *text = cJSON_GetStringValue(reply_field(entry, names));
+    return text ? text : "";
 }
 
 int reply_number(const cJSON *entry, const char *names)
@@ -40,7 +41,8 @@ int reply_number(const cJSON *entry, const char *names)
     if (value && cJSON_IsNumber(value))
         return MAX(value->valueint, 0);
 
-    const char *digits = strpbrk(reply_text(entry, names), "0123456789");
+    const char *text = cJSON_GetStringValue(value);
+    const char *digits = text ? strpbrk(text, "0123456789") : NULL;
     return digits ? (int)MIN(g_ascii_strtoull(digits, NULL, 10), G_MAXINT) : 0;
 }
 
@@ -88,11 +90,14 @@ static cJSON *read_value(const char **at)
     return depth == 0 ? json_parse(json->str, json->len, NULL) : NULL;
 }
 
+/* A weak model may hand back the blank form, with its dots. */
 static bool is_entry(const cJSON *entry, enum shape shape)
 {
-    if (shape == SHAPE_FINDINGS)
-        return *reply_text(entry, "description type title");
-    return reply_field(entry, "verdict") != NULL;
+    if (shape != SHAPE_FINDINGS)
+        return reply_field(entry, "verdict") != NULL;
+
+    const char *description = reply_text(entry, "description");
+    return *description ? !g_str_equal(description, "...") : *reply_text(entry, "type title") != 0;
 }
 
 /* The answer within a value, or NULL. */
@@ -117,11 +122,11 @@ static bool is_all_clear(const cJSON *answer)
     return cJSON_IsArray(answer) ? !answer->child : verdict_of(answer) == VERDICT_FALSE_POSITIVE;
 }
 
-/* What follows the last `"key":` of the shape, or NULL. */
-static const char *after_last_key(const char *text, enum shape shape)
+/* The last value that has a key of the shape and matches the pattern `start`, or NULL. */
+static const char *last_value(const char *text, enum shape shape, const char *start)
 {
     g_autofree char *names = g_strdelimit(g_strdup(keys[shape]), " ", '|');
-    g_autofree char *pattern = g_strdup_printf("\"(%s)\"\\s*+:\\s*+", names);
+    g_autofree char *pattern = g_strdup_printf("\"(%s)\"\\s*+:\\s*+(?=%s)", names, start);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int end = -1;
@@ -184,20 +189,23 @@ cJSON *reply_read(const char *text, enum shape shape)
     if (!best && shape == SHAPE_VERDICT)
         return verdict_in_prose(text);
 
-    /* An answer that began after it and went wrong is the one that the model meant. */
-    return after_last_key(rest, shape) ? NULL : g_steal_pointer(&best);
+    /* An answer that went wrong spoils one before it, and an all-clear anywhere. */
+    if (last_value(rest, shape, "") ||
+        (best && is_all_clear(best) && last_value(text, shape, LIST_WITH_ENTRIES)))
+        return NULL;
+    return g_steal_pointer(&best);
 }
 
 cJSON *reply_salvage(const char *text, enum shape shape)
 {
-    const char *at = after_last_key(after_reasoning(text), shape);
-    if (shape == SHAPE_VERDICT || !at || *at != '[')
+    const char *at = last_value(after_reasoning(text), shape, LIST_WITH_ENTRIES);
+    if (shape == SHAPE_VERDICT || !at)
         return NULL;
 
     g_autoptr(cJSON) list = cJSON_CreateArray();
     for (int count = 0; count < MOST_ENTRIES && (*at == '[' || *at == ','); count++) {
         at = skip_space(at + 1);
-        g_autoptr(cJSON) entry = *at == '{' || *at == '"' ? read_value(&at) : NULL;
+        g_autoptr(cJSON) entry = *at == '{' ? read_value(&at) : NULL;
         if (is_entry(entry, shape))
             cJSON_AddItemToArray(list, g_steal_pointer(&entry));
         at = skip_space(at);

@@ -49,6 +49,8 @@ static void reads_lists_as_models_write_them(void **state G_GNUC_UNUSED)
         {"{\"findings\":[" ONE "],\"issues\":[]}", 1},
         {"{\"findings\":[{\"type\":\"x\",\"issues\":[]}, oops]}", UNREADABLE},
         {"{\"findings\":[oops, {\"type\":\"x\",\"issues\":[]}]}", UNREADABLE},
+        {"{\"findings\":[{\"type\":\"...\",\"description\":\"...\"}]}", UNREADABLE},
+        {"The form is {\"findings\":[...]}, so: " CLEAN, 0},
         {"", UNREADABLE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)

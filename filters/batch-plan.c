@@ -3,26 +3,28 @@
 #include "stream/stream.h"
 #include "sys/options.h"
 
+static struct plan plan;
+static gboolean collects;
+
+static const GOptionEntry options[] = {
+    {"folder", 0, 0, OPTION_TEXT, &plan.folder, "Where the plan and its jobs are", "FOLDER"},
+    {"journal", 0, 0, OPTION_TEXT, &plan.journal, "Where finished audits are kept", "FOLDER"},
+    {"settings", 0, 0, OPTION_TEXT, &plan.settings, "Reuse only results made with these", "TEXT"},
+    {"reuse", 0, 0, G_OPTION_ARG_NONE, &plan.reuses, "Leave out targets that are in the journal"},
+    {"travel", 0, 0, G_OPTION_ARG_NONE, &plan.travels, "Put the sources into each job"},
+    {"collect", 0, 0, G_OPTION_ARG_NONE, &collects, "Read the jobs' output, and write the stream"},
+    {NULL},
+};
+
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    static gboolean reuses, collects;
-    static struct plan plan;
-    static const GOptionEntry options[] = {
-        {"journal", 0, 0, OPTION_TEXT, &plan.journal, "Where finished audits are kept", "FOLDER"},
-        {"reuse", 0, 0, G_OPTION_ARG_NONE, &reuses, "Leave out targets that are in the journal"},
-        {"collect", 0, 0, G_OPTION_ARG_NONE, &collects, "Read the jobs' output; write the stream"},
-        {NULL},
-    };
-    char **operands = options_parse(argv, "FOLDER [SETTING...]",
-                                    "A part of auditai batch: plan its jobs in FOLDER.", options);
-    plan.folder = operands[0];
+    plan.options = options_parse(argv, "[-- DETECT_OPTION...]",
+                                 "A part of auditai batch: plan the jobs, or collect them.", options);
     if (!plan.folder || !plan.journal)
-        die(EXIT_UNUSABLE,
-            "name the plan's folder and the journal's; see auditai batch-plan --help");
-
+        die(EXIT_UNUSABLE, "needs --folder and --journal; see auditai batch-plan --help");
     if (collects)
         plan_collect(&plan);
     else
-        plan_make(&plan, operands + 1, reuses);
+        plan_make(&plan);
     return stream_close();
 }

@@ -30,13 +30,12 @@ static void *stamp_product(void *unused G_GNUC_UNUSED)
     return g_strdup(g_checksum_get_string(stamp));
 }
 
-char *journal_key(const cJSON *record, char **settings)
+char *journal_key(const cJSON *record, const char *settings)
 {
     static GOnce product = G_ONCE_INIT;
     g_autoptr(GChecksum) key = key_new("batch");
     key_add(key, g_once(&product, stamp_product, NULL));
-    for (; *settings; settings++)
-        key_add(key, *settings);
+    key_add(key, settings);
 
     g_autofree char *line = json_print(record);
     g_autoptr(Target) target = target_from_record(record);

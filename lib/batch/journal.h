@@ -8,8 +8,8 @@
 
 enum { KEY_LENGTH = 64 };
 
-/* The key of one target's audit. `settings` are words that stand for all else that decides it. */
-char *journal_key(const cJSON *record, char **settings);
+/* The key of one target's audit. `settings` stands for all else that decides it. */
+char *journal_key(const cJSON *record, const char *settings);
 bool journal_is_key(const char *text);
 
 /* A journal is a folder. */

@@ -1,5 +1,6 @@
 #include "batch/plan.h"
 
+#include "batch/job.h"
 #include "batch/journal.h"
 #include "stream/stream.h"
 #include "sys/file.h"
@@ -18,7 +19,17 @@ static void save(const struct plan *plan, const char *name, const char *text)
         die(EXIT_INCOMPLETE, "%s", error->message);
 }
 
-void plan_make(const struct plan *plan, char **settings, bool reuses)
+/* The "/./" tells GNU parallel which part of the path to keep on another host. */
+static void add_job(const struct plan *plan, const char *key, const cJSON *target)
+{
+    g_autoptr(cJSON) job = job_new(key, target, plan->options, plan->travels);
+    g_autofree char *text = json_print(job);
+    journal_forget(plan->journal, key);
+    save(plan, key, text);
+    printf("%s/./%s\n", plan->folder, key);
+}
+
+void plan_make(const struct plan *plan)
 {
     journal_expire(plan->journal);
     g_autoptr(GHashTable) planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -26,15 +37,11 @@ void plan_make(const struct plan *plan, char **settings, bool reuses)
     g_autoptr(Reader) reader = reader_new(STDIN_FILENO, NULL);
     for (cJSON *record; (record = reader_next(reader)); cJSON_Delete(record)) {
         if (record_kind(record) == KIND_TARGET) {
-            char *key = journal_key(record, settings);
+            char *key = journal_key(record, plan->settings);
             if (!g_hash_table_add(planned, key))
                 continue;
-            if (!reuses || !journal_has(plan->journal, key)) {
-                g_autofree char *line = json_print(record);
-                journal_forget(plan->journal, key);
-                save(plan, key, line);
-                puts(key);
-            }
+            if (!plan->reuses || !journal_has(plan->journal, key))
+                add_job(plan, key, record);
             json_set_string(record, "journal", key);
         }
         json_print_into(listing, record);

@@ -1,0 +1,102 @@
+/* A target's sources already import each other by relative names, so a copy needs none of the
+ * project's remappings, links or packages. */
+#include "batch/parcel.h"
+
+#include "solidity/target.h"
+#include "sys/error.h"
+#include "sys/list.h"
+
+#include <errno.h>
+
+cJSON *parcel_make(const cJSON *record)
+{
+    g_autoptr(Target) target = target_from_record(record);
+    cJSON *parcel = cJSON_CreateObject();
+    json_set_string(parcel, "target", target->name);
+    json_set_string(parcel, "solc", target->solc);
+    json_set_string(parcel, "solc_version", target->solc_hint);
+    json_set_string(parcel, "evm_version", target->evm_version);
+    cJSON *sources = json_set(parcel, "sources", cJSON_CreateObject());
+    FOR_EACH (const struct source, source, target->sources) {
+        cJSON *entry = cJSON_AddObjectToObject(sources, source->name);
+        json_set_string(entry, "path", source->path);
+        json_set_string(entry, "text", source->text);
+        json_set_bool(entry, "audited", source->audited);
+    }
+    return parcel;
+}
+
+static char *write_under(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_canonicalize_filename(name, folder);
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (!g_str_has_prefix(path, folder) || path[strlen(folder)] != '/')
+        fail(error, "the source %s lies outside its parcel", name);
+    else if (g_mkdir_with_parents(parent, 0700) < 0)
+        fail(error, "cannot make %s: %s", parent, g_strerror(errno));
+    else if (g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+        return g_steal_pointer(&path);
+    return NULL;
+}
+
+static bool write_settings(const cJSON *parcel, const char *folder, GError **error)
+{
+    static const char *const keys[] = {"solc_version", "evm_version"};
+    g_autoptr(GString) settings = g_string_new("[profile.default]\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (json_string(parcel, keys[i]))
+            g_string_append_printf(settings, "%s = \"%s\"\n", keys[i], json_text(parcel, keys[i]));
+    }
+    g_autofree char *path = write_under(folder, "foundry.toml", settings->str, error);
+    return path != NULL;
+}
+
+cJSON *parcel_open(const cJSON *parcel, const char *folder, GError **error)
+{
+    g_autoptr(cJSON) record = cJSON_CreateObject();
+    json_set_string(record, "kind", "target");
+    json_set_string(record, "target", folder);
+    json_set_string(record, "solc", json_string(parcel, "solc"));
+    cJSON *files = json_set(record, "files", cJSON_CreateArray());
+
+    const cJSON *source;
+    cJSON_ArrayForEach (source, json_get(parcel, "sources")) {
+        g_autofree char *path = write_under(folder, source->string, json_text(source, "text"), error);
+        if (!path)
+            return NULL;
+        if (cJSON_IsTrue(json_get(source, "audited")))
+            json_append_string(files, path);
+    }
+    return write_settings(parcel, folder, error) ? g_steal_pointer(&record) : NULL;
+}
+
+/* The source with the longest name that follows a slash at `text`, or NULL. */
+static const cJSON *source_at(const cJSON *parcel, const char *text)
+{
+    const cJSON *source, *longest = NULL;
+    cJSON_ArrayForEach (source, json_get(parcel, "sources")) {
+        if (*text == '/' && g_str_has_prefix(text + 1, source->string) &&
+            (!longest || strlen(source->string) > strlen(longest->string)))
+            longest = source;
+    }
+    return longest;
+}
+
+void parcel_translate(const cJSON *parcel, const char *folder, cJSON *value)
+{
+    for (cJSON *child = value->child; child; child = child->next)
+        parcel_translate(parcel, folder, child);
+    if (!cJSON_IsString(value) || !strstr(value->valuestring, folder))
+        return;
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    const char *rest = value->valuestring;
+    for (const char *mention; (mention = strstr(rest, folder));) {
+        g_string_append_len(text, rest, mention - rest);
+        rest = mention + strlen(folder);
+        const cJSON *source = source_at(parcel, rest);
+        g_string_append(text, source ? json_text(source, "path") : json_text(parcel, "target"));
+        rest += source ? 1 + strlen(source->string) : 0;
+    }
+    cJSON_SetValuestring(value, g_string_append(text, rest)->str);
+}

@@ -18,8 +18,9 @@ static const GOptionEntry options[] = {
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    plan.options = options_parse(argv, "[-- DETECT_OPTION...]",
-                                 "A part of auditai batch: plan the jobs, or collect them.", options);
+    plan.options =
+        options_parse(argv, "[-- DETECT_OPTION...]",
+                      "A part of auditai batch: plan the jobs, or collect them.", options);
     if (!plan.folder || !plan.journal)
         die(EXIT_UNUSABLE, "needs --folder and --journal; see auditai batch-plan --help");
     if (collects)

@@ -3,8 +3,11 @@
 #include "solidity/target.h"
 #include "sys/cache.h"
 
+#include "sys/list.h"
 #include "sys/paths.h"
 #include "sys/sealed.h"
+#include "toolchain/install.h"
+#include "toolchain/solc.h"
 
 #include <glob.h>
 #include <sys/stat.h>
@@ -13,7 +16,8 @@
 
 enum { KEPT_SECONDS = 7 * 24 * 3600 };
 
-/* Stands for this build of the product, so that an upgrade audits everything afresh. */
+/* Stands for the product and the tools it finds, so that a change to them audits everything afresh.
+ */
 static void *stamp_product(void *unused G_GNUC_UNUSED)
 {
     static const char *const patterns[] = {"bin/*", "lib/toolchain/*", "lib/data/*", "lib/data/*/*",
@@ -27,6 +31,11 @@ static void *stamp_product(void *unused G_GNUC_UNUSED)
             key_add_stamp(stamp, found.gl_pathv[j]);
         globfree(&found);
     }
+    const GPtrArray *compilers = solc_all();
+    FOR_EACH (const struct solc, solc, compilers)
+        solc_add_to_key(solc, stamp);
+    g_autofree char *aderyn = tool_on_path("aderyn");
+    key_add_stamp(stamp, aderyn ? aderyn : "");
     return g_strdup(g_checksum_get_string(stamp));
 }
 

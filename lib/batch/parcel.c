@@ -61,7 +61,8 @@ cJSON *parcel_open(const cJSON *parcel, const char *folder, GError **error)
 
     const cJSON *source;
     cJSON_ArrayForEach (source, json_get(parcel, "sources")) {
-        g_autofree char *path = write_under(folder, source->string, json_text(source, "text"), error);
+        g_autofree char *path =
+            write_under(folder, source->string, json_text(source, "text"), error);
         if (!path)
             return NULL;
         if (cJSON_IsTrue(json_get(source, "audited")))

@@ -38,3 +38,13 @@ lacks() {
 meets_schema() {
     "$ROOT/tests/cli/check-schema" "$ROOT/lib/data/stream.schema.json" <<<"${output?}"
 }
+
+# within_memory MEGABYTES COMMAND...: AddressSanitizer reserves terabytes, so it has its own limit.
+within_memory() (
+    if ldd "$(auditai --exec-path)/merge" | grep -q asan; then
+        export ASAN_OPTIONS=hard_rss_limit_mb=$(($1 + 500))
+    else
+        ulimit -v $(($1 * 1024))
+    fi
+    "${@:2}"
+)

@@ -1,0 +1,167 @@
+#!/usr/bin/env bats
+
+load common
+load records
+
+setup() {
+    common_setup
+    write_good_engine
+    export AUDITAI_CACHE=$BATS_TEST_TMPDIR/cache PARALLEL_HOME=$BATS_TEST_TMPDIR/parallel
+    # shellcheck disable=SC2016
+    names=(A.sol 'B b.sol' 'C'\''"$(touch hit){}.sol' D.sol)
+    for name in "${names[@]}"; do write_bank "$name"; done
+    # It logs each target that it finishes, and hangs on D.sol while ./block exists.
+    # shellcheck disable=SC2016
+    program logged 'read -r line
+        while [[ $line == *D.sol* && -e block ]]; do touch hanging; sleep 0.1; done
+        ./good <<<"$line"; jq -r .target <<<"$line" >>log'
+    batch=(auditai batch --format ndjson --engines none --no-refute --engine ./logged)
+}
+
+teardown() {
+    [ ! -e sshd.pid ] || kill "$(<sshd.pid)"
+}
+
+each_was_audited_once() {
+    holds 'map(select(.description == "kept").target) | length == 4 and (unique | length) == 4'
+    [ "$(sort log)" = "$(printf '%s\n' "${names[@]}" | sort)" ]
+}
+
+@test "paths come as arguments, as lines, or separated by NUL" {
+    run -0 --separate-stderr "${batch[@]}" -j2 "${names[@]}" A.sol
+    meets_schema
+    each_was_audited_once
+    expected=$output
+    [ "$(printf '%s\n' "${names[@]}" | "${batch[@]}")" = "$expected" ]
+    [ "$(printf '%s\r\n\r\n' "${names[@]}" | "${batch[@]}" --jobs=1)" = "$expected" ]
+    [ "$(printf '%s\0' "${names[@]}" | "${batch[@]}")" = "$expected" ]
+    [ ! -e hit ]
+    eventually is_tidy
+}
+
+@test "cold or warm, a batch finds exactly what detect finds, and notices an edit" {
+    cp "$SAMPLE" Sample.sol
+    auditai detect --no-cache --format ndjson Sample.sol A.sol >expected
+    auditai batch --format ndjson Sample.sol A.sol | cmp - expected
+    auditai batch --format ndjson Sample.sol A.sol | cmp - expected
+    cp "$SAMPLE" A.sol
+    run -1 --separate-stderr auditai batch --fail-on high --format ndjson Sample.sol A.sol
+    holds 'any(.target == "A.sol" and .type == "oracle_manipulation")'
+    eventually is_tidy
+}
+
+@test "one bad contract does not stop the rest" {
+    echo 'contract {' >Broken.sol
+    run -3 --separate-stderr auditai batch --engines rules --format ndjson Broken.sol missing.sol A.sol
+    holds 'map(select(.state == "failed").target) | unique == ["Broken.sol", "missing.sol"]'
+    holds 'any(.target == "A.sol" and .family == "rules" and .state == "ok")'
+}
+
+@test "nothing to audit is an error" {
+    run -2 auditai batch </dev/null
+    run -2 auditai batch missing.sol
+    run -2 auditai batch --jobs none A.sol
+}
+
+stop_at_the_last() {
+    touch block
+    start "${batch[@]}" --jobs 1 "${names[@]}"
+    eventually test -e hanging
+    eventually journal_holds 3
+    kill -s "$1" -- "$2${job?}"
+    finish
+}
+
+journal_holds() {
+    [ "$(find "$AUDITAI_CACHE/batch" -type f | wc -l)" -eq "$1" ]
+}
+
+no_strays() {
+    [ -z "$(strays)" ]
+}
+
+resume() {
+    eventually no_strays
+    rm block
+    run -0 --separate-stderr "${batch[@]}" --resume "${names[@]}"
+    each_was_audited_once
+}
+
+@test "--resume after kill -9 loses nothing and does nothing twice" {
+    stop_at_the_last KILL ''
+    resume
+}
+
+@test "--resume after kill -9 of the whole group" {
+    stop_at_the_last KILL -
+    resume
+}
+
+@test "Ctrl-C reports what is done, tidies up, and can be resumed" {
+    stop_at_the_last INT -
+    [ "$status" -eq 130 ]
+    contains "${stderr?}" --resume
+    holds '(map(select(.description == "kept")) | length) == 3 and
+        any(.target == "D.sol" and .state == "failed")'
+    eventually is_tidy
+    resume
+}
+
+@test "--resume audits again what was edited; without it, a user's engine runs on all" {
+    "${batch[@]}" "${names[@]}"
+    rm log
+    echo '// edited' >>D.sol
+    "${batch[@]}" --resume "${names[@]}"
+    [ "$(<log)" = D.sol ]
+    rm log
+    run -0 "${batch[@]}" "${names[@]}"
+    each_was_audited_once
+}
+
+@test "a terminal gets a progress bar with the time left" {
+    run -0 script -qec "stty cols 80; ${batch[*]} -o out A.sol D.sol" /dev/null
+    [[ $output =~ [0-9]+%\ [0-9]:[0-9]=[0-9]+s ]]
+}
+
+# An sshd on loopback, whose sessions start in an empty home. ./ssh logs in to it.
+start_sshd() {
+    local port=$((20000 + RANDOM % 10000)) remote=$BATS_TEST_TMPDIR/remote
+    mkdir -p "$remote/tmp"
+    [ "$EUID" -ne 0 ] || mkdir -p /run/sshd
+    ssh-keygen -qt ed25519 -N '' -f host_key
+    ssh-keygen -qt ed25519 -N '' -f user_key
+    program session "cd '$remote'; export HOME='$remote' TMPDIR='$remote/tmp' PATH='$PATH' \
+        AUDITAI_TOOLS='${AUDITAI_TOOLS:-${XDG_DATA_HOME:-$HOME/.local/share}/auditai}'
+        exec sh -c \"\$SSH_ORIGINAL_COMMAND\""
+    /usr/sbin/sshd -f /dev/null -h "$PWD/host_key" -o "ListenAddress=127.0.0.1:$port" \
+        -o "PidFile=$PWD/sshd.pid" -o "AuthorizedKeysFile=$PWD/user_key.pub" -o StrictModes=no \
+        -o "ForceCommand=$PWD/session" 3>&-
+    echo "[127.0.0.1]:$port $(<host_key.pub)" >known_hosts
+    program ssh "exec ssh -F /dev/null -p $port -i '$PWD/user_key' -o BatchMode=yes \
+        -o 'UserKnownHostsFile=$PWD/known_hosts' \"\$@\""
+    eventually ./ssh 127.0.0.1 true
+}
+
+@test "--sshlogin sends a host the files it needs, and gives the local result" {
+    start_sshd
+    mkdir -p project/{src,store/base,node_modules}
+    ln -s ../store/base project/node_modules/base
+    echo '{}' >project/package.json
+    write_bank project/store/base/Base.sol
+    sed 's|^pragma.*|& import "base/Base.sol";|' "$SAMPLE" >project/src/Main.sol
+    jq -n --rawfile content "$SAMPLE" '{language: "Solidity", sources: {"S.sol": {$content}}}' >in.json
+    paths=(project "$PWD/project/src/Main.sol" "${names[2]}" in.json)
+
+    auditai detect --engines rules,slither --format ndjson "${paths[@]}" >expected
+    auditai batch --engines rules,slither --format ndjson --sshlogin "2/$PWD/ssh 127.0.0.1" "${paths[@]}" >actual
+    diff actual expected
+    [ -n "$(ls "$BATS_TEST_TMPDIR/remote/.cache/auditai/entries")" ]
+    [ -z "$(ls -A "$BATS_TEST_TMPDIR/remote/tmp")" ]
+    run -1 grep -rl VulnerableBank "$BATS_TEST_TMPDIR/remote/.parallel"
+}
+
+@test "a host that cannot be reached leaves the batch incomplete" {
+    program ssh 'exit 255'
+    run -3 "${batch[@]}" --sshlogin "1/$PWD/ssh 127.0.0.1" A.sol
+    contains "$output" 'was not audited'
+}

@@ -75,15 +75,19 @@ last_word() {
     exec report "${presentation[@]}"
 }
 
-# Waits for the background job, through any signal, and sets $code to that of its last command.
+# Waits for the background job, and sets $code to that of its last command. After a signal, the
+# job has ten seconds to report.
 await() {
-    local last=$!
-    while :; do
-        wait "$last" 2>/dev/null
-        code=$?
-        [[ -n $interruption && -n $(jobs -r) ]] || break
+    local tenths
+    [ -z "$interruption" ] || kill -TERM %%
+    [ -n "$interruption" ] || wait $!
+    code=$?
+    for ((tenths = 0; tenths < 100; tenths++)); do
+        [[ -n $interruption && -n $(jobs -r) ]] || return 0
+        sleep 0.1
     done
-}
+    kill -KILL %%
+} 2>/dev/null
 
 conclude() {
     if [[ $code -gt 3 && $code -ne 141 ]]; then

@@ -48,19 +48,16 @@ static void start(struct engine *engine, const char *command, const GString *inp
                   const GPtrArray *targets)
 {
     testimony_open(&engine->testimony, command);
-    /* The path of a program needs no quoting. A bare name is never sought in the project. */
-    bool is_path = strchr(command, '/') && g_file_test(command, G_FILE_TEST_IS_REGULAR);
-    g_autofree char *script = is_path ? g_shell_quote(command) : g_strdup(command);
-    const char *argv[] = {"/bin/sh", "-c", script, NULL};
+    g_auto(GStrv) argv = lookup_words(command);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), FAN_OUT_LISTENS, "1", TRUE);
-    const struct command shell = {argv, (const char *const *)environment};
+    const struct command invocation = {(const char *const *)argv, (const char *const *)environment};
 
     int channel[2];
     if (pipe2(channel, O_CLOEXEC) < 0 || fcntl(channel[0], F_SETFL, O_NONBLOCK) < 0)
         die(EXIT_INCOMPLETE, "cannot make a pipe: %s", g_strerror(errno));
     const int stdio[3] = {memory_file(input->str, input->len), channel[1], -1};
     g_autoptr(GError) error = NULL;
-    engine->running = process_start(&engine->process, &shell, stdio, &error);
+    engine->running = process_start(&engine->process, &invocation, stdio, &error);
     close(stdio[0]);
     close(stdio[1]);
     if (!engine->running) {

@@ -20,6 +20,20 @@ void lookup_prefer_commands(void)
     g_setenv("PATH", path->str, TRUE);
 }
 
+char **lookup_words(const char *command)
+{
+    /* The path of a program needs no quoting. A bare name is never sought in the project. */
+    if (strchr(command, '/') && g_file_test(command, G_FILE_TEST_IS_REGULAR))
+        return g_strdupv((char *[]){(char *)command, NULL});
+    if (g_regex_match_simple("^[-\\w./]+( [-\\w./]+)*$", command, G_REGEX_RAW, 0)) {
+        g_auto(GStrv) words = g_strsplit(command, " ", 0);
+        g_autofree char *program = g_find_program_in_path(words[0]);
+        if (program)
+            return g_steal_pointer(&words);
+    }
+    return g_strdupv((char *[]){"/bin/sh", "-c", (char *)command, NULL});
+}
+
 bool lookup_is_built_in(const char *program)
 {
     g_autofree char *own = product_path("bin");

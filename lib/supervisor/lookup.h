@@ -6,6 +6,10 @@
 /* Puts the folders of AUDITAI_PATH, then our own, at the front of PATH. */
 void lookup_prefer_commands(void);
 
+/* The arguments that run an engine's command. A shell is used only where one is needed, since it
+ * would hide how the engine died. */
+char **lookup_words(const char *command);
+
 /* The seconds that a program may go without progress; infinite for one that times itself. */
 double lookup_time_limit(const char *program);
 

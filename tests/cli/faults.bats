@@ -95,7 +95,7 @@ interrupt() {
 
 @test "Ctrl-C and SIGTERM while the targets are sought, or the report is written" {
     for stage in targets report; do
-        program "swapped/$stage" 'touch hanging; sleep 600'
+        program "swapped/$stage" 'touch hanging; exec sleep 600'
         interrupt INT - 130
         eventually is_tidy
         interrupt TERM '' 143

@@ -115,7 +115,8 @@ unsigned reply_origins(const struct call *call)
         return FROM_BALANCE;
     if (call_is(call, SPOT_QUOTES " " POOL_HOLDINGS))
         return FROM_RESERVES;
-    if (call_is(call, UNDATED_FEEDS " " DATED_FEEDS " " AVERAGES " getRoundData getPriceNoOlderThan"))
+    if (call_is(call,
+                UNDATED_FEEDS " " DATED_FEEDS " " AVERAGES " getRoundData getPriceNoOlderThan"))
         return FROM_ORACLE;
     return 0;
 }

@@ -20,7 +20,8 @@
 #define DATED_FEEDS "latestRoundData getPriceUnsafe getEmaPriceUnsafe"
 
 /* Calls that give an average over time, or the means to take one. */
-#define AVERAGES "observe consult getTimepoints price0CumulativeLast price1CumulativeLast price_oracle"
+#define AVERAGES                                                                                   \
+    "observe consult getTimepoints price0CumulativeLast price1CumulativeLast price_oracle"
 
 /* A swap, or a change of liquidity, and the limits that its maker sets. Each may be NULL. */
 struct trade {

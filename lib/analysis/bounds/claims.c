@@ -1,0 +1,87 @@
+/* Gathers what the checks around a step establish. */
+#include "analysis/bounds/prover.h"
+#include "analysis/formula.h"
+#include "analysis/value.h"
+
+bool value_is_unsigned(const struct value *value)
+{
+    return value->kind == VALUE_CONSTANT ? value->number >= 0 : range_of_type(value->type).low == 0;
+}
+
+/* Unlike value_plain, it keeps the casts that can change a number. */
+const struct value *value_bare(const struct value *value)
+{
+    while (value->stored ||
+           (value_is(value, "cast") &&
+            range_within(range_of_type(value->operands[0]->type), range_of_type(value->type)) &&
+            type_bits(value->type)))
+        value = value->stored ? value->stored : value->operands[0];
+    return value;
+}
+
+bool same_number(const struct value *one, const struct value *other)
+{
+    return value_same(value_bare(one), value_bare(other));
+}
+
+static void learn(struct prover *prover, const struct step *step)
+{
+    /* Assembly compares signed numbers as unsigned words. */
+    if (step->kind == STEP_CHECK && !step->in_assembly)
+        check_claims(step, prover->claims);
+    if (step->kind == STEP_ARITHMETIC && !step->wraps && value_is_binary(step->value, "-") &&
+        value_is_unsigned(step->value)) {
+        struct claim claim = {step->value->operands[1], AT_MOST, step->value->operands[0], step};
+        g_array_append_val(prover->claims, claim);
+    }
+}
+
+static void learn_between(struct prover *prover, const struct step *first, const struct step *last)
+{
+    for (const struct step *step = last; step && step != first; step = step->dominator)
+        learn(prover, step);
+}
+
+/* The nearest step that all successful paths from this one pass. */
+static const struct step *last_sure_step(const struct step *step)
+{
+    while (step->after[0] && !step->after[1] && step->after[0]->index > step->index &&
+           !step->after[0]->before[1])
+        step = step->after[0];
+    return step;
+}
+
+/* A check that follows the step counts too, since failing it undoes the step. In a loop, a later
+ * check speaks of the last turn only. */
+struct prover prover_at(const struct step *step, bool estimates)
+{
+    struct prover prover = {step->entry, estimates, g_array_new(false, false, sizeof(struct claim)),
+                            FUEL};
+
+    learn_between(&prover, NULL, last_sure_step(step));
+    for (const struct step *later = step->entry->end; later && later->index > step->index;
+         later = later->dominator)
+        if (!step->loop && !later->loop)
+            learn(&prover, later);
+
+    /* Nothing proves itself. */
+    for (guint i = prover.claims->len; i-- > 0;)
+        if (g_array_index(prover.claims, struct claim, i).check == step)
+            g_array_remove_index_fast(prover.claims, i);
+    return prover;
+}
+
+/* Adds the claims of the way into a merge's operand. Returns how many there were before. */
+guint prover_enter_branch(struct prover *prover, const struct value *merge, unsigned i)
+{
+    guint known = prover->claims->len;
+
+    if (i < G_N_ELEMENTS(merge->step->before))
+        learn_between(prover, merge->step->dominator, merge->step->before[i]);
+    return known;
+}
+
+bool value_is_loop_variable(const struct value *value)
+{
+    return value->kind == VALUE_MERGE && value->step->kind == STEP_LOOP;
+}

@@ -1,0 +1,111 @@
+/* Whether one value is at most another. */
+#include "analysis/bounds/prover.h"
+#include "analysis/formula.h"
+#include "analysis/value.h"
+
+static bool each_branch(struct prover *prover, const struct value *small, const struct value *large,
+                        const struct value *merge)
+{
+    bool holds = merge->kind == VALUE_MERGE && !value_is_loop_variable(merge);
+
+    for (unsigned i = 0; holds && i < merge->count; i++) {
+        guint known = prover_enter_branch(prover, merge, i);
+        holds = merge == small ? prove_at_most(prover, merge->operands[i], large)
+                               : prove_at_most(prover, small, merge->operands[i]);
+        g_array_set_size(prover->claims, known);
+    }
+    return holds;
+}
+
+static bool keeps_true_result(const struct prover *prover, const struct value *value)
+{
+    return prover->estimates || (value->step->value == value && !value->step->wraps);
+}
+
+/* x * part / whole, where part is at most whole, is at most x. An estimate trusts a fee or a share
+ * that no argument sets to be such a fraction. */
+static bool is_fraction_of(struct prover *prover, const struct value *product,
+                           const struct value *whole, const struct value *large)
+{
+    for (unsigned i = 0; value_is_binary(product, "*") && i < 2; i++) {
+        const struct value *part = product->operands[1 - i];
+        bool is_trusted =
+            prover->estimates && part->kind != VALUE_CONSTANT && !(part->origins & FROM_ARGUMENT);
+        if (prove_at_most(prover, product->operands[i], large) &&
+            (is_trusted || prove_at_most(prover, part, whole)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether `small` is made by taking away from something that is at most `large`. */
+static bool shrinks_from(struct prover *prover, const struct value *small,
+                         const struct value *large)
+{
+    if (small->kind != VALUE_OPERATION || small->count != 2 || !value_is_unsigned(small))
+        return false;
+
+    const struct value *left = small->operands[0], *right = small->operands[1];
+    if (value_is(small, "%") || value_is(small, "&"))
+        return prove_at_most(prover, left, large) || prove_at_most(prover, right, large);
+    if (value_is(small, "-"))
+        return prove_at_most(prover, left, large) &&
+               (keeps_true_result(prover, small) || prove_at_most(prover, right, left));
+    if (value_is(small, "/") &&
+        is_fraction_of(prover, value_unless_zero(value_bare(left)), right, large))
+        return true;
+    return (value_is(small, "/") || value_is(small, ">>")) && prove_at_most(prover, left, large);
+}
+
+static bool grows_to(struct prover *prover, const struct value *small, const struct value *large)
+{
+    return value_is_binary(large, "+") && value_is_unsigned(large) &&
+           keeps_true_result(prover, large) &&
+           (prove_at_most(prover, small, large->operands[0]) ||
+            prove_at_most(prover, small, large->operands[1]));
+}
+
+static bool is_claimed(struct prover *prover, const struct value *small, const struct value *large)
+{
+    for (guint i = 0; i < prover->claims->len && prover->chain < CHAIN_LIMIT; i++) {
+        struct claim claim = g_array_index(prover->claims, struct claim, i);
+        if (claim.relation == EQUAL && same_number(claim.left, large))
+            claim = (struct claim){claim.right, EQUAL, claim.left, claim.check};
+        if (claim.relation == UNEQUAL || !same_number(claim.right, large))
+            continue;
+
+        prover->chain++;
+        bool holds = prove_at_most(prover, small, claim.left);
+        prover->chain--;
+        if (holds) {
+            prover->check = claim.check;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool prove_at_most(struct prover *prover, const struct value *small, const struct value *large)
+{
+    small = value_bare(small);
+    large = value_bare(large);
+    if (value_same(small, large))
+        return true;
+    if (prover->fuel-- <= 0)
+        return false;
+    if (is_claimed(prover, small, large) || shrinks_from(prover, small, large) ||
+        grows_to(prover, small, large) || each_branch(prover, small, large, small) ||
+        each_branch(prover, small, large, large))
+        return true;
+    if (small->kind != VALUE_CONSTANT && large->kind != VALUE_CONSTANT)
+        return false;
+
+    /* x != 0 is how most code says 1 <= x. */
+    for (guint i = 0; value_is_number(small, 1) && i < prover->claims->len; i++) {
+        const struct claim *claim = &g_array_index(prover->claims, struct claim, i);
+        if (claim->relation == UNEQUAL && same_number(claim->left, large) &&
+            value_is_unsigned(large) && value_is_number(claim->right, 0))
+            return true;
+    }
+    return prove_range(prover, small).high <= prove_range(prover, large).low;
+}

@@ -1,0 +1,92 @@
+/* Tells draws from the honest uses of block data: deadlines, periods and unique ids. */
+#include "analysis/chance.h"
+
+#include "analysis/formula.h"
+#include "analysis/value.h"
+
+#include <math.h>
+
+static bool note_stored(const struct value *value, const void *context)
+{
+    unsigned *found = (unsigned *)context;
+
+    for (guint i = 0; value->kind == VALUE_STATE && i < value->slot->writes->len; i++)
+        *found |= ((const struct step *)value->slot->writes->pdata[i])->value->origins & BLOCK_DATA;
+    return false;
+}
+
+unsigned block_data_in(const struct value *value)
+{
+    unsigned found = value->origins & BLOCK_DATA;
+
+    if (value->influences & BLOCK_DATA)
+        value_find(value, note_stored, &found);
+    return found;
+}
+
+static bool is_hash(const struct value *value)
+{
+    return value_is(value, "keccak256") || value_is(value, "sha256") ||
+           value_is(value, "ripemd160");
+}
+
+static bool is_scrambled(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return (is_hash(value) && block_data_in(value)) || value_is(value, "block.prevrandao") ||
+           value_is(value, "block.difficulty") || value_is(value, "blockhash");
+}
+
+static bool is_stored_scrambled(const struct value *value, const void *context)
+{
+    for (guint i = 0; value->kind == VALUE_STATE && i < value->slot->writes->len; i++)
+        if (value_find(((const struct step *)value->slot->writes->pdata[i])->value, is_scrambled,
+                       context))
+            return true;
+    return is_scrambled(value, context);
+}
+
+/* The time modulo a day, or modulo 2^32, is a clock. Modulo a few, or a list's length, it is dice.
+ */
+static bool counts_outcomes(const struct value *modulus)
+{
+    modulus = value_plain(modulus);
+    if (modulus->kind == VALUE_CONSTANT)
+        return modulus->number <= 1000 && fmodl(modulus->number, 60) != 0;
+    return g_str_has_suffix(modulus->kind == VALUE_STATE ? modulus->slot->name : modulus->name,
+                            ".length");
+}
+
+static bool is_dice(const struct value *number, const struct value *modulus)
+{
+    return value_find(number, is_stored_scrambled, NULL) ||
+           (number->origins & BLOCK_DATA && !value_is(value_formula(number), "/") &&
+            !value_is(value_formula(number), "-") && counts_outcomes(modulus));
+}
+
+/* Handing out a block's hash as it is, as a library or a multicall does, draws nothing. */
+static bool is_only_passed_on(const struct value *hash)
+{
+    FOR_EACH (const struct value, value, hash->step->entry->values)
+        for (unsigned i = 0; value->kind == VALUE_OPERATION && i < value->count; i++)
+            if (value->operands[i] == hash && !value_is(value, "tuple"))
+                return false;
+    return true;
+}
+
+const struct value *step_draws(const struct step *step)
+{
+    const struct value *value = step->value;
+
+    if (!value || !(value->influences & BLOCK_DATA) || value->count == 0)
+        return NULL;
+    if (step_computes(step, "%") && is_dice(value->operands[0], value->operands[1]))
+        return value->operands[0];
+    if (step->kind == STEP_CAST && type_bits(value->type) <= 64 &&
+        is_scrambled(value_plain(value), NULL))
+        return value;
+    if (step->kind != STEP_BUILTIN)
+        return NULL;
+    if (value_is(value, "blockhash"))
+        return is_only_passed_on(value) ? NULL : value;
+    return is_hash(value) && value->origins & FROM_BLOCK ? value : NULL;
+}

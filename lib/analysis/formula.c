@@ -1,0 +1,51 @@
+/* The shape of a calculation. */
+#include "analysis/formula.h"
+
+#include "analysis/value.h"
+
+bool value_is_binary(const struct value *value, const char *symbol)
+{
+    return value_is(value, symbol) && value->count == 2;
+}
+
+const struct value *value_unless_zero(const struct value *value)
+{
+    if (value->kind != VALUE_MERGE || value->count != 2 || value->step->kind == STEP_LOOP)
+        return value;
+    for (unsigned i = 0; i < 2; i++)
+        if (value_is_number(value->operands[i], 0))
+            return value->operands[1 - i];
+    return value;
+}
+
+const struct value *value_formula(const struct value *value)
+{
+    const struct value *inner = value_unless_zero(value_plain(value));
+
+    return inner == value ? value : value_formula(inner);
+}
+
+bool step_computes(const struct step *step, const char *symbol)
+{
+    return step->kind == STEP_ARITHMETIC && value_is_binary(step->value, symbol);
+}
+
+static bool note_bit_work(const struct node *node, void *found)
+{
+    bool is_operator = node->kind == NODE_BINARY || node->kind == NODE_ASSIGN;
+
+    if (node->kind == NODE_ASSEMBLY ||
+        (is_operator && (g_str_has_prefix(node->name, ">>") || node->name[0] == '^')))
+        *(bool *)found = true;
+    return !*(bool *)found;
+}
+
+bool step_in_numeric_kernel(const struct step *step)
+{
+    bool found = step->in_assembly;
+
+    for (const struct frame *frame = step->frame; frame && !found; frame = frame->caller)
+        if (frame->function->traits & IS_PURE)
+            node_walk(frame->function, note_bit_work, &found);
+    return found;
+}

@@ -1,0 +1,19 @@
+/* The shape of a calculation, the same whether it is written with operators or with SafeMath. */
+#pragma once
+
+#include "analysis/model.h"
+
+bool value_is_binary(const struct value *value, const char *symbol);
+
+/* Of "zero, or else x", which is how checked multiplication returns, x. Otherwise the value. */
+const struct value *value_unless_zero(const struct value *value);
+
+/* The operation that gives the value, seen through casts and value_unless_zero. */
+const struct value *value_formula(const struct value *value);
+
+/* Whether the step is arithmetic with that binary operator. */
+bool step_computes(const struct step *step, const char *symbol);
+
+/* Whether the step belongs to a pure function that works on bits or in assembly, such as a 512-bit
+ * division or a logarithm. Those wrap and truncate by design. */
+bool step_in_numeric_kernel(const struct step *step);

@@ -1,0 +1,58 @@
+/* A quotient that is rounded down and then multiplied, which multiplies the error too. */
+#include "analysis/formula.h"
+#include "analysis/rule.h"
+#include "analysis/search.h"
+
+#define FINE_SCALE 1e6L
+
+static bool is_fine_scale(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return (value->kind == VALUE_CONSTANT && value->number >= FINE_SCALE) ||
+           value_is(value, "**") || value_is(value, "<<");
+}
+
+/* A fixed-point number is scaled up before it is divided, and keeps its digits. */
+static bool is_scaled(const struct value *dividend)
+{
+    dividend = value_formula(dividend);
+    if (value_is_binary(dividend, "*"))
+        return is_scaled(dividend->operands[0]) || is_scaled(dividend->operands[1]);
+    return is_fine_scale(dividend, NULL);
+}
+
+/* x / n * n rounds to a step, and time / 1 days counts whole periods. */
+static bool rounds_on_purpose(const struct value *quotient, const struct value *factor)
+{
+    const struct value *divisor = value_plain(quotient->operands[1]);
+
+    return value_alike(divisor, value_plain(factor)) ||
+           (quotient->operands[0]->influences & (FROM_TIME | FROM_HEIGHT) &&
+            divisor->kind == VALUE_CONSTANT);
+}
+
+void rule_early_division(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
+    {
+        for (unsigned i = 0; step_computes(step, "*") && i < 2; i++) {
+            const struct value *quotient = value_formula(step->value->operands[i]);
+            const struct value *factor = step->value->operands[1 - i];
+            if (!value_is_binary(quotient, "/") || is_scaled(quotient->operands[0]) ||
+                rounds_on_purpose(quotient, factor) || step_in_numeric_kernel(step) ||
+                step_in_numeric_kernel(quotient->step) || !value_use(step->value))
+                continue;
+
+            /* A bare ratio of two variables can lose all its digits; the rest lose dust. */
+            bool is_bare = !value_is(value_formula(quotient->operands[0]), "*") &&
+                           value_plain(quotient->operands[1])->kind != VALUE_CONSTANT;
+            cJSON *finding = audit_report(
+                audit, is_bare ? "early-division" : "early-division-dust", step,
+                step_site_with(step, quotient->step),
+                "`%s` is rounded down before it is multiplied, so the error is multiplied too%s.",
+                step_text(quotient->step), is_bare ? ", and a ratio below one becomes zero" : "");
+            audit_evidence(finding, quotient->step, "the remainder is dropped");
+            audit_evidence(finding, step, "the quotient is multiplied");
+            audit_evidence(finding, value_use(step->value), "the product is used");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+/* A trade that accepts any price, so that whoever trades just before and after it takes the
+ * difference. */
+#include "analysis/markets.h"
+#include "analysis/rule.h"
+#include "analysis/search.h"
+
+#define BOUNDLESS 0x1p120L
+
+static bool is_next_to_nothing(const struct value *value)
+{
+    value = value_plain(value);
+    if (!value_is(value, "tuple"))
+        return value->kind == VALUE_CONSTANT && value->number <= 1;
+    for (unsigned i = 0; i < value->count; i++)
+        if (!is_next_to_nothing(value->operands[i]))
+            return false;
+    return true;
+}
+
+static bool is_boundless(const struct value *value)
+{
+    value = value_plain(value);
+    return value && value->kind == VALUE_CONSTANT && value->number >= BOUNDLESS;
+}
+
+/* A quote from the pool moves with the pool. */
+static bool is_quoted_now(const struct value *limit)
+{
+    return limit && limit->origins & FROM_RESERVES && !(limit->origins & FROM_ORACLE);
+}
+
+static bool is_proceeds(const struct value *value, const void *trade)
+{
+    return (value->kind == VALUE_REPLY && value->step == trade) ||
+           (balance_holder(value) && step_reaches(trade, value->step));
+}
+
+static bool is_stated(const struct value *limit, const struct step *trade)
+{
+    return limit->origins & (FROM_ARGUMENT | FROM_ORACLE) && !value_find(limit, is_proceeds, trade);
+}
+
+static bool bounds_proceeds(const struct claim *claim, const void *trade)
+{
+    return claim->relation >= BELOW &&
+           ((is_stated(claim->left, trade) && value_find(claim->right, is_proceeds, trade)) ||
+            (is_stated(claim->right, trade) && value_find(claim->left, is_proceeds, trade)));
+}
+
+void rule_no_slippage_bound(struct audit *audit, const struct entry *entry)
+{
+    struct trade trade;
+
+    FOR_EACH_STEP(step, STEP_CALL, entry)
+    {
+        if (!step_trades(step, &trade))
+            continue;
+
+        bool is_quoted = is_quoted_now(trade.least) || is_quoted_now(trade.most);
+        bool is_open = (trade.least && is_next_to_nothing(trade.least)) || is_boundless(trade.most);
+        if ((!is_open && !is_quoted) || entry_comparing(entry, bounds_proceeds, step))
+            continue;
+
+        cJSON *finding = audit_report(
+            audit, "no-slippage-bound", step, NULL,
+            "The call of %s %s, so an attacker can move the pool's price just before it, move it "
+            "back just after, and keep the difference.",
+            step->call->name,
+            is_open ? "accepts any price" : "takes its limit from the pool's own present quote");
+        if (is_quoted)
+            audit_evidence(
+                finding, value_source(trade.least ? trade.least : trade.most, FROM_RESERVES)->step,
+                "the quote already reflects the attacker's trade");
+        audit_evidence(finding, step, "the trade goes through at the attacker's price");
+    }
+}

@@ -1,0 +1,83 @@
+/* Arithmetic that the compiler does not check, and that an outsider can drive past its type. */
+#include "analysis/bounds.h"
+#include "analysis/formula.h"
+#include "analysis/rule.h"
+#include "analysis/search.h"
+
+static bool is_set_by_outsider(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_STATE && value->slot->writers <= ACCESS_MEMBER &&
+           value->slot->origins & FROM_ARGUMENT;
+}
+
+/* Two stored amounts are usually in order by an invariant that we cannot see, so a subtraction
+ * needs an operand from this very call. */
+static bool outsider_drives(const struct step *step)
+{
+    if (step_computes(step, "-"))
+        return step->value->origins & (FROM_ARGUMENT | FROM_PAYMENT);
+    return (step_computes(step, "+") || step_computes(step, "*")) &&
+           (step->value->origins & FROM_ARGUMENT ||
+            value_find(step->value, is_set_by_outsider, NULL));
+}
+
+/* Code that compares a result with its operand, or divides it by one, is looking for the wrap. */
+static bool is_examined(const struct value *result)
+{
+    FOR_EACH (const struct value, value, result->step->entry->values) {
+        if (value->kind != VALUE_OPERATION || value->count != 2 || !strchr("<>/", value->name[0]))
+            continue;
+        for (unsigned i = 0; i < 4; i++)
+            if (value_same(value->operands[i / 2], result) &&
+                value_same(value->operands[1 - i / 2], result->operands[i % 2]))
+                return true;
+    }
+    return false;
+}
+
+/* A balance cannot pass a total that is checked, nor a total fall below a balance, and what one
+ * account gains another has lost. */
+static bool is_bounded_by_ledger(const struct step *step)
+{
+    const struct value *account = step->value->operands[0], *amount = step->value->operands[1];
+
+    FOR_EACH_STEP(other, STEP_ARITHMETIC, step->entry)
+    {
+        if (other == step || other->value->count != 2 || account->kind != VALUE_STATE)
+            continue;
+
+        const struct value *its = other->value->operands[0];
+        if (its->kind != VALUE_STATE || !value_same(other->value->operands[1], amount))
+            continue;
+
+        bool covers = step_computes(other, "-")
+                          ? step_computes(step, "+") || its->count > account->count
+                          : step_computes(step, "+") && its->count < account->count;
+        if (covers && (!other->wraps || !likely_to_wrap(other)))
+            return true;
+    }
+    return false;
+}
+
+void rule_overflow(struct audit *audit, const struct entry *entry)
+{
+    bool only_informs =
+        entry->function->traits & IS_VIEW && !(entry->contract->node->traits & IS_LIBRARY);
+
+    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
+    {
+        if (!step->wraps || !outsider_can_reach(step) || !outsider_drives(step) ||
+            step_in_numeric_kernel(step) || !likely_to_wrap(step) || is_examined(step->value) ||
+            is_bounded_by_ledger(step))
+            continue;
+
+        cJSON *finding = audit_report(
+            audit, only_informs ? "overflow-in-view" : "overflow", step, NULL,
+            "A caller of %s can make `%s` %s: nothing bounds its operands, and it is not checked.",
+            entry->name, step_text(step),
+            step_computes(step, "-") ? "fall below its type's least value and wrap around"
+                                     : "pass its type's greatest value and wrap around");
+        audit_evidence(finding, step, "the %s result wraps", step->value->type);
+        audit_evidence(finding, value_use(step->value), "the wrapped result is used");
+    }
+}

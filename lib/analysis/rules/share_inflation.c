@@ -1,0 +1,91 @@
+/* A vault that prices shares by its balance and lets the first depositor hold a single share. That
+ * depositor donates to the vault just ahead of the next, whose shares then round down. */
+#include "analysis/calls.h"
+#include "analysis/formula.h"
+#include "analysis/markets.h"
+#include "analysis/rule.h"
+#include "analysis/search.h"
+
+#define ENOUGH_SHARES 1000
+
+static bool is_own_balance(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is(balance_holder(value), "this");
+}
+
+static bool is_empty(const struct claim *claim, const void *supply)
+{
+    return claim->relation != BELOW && value_is_number(claim->right, 0) &&
+           value_alike(value_plain(claim->left), supply);
+}
+
+/* The step that adds the shares to the supply. */
+static const struct step *issuing(const struct value *shares, const struct value *supply)
+{
+    FOR_EACH (const struct step, step, shares->step->entry->steps) {
+        if (step->kind == STEP_WRITE && supply->kind == VALUE_STATE &&
+            step->place->slot == supply->slot && value_is(value_formula(step->value), "+") &&
+            value_contains(step->value, shares))
+            return step;
+        if (step->kind == STEP_CALL && value_replies_to(supply, "totalSupply") &&
+            call_is(step->call, "mint") && value_contains(call_argument(step->call, 1), shares))
+            return step;
+    }
+    return NULL;
+}
+
+static bool is_enough(const struct value *value)
+{
+    return value->kind == VALUE_CONSTANT && value->number >= ENOUGH_SHARES &&
+           value->number < 0x1p100L;
+}
+
+static bool sets_floor(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->relation >= BELOW && is_enough(claim->left);
+}
+
+/* The cures: the first deposit gives up some shares for good, or must be large. */
+static bool has_floor(const struct entry *entry, const struct value *supply)
+{
+    FOR_EACH (const struct step, step, entry->steps) {
+        bool reserves_some = (step_computes(step, "-") || step_computes(step, "+")) &&
+                             is_enough(step->value->operands[1]);
+        bool demands_some =
+            step->kind == STEP_CHECK && step->required && check_mentions(step, sets_floor, NULL);
+        if ((reserves_some || demands_some) && guard_before(step, is_empty, supply))
+            return true;
+    }
+    for (guint i = 0; supply->kind == VALUE_STATE && i < supply->slot->writes->len; i++)
+        if (((const struct step *)supply->slot->writes->pdata[i])->access == ACCESS_DEPLOYER)
+            return true;
+    return false;
+}
+
+void rule_share_inflation(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
+    {
+        if (!step_computes(step, "/") || step->access > ACCESS_UNKNOWN)
+            continue;
+
+        const struct value *product = value_formula(step->value->operands[0]);
+        const struct value *balance = value_find(step->value->operands[1], is_own_balance, NULL);
+        for (unsigned i = 0; balance && value_is_binary(product, "*") && i < 2; i++) {
+            const struct value *supply = value_plain(product->operands[i]);
+            const struct step *issue = issuing(step->value, supply);
+            if (!issue || has_floor(entry, supply))
+                continue;
+
+            cJSON *finding = audit_report(
+                audit, "share-inflation", step, NULL,
+                "Shares are priced by the contract's balance. An attacker can make the first "
+                "deposit of one unit, donate just ahead of the next call of %s, and keep what that "
+                "depositor loses to rounding.",
+                entry->name);
+            audit_evidence(finding, balance->step, "a donation raises this balance");
+            audit_evidence(finding, step, "the shares round down");
+            audit_evidence(finding, issue, "too few are issued");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+/* A signed message that does not say where it is good, and so is good on another chain or at
+ * another contract. */
+#include "analysis/rule.h"
+#include "analysis/signatures.h"
+
+#define FIRST_WITH_CHAIN_ID 512
+
+/* A separator that a deployer or another contract supplies may hold anything. */
+static bool is_given_separator(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    if (!g_str_equal(value->type, "bytes32"))
+        return false;
+    if (value->kind != VALUE_STATE)
+        return value->kind == VALUE_REPLY;
+    FOR_EACH (const struct step, write, value->slot->writes)
+        if (write->value->kind == VALUE_ARGUMENT || write->value->origins & FROM_UNKNOWN)
+            return true;
+    return value->slot->writes->len == 0;
+}
+
+void rule_signature_domain(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH (const struct step, step, entry->steps) {
+        const struct value *digest = step_verifies(step);
+        if (!digest || value_find(digest, is_given_separator, NULL))
+            continue;
+
+        bool names_contract = digest->influences & FROM_THIS;
+        bool names_chain =
+            digest->influences & FROM_CHAIN || entry->contract->ast->version < FIRST_WITH_CHAIN_ID;
+        if (names_contract && names_chain)
+            continue;
+
+        cJSON *finding = audit_report(
+            audit, "signature-domain", step, step_entry_site(step),
+            "The message that %s accepts leaves out %s, so a signature made for another %s is good "
+            "here too.",
+            entry->name, names_contract ? "the chain id" : "this contract's address",
+            names_contract ? "chain" : "deployment");
+        audit_evidence(finding, digest->step, "the message is hashed");
+        audit_evidence(finding, step, "a signature from elsewhere passes");
+    }
+}

@@ -1,0 +1,129 @@
+/* A price taken from what a pool holds at this instant, which a flash loan can set at will. */
+#include "analysis/calls.h"
+#include "analysis/formula.h"
+#include "analysis/markets.h"
+#include "analysis/rule.h"
+#include "analysis/search.h"
+
+static bool is_reserve(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_replies_to(value, POOL_HOLDINGS) && value->number < 2;
+}
+
+static const struct value *token_of(const struct value *balance)
+{
+    return balance->kind == VALUE_REPLY ? value_plain(balance->step->call->receiver) : NULL;
+}
+
+/* Another balance of the same holder, or the supply of the holder's own token. */
+static bool is_counterpart(const struct value *value, const void *balance)
+{
+    const struct value *holder = balance_holder(balance);
+
+    if (value_replies_to(value, "totalSupply"))
+        return !value_is(holder, "this") && value_alike(token_of(value), holder);
+    return value_alike(balance_holder(value), holder) && token_of(value) != token_of(balance) &&
+           !value_alike(token_of(value), token_of(balance));
+}
+
+static bool is_pool_balance(const struct value *value, const void *divisor)
+{
+    return balance_holder(value) && !value_is_caller(balance_holder(value)) &&
+           value_find(divisor, is_counterpart, value);
+}
+
+/* The product of both reserves is what a trade cannot move: fair pricing starts from it. */
+static bool uses_invariant(const struct entry *entry)
+{
+    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
+    if (step_computes(step, "*") && value_find(step->value->operands[0], is_reserve, NULL) &&
+        value_find(step->value->operands[1], is_reserve, NULL))
+        return true;
+    return false;
+}
+
+static bool holds_against_oracle(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    unsigned origins = claim->left->origins | claim->right->origins;
+
+    return claim->relation >= BELOW && origins & FROM_ORACLE &&
+           origins & (FROM_RESERVES | FROM_BALANCE) && claim->left->kind != VALUE_CONSTANT &&
+           !step_in_numeric_kernel(claim->check);
+}
+
+/* Sizing a trade by the pool that takes it is no valuation, and no-slippage-bound judges it. */
+static bool sizes_trade(const struct value *price)
+{
+    struct trade trade;
+
+    FOR_EACH_STEP(step, STEP_CALL, price->step->entry)
+    {
+        if (!step_trades(step, &trade) && !call_is(step->call, "swap"))
+            continue;
+        FOR_EACH (const struct value, argument, step->call->arguments)
+            if (value_contains(argument, price))
+                return true;
+    }
+    return false;
+}
+
+/* A market of the contract's own prices by its holdings as it must. */
+static bool is_own_market(const struct value *balance, const struct value *ratio)
+{
+    struct payment payment;
+
+    if (!value_is(balance_holder(balance), "this"))
+        return false;
+    FOR_EACH_STEP(step, STEP_CALL, ratio->step->entry)
+    if (step_pays(step, &payment) && value_contains(payment.amount, ratio) &&
+        ratio->operands[1]->origins & (FROM_ARGUMENT | FROM_PAYMENT))
+        return true;
+    return ratio->operands[1]->origins & FROM_ARGUMENT;
+}
+
+static void report(struct audit *audit, const struct step *source, const struct value *price)
+{
+    const struct entry *entry = source->entry;
+
+    if (!value_use(price) || sizes_trade(price) ||
+        entry_comparing(entry, holds_against_oracle, NULL))
+        return;
+
+    cJSON *finding =
+        audit_report(audit, "spot-price", price->step, step_site_with(price->step, source),
+                     "The price from `%s` is that of this instant. An attacker can "
+                     "move it with borrowed funds, call %s, and move it back.",
+                     step_text(source), entry->name);
+    audit_evidence(finding, source, "the pool is read");
+    audit_evidence(finding, value_use(price), "the price is relied on");
+}
+
+static void check_ratio(struct audit *audit, const struct step *step)
+{
+    const struct value *dividend = step->value->operands[0], *divisor = step->value->operands[1];
+    const struct value *reserve = value_find(step->value, is_reserve, NULL);
+    const struct value *balance = value_find(dividend, is_pool_balance, divisor);
+
+    if (reserve && divisor->origins & FROM_REPLY && value_find(dividend, is_reserve, NULL) &&
+        !uses_invariant(step->entry))
+        report(audit, reserve->step, step->value);
+    else if (balance && !is_own_market(balance, step->value))
+        report(audit, balance->step, step->value);
+}
+
+void rule_spot_price(struct audit *audit, const struct entry *entry)
+{
+    if (entry->kind == ENTRY_CONSTRUCTOR || entry_calling(entry, AVERAGES))
+        return;
+
+    FOR_EACH (const struct step, step, entry->steps) {
+        if (step_computes(step, "/") && step->value->origins & (FROM_RESERVES | FROM_BALANCE))
+            check_ratio(audit, step);
+        if (step->kind != STEP_CALL || !call_is(step->call, SPOT_QUOTES))
+            continue;
+        /* After the price and its tick, slot0 has only settings. */
+        FOR_EACH (const struct value, reply, step->call->replies)
+            if (reply->number < 2)
+                report(audit, step, reply);
+    }
+}

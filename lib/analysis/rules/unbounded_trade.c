@@ -1,0 +1,68 @@
+/* A market of the contract's own whose price moves with each trade, and whose trader cannot state
+ * the worst result that they accept. */
+#include "analysis/calls.h"
+#include "analysis/formula.h"
+#include "analysis/markets.h"
+#include "analysis/rule.h"
+#include "analysis/search.h"
+
+#define OFFER (FROM_ARGUMENT | FROM_PAYMENT)
+
+static bool is_holding(const struct value *value, const void *context)
+{
+    if (value->kind == VALUE_STATE)
+        return entry_writing(context, value->slot) && type_bits(value->type);
+    return value_is(balance_holder(value), "this");
+}
+
+static bool is_holding_before_payment(const struct value *value)
+{
+    return value_is_binary(value, "-") && value_is(value_plain(value->operands[1]), "msg.value");
+}
+
+/* offer * holding / (holding + offer): the curve of a constant product. */
+static bool follows_curve(const struct step *step)
+{
+    const struct value *dividend = value_formula(step->value->operands[0]);
+    const struct value *divisor = value_formula(step->value->operands[1]);
+
+    return value_is_binary(dividend, "*") && dividend->origins & OFFER &&
+           value_find(dividend, is_holding, step->entry) &&
+           (value_is_binary(divisor, "+") || value_is_binary(divisor, "-")) &&
+           divisor->origins & OFFER && !is_holding_before_payment(divisor) &&
+           value_find(divisor, is_holding, step->entry);
+}
+
+static bool limits(const struct claim *claim, const void *result)
+{
+    bool on_left = value_contains(claim->left, result);
+
+    return on_left != value_contains(claim->right, result) &&
+           (on_left ? claim->right : claim->left)->origins & OFFER;
+}
+
+void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
+    {
+        if (!step_computes(step, "/") || !outsider_can_reach(step) || !follows_curve(step) ||
+            entry_comparing(entry, limits, step->value))
+            continue;
+
+        FOR_EACH_STEP(call, STEP_CALL, entry)
+        {
+            if (!step_pays(call, &payment) || !value_contains(payment.amount, step->value))
+                continue;
+
+            cJSON *finding = audit_report(
+                audit, "unbounded-trade", call, step_entry_site(call),
+                "%s trades at a price that earlier trades move, and its caller cannot set a limit, "
+                "so an attacker can trade just before and after them at their cost.",
+                entry->name);
+            audit_evidence(finding, step, "the price follows the holdings");
+            audit_evidence(finding, call, "whatever results is paid");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+/* A payment that a signature allows but does not pin down, so that whoever copies the signature
+ * from a pending transaction chooses the rest. */
+#include "analysis/calls.h"
+#include "analysis/rule.h"
+#include "analysis/search.h"
+#include "analysis/signatures.h"
+
+static bool is_free(const struct value *value, const struct value *digest)
+{
+    value = value_plain(value);
+    return value && (value->origins == FROM_ARGUMENT || value_is_caller(value)) &&
+           (value->kind != VALUE_OPERATION || value->name[0] == '.') &&
+           !digest_covers(digest, value);
+}
+
+static bool is_tied(const struct claim *claim, const void *value)
+{
+    return claim->relation != UNEQUAL && value_same(value_plain(claim->left), value_plain(value)) &&
+           claim->right->kind != VALUE_CONSTANT;
+}
+
+/* A caller who is signed for, is checked, or pays for what they get is no mere relayer. */
+static bool caller_has_stake(const struct entry *entry, const struct value *digest)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP(step, STEP_CALL, entry)
+    if (step_pays(step, &payment) && value_is_caller(payment.from))
+        return true;
+    return digest->origins & FROM_CALLER || entry->function->traits & IS_PAYABLE;
+}
+
+static bool pays_signed_receiver(const struct entry *entry, const struct value *digest)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP(step, STEP_CALL, entry)
+    if (step_pays(step, &payment) && digest_covers(digest, payment.to))
+        return true;
+    return false;
+}
+
+static bool is_sent_by_trusted(const struct step *step)
+{
+    return !outsider_can_reach(step) && step->gate && !(step->gate->value->origins & FROM_SIGNATURE);
+}
+
+static const char *left_open(const struct step *step, const struct value *digest)
+{
+    const struct entry *entry = step->entry;
+    struct payment payment;
+
+    if (!step_pays(step, &payment) || value_is_caller(payment.from))
+        return NULL;
+    if (is_free(payment.amount, digest) && !entry_comparing(entry, is_tied, payment.amount))
+        return "amount";
+
+    bool is_relayers_fee = value_is_caller(payment.to) && pays_signed_receiver(entry, digest);
+    if (is_free(payment.to, digest) && !is_relayers_fee && !caller_has_stake(entry, digest) &&
+        !entry_comparing(entry, is_tied, payment.to))
+        return "receiver";
+    return NULL;
+}
+
+void rule_unsigned_argument(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH (const struct step, recovery, entry->steps) {
+        const struct value *digest = step_verifies(recovery);
+        if (!digest || is_sent_by_trusted(recovery))
+ continue;
+
+        FOR_EACH_STEP(step, STEP_CALL, entry)
+        {
+            const char *part = step_reaches(recovery, step) ? left_open(step, digest) : NULL;
+            if (!part)
+                continue;
+
+            cJSON *finding = audit_report(audit, "unsigned-argument", step, NULL,
+                                          "The %s of this payment is not signed, so whoever has "
+                                          "seen the signature can use it with another.",
+                                          part);
+            audit_evidence(finding, recovery, "the signature passes whatever the %s", part);
+            audit_evidence(finding, step, "the payment is made");
+        }
+    }
+}

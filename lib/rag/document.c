@@ -34,23 +34,33 @@ void passage_free(struct passage *passage)
     g_free(passage);
 }
 
+/* Windows-1252 almost never forms a UTF-8 sequence by chance, so a text with one is UTF-8, if
+ * damaged elsewhere. */
+static bool has_utf8_sequence(const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if ((guchar)bytes[i] >= 0xC2 &&
+            g_unichar_validate(g_utf8_get_char_validated(bytes + i, (gssize)(length - i))))
+            return true;
+    }
+    return false;
+}
+
+/* Valid UTF-8, or NULL for what is not text. */
 static char *decode(const char *bytes, size_t length)
 {
-    gsize decoded_length = length;
-    char *text = NULL;
-    if (length >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)))
-        text = g_convert(bytes, (gssize)length, "UTF-8", "UTF-16", NULL, &decoded_length, NULL);
-    else if (memchr(bytes, '\0', length))
+    if (length >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2))) {
+        gsize size = 0;
+        g_autofree char *text =
+            g_convert(bytes, (gssize)length, "UTF-8", "UTF-16", NULL, &size, NULL);
+        return text && strlen(text) == size ? g_steal_pointer(&text) : NULL;
+    }
+    if (memchr(bytes, '\0', length))
         return NULL;
-    else if (g_utf8_validate_len(bytes, length, NULL))
-        text = g_strndup(bytes, length);
-    else if (!memmem(bytes, length, "\xe2\x80", 2)) /* which would be UTF-8 with a damaged spot */
-        text = g_convert(bytes, (gssize)length, "UTF-8", "CP1252", NULL, &decoded_length, NULL);
-    if (!text)
-        return g_utf8_make_valid(bytes, (gssize)length);
-    if (strlen(text) != decoded_length)
-        g_clear_pointer(&text, g_free);
-    return text;
+    bool is_utf8 = g_utf8_validate_len(bytes, length, NULL) || has_utf8_sequence(bytes, length);
+    char *text =
+        is_utf8 ? NULL : g_convert(bytes, (gssize)length, "UTF-8", "CP1252", NULL, NULL, NULL);
+    return text ? text : g_utf8_make_valid(bytes, (gssize)length);
 }
 
 /* Cuts `text` up in place, and returns its lines followed by NULL. */

@@ -12,9 +12,9 @@ enum column { COLUMN_TITLE, COLUMN_TEXT, COLUMN_CUES };
 /* BM25's usual constants, and how many words of text one word of a title is worth. */
 static const float SATURATION = 1.2F, LENGTH_BIAS = 0.75F, TITLE_WORTH = 4;
 
-/* Rarity is judged as if this many unrelated passages stood beside the folder's own. In a folder
- * of one report, no word would otherwise be rare. */
-enum { IMAGINED_PASSAGES = 20 };
+/* A smaller folder is imagined to be filled up with unrelated passages. In a folder of one report,
+ * no word would otherwise be rare. */
+enum { FEWEST_PASSAGES = 100 };
 
 struct match {
     guint item;
@@ -138,7 +138,7 @@ void index_close(struct index *index)
 
 static float rarity(const struct index *index, guint having)
 {
-    return logf((float)(index->count + IMAGINED_PASSAGES + 1) / ((float)having + 0.5F));
+    return logf((float)(MAX(index->count, FEWEST_PASSAGES) + 1) / ((float)having + 0.5F));
 }
 
 static void turn_counts_into_scores(const struct index *index, GArray *list)

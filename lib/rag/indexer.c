@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* Change it with the schema, or with how text is split into passages and words. */
-#define INDEX_VERSION "2"
+#define INDEX_VERSION "3"
 
 /* Vectors cost time and money, so they are saved along the way, and kept by their passage's
  * digest to outlive a renamed file or an edit elsewhere in it. */
@@ -30,7 +30,7 @@ static const char schema[] =
     "CREATE VIRTUAL TABLE terms USING fts5 (title, text, cues, content = '', columnsize = 0,"
     "    tokenize = 'porter unicode61');";
 
-#define TERMS_OF_PASSAGE "id, words(title), words(text), cues(cues)"
+#define TERMS_OF_PASSAGE "id, words(title), words(text), cues(cues || ',' || swc || ',' || cwe)"
 
 static void split_into_words(sqlite3_context *context, int count G_GNUC_UNUSED,
                              sqlite3_value **values)

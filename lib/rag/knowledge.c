@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { ENTRIES_PER_TYPE = 3, REPORTS_PER_TARGET = 10, QUERIES_AT_ONCE = 256 };
+enum { ENTRIES_PER_TYPE = 3, REPORTS_SHARE = 5, QUERIES_AT_ONCE = 256 };
 
 /* Code could have any of several bugs, while a person asks about one. */
 static const float CODE_DECAY = 0.4F, PROSE_DECAY = 0.9F;
@@ -111,6 +111,25 @@ static void append_record(GString *lines, cJSON *record)
     cJSON_Delete(record);
 }
 
+/* Cuts the hits down to `limit`. Reports have no cues and so score less on code than entries do;
+ * one place in REPORTS_SHARE is kept for them. */
+static void keep_best(GArray *hits, const struct index *bundled, guint limit, guint most_reports,
+                      float least_entry_score)
+{
+    guint matching_reports = 0, entries = 0, reports = 0, kept = 0;
+    for (guint i = 0; i < hits->len; i++)
+        matching_reports += g_array_index(hits, struct hit, i).index != bundled;
+    guint most_entries = limit - MIN(matching_reports, limit / REPORTS_SHARE);
+
+    for (guint i = 0; i < hits->len && kept < limit; i++) {
+        struct hit hit = g_array_index(hits, struct hit, i);
+        if (hit.index == bundled ? hit.score >= least_entry_score && entries++ < most_entries
+                                 : reports++ < most_reports)
+            g_array_index(hits, struct hit, kept++) = hit;
+    }
+    g_array_set_size(hits, kept);
+}
+
 /* What kept the search from being whole, or NULL. */
 static const char *problem_of(const struct knowledge *knowledge)
 {
@@ -142,9 +161,11 @@ cJSON *knowledge_for_text(struct knowledge *knowledge, const char *text, guint l
 
     g_autoptr(GArray) hits =
         ranking_hits(ranking, query->is_code ? CODE_DECAY : PROSE_DECAY, limit);
-    for (guint i = 0; i < MIN(hits->len, limit); i++) {
+    struct index *bundled = knowledge->indexes->pdata[0];
+    keep_best(hits, bundled, limit, limit, 0);
+    for (guint i = 0; i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
-        append_record(lines, context_new(QUERY_TARGET, hit, knowledge->indexes->pdata[0], true));
+        append_record(lines, context_new(QUERY_TARGET, hit, bundled, true));
     }
     return status_of(QUERY_TARGET, problem_of(knowledge), STATE_PARTIAL);
 }
@@ -171,15 +192,12 @@ static void search_target(struct knowledge *knowledge, const struct target *targ
 
     g_autoptr(GArray) hits = ranking_hits(ranking, CODE_DECAY, ENTRIES_PER_TYPE);
     struct index *bundled = knowledge->indexes->pdata[0];
-    guint written = 0, reports = 0;
-    for (guint i = 0; i < hits->len && written < limit; i++) {
+    keep_best(hits, bundled, limit, MAX(1, limit / REPORTS_SHARE), LEAST_SCORE);
+    for (guint i = 0; i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
-        if (hit->index == bundled ? hit->score < LEAST_SCORE : ++reports > REPORTS_PER_TARGET)
-            continue;
         cJSON *context = context_new(target->name, hit, bundled, false);
         json_set(context, "location", excerpt_location(hit->origin));
         append_record(lines, context);
-        written++;
     }
 }
 

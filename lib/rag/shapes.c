@@ -9,7 +9,7 @@ enum { LONGEST_CODE = 8000 };
 
 #define GROUP "(\\((?:[^()]++|(?-1))*+\\))"
 #define ARGUMENT "(?:[^(),]++|" GROUP ")*+"
-#define STATEMENT "(?:^|[;{}]|\\belse )"
+#define STATEMENT "(?:^|[;{}?]|\\belse )"
 #define HEADER "\\b(?:function|modifier)\\b[^{;]*"
 
 /* A name with its members, indexes and calls, up to a member still to come. */
@@ -18,13 +18,11 @@ enum { LONGEST_CODE = 8000 };
 #define LIBRARY_METHOD                                                                             \
     "(?:add|sub|mul|div|mod|min|max|push|pop|encode\\w*|decode|to[A-Z]\\w*|(?:mul|div)[A-Z]\\w*)"
 #define READING_METHOD "(?:balanceOf|totalSupply|decimals|allowance|blockhash|get[A-Z]\\w*)"
-#define PAYING_HELPER                                                                              \
-    "\\b(?<!emit |function "                                                                       \
-    ")_?(?=[a-z])\\w*?(?i:transfer|safeMint|send(?!er)|pay(?!able)|swap)\\w*\\("
+#define PAYING_VERB "transfer|safeMint|swap|send(?!er)|pay(?!able)"
+#define PAYING_HELPER "\\b(?<!function )(?=[_a-z])\\w*?(?i:" PAYING_VERB ")\\w*\\("
 #define WRITING_HELPER "_?(?:mint|burn|set|update)\\w*\\("
-#define CALL                                                                                       \
-    "(?:(?<!super)\\.(?!" LIBRARY_METHOD "\\(|" READING_METHOD "\\()[a-z]\\w*+[({]|" PAYING_HELPER \
-    ")"
+#define METHOD "(?<!super)\\.(?!" LIBRARY_METHOD "\\(|" READING_METHOD "\\()[a-z]\\w*+[({]"
+#define CALL "(?:" METHOD "|" PAYING_HELPER ")"
 #define LOW_LEVEL "\\.(?:call|callcode|delegatecall|send)\\b"
 #define WRITE                                                                                      \
     STATEMENT "(?:delete\\b|" WRITING_HELPER "|"                                                   \

@@ -87,12 +87,10 @@ static GPtrArray *read_streams(char **paths)
 static void explain_exit_code(const struct report *report)
 {
     g_autofree char *gate = say_gate(report);
+    g_autoptr(GPtrArray) failures = say_failures(report->coverage);
 
-    FOR_EACH (const cJSON, status, report->coverage->failures) {
-        g_autofree char *failure = say_failure(status);
-
+    FOR_EACH (const char, failure, failures)
         complain("the audit is incomplete: %s", failure);
-    }
     if (gate)
         complain("%s", gate);
 }
@@ -101,6 +99,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 {
     char **paths = options_parse(argv, "[FILE...]",
                                  "Presents the findings of a stream, and gates on them.", options);
+    json_never_free();
     g_autoptr(GError) error = NULL;
     g_autoptr(Baseline) baseline = baseline_option();
     struct criteria criteria = {

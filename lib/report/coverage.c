@@ -57,6 +57,7 @@ static void add_usage(struct usage *total, const cJSON *usage)
     total->cached_tokens += amount(usage, "cached_tokens");
     total->output_tokens += amount(usage, "output_tokens");
     total->cost += amount(usage, "cost");
+    total->unpriced |= amount(usage, "input_tokens") > 0 && !json_get(usage, "cost");
 }
 
 static void note_status(struct coverage *coverage, struct progress *progress, cJSON *status)

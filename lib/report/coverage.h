@@ -10,6 +10,7 @@ struct usage {
     double requests, cached_requests;
     double input_tokens, cached_tokens, output_tokens;
     double cost;
+    bool unpriced; /* some tokens came with no cost */
 };
 
 /* One family's work on all the targets. */

@@ -105,15 +105,13 @@ static void put_summary(GString *out, const struct report *report, const char *v
 {
     g_autofree char *folded = say_folded(report);
     g_autofree char *left_out = say_left_out(report->coverage);
+    g_autoptr(GPtrArray) failures = say_failures(report->coverage);
 
     put(out, "<header><p class=brand>AuditAI security report<h1>%s</h1>\n", verdict);
-    if (!coverage_is_complete(report->coverage)) {
+    if (failures->len > 0) {
         put(out, "<div id=incomplete role=alert><b>What is missing</b><ul>\n");
-        FOR_EACH (const cJSON, status, report->coverage->failures) {
-            g_autofree char *failure = say_failure(status);
-
+        FOR_EACH (const char, failure, failures)
             put(out, "<li>%s\n", failure);
-        }
         put(out, "</ul></div>\n");
     }
     put(out, "<ul id=summary>");

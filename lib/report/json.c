@@ -12,7 +12,8 @@ static cJSON *usage_new(const struct usage *usage)
     json_set_number(object, "input_tokens", usage->input_tokens);
     json_set_number(object, "cached_tokens", usage->cached_tokens);
     json_set_number(object, "output_tokens", usage->output_tokens);
-    json_set_number(object, "cost", usage->cost);
+    if (!usage->unpriced)
+        json_set_number(object, "cost", usage->cost);
     return object;
 }
 
@@ -50,13 +51,12 @@ static void add_kind(GString *out, const GPtrArray *records, enum kind kind)
 static void add_findings(GString *out, const struct report *report)
 {
     FOR_EACH (const struct entry, entry, report->entries) {
-        g_autoptr(cJSON) finding = cJSON_Duplicate(entry->record, true);
-
-        json_set_string(finding, "standing", standing_name(entry->standing));
-        if (!json_get(finding, "title"))
-            json_set_string(finding, "title", entry->title);
-        json_set_string(finding, "recommendation", entry->fix);
-        add_item(out, finding);
+        json_set_string(entry->record, "standing", standing_name(entry->standing));
+        if (!json_get(entry->record, "title"))
+            json_set_string(entry->record, "title", entry->title);
+        if (!*json_text(entry->record, "recommendation"))
+            json_set_string(entry->record, "recommendation", entry->fix);
+        add_item(out, entry->record);
     }
 }
 

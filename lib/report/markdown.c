@@ -15,7 +15,7 @@ static bool is_markup(const char *text, const char *at)
         return true;
     if (*at == '.' && at - text >= 3 && g_ascii_strncasecmp(at - 3, "www", 3) == 0)
         return true;
-    return strchr("-+=.)", *at) && at == text + strspn(text, "0123456789");
+    return strchr("-+=:.)", *at) && at == text + strspn(text, "0123456789");
 }
 
 static void add_text(GString *out, const char *text)
@@ -68,20 +68,29 @@ static void add_paragraph(GString *out, const char *lead, const char *text)
     g_string_append(out, "\n\n");
 }
 
+/* Two spaces at the end of a line keep the break. */
+static void add_description(GString *out, const struct entry *entry)
+{
+    g_autoptr(GPtrArray) lines = say_description(entry);
+
+    FOR_EACH (const char, line, lines) {
+        add_prose(out, line);
+        g_string_append(out, line == lines->pdata[lines->len - 1] ? "\n\n" : "  \n");
+    }
+}
+
 static void add_summary(GString *out, const struct report *report)
 {
     g_autofree char *verdict = say_verdict(report);
     g_autofree char *folded = say_folded(report);
+    g_autoptr(GPtrArray) failures = say_failures(report->coverage);
 
     g_string_append(out, "# Security audit report\n\n## Summary\n\n");
     add_text(out, verdict);
     g_string_append(out, ".\n\n");
-    FOR_EACH (const cJSON, status, report->coverage->failures) {
-        g_autofree char *failure = say_failure(status);
-
+    FOR_EACH (const char, failure, failures)
         add_item(out, "Missing", failure);
-    }
-    if (!coverage_is_complete(report->coverage))
+    if (failures->len > 0)
         g_string_append_c(out, '\n');
     if (folded)
         g_string_append_printf(out, "%s: %s.\n\n",
@@ -162,7 +171,7 @@ static void add_finding(GString *out, const struct entry *entry, unsigned number
     add_item(out, "Type", classes);
     add_item(out, "Found by", agreement);
     g_string_append_c(out, '\n');
-    add_paragraph(out, "", json_text(entry->record, "description"));
+    add_description(out, entry);
     add_excerpt(out, entry);
     add_evidence(out, entry);
     add_paragraph(out, "**Recommendation.** ", entry->fix);

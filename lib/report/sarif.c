@@ -246,13 +246,11 @@ static void add_invocation(cJSON *run, const struct report *report)
     cJSON *invocation = append_object(add_array(run, "invocations"));
     cJSON *notifications = add_array(invocation, "toolExecutionNotifications");
     g_autofree char *folded = say_folded(report);
+    g_autoptr(GPtrArray) failures = say_failures(coverage);
 
     json_set_bool(invocation, "executionSuccessful", coverage_is_complete(coverage));
-    FOR_EACH (const cJSON, status, coverage->failures) {
-        g_autofree char *failure = say_failure(status);
-
+    FOR_EACH (const char, failure, failures)
         add_notification(notifications, "error", failure);
-    }
     FOR_EACH (const struct family_summary, family, coverage->families) {
         g_autofree char *outcome = say_outcome(coverage, family);
         g_autofree char *text = g_strjoin(": ", family->name, outcome, NULL);

@@ -3,12 +3,16 @@
 #include "report/format.h"
 
 #include "report/excerpt.h"
+#include "report/group.h"
 #include "report/wording.h"
 #include "solidity/stage.h"
 #include "sys/list.h"
 #include "sys/text.h"
 
-enum { LABEL_WIDTH = 12, LOW_PLACES_SHOWN = 5 };
+enum { LABEL_WIDTH = 12, LOW_PLACES_SHOWN = 5, DESCRIPTION_LINES = 6, LEAST_CODE_WIDTH = 24 };
+
+/* A label that keeps an engine's lines from passing for ours, or for a CI runner's commands. */
+#define CONTINUED "|"
 
 #define PLAIN ""
 #define BOLD "1"
@@ -64,6 +68,19 @@ static void put_field(const struct page *page, const char *label, const char *te
     g_string_append_c(page->out, '\n');
 }
 
+static void put_description(const struct page *page, const struct entry *entry)
+{
+    g_autoptr(GPtrArray) lines = say_description(entry);
+    bool whole = page->report->criteria.unfold || lines->len <= DESCRIPTION_LINES;
+    unsigned shown = whole ? lines->len : DESCRIPTION_LINES - 1;
+
+    for (unsigned i = 0; i < shown; i++)
+        put_field(page, i == 0 ? "Why" : CONTINUED, lines->pdata[i]);
+    if (shown < lines->len)
+        put(page, DIM, "  %-*s(%u more lines with --all)\n", LABEL_WIDTH - 2, CONTINUED,
+            lines->len - shown);
+}
+
 static void put_heading(const struct page *page, const struct entry *entry)
 {
     g_autofree char *impact = g_ascii_strup(impact_name(entry->impact), -1);
@@ -98,7 +115,7 @@ static void put_evidence(const struct page *page, const struct entry *entry)
     FOR_EACH (const struct step, step, steps) {
         g_autofree char *text = g_strdup_printf("%s: %s", step->place, step->note);
 
-        put_field(page, step == steps->pdata[0] ? "Evidence" : "", text);
+        put_field(page, step == steps->pdata[0] ? "Evidence" : CONTINUED, text);
     }
 }
 
@@ -119,7 +136,7 @@ static void put_in_full(const struct page *page, const struct entry *entry)
         put_field(page, "Unpacked", entry->location.file);
     put_excerpt(page, entry);
     put_field(page, "Folded", standing);
-    put_field(page, "Why", json_text(entry->record, "description"));
+    put_description(page, entry);
     put_evidence(page, entry);
     put_field(page, "Fix", entry->fix);
     put_field(page, "Found by", agreement);
@@ -132,76 +149,79 @@ static void put_in_brief(const struct page *page, const struct entry *entry)
 {
     g_autofree char *place = say_place(entry);
     g_autofree char *code = excerpt_first_line(entry);
-    g_autofree char *agreement = say_agreement(entry);
+    long room = MAX(page->screen.columns - LABEL_WIDTH - g_utf8_strlen(place, -1) - 2,
+                    (long)LEAST_CODE_WIDTH);
 
+    if (code && page->screen.columns && g_utf8_strlen(code, -1) > room)
+        g_strlcpy(g_utf8_offset_to_pointer(code, room - 3), "...", sizeof "...");
     put(page, DIM, "  %-*s", LABEL_WIDTH - 2, "At");
     put(page, CYAN, "%s", place);
-    put(page, PLAIN, "  %s", code ? code : "");
-    put(page, DIM, "  (%s)", agreement);
-    put(page, PLAIN, "\n");
+    put(page, PLAIN, "%s%s\n", code ? "  " : "", code ? code : "");
 }
 
+/* Places that follow one another with the same agreement share the line that tells it. */
 static void put_low_group(const struct page *page, const GPtrArray *group)
 {
     const struct entry *first = group->pdata[0];
+    unsigned shown = MIN(group->len, LOW_PLACES_SHOWN);
 
     put_heading(page, first);
-    for (unsigned i = 0; i < MIN(group->len, LOW_PLACES_SHOWN); i++)
+    for (unsigned i = 0; i < shown; i++) {
+        g_autofree char *agreement = say_agreement(group->pdata[i]);
+        g_autofree char *next = i + 1 < shown ? say_agreement(group->pdata[i + 1]) : NULL;
+
         put_in_brief(page, group->pdata[i]);
-    if (group->len > LOW_PLACES_SHOWN)
-        put(page, DIM, "%*sand %u more (--all lists them)\n", LABEL_WIDTH, "",
-            group->len - LOW_PLACES_SHOWN);
+        if (g_strcmp0(agreement, next) != 0)
+            put_field(page, "Found by", agreement);
+    }
+    if (shown < group->len)
+        put(page, DIM, "%*sand %u more (--all lists them)\n", LABEL_WIDTH, "", group->len - shown);
     if (group->len == 1)
-        put_field(page, "Why", json_text(first->record, "description"));
+        put_description(page, first);
     put_field(page, "Fix", first->fix);
     put(page, PLAIN, "\n");
 }
 
+static char *kind_of(const void *item, const void *context G_GNUC_UNUSED)
+{
+    const struct entry *entry = item;
+
+    return g_strjoin("\n", impact_name(entry->impact), entry->type, entry->fix, NULL);
+}
+
 static void put_findings(const struct page *page)
 {
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_kind = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) lows = g_ptr_array_new();
 
     FOR_EACH (struct entry, entry, page->report->shown) {
-        if (entry->impact > IMPACT_LOW || page->report->criteria.unfold) {
+        if (entry->impact > IMPACT_LOW || page->report->criteria.unfold)
             put_in_full(page, entry);
-            continue;
-        }
-        char *kind = g_strjoin("\n", impact_name(entry->impact), entry->type, entry->fix, NULL);
-        GPtrArray *group = g_hash_table_lookup(by_kind, kind);
-        if (!group) {
-            group = g_ptr_array_new();
-            g_ptr_array_add(groups, group);
-        }
-        g_hash_table_insert(by_kind, kind, group);
-        g_ptr_array_add(group, entry);
+        else
+            g_ptr_array_add(lows, entry);
     }
+    g_autoptr(GPtrArray) groups = group_by(lows, kind_of, NULL);
     FOR_EACH (const GPtrArray, group, groups)
         put_low_group(page, group);
 }
 
-/* Families with one outcome share a line. */
+static char *outcome_of(const void *family, const void *coverage)
+{
+    return say_outcome(coverage, family);
+}
+
 static void put_engines(const struct page *page)
 {
     const struct coverage *coverage = page->report->coverage;
-    g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GPtrArray) groups = group_by(coverage->families, outcome_of, coverage);
 
-    FOR_EACH (const struct family_summary, family, coverage->families) {
-        char *outcome = say_outcome(coverage, family);
-        const char *others = g_hash_table_lookup(names, outcome);
+    FOR_EACH (const GPtrArray, group, groups) {
+        g_autofree char *outcome = say_outcome(coverage, group->pdata[0]);
+        g_autoptr(GString) line = g_string_new("");
 
-        g_ptr_array_add(outcomes, outcome);
-        g_hash_table_insert(names, outcome,
-                            others ? g_strjoin(", ", others, family->name, NULL)
-                                   : g_strdup(family->name));
-    }
-    FOR_EACH (const char, outcome, outcomes) {
-        const char *families = g_hash_table_lookup(names, outcome);
-        g_autofree char *line = families ? g_strjoin(": ", families, outcome, NULL) : NULL;
-
-        put_field(page, outcome == outcomes->pdata[0] ? "Engines" : "", line);
-        g_hash_table_remove(names, outcome);
+        FOR_EACH (const struct family_summary, family, group)
+            g_string_append_printf(line, "%s%s", line->len ? ", " : "", family->name);
+        g_string_append_printf(line, ": %s", outcome);
+        put_field(page, group == groups->pdata[0] ? "Engines" : "", line->str);
     }
 }
 
@@ -217,6 +237,7 @@ static void put_summary(const struct page *page)
     g_autofree char *spent = say_usage(&coverage->spent);
     g_autofree char *estimated = say_usage(&coverage->estimated);
     const char *style = report->standings[STANDING_LIVE] ? BOLD : GREEN;
+    g_autoptr(GPtrArray) failures = say_failures(coverage);
 
     put(page, coverage_is_complete(coverage) ? style : RED, "%s", verdict);
     put(page, PLAIN, "\n");
@@ -227,11 +248,8 @@ static void put_summary(const struct page *page)
     put_engines(page);
     put_field(page, "LLM use", spent);
     put_field(page, "Estimate", estimated);
-    FOR_EACH (const cJSON, status, coverage->failures) {
-        g_autofree char *failure = say_failure(status);
-
+    FOR_EACH (const char, failure, failures)
         put_field(page, "Missing", failure);
-    }
 }
 
 void render_text(GString *out, const struct report *report, struct screen screen)

@@ -1,6 +1,7 @@
 #include "report/wording.h"
 
 #include "report/claims.h"
+#include "report/group.h"
 #include "solidity/stage.h"
 #include "sys/list.h"
 #include "sys/text.h"
@@ -170,6 +171,18 @@ char *say_standing(const struct entry *entry)
     return phrase(words);
 }
 
+GPtrArray *say_description(const struct entry *entry)
+{
+    g_autofree char *text = g_strdup(json_text(entry->record, "description"));
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        if (*g_strstrip(line))
+            g_ptr_array_add(lines, text_one_line(line));
+    }
+    return lines;
+}
+
 char *say_verification(const struct entry *entry)
 {
     const char *reason = json_text(entry->record, "verification_reason");
@@ -234,16 +247,38 @@ char *say_outcome(const struct coverage *coverage, const struct family_summary *
     return phrase(words);
 }
 
-char *say_failure(const cJSON *status)
+static char *say_failure(const cJSON *status, const char *families)
 {
     const char *target = json_text(status, "target"), *reason = json_text(status, "reason");
+    g_autofree char *subject = g_strconcat(families, " ", NULL);
     g_autoptr(GString) words = g_string_new(g_str_equal(target, NO_TARGET) ? "" : target);
 
-    if (!json_is(status, "family", "report"))
-        add(words, ": ", "%s %s", json_text(status, "family"),
+    if (!g_str_equal(families, "report") && !g_str_has_prefix(reason, subject))
+        add(words, ": ", "%s%s", subject,
             status_state(status) == STATE_PARTIAL ? "did not finish" : "failed");
     add(words, ": ", "%s", *reason ? reason : "no reason was given");
     return phrase(words);
+}
+
+static char *cause_of(const void *status, const void *context G_GNUC_UNUSED)
+{
+    return g_strjoin("\n", json_text(status, "target"), json_text(status, "state"),
+                     json_text(status, "reason"), NULL);
+}
+
+GPtrArray *say_failures(const struct coverage *coverage)
+{
+    g_autoptr(GPtrArray) groups = group_by(coverage->failures, cause_of, NULL);
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
+
+    FOR_EACH (const GPtrArray, group, groups) {
+        g_autoptr(GString) families = g_string_new("");
+
+        FOR_EACH (const cJSON, status, group)
+            add(families, ", ", "%s", json_text(status, "family"));
+        g_ptr_array_add(sentences, say_failure(group->pdata[0], families->str));
+    }
+    return sentences;
 }
 
 char *say_usage(const struct usage *usage)
@@ -254,11 +289,15 @@ char *say_usage(const struct usage *usage)
         return NULL;
     add(words, ", ", "%.0f request%s", usage->requests, plural(usage->requests));
     if (usage->cached_requests > 0)
-        add(words, " ", "(%.0f cached)", usage->cached_requests);
+        add(words, " ", "and %.0f from the cache", usage->cached_requests);
     add(words, ", ", "%.0f tokens in", usage->input_tokens);
     if (usage->cached_tokens > 0)
         add(words, " ", "(%.0f cached)", usage->cached_tokens);
-    add(words, ", ", "%.0f out, $%.4f", usage->output_tokens, usage->cost);
+    add(words, ", ", "%.0f out", usage->output_tokens);
+    if (usage->unpriced && usage->cost == 0)
+        add(words, ", ", "cost unknown");
+    else
+        add(words, ", ", "%s$%.4f", usage->unpriced ? "at least " : "", usage->cost);
     return phrase(words);
 }
 

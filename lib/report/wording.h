@@ -40,6 +40,9 @@ char *say_agreement(const struct entry *entry);
 /* Why it is folded, as in "rejected: the call is static", or NULL. */
 char *say_standing(const struct entry *entry);
 
+/* A list of the description's lines, without the blank ones. */
+GPtrArray *say_description(const struct entry *entry);
+
 /* What the verifier said of a finding that it let stand, or NULL. */
 char *say_verification(const struct entry *entry);
 
@@ -52,8 +55,8 @@ char *say_left_out(const struct coverage *coverage);
 /* "ok", or for several targets "ok on 70, skipped on 6 (reason)". */
 char *say_outcome(const struct coverage *coverage, const struct family_summary *family);
 
-/* "Bank.sol: slither failed: reason" */
-char *say_failure(const cJSON *status);
+/* A list of such as "Bank.sol: rules, slither failed: reason", one for each target and cause. */
+GPtrArray *say_failures(const struct coverage *coverage);
 
 /* Requests, tokens and cost, or NULL. */
 char *say_usage(const struct usage *usage);

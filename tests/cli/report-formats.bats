@@ -36,7 +36,7 @@ setup_file() {
     hostile_audit
     run -0 render_markdown < <(report --all --format markdown hostile.ndjson 2>/dev/null)
     [ "$(grep -oP '(?<=<)\w+' <<<"$output" | sort -u | xargs)" = \
-        'code h1 h2 h3 li ol p pre strong table tbody td th thead tr ul' ]
+        'br code h1 h2 h3 li ol p pre strong table tbody td th thead tr ul' ]
     [ "$(grep -c '<h1>' <<<"$output") $(grep -c '<h3>' <<<"$output")" = '1 5' ]
     contains "$output" '<td>&lt;b&gt;|x.sol:2</td>'
     contains "$output" '<p>1. &lt;/code&gt;'

@@ -24,7 +24,7 @@ load report
   Folded    1 rejected, 1 ungrounded, 1 suppressed, 1 informational (--all shows them)
   Engines   mimo, rules, slither: ok
             aderyn: skipped (this Solidity version is not supported)
-  LLM use   2 requests (1 cached), 1200 tokens in (400 cached), 300 out, $0.0125
+  LLM use   2 requests and 1 from the cache, 1200 tokens in (400 cached), 300 out, $0.0125
 END
 }
 
@@ -260,4 +260,22 @@ END
     contains "$output" 'owner = next;'
     run -0 report --format sarif stream
     contains "$output" '"uri":"src/Vault.sol"'
+}
+
+@test "tokens without a price are not called free" {
+    run -0 report < <(jq -c 'del(.usage.cost)' audit.ndjson)
+    contains "$output" '300 out, cost unknown'
+}
+
+@test "a cause that several engines share is told once" {
+    run -3 report < <(ended failed rules && ended failed slither)
+    [ "$(grep Missing <<<"$output")" = '  Missing   Vault.sol: rules, slither failed: my reason' ]
+}
+
+@test "a long description keeps its lines, and is whole with --all" {
+    { finding x high 1 | jq -c '.description = ([range(20)] | join(".\n"))' && ended ok; } >long.ndjson
+    run -0 report long.ndjson
+    contains "$output" $'4.\n  |         (15 more lines with --all)'
+    run -0 report --all long.ndjson
+    contains "$output" $'18.\n  |         19\n'
 }

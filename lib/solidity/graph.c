@@ -16,9 +16,11 @@
 /* A search that fails is slow, so those of one file are limited. */
 #define MISS_LIMIT 16
 
+/* A file that two projects of a monorepo share is a node of each: its imports may differ. */
 struct node {
-    struct source *source;
     char *real;
+    struct folder *builder;
+    struct source *source;
     int height;          /* the files in its longest chain of imports; 0 until it is measured */
     GPtrArray *imported; /* of struct node: one for each import, NULL for a missing one */
 };
@@ -26,9 +28,25 @@ struct node {
 struct graph {
     struct project *project;
     GPtrArray *nodes;
-    GHashTable *by_real;
+    GHashTable *known; /* the set of nodes */
     size_t size;
 };
+
+static guint node_hash(const void *node)
+{
+    return g_str_hash(((const struct node *)node)->real);
+}
+
+static gboolean node_equal(const void *a, const void *b)
+{
+    const struct node *first = a, *second = b;
+    return first->builder == second->builder && g_str_equal(first->real, second->real);
+}
+
+static struct node *find_node(const struct graph *graph, char *real, struct folder *builder)
+{
+    return g_hash_table_lookup(graph->known, &(struct node){real, builder});
+}
 
 static void node_free(void *data)
 {
@@ -73,12 +91,13 @@ static struct source *read_solidity(const char *path)
     return g_steal_pointer(&source);
 }
 
-static struct node *add_node(struct graph *graph, const char *real, struct source *source)
+static struct node *add_node(struct graph *graph, const char *real, struct folder *builder,
+                             struct source *source)
 {
     struct node *node = g_new(struct node, 1);
-    *node = (struct node){source, g_strdup(real), .imported = g_ptr_array_new()};
+    *node = (struct node){g_strdup(real), builder, source, .imported = g_ptr_array_new()};
     g_ptr_array_add(graph->nodes, node);
-    g_hash_table_insert(graph->by_real, node->real, node);
+    g_hash_table_add(graph->known, node);
     graph->size += source->length;
     return node;
 }
@@ -95,30 +114,40 @@ static char *place_of(const char *path)
 static void add_audited(struct graph *graph, const char *path)
 {
     g_autofree char *place = place_of(path);
-    g_autofree char *real = g_file_test(place, G_FILE_TEST_IS_SYMLINK) ? path_real(place) : NULL;
-    if (real && (!project_admits(graph->project, place, real) || !g_str_has_suffix(real, ".sol"))) {
-        char *problem = g_strdup_printf("%s links to no Solidity file of the project", path);
-        add_node(graph, place, unusable(path, problem))->source->audited = true;
-    } else if (!g_hash_table_contains(graph->by_real, real ? real : place)) {
-        add_node(graph, real ? real : place, read_solidity(path))->source->audited = true;
-    }
+    g_autofree char *linked = g_file_test(place, G_FILE_TEST_IS_SYMLINK) ? path_real(place) : NULL;
+    bool is_refused = linked && (!project_admits(graph->project, place, linked) ||
+                                 !g_str_has_suffix(linked, ".sol"));
+    char *real = linked && !is_refused ? linked : place;
+    struct folder *builder = builder_of(graph->project, real);
+    if (find_node(graph, real, builder))
+        return;
+
+    struct source *source =
+        is_refused
+            ? unusable(path, g_strdup_printf("%s links to no Solidity file of the project", path))
+            : read_solidity(path);
+    source->audited = true;
+    add_node(graph, real, builder, source);
 }
 
 static struct node *find_import(struct graph *graph, const struct node *importer,
                                 const char *import, GError **error)
 {
     /* Most imports are relative, and of a file that is known: the disk need not be asked. */
+    struct folder *builder = importer->builder;
     g_autofree char *folder = g_path_get_dirname(importer->real);
     g_autofree char *beside = path_join(folder, import);
-    struct node *node = g_hash_table_lookup(graph->by_real, beside);
-    if (node && *import == '.')
+    struct node *node = find_node(graph, beside, builder);
+    if (node && is_relative_import(import))
         return node;
 
-    g_autofree char *real = resolve_import(graph->project, importer->real, import, error);
-    if (!real || (node = g_hash_table_lookup(graph->by_real, real)))
-        return real ? node : NULL;
+    g_autofree char *real = resolve_import(graph->project, builder, importer->real, import, error);
+    if (!real)
+        return NULL;
+    if ((node = find_node(graph, real, builder)))
+        return node;
     g_autofree char *path = project_typed_path(graph->project, real);
-    return add_node(graph, real, read_solidity(path));
+    return add_node(graph, real, builder, read_solidity(path));
 }
 
 static bool check_limits(const struct graph *graph, GError **error)
@@ -140,7 +169,8 @@ static bool follow_imports(struct graph *graph, struct node *node, GError **erro
     int misses = 0;
     FOR_EACH (const struct import_path, import, source->import_paths) {
         g_autoptr(GError) miss = NULL;
-        bool is_worth_seeking = misses == 0 || (*import->path == '.' && misses < MISS_LIMIT);
+        bool is_worth_seeking =
+            misses == 0 || (is_relative_import(import->path) && misses < MISS_LIMIT);
         struct node *imported =
             is_worth_seeking ? find_import(graph, node, import->path, &miss) : NULL;
         g_ptr_array_add(node->imported, imported);
@@ -227,8 +257,8 @@ static int by_name(const void *a, const void *b)
 GPtrArray *graph_load(struct project *project, const GPtrArray *files, GError **error)
 {
     g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(node_free);
-    g_autoptr(GHashTable) by_real = g_hash_table_new(g_str_hash, g_str_equal);
-    struct graph graph = {project, nodes, by_real};
+    g_autoptr(GHashTable) known = g_hash_table_new(node_hash, node_equal);
+    struct graph graph = {project, nodes, known};
 
     FOR_EACH (const char, path, files) {
         add_audited(&graph, path);

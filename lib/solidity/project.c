@@ -183,14 +183,14 @@ static char *join_as_typed(const char *typed, const char *way)
     g_autoptr(GString) start = g_string_new(typed);
     while (start->len > 1 && g_str_has_suffix(start->str, "/"))
         g_string_truncate(start, start->len - 1);
-    while (g_str_has_prefix(way, "../") && !g_str_has_suffix(start->str, ".")) {
+    while (path_within(way, "..") && !g_str_has_suffix(start->str, ".")) {
         g_autofree char *parent = g_path_get_dirname(start->str);
         g_string_assign(start, parent);
-        way += strlen("../");
+        way = path_within(way, "..");
     }
-    if (g_str_equal(start->str, ".") || g_str_equal(way, "."))
-        return g_strdup(g_str_equal(way, ".") ? start->str : way);
-    return g_build_filename(start->str, way, NULL);
+    if (*way == '\0' || g_str_equal(way, "."))
+        return g_strdup(start->str);
+    return g_str_equal(start->str, ".") ? g_strdup(way) : g_build_filename(start->str, way, NULL);
 }
 
 /* A link in what the user typed can make `..` lead elsewhere than it seems to. */

@@ -14,6 +14,7 @@
 
 struct search {
     struct project *project;
+    struct folder *builder;
     const char *importer;
     struct folder *home; /* the importer's */
     const char *import;
@@ -23,9 +24,17 @@ struct search {
     const char *refusal; /* why a file that exists was not taken */
 };
 
+/* An absolute import tells nothing of how far an unmarked project reaches. */
+static bool is_absolute_and_foreign(const struct search *search, const char *real)
+{
+    return *search->import == '/' && !path_within(real, search->project->top->path) &&
+           !remappings_choose(search->project->remappings, search->importer, search->import);
+}
+
 /* Each `try` says whether the search is over. This one takes `path`. */
 static bool try_path(struct search *search, char *path)
 {
+    struct project *project = search->project;
     g_autofree char *wanted = path;
     if (!wanted)
         return false;
@@ -37,7 +46,7 @@ static bool try_path(struct search *search, char *path)
     g_autofree char *real = g_file_test(place, G_FILE_TEST_IS_REGULAR) ? path_real(place) : NULL;
     if (!real)
         return false;
-    if (!project_admits(search->project, place, real))
+    if (!project_admits(project, place, real) || is_absolute_and_foreign(search, real))
         search->refusal = "it lies outside the project and its dependencies; if it belongs to "
                           "them, name a folder that holds both, or allow its folder with --remap";
     else if (!g_str_has_suffix(real, ".sol"))
@@ -84,17 +93,18 @@ static bool is_inside(const struct folder *folder, const struct folder *outer)
     return folder && path_within(folder->path, outer->path);
 }
 
-/* The project whose build takes in the importer: for a library, the one that installed it. */
-static struct folder *builder_of(const struct search *search)
+struct folder *builder_of(struct project *project, const char *file)
 {
-    struct folder *root = search->project->root, *builder = NULL;
-    for (struct folder *folder = search->home; is_inside(folder, root); folder = folder->parent) {
-        if (folder != root && folder_holds_packages(folder))
+    struct folder *builder = NULL;
+    for (struct folder *folder = project_folder_of(project, file);
+         is_inside(folder, project->root) && folder != project->root; folder = folder->parent) {
+        const struct manifest *manifest = folder->manifest;
+        if (folder_holds_packages(folder))
             builder = NULL;
-        else if (!builder && folder->is_marked)
+        else if (!builder && (manifest->source_folders->len || manifest->remappings->len))
             builder = folder;
     }
-    return builder ? builder : root;
+    return builder ? builder : project->root;
 }
 
 static struct folder *package_of(const struct search *search)
@@ -121,14 +131,19 @@ static bool try_around(struct search *search, struct folder *start)
     return false;
 }
 
+bool is_relative_import(const char *import)
+{
+    return g_str_has_prefix(import, "./") || g_str_has_prefix(import, "../");
+}
+
 static bool try_everywhere(struct search *search)
 {
-    if (g_str_has_prefix(search->import, "./") || g_str_has_prefix(search->import, "../"))
+    if (is_relative_import(search->import))
         return try_in(search, search->home->path);
     if (remappings_choose(search->project->remappings, search->importer, search->import))
         return try_best(search, search->project->remappings);
 
-    struct folder *builder = builder_of(search);
+    struct folder *builder = search->builder;
     return try_best(search, builder->manifest->remappings) ||
            try_in(search, package_of(search)->path) || try_in(search, builder->path) ||
            try_node_modules(search) || try_each(search, own_libraries(search->project, builder)) ||
@@ -199,16 +214,16 @@ static void explain(const struct search *search, GError **error)
     fail(error, "cannot find the import \"%s\" (tried %s); %s", search->import, places->str, cure);
 }
 
-char *resolve_import(struct project *project, const char *importer, const char *import,
-                     GError **error)
+char *resolve_import(struct project *project, struct folder *builder, const char *importer,
+                     const char *import, GError **error)
 {
     if (strlen(import) >= PATH_MAX) {
         fail(error, "an import is longer than any path");
         return NULL;
     }
     g_autoptr(GPtrArray) tried = paths_new();
-    struct search search = {project, importer, project_folder_of(project, importer), import,
-                            .tried = tried};
+    struct search search = {project, builder,       importer, project_folder_of(project, importer),
+                            import,  .tried = tried};
     if (!try_everywhere(&search) && !(project->staged && try_staged_namesake(&search)) &&
         !try_other_spellings(&search))
         explain(&search, error);

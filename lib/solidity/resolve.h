@@ -3,7 +3,13 @@
 
 #include "solidity/project.h"
 
+bool is_relative_import(const char *import);
+
+/* The project whose settings build an audited file, and all that it imports. In a monorepo there
+ * are several; for a library, it is the one that installed it. */
+struct folder *builder_of(struct project *project, const char *file);
+
 /* `importer` is a real path, and so is the result. Only a .sol file that the project admits is
  * ever found. The error, which does not name the importer, gives the places tried and a cure. */
-char *resolve_import(struct project *project, const char *importer, const char *import,
-                     GError **error);
+char *resolve_import(struct project *project, struct folder *builder, const char *importer,
+                     const char *import, GError **error);

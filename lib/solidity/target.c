@@ -176,7 +176,8 @@ static bool resolve(struct target *target, const struct patterns *patterns, GErr
         is_bundle(path) ? stage_bundle(path, patterns, scope, error) : project_around(path);
     if (!project)
         return false;
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    if (is_folder) {
         if (!scope_of_folder(project, patterns, scope, error))
             return false;
     } else if (!project->staged) {
@@ -186,7 +187,8 @@ static bool resolve(struct target *target, const struct patterns *patterns, GErr
         return fail(error, "has nothing to audit but what is excluded");
     if (!load(target, project, scope->files, error))
         return false;
-    include_imports(target, project, patterns);
+    if (!is_folder && !project->staged)
+        include_imports(target, project, patterns);
     return true;
 }
 

@@ -14,23 +14,33 @@ static void append(cJSON *record, const char *key, const char *text)
     json_append_string(list ? list : json_set(record, key, cJSON_CreateArray()), text);
 }
 
+/* A file that several projects of a monorepo share is several sources, and is listed once. */
+static void append_sources(cJSON *record, const struct target *target)
+{
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (const struct source, source, target->sources) {
+        if (source->audited && g_hash_table_add(told, source->path))
+            append(record, "files", source->path);
+    }
+    FOR_EACH (const struct source, source, target->sources) {
+        if (g_hash_table_add(told, source->path))
+            append(record, "imports", source->path);
+        if (source->problem && g_hash_table_add(told, source->problem))
+            append(record, "problems", source->problem);
+    }
+}
+
 cJSON *target_record(const struct target *target)
 {
     cJSON *record = cJSON_CreateObject();
     json_set_string(record, "kind", "target");
     json_set_string(record, "target", target->name);
     json_set_string(record, "root", target->root);
-    json_set(record, "files", cJSON_CreateArray());
-    FOR_EACH (const struct source, source, target->sources)
-        append(record, source->audited ? "files" : "imports", source->path);
+    append_sources(record, target);
     FOR_EACH (const char, path, target->manifests)
         append(record, "manifests", path);
     FOR_EACH (const char, path, target->scope.left_out)
         append(record, "left_out", path);
-    FOR_EACH (const struct source, source, target->sources) {
-        if (source->problem)
-            append(record, "problems", source->problem);
-    }
     for (char **remapping = target->user_remappings; remapping && *remapping; remapping++)
         append(record, "remappings", *remapping);
     json_set_string(record, "solc", target->solc);

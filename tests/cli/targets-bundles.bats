@@ -1,0 +1,115 @@
+#!/usr/bin/env bats
+# Sources that come as JSON: solc's standard input, and the replies of explorers.
+# shellcheck disable=SC2016,SC2154 # jq's variables; helpers set $stderr and $problem
+
+load common
+load projects
+
+setup() {
+    common_setup
+    bank Bank @acme/Token.sol
+    contract Token
+    jq -n --rawfile bank Bank --rawfile token Token '{
+        language: "Solidity",
+        sources: {"src/Bank.sol": {content: $bank}, "lib/acme/Token.sol": {content: $token}},
+        settings: {remappings: ["@acme/=lib/acme/"]}}' >input.json
+}
+
+etherscan() {
+    jq --raw-input --slurp '{status: "1", message: "OK",
+        result: [{SourceCode: ., ContractName: "Bank", EVMVersion: "Default"}]}'
+}
+
+# stages FILE AUDITED [IMPORTED]: by their names within the bundle.
+stages() {
+    resolves "$1"
+    meets_schema
+    local root
+    root=$(jq --raw-output .root <<<"$output")
+    [[ $root == "$AUDITAI_CACHE"/staged/* ]]
+    lists files "$root/$2"
+    lists imports ${3:+"$root/$3"}
+}
+
+@test "standard JSON, bare or in Hardhat's build info" {
+    stages input.json src/Bank.sol lib/acme/Token.sol
+    jq '{solcVersion: "0.8.20", input: .}' input.json >info.json
+    stages info.json src/Bank.sol lib/acme/Token.sol
+}
+
+@test "Etherscan's three shapes" {
+    etherscan <"$BANK" >one.json
+    stages one.json Bank.sol
+    echo "{$(<input.json)}" | tee Saved.sol | etherscan >doubled.json
+    stages doubled.json src/Bank.sol lib/acme/Token.sol
+    stages Saved.sol src/Bank.sol lib/acme/Token.sol
+    jq '.sources | with_entries(.key |= sub(".*/"; ""))' input.json | etherscan >flat.json
+    resolves flat.json
+    holds '.[0].files | map(sub(".*/"; "")) == ["Bank.sol", "Token.sol"]'
+}
+
+@test "Blockscout" {
+    jq '{result: [{SourceCode: .sources["src/Bank.sol"].content, FileName: "src/Bank.sol",
+        CompilerSettings: .settings, AdditionalSources: [
+            {Filename: "lib/acme/Token.sol", SourceCode: .sources["lib/acme/Token.sol"].content}]}]}' \
+        input.json >reply.json
+    stages reply.json src/Bank.sol lib/acme/Token.sol
+}
+
+@test "both of Sourcify's replies" {
+    jq '{sources, compilation: {language, name: "Bank", compilerSettings: .settings}}' \
+        input.json >second.json
+    stages second.json src/Bank.sol lib/acme/Token.sol
+    jq '{status: "full", files: ([{name: "metadata.json", path: "/data/1/0x1/metadata.json",
+            content: ({language, settings: {remappings: [":@acme/=lib/acme/"]}} | tojson)}] +
+        (.sources | to_entries | map({name: (.key | sub(".*/"; "")),
+            path: "/data/1/0x1/sources/\(.key)", content: .value.content})))}' input.json >first.json
+    stages first.json src/Bank.sol lib/acme/Token.sol
+}
+
+@test "the verified contract is audited even among the libraries" {
+    jq '{sources, compilation: {name: "Token", compilerSettings: .settings}}' input.json >reply.json
+    resolves --exclude src reply.json
+    holds '.[0].files | map(sub(".*/"; "")) == ["Token.sol"]'
+}
+
+@test "no name leads out of the staging folder, and no import does" {
+    contract Secret.sol
+    contract Thief "$PWD/Secret.sol"
+    jq -n --rawfile text Token --rawfile thief Thief --arg here "$PWD" '{sources: ({
+        "../../../Up.sol": $text, "\($here)/Absolute.sol": $text, "a/../../../../Mid.sol": $text,
+        "..\\..\\..\\Back.sol": $text, "foundry.toml": $text, "Thief.sol": $thief}
+        | map_values({content: .}))}' >reply.json
+    has_problem --include '*' reply.json
+    contains "$problem" "outside the project"
+    lists imports
+    holds '.[0] | .root as $root | .files | length == 6 and all(startswith($root + "/"))'
+    [ "$(find "$BATS_FILE_TMPDIR" "$BATS_TEST_TMPDIR" -name Up.sol -o -name Absolute.sol \
+        -o -name Mid.sol -o -name Back.sol | grep -c /staged/)" = 4 ]
+    [ ! -e Absolute.sol ]
+}
+
+@test "a damaged staged file is written again" {
+    resolves input.json
+    local staged
+    staged=$(jq --raw-output '.files[0]' <<<"$output")
+    echo damage >"$staged"
+    resolves input.json
+    cmp Bank "$staged"
+}
+
+@test "a reply without Solidity says what it is" {
+    etherscan </dev/null >a.json
+    refuses "a.json has no source code: the contract is not verified" a.json
+    put a.json '{"status": "0", "message": "NOTOK", "result": "Invalid API Key"}'
+    refuses "a.json is an explorer's error: Invalid API Key" a.json
+    jq '.language = "Vyper"' input.json >a.json
+    refuses "a.json holds Vyper, not Solidity" a.json
+    put a.json '{"sources": {"A.sol": {"urls": ["/etc/passwd"]}}}'
+    refuses 'a.json gives no content for the source "A.sol"' a.json
+    put a.json '{"name": "bank"}'
+    refuses "a.json is not Solidity, standard JSON input, or an explorer's reply with sources" a.json
+    head -c 100 input.json >a.json
+    run -2 --separate-stderr targets a.json
+    contains "$stderr" "a.json is neither Solidity nor valid JSON"
+}

@@ -63,6 +63,17 @@ static char *decode(const char *bytes, size_t length)
     return text ? text : g_utf8_make_valid(bytes, (gssize)length);
 }
 
+/* Editors embed pictures as base64, which would be indexed as thousands of words. */
+static void drop_embedded_data(char *line)
+{
+    static const char mark[] = ";base64,";
+    char *kept = strstr(line, mark);
+    for (const char *at = kept; at && (*kept = *at); kept++) {
+        if (strncmp(at++, mark, strlen(mark)) == 0)
+            at += strspn(at, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/=,");
+    }
+}
+
 /* Cuts `text` up in place, and returns its lines followed by NULL. */
 static char **split_lines(char *text)
 {
@@ -70,10 +81,11 @@ static char **split_lines(char *text)
     if (g_str_has_prefix(text, "\xef\xbb\xbf"))
         text += 3;
     while (*text) {
-        g_ptr_array_add(lines, text);
-        char *end = text + strcspn(text, "\r\n");
+        char *line = text, *end = text + strcspn(text, "\r\n");
         text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
         *end = '\0';
+        drop_embedded_data(line);
+        g_ptr_array_add(lines, line);
     }
     g_ptr_array_add(lines, NULL);
     return (char **)g_ptr_array_free(lines, FALSE);

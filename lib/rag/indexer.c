@@ -2,18 +2,13 @@
 #include "rag/indexer.h"
 
 #include "rag/document.h"
+#include "rag/index_file.h"
 #include "rag/words.h"
 #include "sys/cache.h"
-#include "sys/error.h"
 #include "sys/list.h"
-#include "sys/paths.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 /* Change it with the schema, or with how text is split into passages and words. */
-#define INDEX_VERSION "3"
+#define INDEX_VERSION "1"
 
 /* Vectors cost time and money, so they are saved along the way, and kept by their passage's
  * digest to outlive a renamed file or an edit elsewhere in it. */
@@ -170,29 +165,6 @@ static bool add_some_vectors(struct database *database, struct embedder *embedde
     return vectors->len > 0;
 }
 
-/* The caller holds the lock, so a file that extends the index's name was left by a killed save. */
-static void remove_leftovers(const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *other = g_build_filename(folder, name, NULL);
-        if (g_str_has_prefix(other, path) && !g_str_equal(other, path))
-            unlink(other);
-    }
-}
-
-static void save(struct database *database, const char *path)
-{
-    static bool warned;
-    g_autoptr(GError) error = NULL;
-    remove_leftovers(path);
-    if (database_save(database, path, &error) || warned)
-        return;
-    complain("the knowledge index is not kept for next time: %s", error->message);
-    warned = true;
-}
-
 static void update(struct database *database, const char *path, const struct shelf *shelf,
                    struct embedder *embedder)
 {
@@ -201,13 +173,13 @@ static void update(struct database *database, const char *path, const struct she
     g_autoptr(GTimer) unsaved = g_timer_new();
     while (embedder && add_some_vectors(database, embedder)) {
         if (g_timer_elapsed(unsaved, NULL) > SECONDS_BETWEEN_SAVES) {
-            save(database, path);
+            index_file_save(database, path);
             g_timer_start(unsaved);
         }
     }
     if (!embedder || !embedder->failure)
         database_run(database, "INSERT INTO finished VALUES (?)", TEXTS(shelf->fingerprint));
-    save(database, path);
+    index_file_save(database, path);
 }
 
 static bool is_current(struct database *database, const struct shelf *shelf)
@@ -217,29 +189,17 @@ static bool is_current(struct database *database, const struct shelf *shelf)
     return statement_next(finished);
 }
 
-/* Vectors of different models cannot be compared, so each model has an index of its own. */
-static char *index_path(const struct shelf *shelf, const struct embedder *embedder)
-{
-    g_autofree char *real_path = realpath(shelf->path, NULL);
-    g_autoptr(GChecksum) key = key_new("knowledge index " INDEX_VERSION);
-    key_add(key, real_path);
-    key_add(key, embedder ? embedder->base : NULL);
-    key_add(key, embedder ? embedder->model : NULL);
-    g_autofree char *relative = g_strdup_printf("index/%.32s.db", g_checksum_get_string(key));
-    return cache_path(relative);
-}
-
 void indexer_open(struct database *database, const struct shelf *shelf, struct embedder *embedder)
 {
-    g_autofree char *path = index_path(shelf, embedder);
+    g_autofree char *path = index_file_path(shelf->path, embedder, INDEX_VERSION);
+    index_file_touch(path);
     database_open(database, path, schema);
     if (is_current(database, shelf))
         return;
 
     /* Whoever held the lock has probably just done the same work. */
     database_close(database);
-    g_autofree char *name = g_path_get_basename(path);
-    int lock = cache_lock(name);
+    int lock = cache_lock(path);
     database_open(database, path, schema);
     if (!is_current(database, shelf))
         update(database, path, shelf, embedder);

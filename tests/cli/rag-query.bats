@@ -242,3 +242,13 @@ END
     [ "$output" = "$(<expected)" ]
     contains "$stderr" 'not kept for next time'
 }
+
+@test "indexes that are out of use go when the cache's limit is reached" {
+    rag-query --query price >/dev/null
+    truncate -s 3M "$AUDITAI_CACHE/index/old.db"
+    touch -d yesterday "$AUDITAI_CACHE/index/old.db"
+    report a.md One giraffe
+    AUDITAI_CACHE_LIMIT=2 finds giraffe reports/a.md
+    [ ! -e "$AUDITAI_CACHE/index/old.db" ]
+    [ "$(find "$AUDITAI_CACHE/index" -type f | wc -l)" = 2 ]
+}

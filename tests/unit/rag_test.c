@@ -142,6 +142,8 @@ static void splits_reports_into_findings(void **state G_GNUC_UNUSED)
     assert_outline("---\n\nNo front matter\n\n---\n", "[1||a.md|---\n\nNo front matter\n\n---]");
     assert_outline("A dash \xe2\x80\x94 and damage \xff", "[1||a.md|A dash — and damage \uFFFD]");
     assert_outline("重入 and damage \xff", "[1||a.md|重入 and damage \uFFFD]");
+    assert_outline("![](data:image/png;base64,iVB+/==) and (;base64,AA)",
+                   "[1||a.md|![](data:image/png;) and (;)]");
     g_autofree char *binary = outline("PK\0\3", 4);
     assert_string_equal(binary, "not text");
 }

@@ -5,6 +5,8 @@
 #include "llm/http.h"
 #include "llm/tokens.h"
 
+#define NATURAL_END "^(|stop|stop_sequence|eos|eos_token|end_turn|complete)$"
+
 enum {
     SHORTEST_REPLY = 128,
     SHORTEST_PAID_REPLY = 1024, /* a smaller allowance would buy only a cut-off reply */
@@ -18,11 +20,12 @@ static const char *const limit_names[] = {"max_completion_tokens", "max_tokens",
 struct request {
     const struct endpoint *endpoint;
     struct question *question;
-    const char *prompt; /* the user's message */
-    int room;           /* for the reply, in the window */
-    int limit;          /* for the reply, within the budget too */
+    GString *prompt; /* the user's message */
+    int room;        /* for the reply, in the window */
+    int limit;       /* for the reply, within the budget too */
     const char *const *limit_name;
     bool json_mode;
+    bool padded;
     int empty_replies;
 };
 
@@ -42,7 +45,7 @@ static cJSON *request_body(const struct request *request)
     json_set_string(body, "model", request->endpoint->model);
     cJSON *messages = json_set(body, "messages", cJSON_CreateArray());
     add_message(messages, "system", request->question->system);
-    add_message(messages, "user", request->prompt);
+    add_message(messages, "user", request->prompt->str);
     if (*request->limit_name)
         json_set_number(body, *request->limit_name, request->limit);
     if (request->json_mode)
@@ -129,21 +132,29 @@ static struct http_reply *post_within_budget(struct request *request, const stru
     return reply;
 }
 
-/* Ollama answers what is left of a prompt that is too long, and does not say so. */
-static bool notice_cut_prompt(const struct request *request, const struct http_reply *reply)
+/* Ollama answers what is left of a prompt that is too long, and only its count shows it. That may
+ * fill a window by chance, so we ask again with padding: the count of a whole prompt then grows. */
+static bool doubts_count(struct request *request, int counted)
+{
+    if (request->padded || !tokens_fill_a_window(counted))
+        return false;
+    g_string_append(request->prompt, "\nThat is the whole task. Now write the answer, as asked.\n");
+    request->padded = true;
+    return true;
+}
+
+static bool notice_cut_prompt(const struct request *request, int counted)
 {
     struct question *question = request->question;
-    const cJSON *reported = json_get(reply->json, "usage");
-    double counted = usage_reported(&request->endpoint->prices, reported).input_tokens;
-    g_autofree char *whole = g_strconcat(question->system, request->prompt, NULL);
+    g_autofree char *whole = g_strconcat(question->system, request->prompt->str, NULL);
 
-    if (!tokens_betray_cut(whole, (int)MIN(counted, G_MAXINT)))
+    if (!tokens_too_few(whole, counted) && !(request->padded && tokens_fill_a_window(counted)))
         return false;
-    question->real_window = (int)counted;
+    question->real_window = counted;
     question_fail(question, FAULT_OWN,
                   "the server cut the prompt to %d tokens: enlarge its context window, and set "
                   "AUDITAI_CONTEXT_TOKENS to match",
-                  question->real_window);
+                  counted);
     return true;
 }
 
@@ -161,8 +172,7 @@ static void read_choice(const struct request *request, const cJSON *choice, cons
     else if (g_str_equal(finish, "length"))
         question_fail(question, FAULT_OWN, "the reply was cut off at its length limit (see %s)",
                       request->limit < request->room ? "--max-cost" : "AUDITAI_OUTPUT_TOKENS");
-    else if (!g_regex_match_simple("^(|stop|eos|end_turn|stop_sequence)$", cause, G_REGEX_CASELESS,
-                                   0))
+    else if (!g_regex_match_simple(NATURAL_END, cause, G_REGEX_CASELESS, 0))
         question_fail(question, FAULT_OWN, "the reply was cut off (%s)", cause);
     else if (!*content)
         question_fail(question, FAULT_OWN, "the reply was empty");
@@ -190,11 +200,19 @@ static bool settle(struct request *request, const struct http_reply *reply)
     if (!*content && !*json_text(message, "refusal") && json_is(choice, "finish_reason", "stop") &&
         request->empty_replies++ < EMPTY_RETRIES)
         return false;
-    if (!message)
+    if (!message) {
         question_fail(request->question, FAULT_SERVER,
                       "the reply is no chat completion; check AUDITAI_API_BASE");
-    else if (!notice_cut_prompt(request, reply))
-        read_choice(request, choice, content);
+        return true;
+    }
+
+    struct usage usage = usage_reported(&request->endpoint->prices, json_get(reply->json, "usage"));
+    int counted = (int)MIN(usage.input_tokens, G_MAXINT);
+    if (notice_cut_prompt(request, counted))
+        return true;
+    if (doubts_count(request, counted))
+        return false;
+    read_choice(request, choice, content);
     return true;
 }
 
@@ -209,7 +227,8 @@ void complete(const struct endpoint *endpoint, const struct budget *budget,
         return;
     }
 
-    g_autofree char *prompt = g_strconcat(question->listing, "\n", question->task, NULL);
+    g_autoptr(GString) prompt = g_string_new(question->listing);
+    g_string_append(g_string_append_c(prompt, '\n'), question->task);
     struct request request = {
         .endpoint = endpoint,
         .question = question,

@@ -287,6 +287,13 @@ static void prepare(struct exchange *exchange, const char *url, const char *body
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
 }
 
+/* Before version 7.84, libcurl must not start up in two threads at once. */
+static void *start_libcurl(void *unused)
+{
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    return unused;
+}
+
 struct http_reply *http_post(const char *base, const char *path, const char *key, const cJSON *body)
 {
     g_autofree char *host = http_host(base);
@@ -294,6 +301,9 @@ struct http_reply *http_post(const char *base, const char *path, const char *key
         return no_reply(g_strdup("the server's address must start with http:// or https://"));
     if (key && !g_regex_match_simple("\\A[ -~]+\\z", key, G_REGEX_RAW, 0))
         return no_reply(g_strdup("the key holds a line break or a character beyond ASCII"));
+
+    static GOnce started = G_ONCE_INIT;
+    g_once(&started, start_libcurl, NULL);
 
     double timeout = setting_number("AUDITAI_API_TIMEOUT", process_timeout());
     g_autofree char *url = join_url(base, path);

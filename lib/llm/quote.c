@@ -10,19 +10,36 @@ struct quote {
 
 #define TOKEN_AT(tokens, index) g_array_index(tokens, struct token, index)
 
-/* Puts each phrase on a line of its own, without code fences and the listing's line numbers. */
+/* Without Markdown's marks and the listing's line numbers. */
 static char *tidy(const char *text)
 {
-    g_autoptr(GRegex) clutter =
-        g_regex_new("^\\s*+(L|line )?\\d+ ?[|:]|```\\w*|`|(\\.\\.\\.|…)(?![\"'])",
-                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    char *tidied = g_regex_replace_literal(clutter, text, -1, 0, "\n", 0, NULL);
-    return tidied ? tidied : g_strdup(text);
+    g_autoptr(GRegex) clutter = g_regex_new("^[ \\t]*+(L|line )?\\d++ ?[|:]|```\\w*|`",
+                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(clutter, text, -1, 0, "", 0, NULL);
+    GString *tidied = g_string_new(bare);
+
+    g_string_replace(tidied, "…", "...", 0);
+    return g_string_free(tidied, false);
+}
+
+static bool is_ellipsis(struct token token)
+{
+    return strncmp(token.start, "...", strlen("...")) == 0;
 }
 
 static bool is_closer(struct token token)
 {
     return token.kind == TOKEN_SYMBOL && strchr(";{}", *token.start);
+}
+
+/* Lines may be missing after a statement, but not from the middle of one. */
+static bool may_skip_between(struct token before, struct token after)
+{
+    const char *end = before.start + before.length;
+    bool lacks_semicolon =
+        (before.kind != TOKEN_SYMBOL || strchr(")]", *before.start)) && after.kind == TOKEN_WORD;
+
+    return (is_closer(before) || lacks_semicolon) && memchr(end, '\n', after.start - end);
 }
 
 /* Models round off what they quote with a semicolon or a brace, whether or not it stands there. */
@@ -45,13 +62,16 @@ struct quote *quote_new(const char *text)
     quote->phrases = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 
     struct scanner scanner = scanner_on(quote->text, strlen(quote->text));
-    const char *previous = quote->text;
     for (struct token token; (token = scan_code(&scanner)).kind != TOKEN_END;) {
-        if (memchr(previous, '\n', token.start - previous))
+        if (is_ellipsis(token)) {
+            scanner.at = token.start + strspn(token.start, ".");
+            end_phrase(quote, phrase);
+            continue;
+        }
+        if (phrase->len && may_skip_between(TOKEN_AT(phrase, phrase->len - 1), token))
             end_phrase(quote, phrase);
         g_array_append_val(phrase, token);
         has_word |= token.kind == TOKEN_WORD;
-        previous = token.start + token.length;
     }
     end_phrase(quote, phrase);
     return has_word ? g_steal_pointer(&quote) : NULL;

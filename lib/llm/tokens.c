@@ -36,20 +36,16 @@ static size_t words_in(const char *text)
     return words;
 }
 
-/* Ollama keeps what fills its window, a power of two, give or take the marks around a message. */
-static bool fills_a_window(int tokens)
+bool tokens_too_few(const char *prompt, int counted)
 {
-    for (int window = 2048; window <= 1 << 20; window *= 2)
-        if (ABS(tokens - window) <= 2)
-            return true;
-    return false;
+    return counted > 0 && (size_t)counted < MIN(words_in(prompt), strlen(prompt) / 5);
 }
 
-bool tokens_betray_cut(const char *prompt, int counted)
+/* Windows are powers of two, give or take the marks around a message. */
+bool tokens_fill_a_window(int counted)
 {
-    if (counted <= 0)
-        return false;
-    if ((size_t)counted < MIN(words_in(prompt), strlen(prompt) / 5))
-        return true;
-    return fills_a_window(counted) && counted < tokens_in(prompt) * 0.9;
+    for (int window = 2048; window <= 1 << 20; window *= 2)
+        if (ABS(counted - window) <= 2)
+            return true;
+    return false;
 }

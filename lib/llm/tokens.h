@@ -9,4 +9,7 @@ int tokens_in(const char *text);
 int tokens_in_bytes(const char *text, size_t length);
 
 /* Whether a server that counted so few tokens must have dropped some of the prompt. */
-bool tokens_betray_cut(const char *prompt, int counted);
+bool tokens_too_few(const char *prompt, int counted);
+
+/* Whether the count is that of a full window, as when a prompt was cut to fit one. */
+bool tokens_fill_a_window(int counted);

@@ -116,8 +116,15 @@ END
         AUDITAI_MODEL=$cuts run -0 --separate-stderr llm-analyze Big.sol
         finds 'map(.location.function) == ["stepBig77"]'
         contains "$stderr" 'split for 4096 tokens'
-        requested '[.[1:][].prompt | select(length * 2 / 7 <= 4096) | scan("end of step\\w+")] | unique | length == 120'
+        requested '[.[].prompt | select(length * 2 / 7 <= 4096) | scan("end of step\\w+")] | unique | length == 120'
     done
+}
+
+@test "a prompt that fills a window by chance is not taken for a cut one" {
+    script '{times: 1, usage: {prompt_tokens: 2048}}' '{usage: {prompt_tokens: 2062}}'
+    run -0 --separate-stderr llm-analyze Bank.sol
+    [ -z "$stderr" ]
+    requested 'length == 2 and all(.max_completion_tokens == 32768)'
 }
 
 @test "a window too small for any prompt is a failure that names the setting" {

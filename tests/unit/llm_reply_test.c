@@ -134,11 +134,11 @@ static void a_low_count_betrays_a_cut_prompt(void **state G_GNUC_UNUSED)
     for (int line = 1; line <= 400; line++)
         g_string_append_printf(prompt, "%d|     balances[owner] += amount;\n", line);
 
-    assert_true(tokens_betray_cut(prompt->str, 700));
-    assert_true(tokens_betray_cut(prompt->str, 4095));
-    assert_false(tokens_betray_cut(prompt->str, 3900));
-    assert_false(tokens_betray_cut(prompt->str, 8192));
-    assert_false(tokens_betray_cut(prompt->str, 0));
+    assert_true(tokens_too_few(prompt->str, 700));
+    assert_false(tokens_too_few(prompt->str, 2400));
+    assert_false(tokens_too_few(prompt->str, 0));
+    assert_true(tokens_fill_a_window(4095));
+    assert_false(tokens_fill_a_window(4000));
 }
 
 int main(void)

@@ -130,15 +130,16 @@ char *dossier_describe(const struct dossier *dossier, const cJSON *finding, int 
 {
     struct location location = finding_location(finding);
     const struct source *source = source_at(dossier->target, location.file);
+    const struct span *function = source_function_at(source, location.line);
     g_autofree char *type = abridge(json_text(finding, "type"), NAME_CHARACTERS);
     GString *text = g_string_new(NULL);
     const cJSON *item;
 
     g_string_append_printf(text, "%s, %s impact, in %s", type, json_text(finding, "impact"),
                            source->name);
-    const struct span *function = source_function_at(source, location.line);
-    g_string_append_printf(text, function ? ", function %s\n" : "%s\n",
-                           function ? function->name : "");
+    if (function)
+        g_string_append_printf(text, ", function %s", function->name);
+    g_string_append_c(text, '\n');
 
     /* A merged finding stands for several claims, and falls only if all of them do. */
     const cJSON *sources = json_get(finding, "sources");

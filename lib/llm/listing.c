@@ -91,24 +91,30 @@ static int by_order(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static const char *gap_after(const struct source *source, int line)
+{
+    return source && line < source_line_count(source) ? GAP : "";
+}
+
 static char *print(GPtrArray *pieces)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    const struct source *source = NULL;
+    int printed = 0; /* the last line of that source so far */
 
     g_ptr_array_sort(pieces, by_order);
-    for (guint i = 0; i < pieces->len; i++) {
-        const struct piece *piece = pieces->pdata[i];
-        const struct piece *next = i + 1 < pieces->len ? pieces->pdata[i + 1] : NULL;
-
-        if (i == 0 || ((const struct piece *)pieces->pdata[i - 1])->source != piece->source) {
+    FOR_EACH (const struct piece, piece, pieces) {
+        if (piece->source != source) {
             g_autofree char *line = heading(piece->source);
-            g_string_append_printf(text, "%s%s", line, piece->line > 1 ? GAP : "");
+            g_string_append_printf(text, "%s%s", gap_after(source, printed), line);
+            source = piece->source;
+            printed = 0;
         }
+        g_string_append(text, piece->line > printed + 1 ? GAP : "");
         piece_print(piece, text);
-        if (piece->end_line < source_line_count(piece->source) &&
-            (!next || next->order != piece->order + 1))
-            g_string_append(text, GAP);
+        printed = piece->end_line;
     }
+    g_string_append(text, gap_after(source, printed));
     return prompt_fence("SOURCE", text->str);
 }
 

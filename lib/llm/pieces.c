@@ -134,10 +134,10 @@ static void note_names(struct pieces *pieces, const struct source *source, const
         in_import = token_is(token, "import") || (in_import && !token_is(token, ";"));
         in_bases = token_is(previous, "is") ||
                    (in_bases && !token_is(token, "{") && !token_is(token, ";"));
-        if (token.kind != TOKEN_WORD)
+        struct piece *piece = lines[source_line_at(source, token.start - source->text)].piece;
+        if (token.kind != TOKEN_WORD || !piece)
             continue;
 
-        struct piece *piece = lines[source_line_at(source, token.start - source->text)].piece;
         g_autofree char *word = token_text(token);
         const char *name = g_intern_string(word);
 

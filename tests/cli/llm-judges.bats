@@ -94,13 +94,18 @@ script_experts() {
 
 @test "an interrupted multi-expert hands over the expert that had finished" {
     script_experts '{when: "economic expert", fault: "hang"}'
-    targets Bank.sol | fan-out multi-expert >out 2>/dev/null &
-    eventually grep -rqs 'Clear it first' "$AUDITAI_CACHE"
-    kill $!
-    wait $! || true
-    output=$(<out)
-    finds 'map(.family) == ["expert1"]'
-    ends_as expert2 failed interrupted
+    for command in multi-expert 'detect --engines none --multi-expert --format ndjson'; do
+        rm -rf "$AUDITAI_CACHE"
+        # shellcheck disable=SC2086 # a command with its options
+        auditai $command Bank.sol >out 2>/dev/null &
+        eventually grep -rqs 'Clear it first' "$AUDITAI_CACHE"
+        kill $!
+        wait $! || true
+        output=$(<out)
+        finds 'map(.family) == ["expert1"]'
+        ends_as expert2 failed interrupted
+        [ -z "$(ls -A "$TMPDIR")" ]
+    done
 }
 
 @test "only an explicit false positive rejects" {

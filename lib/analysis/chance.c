@@ -63,6 +63,15 @@ static bool is_dice(const struct value *number, const struct value *modulus)
             !value_is(value_formula(number), "-") && counts_outcomes(modulus));
 }
 
+/* As in x - x % 10. */
+static bool rounds_down(const struct value *remainder)
+{
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, remainder->step->entry)
+        if (step_computes(step, "-") && step->value->operands[1] == remainder)
+            return value_same(step->value->operands[0], remainder->operands[0]);
+    return false;
+}
+
 /* Handing out a block's hash as it is, as a library or a multicall does, draws nothing. */
 static bool is_only_passed_on(const struct value *hash)
 {
@@ -79,7 +88,7 @@ const struct value *step_draws(const struct step *step)
 
     if (!value || !(value->influences & BLOCK_DATA) || value->count == 0)
         return NULL;
-    if (step_computes(step, "%") && is_dice(value->operands[0], value->operands[1]))
+    if (step_computes(step, "%") && is_dice(value->operands[0], value->operands[1]) && !rounds_down(value))
         return value->operands[0];
     if (step->kind == STEP_CAST && type_bits(value->type) <= 64 &&
         is_scrambled(value_plain(value), NULL))

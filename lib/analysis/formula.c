@@ -30,6 +30,11 @@ bool step_computes(const struct step *step, const char *symbol)
     return step->kind == STEP_ARITHMETIC && value_is_binary(step->value, symbol);
 }
 
+bool entry_is_helper(const struct entry *entry)
+{
+    return entry->function->traits & IS_PURE || entry->contract->node->traits & IS_LIBRARY;
+}
+
 static bool note_bit_work(const struct node *node, void *found)
 {
     bool is_operator = node->kind == NODE_BINARY || node->kind == NODE_ASSIGN;

@@ -14,6 +14,9 @@ const struct value *value_formula(const struct value *value);
 /* Whether the step is arithmetic with that binary operator. */
 bool step_computes(const struct step *step, const char *symbol);
 
+/* Whether the entry exists to compute for other code: it is pure, or a library's. */
+bool entry_is_helper(const struct entry *entry);
+
 /* Whether the step belongs to a pure function that works on bits or in assembly, such as a 512-bit
  * division or a logarithm. Those wrap and truncate by design. */
 bool step_in_numeric_kernel(const struct step *step);

@@ -3,6 +3,7 @@
 
 #include "analysis/calls.h"
 #include "analysis/value.h"
+#include "analysis/words.h"
 
 /* Each letter stands for a parameter, or for a field if the only parameter is a struct: L is the
  * least to receive, M the most to spend, D the deadline, and a dot is anything else. Forks add
@@ -53,7 +54,42 @@ static const struct {
 
 static bool is_quantity(const struct value *value)
 {
-    return g_str_has_prefix(value->type, "uint") || g_str_has_prefix(value->type, "int_const");
+    return g_str_has_prefix(value->type, "uint") || value->kind == VALUE_CONSTANT;
+}
+
+/* swap(amount0Out, amount1Out, to, data) of Uniswap 2, and the swap of Uniswap 3 that replies with
+ * both amounts. */
+static bool is_raw_swap(const struct call *call)
+{
+    const GPtrArray *parameters = call->function ? call->function->parameters : NULL;
+
+    if (!call_is(call, "swap") || !parameters || call->arguments->len < 4 ||
+        !word_among("bytes", ((struct node *)parameters->pdata[parameters->len - 1])->type))
+        return false;
+    if (parameters->len == 4)
+        return is_quantity(call_argument(call, 0)) && is_quantity(call_argument(call, 1));
+    return parameters->len == 5 && call->replies->len == 2;
+}
+
+/* In a struct that is filled in field by field, the last value of one of these, or else zero. */
+static const struct value *field_set(const struct value *value, const char *names)
+{
+    for (; value_is(value, "with"); value = value->operands[0])
+        if (word_among(value->operands[1]->name, names))
+            return value->operands[2];
+    return value_is_number(value, 0) ? value : NULL;
+}
+
+/* Balancer's request is (assets, limits, data, flag). Only an exit's limits guard its price. */
+static bool exits_balancer(const struct call *call, struct trade *trade)
+{
+    const struct value *request = call_argument(call, 3);
+
+    if (!call_is(call, "exitPool") || !request)
+        return false;
+    trade->least = value_is(request, "tuple") && request->count == 4 ? request->operands[1]
+                                                                    : field_set(request, "minAmountsOut");
+    return true;
 }
 
 static bool fits(const char *parameters, const struct value *const *given, unsigned count,
@@ -84,6 +120,14 @@ bool step_trades(const struct step *step, struct trade *trade)
     const struct call *call = step->call;
     const struct value *const *given = (const struct value *const *)call->arguments->pdata;
     unsigned count = call->arguments->len;
+
+    *trade = (struct trade){.is_raw = is_raw_swap(call)};
+    if (trade->is_raw || exits_balancer(call, trade))
+        return true;
+    if (count == 1 && value_is(given[0], "with") && call_is(call, "exactInput exactInputSingle decreaseLiquidity increaseLiquidity")) {
+        trade->least = field_set(given[0], "amountOutMinimum amount0Min amount1Min");
+        return true;
+    }
     if (count == 1 && value_is(given[0], "tuple")) {
         count = given[0]->count;
         given = given[0]->operands;

@@ -4,6 +4,7 @@
 #include "analysis/calls.h"
 #include "analysis/search.h"
 #include "analysis/value.h"
+#include "analysis/words.h"
 
 enum { DIGEST, V, R, S }; /* the operands of ecrecover */
 
@@ -53,7 +54,7 @@ bool digest_covers(const struct value *digest, const struct value *value)
 
 static bool is_bytes_argument(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->kind == VALUE_ARGUMENT && g_str_has_prefix(value->type, "bytes ");
+    return value->kind == VALUE_ARGUMENT && word_among("bytes", value->type);
 }
 
 bool value_holds_signature(const struct value *value, const struct step *recovery)

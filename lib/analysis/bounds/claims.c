@@ -24,6 +24,14 @@ bool same_number(const struct value *one, const struct value *other)
     return value_same(value_bare(one), value_bare(other));
 }
 
+/* An estimate takes state to be as it was checked. Where a call in between changes it, the fault
+ * is reentrancy. */
+bool prover_equates(const struct prover *prover, const struct value *one, const struct value *other)
+{
+    return same_number(one, other) ||
+           (prover->estimates && value_alike(value_bare(one), value_bare(other)));
+}
+
 static void learn(struct prover *prover, const struct step *step)
 {
     /* Assembly compares signed numbers as unsigned words. */

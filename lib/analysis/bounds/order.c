@@ -65,17 +65,19 @@ static bool grows_to(struct prover *prover, const struct value *small, const str
             prove_at_most(prover, small, large->operands[1]));
 }
 
-static bool is_claimed(struct prover *prover, const struct value *small, const struct value *large)
+static bool is_claimed(struct prover *prover, const struct value *small, const struct value *large,
+                       bool directly)
 {
-    for (guint i = 0; i < prover->claims->len && prover->chain < CHAIN_LIMIT; i++) {
+    for (guint i = 0; i < prover->claims->len; i++) {
         struct claim claim = g_array_index(prover->claims, struct claim, i);
-        if (claim.relation == EQUAL && same_number(claim.left, large))
+        if (claim.relation == EQUAL && prover_equates(prover, claim.left, large))
             claim = (struct claim){claim.right, EQUAL, claim.left, claim.check};
-        if (claim.relation == UNEQUAL || !same_number(claim.right, large))
+        if (claim.relation == UNEQUAL || !prover_equates(prover, claim.right, large))
             continue;
 
         prover->chain++;
-        bool holds = prove_at_most(prover, small, claim.left);
+        bool holds = directly ? prover_equates(prover, small, claim.left)
+                              : prover->chain <= CHAIN_LIMIT && prove_at_most(prover, small, claim.left);
         prover->chain--;
         if (holds) {
             prover->check = claim.check;
@@ -89,11 +91,11 @@ bool prove_at_most(struct prover *prover, const struct value *small, const struc
 {
     small = value_bare(small);
     large = value_bare(large);
-    if (value_same(small, large))
+    if (value_same(small, large) || is_claimed(prover, small, large, true))
         return true;
     if (prover->fuel-- <= 0)
         return false;
-    if (is_claimed(prover, small, large) || shrinks_from(prover, small, large) ||
+    if (is_claimed(prover, small, large, false) || shrinks_from(prover, small, large) ||
         grows_to(prover, small, large) || each_branch(prover, small, large, small) ||
         each_branch(prover, small, large, large))
         return true;

@@ -1,6 +1,8 @@
 /* The range of a value. */
 #include "analysis/bounds/prover.h"
+#include "analysis/formula.h"
 #include "analysis/value.h"
+#include "analysis/words.h"
 
 #include <math.h>
 
@@ -25,7 +27,8 @@ bool value_is_computed(const struct value *value)
 /* The results of an operation, were there no limit to its type. */
 struct range prove_true_range(struct prover *prover, const struct value *value)
 {
-    struct range left = prove_range(prover, value->operands[0]);
+    bool is_in_order = value_is_binary(value, "-") && prove_at_most(prover, value->operands[1], value->operands[0]);
+ struct range left = prove_range(prover, value->operands[0]);
 
     if (value->count == 1)
         return value_is(value, "cast") ? left : range_apply(value->name, range_of_number(0), left);
@@ -36,8 +39,8 @@ struct range prove_true_range(struct prover *prover, const struct value *value)
         right.low = right.high;
 
     struct range result = range_apply(value->name, left, right);
-    if (value_is(value, "-") && result.low < 0 && prove_at_most(prover, second, value->operands[0]))
-        result.low = 0;
+    if (is_in_order)
+ result.low = fmaxl(result.low, 0);
     return result;
 }
 
@@ -45,7 +48,9 @@ static struct range made_range(struct prover *prover, const struct value *value)
 {
     struct range type = range_of_type(value->type);
 
-    if (value->kind == VALUE_MERGE && !value_is_loop_variable(value))
+    if (value->kind == VALUE_OPERATION && word_among(value->name, "! == < >"))
+ return (struct range){0, 1};
+ if (value->kind == VALUE_MERGE && !value_is_loop_variable(value))
         return merged_range(prover, value);
     if (value_is_computed(value)) {
         struct range result = prove_true_range(prover, value);
@@ -93,8 +98,8 @@ struct range prove_range(struct prover *prover, const struct value *value)
 
     for (guint i = 0; i < prover->claims->len && prover->chain < CHAIN_LIMIT; i++) {
         struct claim claim = g_array_index(prover->claims, struct claim, i);
-        bool is_left = same_number(claim.left, value);
-        if (claim.relation == UNEQUAL || (!is_left && !same_number(claim.right, value)))
+        bool is_left = prover_equates(prover, claim.left, value);
+        if (claim.relation == UNEQUAL || (!is_left && !prover_equates(prover, claim.right, value)))
             continue;
 
         prover->chain++;

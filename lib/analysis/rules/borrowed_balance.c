@@ -8,6 +8,18 @@
 
 #define PRESENT_WEIGHT "balanceOf getVotes getCurrentVotes"
 
+/* In a token, what its own balanceOf returns for the caller. */
+static bool reads_own_ledger(const struct step *read)
+{
+    if (read->place->count != 1 || !value_is_caller(read->place->operands[0]) ||
+        entry_writing(read->entry, read->place->slot))
+        return false;
+    FOR_EACH (const struct step, other, read->place->slot->reads)
+        if (g_str_equal(other->entry->function->name, "balanceOf"))
+            return true;
+    return g_str_equal(read->place->slot->root->name, "balanceOf");
+}
+
 static bool weighs_caller(const struct step *step)
 {
     const struct call *call = step->call;
@@ -37,8 +49,26 @@ static bool is_supply(const struct value *value, const void *unused G_GNUC_UNUSE
 
 static bool demands_share(const struct claim *claim, const void *weight)
 {
+    const struct value *bar = claim->left;
+
     return claim->relation >= BELOW && value_contains(claim->right, weight) &&
-           (value_find(claim->left, is_supply, NULL) || value_find(claim->right, is_supply, NULL));
+           (value_find(bar, is_supply, NULL) || value_find(claim->right, is_supply, NULL) ||
+            (bar->kind == VALUE_CONSTANT && bar->number >= 1e20L));
+}
+
+/* A count that is not the caller's own account, and that does not follow the tokens when they
+ * move, as delegated votes do. */
+static bool is_tally(const struct step *write, const struct value *weight)
+{
+    const struct value *sum = value_formula(write->value);
+
+    for (unsigned i = 0; i < write->place->count; i++)
+        if (value_is_caller(write->place->operands[i]))
+            return false;
+    FOR_EACH (const struct step, other, write->place->slot->writes)
+        if (g_str_equal(other->entry->function->name, "transfer"))
+            return false;
+    return value_is_binary(sum, "+") && value_same(value_plain(sum->operands[1]), weight);
 }
 
 static const char *grant_at(const struct step *step, const struct value *weight)
@@ -55,8 +85,19 @@ static const char *grant_at(const struct step *step, const struct value *weight)
         value_contains(call_argument(step->call, 1), weight))
         return "it sets the amount minted";
     if (step->kind == STEP_CHECK && step->required && check_mentions(step, demands_share, weight))
-        return "it passes for a share of the supply";
+        return "it passes for a large holding";
     return NULL;
+}
+
+static void report(struct audit *audit, const struct step *weighing, const struct step *step, const char *grant)
+{
+    cJSON *finding = audit_report(audit, "borrowed-balance", weighing, NULL,
+                                  "%s counts the tokens that its caller holds at this instant. An "
+                                  "attacker can borrow them for the one call.",
+                                  step->entry->name);
+
+    audit_evidence(finding, weighing, "the borrowed balance is read");
+    audit_evidence(finding, step, "%s", grant);
 }
 
 void rule_borrowed_balance(struct audit *audit, const struct entry *entry)
@@ -69,15 +110,15 @@ void rule_borrowed_balance(struct audit *audit, const struct entry *entry)
 
         FOR_EACH (const struct step, step, entry->steps) {
             const char *grant = grant_at(step, weighing->call->replies->pdata[0]);
-            if (!grant)
-                continue;
-
-            cJSON *finding = audit_report(audit, "borrowed-balance", weighing, NULL,
-                                          "%s counts the tokens that its caller holds at this "
-                                          "instant. An attacker can borrow them for the one call.",
-                                          entry->name);
-            audit_evidence(finding, weighing, "the borrowed balance is read");
-            audit_evidence(finding, step, "%s", grant);
+            if (grant)
+                report(audit, weighing, step, grant);
         }
+    }
+    FOR_EACH_STEP (read, STEP_READ, entry) {
+        if (!outsider_can_reach(read) || !reads_own_ledger(read))
+            continue;
+        FOR_EACH_STEP (write, STEP_WRITE, entry)
+            if (write->place->count > 0 && is_tally(write, read->value))
+                report(audit, read, write, "it is added to a tally");
     }
 }

@@ -2,7 +2,9 @@
  * input reverts. */
 #include "analysis/bounds.h"
 #include "analysis/formula.h"
+#include "analysis/markets.h"
 #include "analysis/rule.h"
+#include "analysis/search.h"
 
 /* Whether the result goes on into a wider type, where it would have fitted. */
 static bool is_widened(const struct value *result)
@@ -32,13 +34,18 @@ static void check_product(struct audit *audit, const struct step *step)
     audit_evidence(finding, step, "the product must fit in %s", step->value->type);
 }
 
+static bool is_never_negative(const struct claim *claim, const void *cast)
+{
+    return claim->check->required && value_is_number(claim->left, 0) && value_same(claim->right, cast);
+}
+
 static void check_signed_difference(struct audit *audit, const struct step *cast)
 {
     const struct value *difference = cast->value->operands[0];
 
     if (!type_is_signed(cast->value->type) || !value_is_binary(difference, "-") ||
         type_is_signed(difference->type) || difference->step->wraps ||
-        difference->operands[1]->kind == VALUE_CONSTANT || difference->origins & FROM_TIME ||
+        !difference->operands[0]->origins || !difference->operands[1]->origins || difference->origins & (FROM_TIME | FROM_BALANCE) || entry_comparing(cast->entry, is_never_negative, cast->value) ||
         likely_at_most(difference->operands[1], difference->operands[0], difference->step))
         return;
 
@@ -49,12 +56,40 @@ static void check_signed_difference(struct audit *audit, const struct step *cast
     audit_evidence(finding, difference->step, "a negative difference reverts");
 }
 
+static bool is_counter(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_replies_to(value, WRAPPING_COUNTERS);
+}
+
+/* Uniswap's counters wrap by design, and its square root of a price has up to 160 bits. */
+static void check_pool_number(struct audit *audit, const struct step *step)
+{
+    const struct value *left = value_plain(step->value->operands[0]);
+    bool must_wrap = step_computes(step, "-") && value_may_be(left, is_counter, NULL);
+    bool is_squared = value_replies_to(left, "slot0") && left->number == 0 &&
+                      (step_computes(step, "**") ||
+                       (step_computes(step, "*") && value_plain(step->value->operands[1]) == left));
+
+    if (!must_wrap && !is_squared)
+        return;
+
+    cJSON *finding = audit_report(audit, "needless-revert", step, NULL,
+                                  must_wrap ? "`%s` subtracts from a counter that wraps by design, "
+                                              "so with checked arithmetic it reverts for good."
+                                            : "`%s` squares a number of up to 160 bits, so it "
+                                              "reverts in pools whose price is high.",
+                                  step_text(step));
+    audit_evidence(finding, step, "the check reverts");
+}
+
 void rule_needless_revert(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH (const struct step, step, entry->steps) {
         if (step_computes(step, "*") && !step->wraps)
             check_product(audit, step);
-        if (step->kind == STEP_CAST && value_is(step->value, "cast"))
+        if (step->kind == STEP_ARITHMETIC && !step->wraps && step->value->origins & FROM_REPLY)
+ check_pool_number(audit, step);
+ if (step->kind == STEP_CAST && value_is(step->value, "cast"))
             check_signed_difference(audit, step);
     }
 }

@@ -1,5 +1,6 @@
 /* A trade that accepts any price, so that whoever trades just before and after it takes the
  * difference. */
+#include "analysis/calls.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
@@ -9,6 +10,8 @@
 static bool is_next_to_nothing(const struct value *value)
 {
     value = value_plain(value);
+    if (value_is(value, "new"))
+        return true;
     if (!value_is(value, "tuple"))
         return value->kind == VALUE_CONSTANT && value->number <= 1;
     for (unsigned i = 0; i < value->count; i++)
@@ -29,10 +32,27 @@ static bool is_quoted_now(const struct value *limit)
     return limit && limit->origins & FROM_RESERVES && !(limit->origins & FROM_ORACLE);
 }
 
-static bool is_proceeds(const struct value *value, const void *trade)
+static bool is_proceeds(const struct value *value, const void *context)
 {
+    const struct step *trade = context;
+
+    for (unsigned i = 0; call_is(trade->call, "swap") && i < 2; i++)
+        if (value->origins & FROM_RESERVES && value_is(value, "/") && value_contains(call_argument(trade->call, i), value))
+            return true;
     return (value->kind == VALUE_REPLY && value->step == trade) ||
            (balance_holder(value) && step_reaches(trade, value->step));
+}
+
+/* With a pool of Uniswap 2 the amounts are the limit; with one of Uniswap 3, the price. */
+static bool is_raw_and_open(const struct step *step)
+{
+    const struct value *price = call_argument(step->call, 3);
+
+    if (step->access == ACCESS_UNKNOWN)
+        return false;
+    if (step->call->arguments->len == 5)
+        return !(price->origins & FROM_ORACLE) && value_plain(price)->kind != VALUE_ARGUMENT && price->name[0] != '.';
+    return is_quoted_now(call_argument(step->call, 0)) || is_quoted_now(call_argument(step->call, 1));
 }
 
 static bool is_stated(const struct value *limit, const struct step *trade)
@@ -57,7 +77,7 @@ void rule_no_slippage_bound(struct audit *audit, const struct entry *entry)
             continue;
 
         bool is_quoted = is_quoted_now(trade.least) || is_quoted_now(trade.most);
-        bool is_open = (trade.least && is_next_to_nothing(trade.least)) || is_boundless(trade.most);
+        bool is_open = (trade.least && is_next_to_nothing(trade.least)) || is_boundless(trade.most) || (trade.is_raw && is_raw_and_open(step));
         if ((!is_open && !is_quoted) || entry_comparing(entry, bounds_proceeds, step))
             continue;
 
@@ -66,7 +86,7 @@ void rule_no_slippage_bound(struct audit *audit, const struct entry *entry)
             "The call of %s %s, so an attacker can move the pool's price just before it, move it "
             "back just after, and keep the difference.",
             step->call->name,
-            is_open ? "accepts any price" : "takes its limit from the pool's own present quote");
+            !is_quoted ? "accepts any price" : "takes its limit from the pool's own present quote");
         if (is_quoted)
             audit_evidence(
                 finding, value_source(trade.least ? trade.least : trade.most, FROM_RESERVES)->step,

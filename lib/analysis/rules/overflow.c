@@ -10,12 +10,24 @@ static bool is_set_by_outsider(const struct value *value, const void *unused G_G
            value->slot->origins & FROM_ARGUMENT;
 }
 
-/* Two stored amounts are usually in order by an invariant that we cannot see, so a subtraction
- * needs an operand from this very call. */
+static bool is_stated(const struct value *value)
+{
+    return value->origins && !(value->origins & ~(FROM_ARGUMENT | FROM_PAYMENT));
+}
+
+static bool is_stated_plus_fee(const struct value *value)
+{
+    return value_is_binary(value, "+") &&
+           (is_stated(value->operands[0]) || is_stated(value->operands[1]));
+}
+
+/* Amounts computed from state are usually in order by an invariant that we cannot see, so a
+ * subtraction needs an operand that the caller states outright. */
 static bool outsider_drives(const struct step *step)
 {
     if (step_computes(step, "-"))
-        return step->value->origins & (FROM_ARGUMENT | FROM_PAYMENT);
+        return is_stated(step->value->operands[0]) || is_stated(step->value->operands[1]) ||
+               is_stated_plus_fee(value_formula(step->value->operands[1]));
     return (step_computes(step, "+") || step_computes(step, "*")) &&
            (step->value->origins & FROM_ARGUMENT ||
             value_find(step->value, is_set_by_outsider, NULL));
@@ -47,7 +59,7 @@ static bool is_bounded_by_ledger(const struct step *step)
             continue;
 
         const struct value *its = other->value->operands[0];
-        if (its->kind != VALUE_STATE || !value_same(other->value->operands[1], amount))
+        if (its->kind != VALUE_STATE || !value_alike(other->value->operands[1], amount))
             continue;
 
         bool covers = step_computes(other, "-")
@@ -61,18 +73,19 @@ static bool is_bounded_by_ledger(const struct step *step)
 
 void rule_overflow(struct audit *audit, const struct entry *entry)
 {
-    bool only_informs =
-        entry->function->traits & IS_VIEW && !(entry->contract->node->traits & IS_LIBRARY);
+    /* An internal function that says `unchecked` leaves the bounds to callers out of sight. */
+    bool is_helper = entry_is_helper(entry) && (entry->function->traits & IS_EXPOSED || entry->contract->ast->version < 800);
+    const char *check = is_helper ? "overflow-in-helper" : entry->function->traits & IS_VIEW ? "overflow-in-view" : "overflow";
 
     FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
     {
-        if (!step->wraps || !outsider_can_reach(step) || !outsider_drives(step) ||
+        if (!step->wraps || !(is_helper || outsider_can_reach(step)) || !outsider_drives(step) ||
             step_in_numeric_kernel(step) || !likely_to_wrap(step) || is_examined(step->value) ||
             is_bounded_by_ledger(step))
             continue;
 
         cJSON *finding = audit_report(
-            audit, only_informs ? "overflow-in-view" : "overflow", step, NULL,
+            audit, check, step, NULL,
             "A caller of %s can make `%s` %s: nothing bounds its operands, and it is not checked.",
             entry->name, step_text(step),
             step_computes(step, "-") ? "fall below its type's least value and wrap around"

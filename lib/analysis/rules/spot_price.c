@@ -111,6 +111,41 @@ static void check_ratio(struct audit *audit, const struct step *step)
         report(audit, balance->step, step->value);
 }
 
+static bool steps_by(const struct step *write, const char *symbol)
+{
+    return outsider_can_reach(write) && value_is_binary(value_formula(write->value), symbol) &&
+           write->value->origins & (FROM_ARGUMENT | FROM_PAYMENT);
+}
+
+/* Two variables that one open call moves in opposite directions are a pool's reserves. */
+static bool are_own_reserves(const struct value *one, const struct value *other)
+{
+    if (one->kind != VALUE_STATE || other->kind != VALUE_STATE || one->count || other->count ||
+        one->slot == other->slot)
+        return false;
+    FOR_EACH (const struct step, write, one->slot->writes)
+        FOR_EACH (const struct step, counter, other->slot->writes)
+            if (write->entry == counter->entry && steps_by(write, "+") && steps_by(counter, "-") &&
+                !value_alike(value_formula(write->value)->operands[1], value_formula(counter->value)->operands[1]))
+                return true;
+    return false;
+}
+
+static bool is_own_reserve(const struct value *value, const void *divisor)
+{
+    return are_own_reserves(value, divisor) || are_own_reserves(divisor, value);
+}
+
+/* The contract values something else by its own pool, such as a loan. */
+static void check_own_ratio(struct audit *audit, const struct step *step)
+{
+    const struct value *divisor = value_plain(step->value->operands[1]);
+
+    if (divisor->kind == VALUE_STATE && !entry_writing(step->entry, divisor->slot) &&
+        entry_effect(step->entry) && value_find(step->value->operands[0], is_own_reserve, divisor))
+        report(audit, divisor->step, step->value);
+}
+
 void rule_spot_price(struct audit *audit, const struct entry *entry)
 {
     if (entry->kind == ENTRY_CONSTRUCTOR || entry_calling(entry, AVERAGES))
@@ -119,7 +154,9 @@ void rule_spot_price(struct audit *audit, const struct entry *entry)
     FOR_EACH (const struct step, step, entry->steps) {
         if (step_computes(step, "/") && step->value->origins & (FROM_RESERVES | FROM_BALANCE))
             check_ratio(audit, step);
-        if (step->kind != STEP_CALL || !call_is(step->call, SPOT_QUOTES))
+        if (step_computes(step, "/"))
+ check_own_ratio(audit, step);
+ if (step->kind != STEP_CALL || !call_is(step->call, SPOT_QUOTES))
             continue;
         /* After the price and its tick, slot0 has only settings. */
         FOR_EACH (const struct value, reply, step->call->replies)

@@ -33,12 +33,38 @@ static bool follows_curve(const struct step *step)
            value_find(divisor, is_holding, step->entry);
 }
 
+static bool is_sold_count(const struct value *value, const void *entry)
+{
+    if (value->kind != VALUE_STATE || value->count > 0)
+        return false;
+    FOR_EACH (const struct step, write, value->slot->writes) {
+        const struct value *sum = value_formula(write->value);
+        if (write->entry == entry && sum->count == 2 && strchr("+-", *sum->name) &&
+            value_plain(sum->operands[1])->kind == VALUE_ARGUMENT)
+            return true;
+    }
+    return false;
+}
+
+static bool is_divided_by_state(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is_binary(value, "/") && value->operands[1]->origins & (FROM_STATE | FROM_REPLY | FROM_BALANCE);
+}
+
+/* offer * f(sold so far), with nothing to divide it by: a bonding curve, not a share of a pool. */
+static bool follows_supply(const struct step *step, const struct value *amount)
+{
+    return step->value->origins & FROM_ARGUMENT && value_find(step->value, is_sold_count, step->entry) &&
+           !value_find(amount, is_divided_by_state, NULL);
+}
+
 static bool limits(const struct claim *claim, const void *result)
 {
     bool on_left = value_contains(claim->left, result);
 
     return on_left != value_contains(claim->right, result) &&
-           (on_left ? claim->right : claim->left)->origins & OFFER;
+           (on_left ? claim->right : claim->left)->origins & OFFER &&
+ !((on_left ? claim->right : claim->left)->origins & FROM_STATE);
 }
 
 void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
@@ -47,13 +73,17 @@ void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
 
     FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
     {
-        if (!step_computes(step, "/") || !outsider_can_reach(step) || !follows_curve(step) ||
-            entry_comparing(entry, limits, step->value))
+        if (!step_computes(step, "/") && !step_computes(step, "*"))
+            continue;
+        if (!outsider_can_reach(step) || !(step->value->origins & OFFER))
             continue;
 
         FOR_EACH_STEP(call, STEP_CALL, entry)
         {
             if (!step_pays(call, &payment) || !value_contains(payment.amount, step->value))
+                continue;
+            bool moves = step_computes(step, "/") ? follows_curve(step) : follows_supply(step, payment.amount);
+            if (!moves || entry_comparing(entry, limits, step->value))
                 continue;
 
             cJSON *finding = audit_report(

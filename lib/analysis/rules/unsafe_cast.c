@@ -1,5 +1,6 @@
 /* A conversion between integer types that can silently change the number. */
 #include "analysis/bounds.h"
+#include "analysis/calls.h"
 #include "analysis/formula.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
@@ -36,11 +37,57 @@ static bool tests_result(const struct claim *claim, const void *context)
            value_same(claim->right, cast);
 }
 
+/* A stored number or a reply that is cast as it stands is taken to be in range by design. */
 static bool is_driven(const struct value *number)
 {
-    bool may_be_negative = type_is_signed(number->type);
+    if (type_is_signed(number->type) || value_plain(number)->kind != VALUE_OPERATION)
+        return number->origins & (FROM_ARGUMENT | FROM_BALANCE);
+    return number->influences & (FROM_ARGUMENT | FROM_BALANCE);
+}
 
-    return (may_be_negative ? number->origins : number->influences) & FROM_ARGUMENT;
+static bool is_wanted(const struct value *value, const void *cast)
+{
+    while (value != cast && value_is(value, "cast"))
+        value = value->operands[0];
+    return value == cast;
+}
+
+static bool is_cast_of(const struct value *value, const struct value *cast)
+{
+    return value_may_be(value, is_wanted, cast);
+}
+
+static bool is_summed(const struct value *cast)
+{
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, cast->step->entry)
+        if (step->index > cast->step->index && !step_computes(step, "<<") && (is_cast_of(step->value->operands[0], cast) || is_cast_of(step->value->operands[1], cast)))
+            return true;
+    return false;
+}
+
+/* A number that only serves as a key or goes into a hash is a name, and may be cut. */
+static bool is_quantity(const struct value *cast)
+{
+    FOR_EACH (const struct step, step, cast->step->entry->steps) {
+        if (step->kind == STEP_WRITE && is_cast_of(step->value, cast))
+            return true;
+        if (step->call && is_cast_of(step->call->ether, cast))
+ return true;
+ for (guint i = 0; step->call && i < step->call->arguments->len; i++)
+            if (is_cast_of(call_argument(step->call, i), cast))
+                return true;
+    }
+    return is_summed(cast) || entry_returns(cast->step->entry, cast);
+}
+
+/* A trusted caller who adds to an account is most often another contract, passing on what its own
+ * caller said. One who stores a setting is not. */
+static bool is_grave(const struct step *step)
+{
+    if (entry_is_helper(step->entry))
+ return true;
+    return !(step->entry->function->traits & IS_VIEW) &&
+           (step->access <= ACCESS_UNKNOWN || (is_summed(step->value) && type_bits(step->value->type) < 256));
 }
 
 void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
@@ -48,18 +95,17 @@ void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP(step, STEP_CAST, entry)
     {
         const struct value *cast = step->value;
-        if (!value_is(cast, "cast") || step->access > ACCESS_UNKNOWN)
+        if (!value_is(cast, "cast") || step->access == ACCESS_DEPLOYER)
             continue;
 
         const struct value *number = cast->operands[0];
         if (!is_driven(number) || step_in_numeric_kernel(step) || !likely_to_wrap(step) ||
             value_find(number, is_bits, NULL) || is_unpacked(cast) ||
-            entry_comparing(entry, tests_result, cast) || !value_use(cast))
+            entry_comparing(entry, tests_result, cast) || !is_quantity(cast))
             continue;
 
-        bool is_grave = outsider_can_reach(step) && !(entry->function->traits & IS_VIEW);
         cJSON *finding =
-            audit_report(audit, is_grave ? "unsafe-cast" : "unsafe-cast-in-view", step, NULL,
+            audit_report(audit, is_grave(step) ? "unsafe-cast" : "unsafe-cast-minor", step, NULL,
                          "`%s` converts %s to %s with no check that the number fits, so a caller "
                          "of %s can have it changed silently.",
                          step_text(step), number->type, cast->type, entry->name);

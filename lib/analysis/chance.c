@@ -88,7 +88,8 @@ const struct value *step_draws(const struct step *step)
 
     if (!value || !(value->influences & BLOCK_DATA) || value->count == 0)
         return NULL;
-    if (step_computes(step, "%") && is_dice(value->operands[0], value->operands[1]) && !rounds_down(value))
+    if (step_computes(step, "%") && is_dice(value->operands[0], value->operands[1]) &&
+        !rounds_down(value))
         return value->operands[0];
     if (step->kind == STEP_CAST && type_bits(value->type) <= 64 &&
         is_scrambled(value_plain(value), NULL))

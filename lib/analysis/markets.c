@@ -87,8 +87,9 @@ static bool exits_balancer(const struct call *call, struct trade *trade)
 
     if (!call_is(call, "exitPool") || !request)
         return false;
-    trade->least = value_is(request, "tuple") && request->count == 4 ? request->operands[1]
-                                                                    : field_set(request, "minAmountsOut");
+    trade->least = value_is(request, "tuple") && request->count == 4
+                       ? request->operands[1]
+                       : field_set(request, "minAmountsOut");
     return true;
 }
 
@@ -124,7 +125,8 @@ bool step_trades(const struct step *step, struct trade *trade)
     *trade = (struct trade){.is_raw = is_raw_swap(call)};
     if (trade->is_raw || exits_balancer(call, trade))
         return true;
-    if (count == 1 && value_is(given[0], "with") && call_is(call, "exactInput exactInputSingle decreaseLiquidity increaseLiquidity")) {
+    if (count == 1 && value_is(given[0], "with") &&
+        call_is(call, "exactInput exactInputSingle decreaseLiquidity increaseLiquidity")) {
         trade->least = field_set(given[0], "amountOutMinimum amount0Min amount1Min");
         return true;
     }

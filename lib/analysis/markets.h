@@ -24,14 +24,15 @@
     "observe consult getTimepoints price0CumulativeLast price1CumulativeLast price_oracle"
 
 /* Calls whose reply is a running total that is meant to wrap. */
-#define WRAPPING_COUNTERS "feeGrowthGlobal0X128 feeGrowthGlobal1X128 price0CumulativeLast price1CumulativeLast"
+#define WRAPPING_COUNTERS                                                                          \
+    "feeGrowthGlobal0X128 feeGrowthGlobal1X128 price0CumulativeLast price1CumulativeLast"
 
 /* A swap, or a change of liquidity, and the limits that its maker sets. Each may be NULL. */
 struct trade {
     const struct value *least; /* to receive */
     const struct value *most;  /* to spend */
     const struct value *deadline;
- bool is_raw; /* made with a pool itself, which takes no limit on the amounts */
+    bool is_raw; /* made with a pool itself, which takes no limit on the amounts */
 };
 
 bool step_trades(const struct step *step, struct trade *trade);

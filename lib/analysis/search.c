@@ -6,25 +6,25 @@
 
 const struct step *entry_comparing(const struct entry *entry, claim_test *test, const void *context)
 {
-    FOR_EACH_STEP(check, STEP_CHECK, entry)
-    if (check_mentions(check, test, context))
-        return check;
+    FOR_EACH_STEP (check, STEP_CHECK, entry)
+        if (check_mentions(check, test, context))
+            return check;
     return NULL;
 }
 
 const struct step *entry_calling(const struct entry *entry, const char *names)
 {
-    FOR_EACH_STEP(step, STEP_CALL, entry)
-    if (call_is(step->call, names))
-        return step;
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (call_is(step->call, names))
+            return step;
     return NULL;
 }
 
 const struct step *entry_writing(const struct entry *entry, const struct slot *slot)
 {
-    FOR_EACH_STEP(write, STEP_WRITE, entry)
-    if (slots_overlap(write->place->slot, slot))
-        return write;
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (slots_overlap(write->place->slot, slot))
+            return write;
     return NULL;
 }
 
@@ -41,9 +41,9 @@ const struct step *payout_after(const struct step *step)
 {
     struct payment payment;
 
-    FOR_EACH_STEP(later, STEP_CALL, step->entry)
-    if (step_reaches(step, later) && step_pays(later, &payment) && !payment.from)
-        return later;
+    FOR_EACH_STEP (later, STEP_CALL, step->entry)
+        if (step_reaches(step, later) && step_pays(later, &payment) && !payment.from)
+            return later;
     return NULL;
 }
 

@@ -30,8 +30,8 @@ const struct value *step_verifies(const struct step *step)
 {
     const struct value *digest = digest_at(step);
 
-    if (!digest || digest->origins & FROM_UNKNOWN ||
-        !value_find(digest, is_message, NULL) || !entry_effect(step->entry))
+    if (!digest || digest->origins & FROM_UNKNOWN || !value_find(digest, is_message, NULL) ||
+        !entry_effect(step->entry))
         return NULL;
     return digest;
 }

@@ -24,9 +24,9 @@ static bool is_paid(const struct entry *entry, const struct value *value)
 {
     struct payment payment;
 
-    FOR_EACH_STEP(step, STEP_CALL, entry)
-    if (step_pays(step, &payment) && payment.amount && same_number(payment.amount, value))
-        return true;
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step_pays(step, &payment) && payment.amount && same_number(payment.amount, value))
+            return true;
     return false;
 }
 

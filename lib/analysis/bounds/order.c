@@ -76,8 +76,9 @@ static bool is_claimed(struct prover *prover, const struct value *small, const s
             continue;
 
         prover->chain++;
-        bool holds = directly ? prover_equates(prover, small, claim.left)
-                              : prover->chain <= CHAIN_LIMIT && prove_at_most(prover, small, claim.left);
+        bool holds = directly
+                         ? prover_equates(prover, small, claim.left)
+                         : prover->chain <= CHAIN_LIMIT && prove_at_most(prover, small, claim.left);
         prover->chain--;
         if (holds) {
             prover->check = claim.check;

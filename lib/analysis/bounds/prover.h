@@ -21,7 +21,8 @@ struct prover {
 struct prover prover_at(const struct step *step, bool estimates);
 guint prover_enter_branch(struct prover *prover, const struct value *merge, unsigned i);
 const struct value *value_bare(const struct value *value);
-bool prover_equates(const struct prover *prover, const struct value *one, const struct value *other);
+bool prover_equates(const struct prover *prover, const struct value *one,
+                    const struct value *other);
 bool same_number(const struct value *one, const struct value *other);
 bool value_is_unsigned(const struct value *value);
 bool value_is_loop_variable(const struct value *value);

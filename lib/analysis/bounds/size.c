@@ -27,8 +27,9 @@ bool value_is_computed(const struct value *value)
 /* The results of an operation, were there no limit to its type. */
 struct range prove_true_range(struct prover *prover, const struct value *value)
 {
-    bool is_in_order = value_is_binary(value, "-") && prove_at_most(prover, value->operands[1], value->operands[0]);
- struct range left = prove_range(prover, value->operands[0]);
+    bool is_in_order = value_is_binary(value, "-") &&
+                       prove_at_most(prover, value->operands[1], value->operands[0]);
+    struct range left = prove_range(prover, value->operands[0]);
 
     if (value->count == 1)
         return value_is(value, "cast") ? left : range_apply(value->name, range_of_number(0), left);
@@ -40,7 +41,7 @@ struct range prove_true_range(struct prover *prover, const struct value *value)
 
     struct range result = range_apply(value->name, left, right);
     if (is_in_order)
- result.low = fmaxl(result.low, 0);
+        result.low = fmaxl(result.low, 0);
     return result;
 }
 
@@ -49,8 +50,8 @@ static struct range made_range(struct prover *prover, const struct value *value)
     struct range type = range_of_type(value->type);
 
     if (value->kind == VALUE_OPERATION && word_among(value->name, "! == < >"))
- return (struct range){0, 1};
- if (value->kind == VALUE_MERGE && !value_is_loop_variable(value))
+        return (struct range){0, 1};
+    if (value->kind == VALUE_MERGE && !value_is_loop_variable(value))
         return merged_range(prover, value);
     if (value_is_computed(value)) {
         struct range result = prove_true_range(prover, value);

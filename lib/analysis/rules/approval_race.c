@@ -12,8 +12,7 @@ void rule_approval_race(struct audit *audit, const struct entry *entry)
     if (entry->kind != ENTRY_EXTERNAL || !g_str_equal(entry->function->name, "approve"))
         return;
 
-    FOR_EACH_STEP(write, STEP_WRITE, entry)
-    {
+    FOR_EACH_STEP (write, STEP_WRITE, entry) {
         if (write->place->count != 2 || !value_is_caller(write->place->operands[0]) ||
             write->value->kind != VALUE_ARGUMENT || !type_bits(write->value->type) ||
             entry_comparing(entry, reads, write->place->slot))

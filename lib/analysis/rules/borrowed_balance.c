@@ -34,11 +34,11 @@ static bool weighs_caller(const struct step *step)
 /* Tokens that this call takes, burns or sends are not merely shown. */
 static bool moves_token(const struct step *weighing)
 {
-    FOR_EACH_STEP(step, STEP_CALL, weighing->entry)
-    if (step != weighing && !step->call->is_view &&
-        value_alike(value_plain(step->call->receiver), value_plain(weighing->call->receiver)) &&
-        !call_is(step->call, "mint balanceOf totalSupply"))
-        return true;
+    FOR_EACH_STEP (step, STEP_CALL, weighing->entry)
+        if (step != weighing && !step->call->is_view &&
+            value_alike(value_plain(step->call->receiver), value_plain(weighing->call->receiver)) &&
+            !call_is(step->call, "mint balanceOf totalSupply"))
+            return true;
     return false;
 }
 
@@ -89,7 +89,8 @@ static const char *grant_at(const struct step *step, const struct value *weight)
     return NULL;
 }
 
-static void report(struct audit *audit, const struct step *weighing, const struct step *step, const char *grant)
+static void report(struct audit *audit, const struct step *weighing, const struct step *step,
+                   const char *grant)
 {
     cJSON *finding = audit_report(audit, "borrowed-balance", weighing, NULL,
                                   "%s counts the tokens that its caller holds at this instant. An "
@@ -102,8 +103,7 @@ static void report(struct audit *audit, const struct step *weighing, const struc
 
 void rule_borrowed_balance(struct audit *audit, const struct entry *entry)
 {
-    FOR_EACH_STEP(weighing, STEP_CALL, entry)
-    {
+    FOR_EACH_STEP (weighing, STEP_CALL, entry) {
         if (!outsider_can_reach(weighing) || !weighs_caller(weighing) || moves_token(weighing) ||
             !entry_effect(entry))
             continue;

@@ -39,7 +39,8 @@ static bool is_quotient(const struct value *value, const void *unused G_GNUC_UNU
 static bool gives_remainder(const struct value *quotient, const struct value *product)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, quotient->step->entry)
-        if (step_computes(step, "-") && value_same(step->value->operands[0], quotient->operands[0]) &&
+        if (step_computes(step, "-") &&
+            value_same(step->value->operands[0], quotient->operands[0]) &&
             value_formula(step->value->operands[1]) == product)
             return true;
     return false;
@@ -47,18 +48,19 @@ static bool gives_remainder(const struct value *quotient, const struct value *pr
 
 void rule_early_division(struct audit *audit, const struct entry *entry)
 {
-    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
-    {
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         for (unsigned i = 0; step_computes(step, "*") && i < 2; i++) {
-            const struct value *quotient = value_may_be(value_plain(step->value->operands[i]), is_quotient, NULL);
+            const struct value *quotient =
+                value_may_be(value_plain(step->value->operands[i]), is_quotient, NULL);
             const struct value *factor = step->value->operands[1 - i];
-            if (!quotient || quotient->index > step->value->index) /* from an earlier turn of a loop */
- continue;
+            if (!quotient ||
+                quotient->index > step->value->index) /* from an earlier turn of a loop */
+                continue;
 
- quotient = value_formula(quotient);
- if (is_scaled(quotient->operands[0]) ||
-                rounds_on_purpose(quotient, factor) || step_in_numeric_kernel(step) ||
-                step_in_numeric_kernel(quotient->step) || gives_remainder(quotient, step->value) || !value_use(step->value))
+            quotient = value_formula(quotient);
+            if (is_scaled(quotient->operands[0]) || rounds_on_purpose(quotient, factor) ||
+                step_in_numeric_kernel(step) || step_in_numeric_kernel(quotient->step) ||
+                gives_remainder(quotient, step->value) || !value_use(step->value))
                 continue;
 
             /* A bare ratio of two variables can lose all its digits; the rest lose dust. */

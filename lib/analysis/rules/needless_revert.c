@@ -16,9 +16,9 @@ static bool is_widened(const struct value *result)
         for (unsigned i = 0; value->kind == VALUE_OPERATION && i < value->count; i++)
             if (value->operands[i] == result && type_bits(value->type) > bits)
                 return true;
-    FOR_EACH_STEP(write, STEP_WRITE, entry)
-    if (write->value == result && type_bits(write->place->slot->type) > bits)
-        return true;
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (write->value == result && type_bits(write->place->slot->type) > bits)
+            return true;
     return false;
 }
 
@@ -36,7 +36,8 @@ static void check_product(struct audit *audit, const struct step *step)
 
 static bool is_never_negative(const struct claim *claim, const void *cast)
 {
-    return claim->check->required && value_is_number(claim->left, 0) && value_same(claim->right, cast);
+    return claim->check->required && value_is_number(claim->left, 0) &&
+           value_same(claim->right, cast);
 }
 
 static void check_signed_difference(struct audit *audit, const struct step *cast)
@@ -45,7 +46,9 @@ static void check_signed_difference(struct audit *audit, const struct step *cast
 
     if (!type_is_signed(cast->value->type) || !value_is_binary(difference, "-") ||
         type_is_signed(difference->type) || difference->step->wraps ||
-        !difference->operands[0]->origins || !difference->operands[1]->origins || difference->origins & (FROM_TIME | FROM_BALANCE) || entry_comparing(cast->entry, is_never_negative, cast->value) ||
+        !difference->operands[0]->origins || !difference->operands[1]->origins ||
+        difference->origins & (FROM_TIME | FROM_BALANCE) ||
+        entry_comparing(cast->entry, is_never_negative, cast->value) ||
         likely_at_most(difference->operands[1], difference->operands[0], difference->step))
         return;
 
@@ -88,8 +91,8 @@ void rule_needless_revert(struct audit *audit, const struct entry *entry)
         if (step_computes(step, "*") && !step->wraps)
             check_product(audit, step);
         if (step->kind == STEP_ARITHMETIC && !step->wraps && step->value->origins & FROM_REPLY)
- check_pool_number(audit, step);
- if (step->kind == STEP_CAST && value_is(step->value, "cast"))
+            check_pool_number(audit, step);
+        if (step->kind == STEP_CAST && value_is(step->value, "cast"))
             check_signed_difference(audit, step);
     }
 }

@@ -13,8 +13,7 @@ void rule_no_deadline(struct audit *audit, const struct entry *entry)
 {
     struct trade trade;
 
-    FOR_EACH_STEP(step, STEP_CALL, entry)
-    {
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!step_trades(step, &trade) || !trade.deadline)
             continue;
 

@@ -37,7 +37,8 @@ static bool is_proceeds(const struct value *value, const void *context)
     const struct step *trade = context;
 
     for (unsigned i = 0; call_is(trade->call, "swap") && i < 2; i++)
-        if (value->origins & FROM_RESERVES && value_is(value, "/") && value_contains(call_argument(trade->call, i), value))
+        if (value->origins & FROM_RESERVES && value_is(value, "/") &&
+            value_contains(call_argument(trade->call, i), value))
             return true;
     return (value->kind == VALUE_REPLY && value->step == trade) ||
            (balance_holder(value) && step_reaches(trade, value->step));
@@ -51,8 +52,10 @@ static bool is_raw_and_open(const struct step *step)
     if (step->access == ACCESS_UNKNOWN)
         return false;
     if (step->call->arguments->len == 5)
-        return !(price->origins & FROM_ORACLE) && value_plain(price)->kind != VALUE_ARGUMENT && price->name[0] != '.';
-    return is_quoted_now(call_argument(step->call, 0)) || is_quoted_now(call_argument(step->call, 1));
+        return !(price->origins & FROM_ORACLE) && value_plain(price)->kind != VALUE_ARGUMENT &&
+               price->name[0] != '.';
+    return is_quoted_now(call_argument(step->call, 0)) ||
+           is_quoted_now(call_argument(step->call, 1));
 }
 
 static bool is_stated(const struct value *limit, const struct step *trade)
@@ -71,13 +74,13 @@ void rule_no_slippage_bound(struct audit *audit, const struct entry *entry)
 {
     struct trade trade;
 
-    FOR_EACH_STEP(step, STEP_CALL, entry)
-    {
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!step_trades(step, &trade))
             continue;
 
         bool is_quoted = is_quoted_now(trade.least) || is_quoted_now(trade.most);
-        bool is_open = (trade.least && is_next_to_nothing(trade.least)) || is_boundless(trade.most) || (trade.is_raw && is_raw_and_open(step));
+        bool is_open = (trade.least && is_next_to_nothing(trade.least)) ||
+                       is_boundless(trade.most) || (trade.is_raw && is_raw_and_open(step));
         if ((!is_open && !is_quoted) || entry_comparing(entry, bounds_proceeds, step))
             continue;
 

@@ -37,8 +37,7 @@ void rule_order_dependence(struct audit *audit, const struct entry *entry)
 {
     struct payment payment;
 
-    FOR_EACH_STEP(step, STEP_CALL, entry)
-    {
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (step->access != ACCESS_ANYONE || !step_pays(step, &payment) ||
             payment.asset == ASSET_NFT)
             continue;

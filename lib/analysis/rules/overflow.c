@@ -53,8 +53,7 @@ static bool is_bounded_by_ledger(const struct step *step)
 {
     const struct value *account = step->value->operands[0], *amount = step->value->operands[1];
 
-    FOR_EACH_STEP(other, STEP_ARITHMETIC, step->entry)
-    {
+    FOR_EACH_STEP (other, STEP_ARITHMETIC, step->entry) {
         if (other == step || other->value->count != 2 || account->kind != VALUE_STATE)
             continue;
 
@@ -74,11 +73,13 @@ static bool is_bounded_by_ledger(const struct step *step)
 void rule_overflow(struct audit *audit, const struct entry *entry)
 {
     /* An internal function that says `unchecked` leaves the bounds to callers out of sight. */
-    bool is_helper = entry_is_helper(entry) && (entry->function->traits & IS_EXPOSED || entry->contract->ast->version < 800);
-    const char *check = is_helper ? "overflow-in-helper" : entry->function->traits & IS_VIEW ? "overflow-in-view" : "overflow";
+    bool is_helper = entry_is_helper(entry) &&
+                     (entry->function->traits & IS_EXPOSED || entry->contract->ast->version < 800);
+    const char *check = is_helper                           ? "overflow-in-helper"
+                        : entry->function->traits & IS_VIEW ? "overflow-in-view"
+                                                            : "overflow";
 
-    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
-    {
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         if (!step->wraps || !(is_helper || outsider_can_reach(step)) || !outsider_drives(step) ||
             step_in_numeric_kernel(step) || !likely_to_wrap(step) || is_examined(step->value) ||
             is_bounded_by_ledger(step))

@@ -47,8 +47,7 @@ void rule_revealed_secret(struct audit *audit, const struct entry *entry)
 {
     struct payment payment;
 
-    FOR_EACH_STEP(step, STEP_CALL, entry)
-    {
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!outsider_can_reach(step) || !step_pays(step, &payment) || payment.from)
             continue;
 

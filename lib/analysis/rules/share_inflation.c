@@ -64,14 +64,14 @@ static bool has_floor(const struct entry *entry, const struct value *supply)
 
 void rule_share_inflation(struct audit *audit, const struct entry *entry)
 {
-    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
-    {
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         if (!step_computes(step, "/") || step->access > ACCESS_UNKNOWN)
             continue;
 
         const struct value *product = value_formula(step->value->operands[0]);
         const struct value *balance = value_find(step->value->operands[1], is_own_balance, NULL);
-        for (unsigned i = 0; balance && !balance->step->loop && value_is_binary(product, "*") && i < 2; i++) {
+        for (unsigned i = 0;
+             balance && !balance->step->loop && value_is_binary(product, "*") && i < 2; i++) {
             const struct value *supply = value_plain(product->operands[i]);
             const struct step *issue = issuing(step->value, supply);
             if (!issue || has_floor(entry, supply))

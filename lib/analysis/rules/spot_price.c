@@ -35,10 +35,10 @@ static bool is_pool_balance(const struct value *value, const void *divisor)
 /* The product of both reserves is what a trade cannot move: fair pricing starts from it. */
 static bool uses_invariant(const struct entry *entry)
 {
-    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
-    if (step_computes(step, "*") && value_find(step->value->operands[0], is_reserve, NULL) &&
-        value_find(step->value->operands[1], is_reserve, NULL))
-        return true;
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, entry)
+        if (step_computes(step, "*") && value_find(step->value->operands[0], is_reserve, NULL) &&
+            value_find(step->value->operands[1], is_reserve, NULL))
+            return true;
     return false;
 }
 
@@ -56,8 +56,7 @@ static bool sizes_trade(const struct value *price)
 {
     struct trade trade;
 
-    FOR_EACH_STEP(step, STEP_CALL, price->step->entry)
-    {
+    FOR_EACH_STEP (step, STEP_CALL, price->step->entry) {
         if (!step_trades(step, &trade) && !call_is(step->call, "swap"))
             continue;
         FOR_EACH (const struct value, argument, step->call->arguments)
@@ -74,10 +73,10 @@ static bool is_own_market(const struct value *balance, const struct value *ratio
 
     if (!value_is(balance_holder(balance), "this"))
         return false;
-    FOR_EACH_STEP(step, STEP_CALL, ratio->step->entry)
-    if (step_pays(step, &payment) && value_contains(payment.amount, ratio) &&
-        ratio->operands[1]->origins & (FROM_ARGUMENT | FROM_PAYMENT))
-        return true;
+    FOR_EACH_STEP (step, STEP_CALL, ratio->step->entry)
+        if (step_pays(step, &payment) && value_contains(payment.amount, ratio) &&
+            ratio->operands[1]->origins & (FROM_ARGUMENT | FROM_PAYMENT))
+            return true;
     return ratio->operands[1]->origins & FROM_ARGUMENT;
 }
 
@@ -126,7 +125,8 @@ static bool are_own_reserves(const struct value *one, const struct value *other)
     FOR_EACH (const struct step, write, one->slot->writes)
         FOR_EACH (const struct step, counter, other->slot->writes)
             if (write->entry == counter->entry && steps_by(write, "+") && steps_by(counter, "-") &&
-                !value_alike(value_formula(write->value)->operands[1], value_formula(counter->value)->operands[1]))
+                !value_alike(value_formula(write->value)->operands[1],
+                             value_formula(counter->value)->operands[1]))
                 return true;
     return false;
 }
@@ -155,8 +155,8 @@ void rule_spot_price(struct audit *audit, const struct entry *entry)
         if (step_computes(step, "/") && step->value->origins & (FROM_RESERVES | FROM_BALANCE))
             check_ratio(audit, step);
         if (step_computes(step, "/"))
- check_own_ratio(audit, step);
- if (step->kind != STEP_CALL || !call_is(step->call, SPOT_QUOTES))
+            check_own_ratio(audit, step);
+        if (step->kind != STEP_CALL || !call_is(step->call, SPOT_QUOTES))
             continue;
         /* After the price and its tick, slot0 has only settings. */
         FOR_EACH (const struct value, reply, step->call->replies)

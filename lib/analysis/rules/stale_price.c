@@ -46,8 +46,7 @@ static bool compares(const struct claim *claim, const void *price)
 
 void rule_stale_price(struct audit *audit, const struct entry *entry)
 {
-    FOR_EACH_STEP(step, STEP_CALL, entry)
-    {
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
         const GPtrArray *replies = step->call->replies;
         if (!call_is(step->call, UNDATED_FEEDS " " DATED_FEEDS) || replies->len == 0)
             continue;

@@ -48,13 +48,15 @@ static bool is_sold_count(const struct value *value, const void *entry)
 
 static bool is_divided_by_state(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is_binary(value, "/") && value->operands[1]->origins & (FROM_STATE | FROM_REPLY | FROM_BALANCE);
+    return value_is_binary(value, "/") &&
+           value->operands[1]->origins & (FROM_STATE | FROM_REPLY | FROM_BALANCE);
 }
 
 /* offer * f(sold so far), with nothing to divide it by: a bonding curve, not a share of a pool. */
 static bool follows_supply(const struct step *step, const struct value *amount)
 {
-    return step->value->origins & FROM_ARGUMENT && value_find(step->value, is_sold_count, step->entry) &&
+    return step->value->origins & FROM_ARGUMENT &&
+           value_find(step->value, is_sold_count, step->entry) &&
            !value_find(amount, is_divided_by_state, NULL);
 }
 
@@ -64,25 +66,24 @@ static bool limits(const struct claim *claim, const void *result)
 
     return on_left != value_contains(claim->right, result) &&
            (on_left ? claim->right : claim->left)->origins & OFFER &&
- !((on_left ? claim->right : claim->left)->origins & FROM_STATE);
+           !((on_left ? claim->right : claim->left)->origins & FROM_STATE);
 }
 
 void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
 {
     struct payment payment;
 
-    FOR_EACH_STEP(step, STEP_ARITHMETIC, entry)
-    {
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         if (!step_computes(step, "/") && !step_computes(step, "*"))
             continue;
         if (!outsider_can_reach(step) || !(step->value->origins & OFFER))
             continue;
 
-        FOR_EACH_STEP(call, STEP_CALL, entry)
-        {
+        FOR_EACH_STEP (call, STEP_CALL, entry) {
             if (!step_pays(call, &payment) || !value_contains(payment.amount, step->value))
                 continue;
-            bool moves = step_computes(step, "/") ? follows_curve(step) : follows_supply(step, payment.amount);
+            bool moves = step_computes(step, "/") ? follows_curve(step)
+                                                  : follows_supply(step, payment.amount);
             if (!moves || entry_comparing(entry, limits, step->value))
                 continue;
 

@@ -60,7 +60,9 @@ static bool is_cast_of(const struct value *value, const struct value *cast)
 static bool is_summed(const struct value *cast)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, cast->step->entry)
-        if (step->index > cast->step->index && !step_computes(step, "<<") && (is_cast_of(step->value->operands[0], cast) || is_cast_of(step->value->operands[1], cast)))
+        if (step->index > cast->step->index && !step_computes(step, "<<") &&
+            (is_cast_of(step->value->operands[0], cast) ||
+             is_cast_of(step->value->operands[1], cast)))
             return true;
     return false;
 }
@@ -72,8 +74,8 @@ static bool is_quantity(const struct value *cast)
         if (step->kind == STEP_WRITE && is_cast_of(step->value, cast))
             return true;
         if (step->call && is_cast_of(step->call->ether, cast))
- return true;
- for (guint i = 0; step->call && i < step->call->arguments->len; i++)
+            return true;
+        for (guint i = 0; step->call && i < step->call->arguments->len; i++)
             if (is_cast_of(call_argument(step->call, i), cast))
                 return true;
     }
@@ -85,15 +87,15 @@ static bool is_quantity(const struct value *cast)
 static bool is_grave(const struct step *step)
 {
     if (entry_is_helper(step->entry))
- return true;
+        return true;
     return !(step->entry->function->traits & IS_VIEW) &&
-           (step->access <= ACCESS_UNKNOWN || (is_summed(step->value) && type_bits(step->value->type) < 256));
+           (step->access <= ACCESS_UNKNOWN ||
+            (is_summed(step->value) && type_bits(step->value->type) < 256));
 }
 
 void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
 {
-    FOR_EACH_STEP(step, STEP_CAST, entry)
-    {
+    FOR_EACH_STEP (step, STEP_CAST, entry) {
         const struct value *cast = step->value;
         if (!value_is(cast, "cast") || step->access == ACCESS_DEPLOYER)
             continue;

@@ -24,9 +24,9 @@ static bool caller_has_stake(const struct entry *entry, const struct value *dige
 {
     struct payment payment;
 
-    FOR_EACH_STEP(step, STEP_CALL, entry)
-    if (step_pays(step, &payment) && value_is_caller(payment.from))
-        return true;
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step_pays(step, &payment) && value_is_caller(payment.from))
+            return true;
     return digest->origins & FROM_CALLER || entry->function->traits & IS_PAYABLE;
 }
 
@@ -34,15 +34,16 @@ static bool pays_signed_receiver(const struct entry *entry, const struct value *
 {
     struct payment payment;
 
-    FOR_EACH_STEP(step, STEP_CALL, entry)
-    if (step_pays(step, &payment) && digest_covers(digest, payment.to))
-        return true;
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step_pays(step, &payment) && digest_covers(digest, payment.to))
+            return true;
     return false;
 }
 
 static bool is_sent_by_trusted(const struct step *step)
 {
-    return !outsider_can_reach(step) && step->gate && !(step->gate->value->origins & FROM_SIGNATURE);
+    return !outsider_can_reach(step) && step->gate &&
+           !(step->gate->value->origins & FROM_SIGNATURE);
 }
 
 static const char *left_open(const struct step *step, const struct value *digest)
@@ -67,10 +68,9 @@ void rule_unsigned_argument(struct audit *audit, const struct entry *entry)
     FOR_EACH (const struct step, recovery, entry->steps) {
         const struct value *digest = step_verifies(recovery);
         if (!digest || is_sent_by_trusted(recovery))
- continue;
+            continue;
 
-        FOR_EACH_STEP(step, STEP_CALL, entry)
-        {
+        FOR_EACH_STEP (step, STEP_CALL, entry) {
             const char *part = step_reaches(recovery, step) ? left_open(step, digest) : NULL;
             if (!part)
                 continue;

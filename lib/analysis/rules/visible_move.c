@@ -36,8 +36,7 @@ static bool is_remainder_of_move(const struct value *value, const void *context)
 
 void rule_visible_move(struct audit *audit, const struct entry *entry)
 {
-    FOR_EACH_STEP(check, STEP_CHECK, entry)
-    {
+    FOR_EACH_STEP (check, STEP_CHECK, entry) {
         const struct value *outcome = value_find(check->value, is_remainder_of_move, NULL);
         const struct step *payout = outcome && !check->required ? payout_after(check) : NULL;
         if (!payout || entry_comparing(entry, opens_commitment, NULL))

@@ -1,10 +1,11 @@
 #include "report/excerpt.h"
 
 #include "report/claims.h"
+#include "report/wording.h"
 #include "sys/list.h"
 #include "sys/text.h"
 
-enum { LINES_PER_CLAIM = 5, PLACES = 6, COLUMNS = 200 };
+enum { LINES_PER_PLACE = 5, ENOUGH_LINES = 24, COLUMNS = 200 };
 
 static char *printable_line(const struct source *source, int number)
 {
@@ -34,64 +35,63 @@ char *excerpt_first_line(const struct entry *entry)
     return clipped(g_strchug(text));
 }
 
-struct place {
-    int first, last;
-};
-
-static int by_first_line(const void *left, const void *right)
+/* The lines chosen so far: a tree from line number to whether it is marked. */
+static int by_number(const void *left, const void *right)
 {
-    return ((const struct place *)left)->first - ((const struct place *)right)->first;
+    return COMPARE(GPOINTER_TO_INT(left), GPOINTER_TO_INT(right));
 }
 
-static void add_place(GArray *places, const struct source *source, int line, int end_line)
+static bool is_marked(GTree *chosen, int line)
 {
-    if (line < 1 || line > source_line_count(source) || places->len == PLACES)
-        return;
-    for (unsigned i = 0; i < places->len; i++) {
-        if (g_array_index(places, struct place, i).first == line)
-            return;
+    return g_tree_lookup(chosen, GINT_TO_POINTER(line)) != NULL;
+}
+
+static void choose(GTree *chosen, int first, int last, bool marked)
+{
+    for (int line = first; line <= last; line++) {
+        if (!is_marked(chosen, line))
+            g_tree_insert(chosen, GINT_TO_POINTER(line), GINT_TO_POINTER(marked));
     }
-    int limit = MIN(line + LINES_PER_CLAIM - 1, source_line_count(source));
-    struct place place = {line, CLAMP(end_line, line, limit)};
-    g_array_append_val(places, place);
 }
 
-static GArray *places_of(const struct entry *entry, const struct source *source)
+static bool has_room_for(GTree *chosen, const struct source *source, int line)
 {
-    GArray *places = g_array_new(false, false, sizeof(struct place));
-    g_autoptr(GArray) claims = claims_of(entry->record);
+    return line <= source_line_count(source) && g_tree_nnodes(chosen) < ENOUGH_LINES;
+}
 
-    add_place(places, source, entry->location.line, entry->location.end_line);
+static void choose_place(GTree *chosen, const struct source *source, int line, int end_line,
+                         int context)
+{
+    if (!has_room_for(chosen, source, line))
+        return;
+    const struct span *function = source_function_at(source, line);
+    int last = CLAMP(end_line, line, MIN(line + LINES_PER_PLACE - 1, source_line_count(source)));
+
+    choose(chosen, line, last, true);
+    if (function) /* what lies around the function would only distract */
+        choose(chosen, MAX(line - context, function->line), MIN(last + context, function->end_line),
+               false);
+}
+
+static GTree *lines_to_show(const struct entry *entry, int context)
+{
+    GTree *chosen = g_tree_new(by_number);
+    g_autoptr(GArray) claims = claims_of(entry->record);
+    g_autoptr(GPtrArray) steps = steps_of(entry);
+
+    choose_place(chosen, entry->source, entry->location.line, entry->location.end_line, context);
     for (unsigned i = 0; i < claims->len; i++) {
         const struct claim *claim = &g_array_index(claims, struct claim, i);
 
         if (claim->stands)
-            add_place(places, source, claim->line, claim->end_line);
+            choose_place(chosen, entry->source, claim->line, claim->end_line, context);
     }
-    g_array_sort(places, by_first_line);
-    return places;
-}
-
-static bool is_within(const GArray *places, int line)
-{
-    for (unsigned i = 0; i < places->len; i++) {
-        struct place place = g_array_index(places, struct place, i);
-
-        if (place.first <= line && line <= place.last)
-            return true;
+    FOR_EACH (const struct step, step, steps) {
+        if (g_str_equal(step->file, entry->location.file) &&
+            has_room_for(chosen, entry->source, step->line))
+            choose(chosen, step->line, step->line, false);
     }
-    return false;
-}
-
-/* Only the place's own function gives context: what is around it would only distract. */
-static struct place with_context(struct place place, const struct source *source, int context)
-{
-    const struct span *function = source_function_at(source, place.first);
-
-    if (!function)
-        return place;
-    return (struct place){MAX(place.first - context, function->line),
-                          MAX(place.last, MIN(place.last + context, function->end_line))};
+    return chosen;
 }
 
 static void remove_indent(const GPtrArray *lines)
@@ -115,30 +115,30 @@ static void excerpt_line_free(void *line)
     g_free(line);
 }
 
+static void add_line(GPtrArray *lines, const struct source *source, struct excerpt_line line)
+{
+    line.text = printable_line(source, line.number);
+    g_ptr_array_add(lines, g_memdup2(&line, sizeof line));
+}
+
 GPtrArray *excerpt_of(const struct entry *entry, int context)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(excerpt_line_free);
-    const struct source *source = entry->source;
     int previous = 0;
 
-    if (!source)
+    if (!entry->source)
         return lines;
-    g_autoptr(GArray) places = places_of(entry, source);
-    for (unsigned i = 0; i < places->len; i++) {
-        struct place shown = with_context(g_array_index(places, struct place, i), source, context);
-        /* A gap of one line takes as much room as the line. */
-        int first = previous && shown.first <= previous + 2 ? previous + 1 : shown.first;
+    g_autoptr(GTree) chosen = lines_to_show(entry, context);
+    for (GTreeNode *node = g_tree_node_first(chosen); node; node = g_tree_node_next(node)) {
+        int number = GPOINTER_TO_INT(g_tree_node_key(node));
+        int gap = previous ? number - previous - 1 : 0;
 
-        for (int number = first; number <= shown.last; number++) {
-            struct excerpt_line line = {
-                .number = number,
-                .text = printable_line(source, number),
-                .marked = is_within(places, number),
-                .after_gap = previous && number > previous + 1,
-            };
-            g_ptr_array_add(lines, g_memdup2(&line, sizeof line));
-            previous = number;
-        }
+        if (gap == 1) /* the line takes no more room than a mark would */
+            add_line(lines, entry->source, (struct excerpt_line){number - 1});
+        add_line(lines, entry->source,
+                 (struct excerpt_line){number, .marked = is_marked(chosen, number),
+                                       .after_gap = gap > 1});
+        previous = number;
     }
     remove_indent(lines);
     return lines;

@@ -10,8 +10,8 @@ struct excerpt_line {
     bool after_gap;
 };
 
-/* Of struct excerpt_line: the lines that engines point at, with `context` more on each side.
- * Empty when the file is not at hand. */
+/* Of struct excerpt_line: the lines that engines point at, with `context` more on each side,
+ * and those of the evidence. Empty when the file is not at hand. */
 GPtrArray *excerpt_of(const struct entry *entry, int context);
 
 /* The finding's own line, trimmed and printable, or NULL. */

@@ -128,8 +128,21 @@ static void put_summary(GString *out, const struct report *report, const char *v
     put(out, "</header>\n");
 }
 
+/* Folded findings wait behind a checkbox, except those that an option asked to leave out. */
+static GPtrArray *entries_in_page(const struct report *report)
+{
+    GPtrArray *entries = g_ptr_array_new();
+
+    FOR_EACH (struct entry, entry, report->entries) {
+        if (report->criteria.unfold ||
+            (entry->standing != STANDING_KNOWN && entry->standing != STANDING_FILTERED))
+            g_ptr_array_add(entries, entry);
+    }
+    return entries;
+}
+
 /* Families that reported something or examined something; skipped ones would be empty columns. */
-static GPtrArray *grid_columns(const struct report *report)
+static GPtrArray *grid_columns(const struct report *report, const GPtrArray *entries)
 {
     GPtrArray *columns = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -141,7 +154,7 @@ static GPtrArray *grid_columns(const struct report *report)
             g_hash_table_add(seen, (char *)family->name))
             g_ptr_array_add(columns, (char *)family->name);
     }
-    FOR_EACH (const struct entry, entry, report->entries) {
+    FOR_EACH (const struct entry, entry, entries) {
         g_autoptr(GPtrArray) families = families_of(entry->record);
 
         FOR_EACH (char, family, families) {
@@ -200,7 +213,8 @@ static void put_badges(GString *out, const struct entry *entry)
         put(out, "<span class=badge>%s</span> ", standing_name(entry->standing));
 }
 
-static void put_grid(GString *out, const struct report *report, const GPtrArray *columns)
+static void put_grid(GString *out, const struct report *report, const GPtrArray *entries,
+                     const GPtrArray *columns)
 {
     unsigned number = 0;
 
@@ -208,7 +222,7 @@ static void put_grid(GString *out, const struct report *report, const GPtrArray 
     FOR_EACH (const char, family, columns)
         put(out, "<th>%s", family);
     put(out, "<th>Support<th>Confidence<tbody>\n");
-    FOR_EACH (const struct entry, entry, report->entries) {
+    FOR_EACH (const struct entry, entry, entries) {
         const cJSON *support = json_get(entry->record, "support");
         g_autoptr(GPtrArray) agreeing = families_of(entry->record);
         g_autofree char *place = say_place(entry);
@@ -330,17 +344,18 @@ static void put_engines(GString *out, const struct coverage *coverage)
 void render_html(GString *out, const struct report *report)
 {
     g_autofree char *verdict = say_verdict(report);
-    g_autoptr(GPtrArray) columns = grid_columns(report);
+    g_autoptr(GPtrArray) entries = entries_in_page(report);
+    g_autoptr(GPtrArray) columns = grid_columns(report, entries);
     unsigned number = 0;
 
     put_head(out, verdict);
     put_summary(out, report, verdict);
-    if (report->entries->len > 0) {
+    if (entries->len > 0) {
         put(out, "<main>");
         put_filters(out, report, columns);
-        put_grid(out, report, columns);
+        put_grid(out, report, entries, columns);
         put(out, "<h2>Findings</h2>\n");
-        FOR_EACH (const struct entry, entry, report->entries)
+        FOR_EACH (const struct entry, entry, entries)
             put_finding(out, report, entry, ++number);
         put(out, "</main>\n");
     }

@@ -9,9 +9,7 @@
 #include "sys/list.h"
 #include "sys/text.h"
 
-#include <stdlib.h>
-
-enum { GITHUB_RESULT_LIMIT = 25000 };
+enum { GITHUB_RESULT_LIMIT = 25000, GITHUB_LOCATION_LIMIT = 100 };
 
 static const struct {
     const char *level;
@@ -186,6 +184,25 @@ static void add_code_flow(const struct log *log, cJSON *result, const struct ent
     }
 }
 
+/* A merged finding can stand for several lines of its function. */
+static void add_related_locations(const struct log *log, cJSON *result, const struct entry *entry)
+{
+    g_autoptr(GArray) claims = claims_of(entry->record);
+    cJSON *related = NULL;
+
+    for (unsigned i = 0; i < MIN(claims->len, GITHUB_LOCATION_LIMIT); i++) {
+        const struct claim *claim = &g_array_index(claims, struct claim, i);
+        struct location at = {entry->location.file, claim->line, claim->end_line};
+
+        if (!claim->stands || claim->line == entry->location.line)
+            continue;
+        related = related ? related : add_array(result, "relatedLocations");
+        cJSON *location = set_place(log, append_object(related), entry->target, at);
+        json_set_number(location, "id", i);
+        add_message(location, "message", json_text(claim->record, "description"));
+    }
+}
+
 static void add_standing(cJSON *result, const struct report *report, const struct entry *entry)
 {
     g_autofree char *reason = say_standing(entry);
@@ -218,6 +235,7 @@ static void add_result(const struct log *log, const struct report *report,
         json_set_string(append_object(add_array(location, "logicalLocations")),
                         "fullyQualifiedName", scope);
     json_set_string(add_object(result, "partialFingerprints"), "auditai/v1", id);
+    add_related_locations(log, result, entry);
     add_code_flow(log, result, entry);
     add_standing(result, report, entry);
 

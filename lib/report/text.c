@@ -171,13 +171,13 @@ static void put_low_group(const struct page *page, const GPtrArray *group)
         g_autofree char *next = i + 1 < shown ? say_agreement(group->pdata[i + 1]) : NULL;
 
         put_in_brief(page, group->pdata[i]);
+        if (group->len == 1 && !strchr(json_text(first->record, "description"), '\n'))
+            put_description(page, first);
         if (g_strcmp0(agreement, next) != 0)
             put_field(page, "Found by", agreement);
     }
     if (shown < group->len)
         put(page, DIM, "%*sand %u more (--all lists them)\n", LABEL_WIDTH, "", group->len - shown);
-    if (group->len == 1)
-        put_description(page, first);
     put_field(page, "Fix", first->fix);
     put(page, PLAIN, "\n");
 }

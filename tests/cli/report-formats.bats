@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # JSON, Markdown, SARIF and HTML, each read by the kind of program that it is meant for.
+# shellcheck disable=SC2016 # the $names in single quotes are jq's
 
 load common
 load report
@@ -65,6 +66,7 @@ setup_file() {
         all(.results[]; $rules[.ruleIndex].id == .ruleId) and
         [.results[].level] == ["error", "error", "warning", "note"] and
         (.results[1] | .partialFingerprints == {"auditai/v1": "a1"} and
+            [.relatedLocations[].physicalLocation.region.startLine] == [12] and
             [.codeFlows[0].threadFlows[0].locations[].location.physicalLocation.region.startLine]
                 == [9, 10, 12])'
     run -0 report --all --format sarif audit.ndjson

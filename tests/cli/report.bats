@@ -253,7 +253,8 @@ END
 @test "a file out of an explorer's reply is shown by its own name, with its lines" {
     jq -Rs '{language: "Solidity", sources: {"src/Vault.sol": {content: .}}}' Vault.sol >reply.json
     targets reply.json >stream
-    finding x high 16 mine "$(jq -r '.files[0]' stream)" | jq -c '.target = "reply.json"' >>stream
+    unpacked=$(jq -r '.files[0]' stream)
+    finding x high 16 mine "$unpacked" | jq -c '.target = "reply.json"' >>stream
     ended ok mine reply.json >>stream
     run -0 report stream
     contains "$output" 'src/Vault.sol:16 of reply.json'
@@ -278,4 +279,18 @@ END
     contains "$output" $'4.\n  |         (15 more lines with --all)'
     run -0 report --all long.ndjson
     contains "$output" $'18.\n  |         19\n'
+}
+
+@test "an excerpt has the lines of the evidence, and marks where it skips" {
+    run -0 report < <(finding x high 20 | jq -c '.evidence = [{line: 5, note: "n"}]' && ended ok)
+    contains "$output" $'5 | address public owner;\n          :\n       19 | function pay'
+}
+
+@test "what an option leaves out is in no report for people" {
+    for format in text markdown sarif html; do
+        run -0 report --format "$format" --min-impact critical audit.ndjson
+        lacks "$output" 'can withdraw again'
+        run -0 report --format "$format" --baseline audit.ndjson audit.ndjson
+        lacks "$output" 'can withdraw again'
+    done
 }

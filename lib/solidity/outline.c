@@ -16,9 +16,9 @@ static bool is_one_of(struct token token, const char *const *words)
 
 #define IS_ONE_OF(token, ...) is_one_of(token, (const char *const[]){__VA_ARGS__, NULL})
 
-static char symbol_of(struct token token)
+static int symbol_of(struct token token)
 {
-    return token.kind == TOKEN_SYMBOL ? *token.start : (char)'\0';
+    return token.kind == TOKEN_SYMBOL ? *token.start : 0;
 }
 
 static size_t offset_of(const struct outliner *outliner, const char *at)
@@ -32,16 +32,16 @@ static int line_of(const struct outliner *outliner, struct token token)
 }
 
 /* Passes the `{` or `;` that ends a heading, and returns it. Braces in arguments do not count. */
-static char skip_heading(struct scanner *scanner)
+static int skip_heading(struct scanner *scanner)
 {
     int parentheses = 0;
     for (struct token token; (token = scan_code(scanner)).kind != TOKEN_END;) {
-        char symbol = symbol_of(token);
+        int symbol = symbol_of(token);
         parentheses += (symbol == '(') - (symbol == ')');
         if (symbol == ';' || (symbol == '{' && parentheses <= 0))
             return symbol;
     }
-    return '\0';
+    return 0;
 }
 
 static void skip_body(struct scanner *scanner)
@@ -72,7 +72,7 @@ static void append_parameter_types(GString *signature, struct scanner *scanner)
     for (int depth = scan_if(scanner, "("); depth > 0;) {
         struct scanner before = *scanner;
         struct token token = scan_code(scanner);
-        char symbol = symbol_of(token);
+        int symbol = symbol_of(token);
         if (token.kind == TOKEN_END || symbol == '{' || symbol == ';') {
             *scanner = before;
             break;

@@ -107,8 +107,10 @@ void source_redirect_imports(struct source *source, const char *const *paths)
             continue;
         g_string_append_len(text, source->text + copied, (gssize)(import->start - copied));
         append_string_literal(text, paths[i]);
-        for (int line = import->line; line < source_line_at(source, import->end); line++)
-            g_string_append_c(text, '\n');
+        for (size_t at = import->start; at < import->end; at++) {
+            if (source->text[at] == '\n')
+                g_string_append_c(text, '\n');
+        }
         copied = import->end;
     }
     if (copied == 0)

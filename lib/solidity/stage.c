@@ -5,7 +5,7 @@
 #include "solidity/remapping.h"
 #include "solidity/repair.h"
 #include "solidity/source.h"
-#include "sys/cache.h"
+#include "sys/cleanup.h"
 #include "sys/error.h"
 #include "sys/file.h"
 #include "sys/list.h"
@@ -13,12 +13,13 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <utime.h>
 
 #define STAGED "staged/"
 #define HASH_LENGTH 16
-
-#define FOR_EACH_FILE(node, bundle)                                                                \
-    for (GTreeNode *node = g_tree_node_first((bundle)->files); node; node = g_tree_node_next(node))
+#define DAY ((time_t)24 * 60 * 60)
+#define DAYS_KEPT 7
 
 const char *staged_name(const char *file)
 {
@@ -35,6 +36,26 @@ static bool cannot_stage(const char *path, GError **error)
     return fail(error, "cannot be unpacked into %s: %s", path, g_strerror(errno));
 }
 
+static bool is_older(const char *path, time_t age)
+{
+    struct stat about;
+    return stat(path, &about) != 0 || time(NULL) - about.st_mtime > age;
+}
+
+/* Once a day, so that a batch of thousands does not list the folder thousands of times. */
+static void remove_unused_folders(void)
+{
+    g_autofree char *staged = cache_path(STAGED), *stamp = cache_path(STAGED "swept");
+    if (!is_older(stamp, DAY) || !g_file_set_contents(stamp, "", 0, NULL))
+        return;
+    g_autoptr(GPtrArray) names = folder_names(staged);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *folder = g_build_filename(staged, names->pdata[i], NULL);
+        if (is_older(folder, DAYS_KEPT * DAY))
+            remove_tree(folder);
+    }
+}
+
 static char *make_folder(const GString *bytes, GError **error)
 {
     g_autofree char *hash =
@@ -42,8 +63,12 @@ static char *make_folder(const GString *bytes, GError **error)
     g_autofree char *relative = g_strdup_printf(STAGED "%.*s", HASH_LENGTH, hash);
     g_autofree char *folder = cache_path(relative);
     char *real = g_mkdir_with_parents(folder, 0700) == 0 ? path_real(folder) : NULL;
-    if (!real)
+    if (!real) {
         cannot_stage(folder, error);
+        return NULL;
+    }
+    utime(real, NULL);
+    remove_unused_folders();
     return real;
 }
 
@@ -107,11 +132,10 @@ static void choose_files(const struct bundle *bundle, const struct project *proj
                          const struct patterns *patterns, struct scope *scope)
 {
     bool has_own = bundle->contract;
-    FOR_EACH_FILE(file, bundle)
-    has_own = has_own || !is_set_aside(g_tree_node_key(file));
+    for (GTreeNode *file = g_tree_node_first(bundle->files); file; file = g_tree_node_next(file))
+        has_own = has_own || !is_set_aside(g_tree_node_key(file));
 
-    FOR_EACH_FILE(file, bundle)
-    {
+    for (GTreeNode *file = g_tree_node_first(bundle->files); file; file = g_tree_node_next(file)) {
         const char *name = g_tree_node_key(file);
         char *path = g_build_filename(project->root->path, name, NULL);
         bool is_audited = !has_own || !is_set_aside(name) ||
@@ -138,8 +162,7 @@ struct project *stage_bundle(const char *path, const struct patterns *patterns, 
         return NULL;
 
     g_autoptr(Project) project = project_staged(folder, manifest_of(bundle, folder));
-    FOR_EACH_FILE(file, bundle)
-    {
+    for (GTreeNode *file = g_tree_node_first(bundle->files); file; file = g_tree_node_next(file)) {
         g_autofree char *staged = g_build_filename(folder, g_tree_node_key(file), NULL);
         if (!write_file(staged, g_tree_node_value(file), error))
             return NULL;

@@ -18,9 +18,9 @@ contract() {
 
 # bank PATH [IMPORT...]: a reentrancy on line 13, with the imports on line 3.
 bank() {
-    local import imports=
-    for import in "${@:2}"; do imports+="import \"$import\"; "; done
-    put "$1" "$(head -n 2 "$BANK")" "$imports" "$(tail -n +4 "$BANK")"
+    local import line=
+    for import in "${@:2}"; do line+="import \"$import\"; "; done
+    put "$1" "$(head -n 2 "$BANK")" "$line" "$(tail -n +4 "$BANK")"
 }
 
 # lists FIELD [PATH...]: the one record in $output has exactly these there.

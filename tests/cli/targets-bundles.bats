@@ -98,6 +98,18 @@ stages() {
     cmp Bank "$staged"
 }
 
+@test "sources that went unused for a week are removed" {
+    resolves input.json
+    local old
+    old=$(jq --raw-output .root <<<"$output")
+    etherscan <"$BANK" >other.json
+    resolves other.json
+    [ -d "$old" ]
+    touch --date '8 days ago' "$AUDITAI_CACHE"/staged/*
+    stages other.json Bank.sol
+    [ ! -e "$old" ]
+}
+
 @test "a reply without Solidity says what it is" {
     etherscan </dev/null >a.json
     refuses "a.json has no source code: the contract is not verified" a.json

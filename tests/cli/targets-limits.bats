@@ -8,8 +8,7 @@ load projects
 # The sanitizers reserve terabytes of address space and much stack, so they get only the CPU limit.
 targets() (
     ulimit -t 20
-    [ -n "${AUDITAI_TEST_BIN:-}" ] && ldd "$AUDITAI_TEST_BIN/targets" | grep -q asan ||
-        ulimit -v 400000 -s 512 -n 32
+    grep -q __asan_init "$(type -P targets)" || ulimit -v 400000 -s 512 -n 32
     command targets "$@"
 )
 

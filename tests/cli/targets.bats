@@ -244,12 +244,10 @@ load projects
     contract project/src/A.sol ./Same.sol ./loop/loop/A.sol
     contract project/shared/Shared.sol
     contract project/lib/x/X.sol
-    cd project/src
-    ln -s A.sol Same.sol
-    ln -s . loop
-    ln -s ../shared ../lib/x ../../other ../../other/Secret.sol .
-    ln -s Self.sol Self.sol
-    cd ..
+    cd project
+    ln -s A.sol src/Same.sol
+    ln -s . src/loop
+    ln -s ../shared ../lib/x ../../other ../../other/Secret.sol Self.sol src/
     has_problem .
     lists files src/{A,Secret,Self}.sol shared/Shared.sol
     contains "$problem" "src/Secret.sol links to no Solidity file of the project"

@@ -83,14 +83,20 @@ static char **environment(const char *stage, const char *stub, bool private_home
     return private_home ? g_environ_setenv(envp, "HOME", stage, true) : envp;
 }
 
+/* A panic in a detector or in reading the AST, as opposed to one in downloading or writing. */
+static bool blames_code(const struct outcome *outcome)
+{
+    return outcome->code == RUST_PANIC && (strstr(outcome->errors->str, "aderyn_core") ||
+                                           strstr(outcome->errors->str, "value: Error(\""));
+}
+
 static void read_outcome(struct task *task, const struct outcome *outcome, const char *report_path)
 {
     if (outcome->failure) {
         g_autofree char *words = tool_last_words(outcome->errors->str);
         g_autofree char *failure = g_strconcat(outcome->failure, *words ? ": " : "", words, NULL);
 
-        /* Only a panic of its own, not of a library that downloads or writes, lies in the code. */
-        if (outcome->code == RUST_PANIC && strstr(outcome->errors->str, "aderyn_core")) {
+        if (blames_code(outcome)) {
             cJSON *answer = cJSON_CreateObject();
 
             json_set_string(answer, "error", failure);

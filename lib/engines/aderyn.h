@@ -13,5 +13,5 @@ bool aderyn_stage(const struct task *task, const char *stage, bool any_compiler,
 /* The answer (see engine.h) in a JSON report of any version; NULL if it is no such report. */
 cJSON *aderyn_answer(const cJSON *report, const GPtrArray *audited);
 
-/* Rewrites what would make Aderyn panic in an AST into the nearest thing that it can read. */
-void aderyn_adapt(cJSON *ast);
+/* Rewrites what would make Aderyn panic in solc's output into the nearest thing that it can read. */
+void aderyn_adapt(cJSON *output);

@@ -51,13 +51,11 @@ static bool put_answers(const struct task *task, const char *stage, GError **err
 
     if (!output)
         return false;
+    aderyn_adapt(output);
     FOR_EACH (const struct source, source, task->sources) {
         const cJSON *compiled = json_get(json_get(output, "sources"), source->name);
-        cJSON *ast = json_get(compiled, "ast");
+        g_autofree char *text = json_print(json_get(compiled, "ast"));
 
-        aderyn_adapt(ast);
-
-        g_autofree char *text = json_print(ast);
         g_string_append_printf(sections, "======= %s =======\n%s\n", source->name, text);
         g_string_append_printf(standard, "\"%s\":{\"id\":%d,\"ast\":%s},", source->name,
                                json_int(compiled, "id"), text);

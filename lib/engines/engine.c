@@ -155,14 +155,24 @@ static void explain_gaps(const struct run *run, const struct target *target, GPt
     }
 }
 
-static void conclude(const struct engine *engine, const struct target *target, enum state state,
-                     GPtrArray *reasons)
+static cJSON *status_of(const struct engine *engine, const struct target *target, enum state state,
+                        GPtrArray *reasons)
 {
     g_ptr_array_add(reasons, NULL);
 
     g_autofree char *joined = g_strjoinv("; ", (char **)reasons->pdata);
     g_autofree char *reason = text_one_line(joined);
-    stream_conclude(status_new(target->name, engine->family, state, *reason ? reason : NULL));
+    return status_new(target->name, engine->family, state, *reason ? reason : NULL);
+}
+
+static cJSON *with_compilers(cJSON *status, const struct build *build)
+{
+    cJSON *compilers = json_set(status, "compilers", cJSON_CreateArray());
+
+    FOR_EACH (const struct unit, unit, build->units)
+        if (!json_has_string(compilers, unit->version))
+            json_append_string(compilers, unit->version);
+    return status;
 }
 
 static void audit(const struct engine *engine, const GChecksum *tool_key,
@@ -200,7 +210,7 @@ static void audit(const struct engine *engine, const GChecksum *tool_key,
     if (declined && state < STATE_PARTIAL)
         add_reason(reasons,
                    g_strconcat(analysed ? "some files were skipped: " : "", declined, NULL));
-    conclude(engine, target, state, reasons);
+    stream_conclude(with_compilers(status_of(engine, target, state, reasons), build));
 }
 
 void engine_run(const struct engine *engine, const GPtrArray *targets)

@@ -66,14 +66,23 @@ static void diagnostic_free(struct diagnostic *diagnostic)
     g_free(diagnostic);
 }
 
+/* Old compilers go on to generate code, where "stack too deep" does not spoil the finished AST. */
+static bool is_about_bytecode(const cJSON *error)
+{
+    return json_is(error, "type", "CompilerError") ||
+           json_is(error, "type", "UnimplementedFeatureError");
+}
+
 GPtrArray *diagnostics_read(const cJSON *output, const struct target *target,
                             const struct solc *solc)
 {
     GPtrArray *diagnostics = g_ptr_array_new_with_free_func((GDestroyNotify)diagnostic_free);
     const cJSON *errors = json_get(output, "errors"), *error;
+    const cJSON *sources = json_get(output, "sources");
+    bool has_tree = sources && json_get(sources->child, "ast");
 
     cJSON_ArrayForEach (error, errors)
-        if (json_is(error, "severity", "error"))
+        if (json_is(error, "severity", "error") && !(has_tree && is_about_bytecode(error)))
             g_ptr_array_add(diagnostics, diagnostic_new(error, target, solc));
     return diagnostics;
 }

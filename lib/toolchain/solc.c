@@ -175,10 +175,9 @@ static GString *run_npm_build(const struct solc *solc, const char *input, GError
 {
     if (loaded.solc != solc) {
         g_autofree char *node = tool_on_path("node");
-        g_autofree char *script = toolchain_path("solc.js");
-        g_autofree char *soljson = tool_path("solc", solc->name, "soljson.js");
-        const char *argv[] = {node, "--stack-size=7000", "--no-validate-asm", script, soljson,
-                              NULL};
+        g_autofree char *script = toolchain_path("solc_worker.js");
+        g_autofree char *folder = tool_path("solc", solc->name, "");
+        const char *argv[] = {node, "--stack-size=7000", script, solc->name, folder, NULL};
 
         if (!node) {
             fail(error, "needs Node.js, which is not installed");

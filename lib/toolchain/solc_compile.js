@@ -1,0 +1,80 @@
+// Standard JSON in, standard JSON out, whatever the compiler's age.
+"use strict";
+
+/**
+ * @typedef {import("./solc_load").Soljson} Soljson
+ * @typedef {{sources: Record<string, {content: string}>}} Input
+ */
+
+/**
+ * Passes bytes through the heap: Emscripten's own wrappers use its stack, which large inputs overrun.
+ * @param {Soljson} soljson
+ * @param {import("./solc_load").Entry} entry
+ * @param {Buffer} input
+ * @returns {Buffer}
+ */
+function call(soljson, entry, input) {
+  const pointer = (soljson._solidity_alloc ?? soljson._malloc)(input.length + 1);
+  soljson.HEAPU8.set(input, pointer);
+  soljson.HEAPU8[pointer + input.length] = 0;
+  const start = entry(pointer, 0, 0);
+  const output = Buffer.from(soljson.HEAPU8.subarray(start, soljson.HEAPU8.indexOf(0, start)));
+  if (soljson._solidity_reset) soljson._solidity_reset();
+  else soljson._free(pointer);
+  return output;
+}
+
+/** @param {object} value */
+const encode = (value) => Buffer.from(JSON.stringify(value));
+
+/**
+ * By way of the interface that came before standard JSON. 0.4.11 has both, but aborts in the newer
+ * one on a syntax error.
+ * @param {Soljson} soljson
+ * @param {Input} input
+ * @returns {Buffer}
+ */
+function compileOld(soljson, input) {
+  const texts = Object.entries(input.sources).map(([name, { content }]) => [name, content]);
+  const request = encode({ sources: Object.fromEntries(texts) });
+  /** @type {{errors?: string[], sourceList?: string[], sources: Record<string, {AST: object}>}} */
+  const old = JSON.parse(call(soljson, soljson._compileJSONMulti, request).toString());
+  const errors = (old.errors ?? [])
+    .filter((text) => !/^(.*: )?Warning: /.test(text))
+    .map((text) => ({ severity: "error", formattedMessage: text }));
+  const trees = (old.sourceList ?? []).map((name, id) => [name, { id, ast: old.sources[name].AST }]);
+  return encode({ errors, sources: Object.fromEntries(trees) });
+}
+
+/**
+ * 0.4 generates bytecode even when asked only for the AST, which doubles its time. A source that
+ * sorts first, passes the type checker and fails in the generator stops it there.
+ * @param {Soljson} soljson
+ * @param {Input} input
+ * @returns {Buffer}
+ */
+function compileWithoutBytecode(soljson, input) {
+  input.sources["!"] = { content: "contract Stop { fixed a; fixed b = a; }" };
+  /** @type {{errors?: {type: string}[], sources?: Record<string, {legacyAST?: object}>}} */
+  const { errors = [], sources = {} } = JSON.parse(
+    call(soljson, soljson._compileStandard, encode(input)).toString(),
+  );
+  delete sources["!"];
+  for (const source of Object.values(sources)) delete source.legacyAST;
+  const real = errors.filter(({ type }) => type !== "UnimplementedFeatureError");
+  return encode({ errors: real, sources });
+}
+
+/**
+ * @param {Soljson} soljson
+ * @param {string} version
+ * @param {Buffer} input
+ * @returns {Buffer}
+ */
+function compile(soljson, version, input) {
+  if (soljson._solidity_compile) return call(soljson, soljson._solidity_compile, input);
+  const patch = Number(version.split(".")[2]);
+  return (patch <= 11 ? compileOld : compileWithoutBytecode)(soljson, JSON.parse(input.toString()));
+}
+
+module.exports = { compile };

@@ -63,8 +63,8 @@ static bool trusts_stub(const char *program, const char *stub)
 
 static bool link_stub(const char *home, const char *stub, GError **error)
 {
-    g_autofree char *folder = g_build_filename(home, ".svm/0.8.20", NULL);
-    g_autofree char *path = g_build_filename(folder, "solc-0.8.20", NULL);
+    g_autofree char *folder = g_build_filename(home, ".svm", STUB_VERSION, NULL);
+    g_autofree char *path = g_build_filename(folder, "solc-" STUB_VERSION, NULL);
 
     return (g_mkdir_with_parents(folder, 0700) == 0 && symlink(stub, path) == 0) ||
            fail(error, "cannot make %s: %s", path, g_strerror(errno));

@@ -44,7 +44,8 @@ static void adapt_node(struct adapter *adapter, cJSON *node, const char *type)
     else if (g_str_equal(type, "FunctionTypeName") && !json_get(node, "stateMutability"))
         json_set_string(node, "stateMutability", "nonpayable");
     else if (g_str_equal(type, "ImportDirective") &&
-             cJSON_IsNumber(json_get(cJSON_GetArrayItem(json_get(node, "symbolAliases"), 0), "foreign")))
+             cJSON_IsNumber(
+                 json_get(cJSON_GetArrayItem(json_get(node, "symbolAliases"), 0), "foreign")))
         json_set(node, "symbolAliases", cJSON_CreateArray());
 }
 

@@ -24,7 +24,7 @@ static void spoil(char *text, const char *word)
         *text = '_';
 }
 
-static bool put_sources(const struct task *task, const char *project, bool any_compiler,
+static bool put_sources(const struct task *task, const char *project, bool only_stub,
                         GError **error)
 {
     FOR_EACH (const struct source, source, task->sources) {
@@ -32,7 +32,7 @@ static bool put_sources(const struct task *task, const char *project, bool any_c
 
         spoil(text, "aderyn-ignore");
         spoil(text, "aderyn-fp");
-        if (any_compiler)
+        if (only_stub)
             spoil(text, "pragma");
         if (!put(project, source->name, text, error))
             return false;
@@ -41,13 +41,13 @@ static bool put_sources(const struct task *task, const char *project, bool any_c
     return put(project, ".ignore", "!*\n", error);
 }
 
-static bool put_answers(const struct task *task, const char *stage, GError **error)
+static bool put_answers(const struct task *task, const char *stage, const char *claimed,
+                        GError **error)
 {
     g_autoptr(cJSON) output = json_parse(task->unit->output->str, task->unit->output->len, error);
     g_autoptr(GString) sections = g_string_new(NULL);
     g_autoptr(GString) standard = g_string_new("{\"sources\":{");
-    g_autofree char *version =
-        g_strdup_printf("Version: %s+commit.00000000.Linux.g++\n", task->unit->version);
+    g_autofree char *version = g_strdup_printf("Version: %s+commit.00000000.Linux.g++\n", claimed);
 
     if (!output)
         return false;
@@ -65,9 +65,10 @@ static bool put_answers(const struct task *task, const char *stage, GError **err
            put(stage, "standard-json", standard->str, error);
 }
 
-bool aderyn_stage(const struct task *task, const char *stage, bool any_compiler, GError **error)
+bool aderyn_stage(const struct task *task, const char *stage, bool only_stub, GError **error)
 {
     g_autofree char *project = g_build_filename(stage, "project", NULL);
 
-    return put_sources(task, project, any_compiler, error) && put_answers(task, stage, error);
+    return put_sources(task, project, only_stub, error) &&
+           put_answers(task, stage, only_stub ? STUB_VERSION : task->unit->version, error);
 }

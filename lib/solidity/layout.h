@@ -3,11 +3,12 @@
 
 #include "solidity/project.h"
 
+/* In order of their distance from an audit. */
 enum role {
     ROLE_OWN,
-    ROLE_TEST, /* scripts and mocks too */
+    ROLE_STRAY, /* a file outside the source folders that its project names */
+    ROLE_TEST,  /* scripts and mocks too */
     ROLE_DEPENDENCY,
-    ROLE_STRAY,   /* a file outside the source folders that its project names */
     ROLE_CLUTTER, /* hidden or generated */
 };
 

@@ -35,13 +35,21 @@ static bool is_included(struct walk *walk, const char *path)
     return is_match;
 }
 
-/* `is_aside` says that the file is in a folder which only --include can add. */
-static void visit_file(struct walk *walk, const struct entry *entry, bool is_aside)
+/* What lies in a folder that is set aside can only be added by --include. Even that leaves out the
+ * tests of dependencies, which `--include test` does not mean. */
+static bool is_beyond_reach(enum role around, enum role role)
 {
-    bool is_asked_for = is_included(walk, entry->path);
-    if (is_aside && !is_asked_for)
+    return role == ROLE_TEST && (around == ROLE_DEPENDENCY || around == ROLE_CLUTTER);
+}
+
+static void visit_file(struct walk *walk, const struct entry *entry, enum role around)
+{
+    enum role role = role_of_file(entry);
+    if (!is_beyond_reach(around, role) && is_included(walk, entry->path))
+        role = ROLE_OWN;
+    else if (!is_wanted(walk, around))
         return;
-    enum role role = is_asked_for ? ROLE_OWN : role_of_file(entry);
+
     if (patterns_match(walk->patterns->exclude, walk->project, entry->path))
         note_path(walk, walk->scope->left_out, entry->path);
     else if (role == ROLE_STRAY)
@@ -52,52 +60,58 @@ static void visit_file(struct walk *walk, const struct entry *entry, bool is_asi
 }
 
 static void visit_folder(struct walk *walk, const char *path, const struct folder *project,
-                         bool is_aside);
+                         enum role role);
 
 static void visit_subfolder(struct walk *walk, const struct entry *entry, bool is_link,
-                            bool is_aside)
+                            enum role around)
 {
-    enum role role = is_aside ? ROLE_CLUTTER : role_of_folder(entry);
-    bool is_excluded = patterns_match(walk->patterns->exclude, walk->project, entry->path);
-    is_aside = !is_wanted(walk, role);
-    if (role != ROLE_CLUTTER && (is_excluded || (is_aside && !is_included(walk, entry->path))))
-        note_path(walk, walk->scope->left_out, entry->path);
-    if (is_excluded || (is_aside && !walk->patterns->include))
+    enum role role = role_of_folder(entry);
+    if (is_beyond_reach(around, role))
         return;
-    if (!is_link)
-        visit_folder(walk, entry->path, entry->project, is_aside);
-    else if (!is_aside || is_included(walk, entry->path))
+    bool is_excluded = patterns_match(walk->patterns->exclude, walk->project, entry->path);
+    bool is_taken =
+        (is_wanted(walk, around) && is_wanted(walk, role)) || is_included(walk, entry->path);
+    if (is_wanted(walk, around) && role != ROLE_CLUTTER && (is_excluded || !is_taken))
+        note_path(walk, walk->scope->left_out, entry->path);
+
+    if (is_excluded)
+        return;
+    if (is_link && is_taken)
         g_ptr_array_add(walk->links, g_strdup(entry->path));
+    else if (!is_link && (is_taken || walk->patterns->include))
+        visit_folder(walk, entry->path, entry->project, MAX(role, around));
 }
 
-static void visit_entry(struct walk *walk, const struct entry *entry, bool is_aside)
+static void visit_entry(struct walk *walk, const struct entry *entry, enum role around)
 {
     struct stat about = {0};
     bool is_link = lstat(entry->path, &about) == 0 && S_ISLNK(about.st_mode);
     if (is_link ? g_file_test(entry->path, G_FILE_TEST_IS_DIR) : S_ISDIR(about.st_mode))
-        visit_subfolder(walk, entry, is_link, is_aside);
+        visit_subfolder(walk, entry, is_link, around);
     else if (*entry->name != '.' && g_str_has_suffix(entry->name, ".sol"))
-        visit_file(walk, entry, is_aside);
+        visit_file(walk, entry, around);
 }
 
 /* A folder that cannot be read is listed as a file, to be named as missing from the audit. */
 static void visit_folder(struct walk *walk, const char *path, const struct folder *project,
-                         bool is_aside)
+                         enum role role)
 {
     if (!g_hash_table_add(walk->visited, g_strdup(path)))
         return;
     g_autoptr(GPtrArray) names = folder_names(path);
     if (!names) {
-        if (!is_aside)
+        if (is_wanted(walk, role))
             note_path(walk, walk->scope->files, path);
         return;
     }
     const struct folder *folder = project_folder(walk->project, path);
+    if (folder->is_marked || (role == ROLE_DEPENDENCY && folder_holds_packages(folder->parent)))
+        project = folder;
     FOR_EACH (const char, name, names) {
         g_autofree char *inner = g_build_filename(path, name, NULL);
-        struct entry entry = {inner, name, folder, folder->is_marked ? folder : project};
+        struct entry entry = {inner, name, folder, project};
         if (walk->scope->files->len <= TARGET_FILE_LIMIT)
-            visit_entry(walk, &entry, is_aside);
+            visit_entry(walk, &entry, role);
     }
 }
 
@@ -131,7 +145,7 @@ static void follow_link(struct walk *walk, const char *link)
     bool is_admitted = project_admits(project, link, real);
     if (is_admitted && (!lies_in_package(project, real) || is_included(walk, link))) {
         adopt_strays(walk, real);
-        visit_folder(walk, real, project_folder(project, real), false);
+        visit_folder(walk, real, project_folder(project, real), ROLE_OWN);
         return;
     }
     char *typed = project_typed_path(project, link);
@@ -182,7 +196,7 @@ bool scope_of_folder(struct project *project, const struct patterns *patterns, s
     g_autoptr(GPtrArray) strays = paths_new();
     struct walk walk = {project, patterns, scope, names_tests(project), visited, links, strays};
 
-    visit_folder(&walk, project->named->path, project->named, false);
+    visit_folder(&walk, project->named->path, project->named, ROLE_OWN);
     FOR_EACH (const char, link, links)
         follow_link(&walk, link);
     warn_of_surprises(&walk);

@@ -142,6 +142,7 @@ load projects
 @test "--include adds, --exclude takes away, and naming tests audits them" {
     foundry_project
     contract lib/forge-std/src/Test.sol
+    contract lib/forge-std/test/Own.t.sol
     resolves --include test --include 'lib/vaults/src/V*' --exclude legacy --exclude '**/Fees.sol' .
     lists files src/Bank.sol test/Bank.t.sol lib/vaults/src/Vault.sol
     resolves test

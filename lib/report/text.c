@@ -9,7 +9,7 @@
 #include "sys/list.h"
 #include "sys/text.h"
 
-enum { LABEL_WIDTH = 12, LOW_PLACES_SHOWN = 5, DESCRIPTION_LINES = 6, LEAST_CODE_WIDTH = 24 };
+enum { LABEL_WIDTH = 12, LOW_PLACES_SHOWN = 5, DESCRIPTION_LINES = 6 };
 
 /* A label that keeps an engine's lines from passing for ours, or for a CI runner's commands. */
 #define CONTINUED "|"
@@ -145,18 +145,29 @@ static void put_in_full(const struct page *page, const struct entry *entry)
     put(page, PLAIN, "\n");
 }
 
-static void put_in_brief(const struct page *page, const struct entry *entry)
+/* On a screen, a long path would leave no room for the code, so it gets a line of its own, once. */
+static void put_in_brief(const struct page *page, const struct entry *entry,
+                         const struct entry *previous)
 {
     g_autofree char *place = say_place(entry);
     g_autofree char *code = excerpt_first_line(entry);
-    long room = MAX(page->screen.columns - LABEL_WIDTH - g_utf8_strlen(place, -1) - 2,
-                    (long)LEAST_CODE_WIDTH);
+    long room = page->screen.columns - LABEL_WIDTH;
+    bool apart = code && page->screen.columns && g_utf8_strlen(place, -1) > room / 3;
 
-    if (code && page->screen.columns && g_utf8_strlen(code, -1) > room)
+    if (!apart || !previous || !g_str_equal(previous->location.file, entry->location.file)) {
+        put(page, DIM, "  %-*s", LABEL_WIDTH - 2, "At");
+        put(page, CYAN, "%s", place);
+        put(page, PLAIN, "%s", code && !apart ? "  " : "\n");
+    }
+    if (!code)
+        return;
+    if (apart)
+        put(page, DIM, "%*d | ", LABEL_WIDTH - 3, entry->location.line);
+    else
+        room -= g_utf8_strlen(place, -1) + 2;
+    if (page->screen.columns && g_utf8_strlen(code, -1) > room)
         g_strlcpy(g_utf8_offset_to_pointer(code, room - 3), "...", sizeof "...");
-    put(page, DIM, "  %-*s", LABEL_WIDTH - 2, "At");
-    put(page, CYAN, "%s", place);
-    put(page, PLAIN, "%s%s\n", code ? "  " : "", code ? code : "");
+    put(page, PLAIN, "%s\n", code);
 }
 
 /* Places that follow one another with the same agreement share the line that tells it. */
@@ -170,7 +181,7 @@ static void put_low_group(const struct page *page, const GPtrArray *group)
         g_autofree char *agreement = say_agreement(group->pdata[i]);
         g_autofree char *next = i + 1 < shown ? say_agreement(group->pdata[i + 1]) : NULL;
 
-        put_in_brief(page, group->pdata[i]);
+        put_in_brief(page, group->pdata[i], i > 0 ? group->pdata[i - 1] : NULL);
         if (group->len == 1 && !strchr(json_text(first->record, "description"), '\n'))
             put_description(page, first);
         if (g_strcmp0(agreement, next) != 0)

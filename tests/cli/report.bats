@@ -51,6 +51,15 @@ END
     contains "$output" 'and 22 more'
 }
 
+@test "on a narrow screen, low findings name their file once and keep their code" {
+    { finding x low 9 && finding x low 10 && ended ok; } >lows.ndjson
+    NO_COLOR=1 run -0 script -qec 'stty cols 40; report lows.ndjson' /dev/null
+    contains "${output//$'\r'/}" '  At        Vault.sol:9
+        9 | uint256 amount = balances...
+       10 | (bool sent, ) = msg.sende...
+'
+}
+
 @test "colour and wrapping are for terminals, and NO_COLOR is respected" {
     export TERM=xterm
     run -0 script -qec 'stty cols 60; report audit.ndjson' /dev/null

@@ -11,7 +11,7 @@ static bool is_markup(const char *text, const char *at)
 {
     if (*at == '_')
         return at == text || !g_ascii_isalnum(at[-1]) || !g_ascii_isalnum(at[1]);
-    if (strchr("\\`*[]<>&|~#$@", *at) || g_str_has_prefix(at, "://"))
+    if (strchr("\\`*[<>&|~#$@", *at) || g_str_has_prefix(at, "://"))
         return true;
     if (*at == '.' && at - text >= 3 && g_ascii_strncasecmp(at - 3, "www", 3) == 0)
         return true;

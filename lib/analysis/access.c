@@ -102,7 +102,7 @@ static const struct value *affirmed(const struct claim *claim)
     return claim->relation == AT_MOST && value_is_number(claim->left, 0) ? NULL : claim->right;
 }
 
-static bool is_amount(const struct slot *slot)
+bool slot_is_amount(const struct slot *slot)
 {
     FOR_EACH (const struct step, write, slot->writes)
         if (type_bits(slot->type) && !value_is(write->value, "|") && !value_is(write->value, "&") &&
@@ -126,7 +126,7 @@ static enum access lookup_access(const struct claim *claim)
         return ACCESS_MEMBER;
     if (lookup->kind == VALUE_REPLY)
         return CLAMP(trust_in(lookup->operands[0]), ACCESS_MEMBER, ACCESS_APPOINTED);
-    if (is_amount(lookup->slot))
+    if (slot_is_amount(lookup->slot))
         return ACCESS_MEMBER;
 
     /* A limit such as `spent[msg.sender] <= cap[msg.sender]` holds for a stranger too. */

@@ -11,4 +11,7 @@ enum access claim_access(const struct claim *claim);
 /* The state that a claim looks the caller up in, or compares them with; or NULL. */
 const struct value *claim_authority(const struct claim *claim);
 
+/* Whether it holds a sum that is added to or taken from, as opposed to a rank or a flag. */
+bool slot_is_amount(const struct slot *slot);
+
 const char *access_name(enum access access);

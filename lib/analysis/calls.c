@@ -15,6 +15,12 @@ bool call_is(const struct call *call, const char *names)
     return call && word_among(call->name, names);
 }
 
+bool call_is_receiver_hook(const struct call *call)
+{
+    return call_is(call, "onERC721Received onERC1155Received onERC1155BatchReceived "
+                         "tokensReceived onTokenTransfer onTransferReceived tokenFallback");
+}
+
 /* ERC-20 and ERC-721 share transferFrom; only the former returns a value. */
 static bool moves_nft(const struct call *call)
 {
@@ -98,8 +104,9 @@ bool outsider_chooses(const struct value *address)
 {
     if (!address || !address->step)
         return false;
-    if (address->origins & FROM_SENDER && address->step->entry->end &&
-        address->step->entry->end->access <= ACCESS_UNKNOWN)
+
+    const struct step *end = address->step->entry->end;
+    if (address->origins & FROM_SENDER && end && end->access <= ACCESS_UNKNOWN)
         return true;
     return value_find(address, stored_by_outsider, NULL) != NULL;
 }

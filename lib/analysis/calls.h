@@ -9,6 +9,9 @@ const struct value *call_argument(const struct call *call, unsigned position);
 /* Whether the called function has one of these names, given as "transfer transferFrom". */
 bool call_is(const struct call *call, const char *names);
 
+/* Whether it tells a recipient of the tokens that they have been sent. */
+bool call_is_receiver_hook(const struct call *call);
+
 enum asset { ASSET_ETHER, ASSET_TOKEN, ASSET_NFT };
 
 struct payment {

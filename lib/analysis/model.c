@@ -47,13 +47,29 @@ static void add_internal_entries(struct contract *contract, GHashTable *inlined)
             g_ptr_array_remove_index(contract->entries, i);
 }
 
-struct contract *contract_model(const struct ast *ast, const struct node *node)
+static struct contract *contract_new(const struct ast *ast, const struct node *node)
 {
     struct pool *pool = pool_new();
     struct contract *contract = pool_alloc(pool, sizeof *contract);
-    g_autoptr(GHashTable) inlined = g_hash_table_new(NULL, NULL);
 
     *contract = (struct contract){node->name, node, ast, pool_list(pool), pool_list(pool), pool};
+    return contract;
+}
+
+struct contract *constructor_model(const struct ast *ast, const struct node *node)
+{
+    struct contract *contract = contract_new(ast, node);
+
+    g_ptr_array_add(contract->entries, trace_entry(contract, ENTRY_CONSTRUCTOR, node));
+    settle_contract(contract);
+    return contract;
+}
+
+struct contract *contract_model(const struct ast *ast, const struct node *node)
+{
+    struct contract *contract = contract_new(ast, node);
+    g_autoptr(GHashTable) inlined = g_hash_table_new(NULL, NULL);
+
     if (!(node->traits & IS_LIBRARY)) {
         add_entry(contract, trace_entry(contract, ENTRY_CONSTRUCTOR, node), inlined);
         FOR_EACH (const struct node, base, node->parameters)

@@ -85,6 +85,7 @@ struct value {
     unsigned influences; /* also through keys, the arguments of calls, and earlier transactions */
     guint64 identity, form; /* for value_same and value_alike */
     unsigned index;         /* in entry->values */
+    bool matters; /* it bears on a check, a call, a result, or a write other than a running sum */
     unsigned count;
     const struct value *operands[];
 };
@@ -188,6 +189,7 @@ struct contract {
 };
 
 struct contract *contract_model(const struct ast *ast, const struct node *node);
+struct contract *constructor_model(const struct ast *ast, const struct node *node); /* alone */
 void contract_free(struct contract *contract);
 
 /* Whether writing one can change the other. */

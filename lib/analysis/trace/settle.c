@@ -1,6 +1,6 @@
 /* What can be known only once a whole graph stands: which steps matter, dominators, reachability,
  * which reads give the same value, and what flows through storage from one call to the next. */
-#include "analysis/calls.h"
+#include "analysis/effects.h"
 #include "analysis/flow.h"
 #include "analysis/trace/tracer.h"
 #include "analysis/value.h"
@@ -202,6 +202,7 @@ void settle_entry(struct entry *entry)
     find_dominators(entry);
     find_reach(entry);
     find_identities(entry);
+    settle_uses(entry);
 }
 
 static void index_access(const struct contract *contract, const struct step *step)

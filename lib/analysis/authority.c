@@ -1,0 +1,109 @@
+#include "analysis/authority.h"
+#include "analysis/access.h"
+#include "analysis/effects.h"
+#include "analysis/value.h"
+
+static bool consults(const struct claim *claim, const void *slot)
+{
+    const struct value *state =
+        (claim->left->influences | claim->right->influences) & (FROM_CALLER | FROM_TX_ORIGIN)
+            ? claim_authority(claim)
+            : NULL;
+
+    if (!state || state->slot != slot || slot_is_amount(slot))
+        return false;
+    for (unsigned i = 0; i < state->count; i++)
+        if (state->operands[i]->origins & FROM_ARGUMENT && !value_is_caller(state->operands[i]))
+            return false;
+    return true;
+}
+
+static int gravity(const struct step *step)
+{
+    struct payment payment;
+
+    if (!step || !step_is_effect(step))
+        return 0;
+    if (step->kind == STEP_DESTROY || (step->call && step->call->kind == CALL_DELEGATE))
+        return 3;
+    return step_pays(step, &payment) ? 2 : 1;
+}
+
+const struct step *slot_commands(const struct contract *contract, const struct slot *slot)
+{
+    const struct step *gravest = NULL;
+
+    FOR_EACH (const struct entry, entry, contract->entries) {
+        if (!entry_is_callable(entry) || !entry_relies_on_slot(entry, slot))
+            continue;
+
+        g_autofree const struct step **guards = guards_of(entry, consults, slot);
+        FOR_EACH (const struct step, step, entry->steps)
+            if (guards[step->index] && gravity(step) > gravity(gravest))
+                gravest = step;
+    }
+    return gravest;
+}
+
+static bool is_also_granted_from_above(const struct slot *slot)
+{
+    FOR_EACH (const struct step, write, slot->writes)
+        if (write->access >= ACCESS_MEMBER && write->access != ACCESS_UNKNOWN &&
+            !value_is_number(write->value, 0) &&
+            (write->access == ACCESS_DEPLOYER || !keyed_by(write->place, FROM_CALLER)))
+            return true;
+    return false;
+}
+
+const struct step *write_appoints(const struct step *write)
+{
+    const struct value *place = write->place;
+    const struct value *named = place->count ? place->operands[place->count - 1] : write->value;
+
+    if (place->count && type_is_address(place->slot->type) && !(named->origins & FROM_SENDER))
+        named = write->value;
+    if (place->slot->is_unknown || !(named->origins & FROM_SENDER) ||
+        value_is_number(write->value, 0))
+        return NULL;
+    /* To sign oneself up is no fault, unless others must be let in by someone. */
+    if (place->count && keyed_by(place, FROM_CALLER) && !is_also_granted_from_above(place->slot))
+        return NULL;
+    return slot_commands(write->entry->contract, place->slot);
+}
+
+bool contract_has_admin(const struct contract *contract)
+{
+    FOR_EACH (const struct entry, entry, contract->entries)
+        if (entry_is_callable(entry) && entry->end->access >= ACCESS_APPOINTED)
+            return true;
+    return false;
+}
+
+static bool is_hash(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->origins & FROM_ARGUMENT &&
+           (value_is(value, "keccak256") || value_is(value, "sha256"));
+}
+
+static bool is_a_hurdle(const struct claim *claim, const void *unused)
+{
+    unsigned origins = claim->left->origins | claim->right->origins;
+    unsigned influences = claim->left->influences | claim->right->influences;
+
+    (void)unused;
+    if (origins & (FROM_PAYMENT | FROM_SIGNATURE | FROM_REPLY | FROM_TIME | FROM_HEIGHT))
+        return !value_is(claim->left, "code") && !value_is(claim->right, "code");
+    if (claim->relation == EQUAL && value_find(claim->left, is_hash, NULL))
+        return true;
+    return claim->relation >= BELOW && origins & FROM_STATE && influences & FROM_SENDER &&
+           claim->right->kind != VALUE_CONSTANT && !(claim->right->origins & FROM_ARGUMENT) &&
+           claim->right->influences & (FROM_CALLER | FROM_PAYMENT) &&
+           value_plain(claim->right)->slot &&
+           value_plain(claim->right)->slot->writers <= ACCESS_MEMBER;
+}
+
+bool step_is_earned(const struct step *step)
+{
+    return entry_is_paid(step->entry) || guard_of(step, is_a_hurdle, NULL);
+}

@@ -1,0 +1,18 @@
+/* The state that says who is in charge: an owner, a set of admins, a table of roles. */
+#pragma once
+
+#include "analysis/model.h"
+
+/* A step that only those named in the slot can reach, as the gravest of its kind; or NULL. What
+ * belongs to an item or an account, such as its holder or an allowance, is no authority. */
+const struct step *slot_commands(const struct contract *contract, const struct slot *slot);
+
+/* If the write lets the sender name who is in charge, the step that this gives them; or NULL. */
+const struct step *write_appoints(const struct step *write);
+
+/* Whether some step of the contract is kept for privileged callers. */
+bool contract_has_admin(const struct contract *contract);
+
+/* Whether getting to the step takes something that a passer-by lacks: a payment, a secret, a
+ * signature, a standing in the contract's state, or the passing of a deadline. */
+bool step_is_earned(const struct step *step);

@@ -1,0 +1,26 @@
+/* Anyone can make the contract destroy itself, or at least send all its ether away. */
+#include "analysis/authority.h"
+#include "analysis/rule.h"
+
+static bool awaits_state(const struct claim *claim, const void *unused)
+{
+    (void)unused;
+    return (claim->left->origins | claim->right->origins) & FROM_STATE &&
+           !((claim->left->origins | claim->right->origins) & FROM_CALLER);
+}
+
+void rule_open_selfdestruct(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH_STEP (step, STEP_DESTROY, entry) {
+        /* A contract may let anyone wind it up once it is finished, in favour of a fixed heir. */
+        bool winds_up = !(step->value->origins & FROM_SENDER) && guard_of(step, awaits_state, NULL);
+
+        if (step->access != ACCESS_ANYONE || winds_up || step_is_earned(step))
+            continue;
+
+        cJSON *finding =
+            audit_report(audit, "open-selfdestruct", step, step_entry_site(step),
+                         "%s lets anyone run `%s`.", entry->name, node_text(step->node));
+        audit_evidence(finding, step, "the contract gives up all its ether, and its code");
+    }
+}

@@ -30,6 +30,11 @@ static bool is_hash(const struct value *value)
            value_is(value, "ripemd160");
 }
 
+static bool is_any_hash(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return is_hash(value);
+}
+
 static bool is_scrambled(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return (is_hash(value) && block_data_in(value)) || value_is(value, "block.prevrandao") ||
@@ -82,10 +87,46 @@ static bool is_only_passed_on(const struct value *hash)
     return true;
 }
 
+static bool is_beacon(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is(value, "block.prevrandao") || value_is(value, "block.difficulty");
+}
+
+/* A hash that is taken for a number is a draw, unless it names something. */
+static bool is_taken_for_number(const struct value *hash)
+{
+    bool is_number = false;
+
+    FOR_EACH (const struct value, value, hash->step->entry->values) {
+        for (unsigned i = 0; i < value->count; i++) {
+            if (value_plain(value->operands[i]) != hash)
+                continue;
+            if (value->kind == VALUE_PLACE || value->kind == VALUE_REPLY ||
+                value->kind == VALUE_SUCCESS)
+                return false;
+            is_number |= value_is(value, "cast") && type_bits(value->type) == 256;
+        }
+    }
+    return is_number;
+}
+
+/* With no secret and no reply in it, the hash of the caller is known before the call is sent. */
+static bool is_hash_of_caller(const struct value *number)
+{
+    return is_hash(value_plain(number)) && number->origins & FROM_CALLER &&
+           !(number->influences & (FROM_ARGUMENT | FROM_REPLY | FROM_UNKNOWN));
+}
+
 const struct value *step_draws(const struct step *step)
 {
     const struct value *value = step->value;
 
+    if (step_computes(step, "%") && is_hash_of_caller(value->operands[0]))
+        return value->operands[0];
+    if (step->kind == STEP_CHECK)
+        return value->origins & FROM_BLOCK && !value_find(value, is_any_hash, NULL)
+                   ? value_find(value, is_beacon, NULL)
+                   : NULL;
     if (!value || !(value->influences & BLOCK_DATA) || value->count == 0)
         return NULL;
     if (step_computes(step, "%") && is_dice(value->operands[0], value->operands[1]) &&
@@ -98,5 +139,10 @@ const struct value *step_draws(const struct step *step)
         return NULL;
     if (value_is(value, "blockhash"))
         return is_only_passed_on(value) ? NULL : value;
-    return is_hash(value) && value->origins & FROM_BLOCK ? value : NULL;
+    if (!is_hash(value))
+        return NULL;
+    return value->origins & FROM_BLOCK ||
+                   (value->origins & BLOCK_DATA && is_taken_for_number(value))
+               ? value
+               : NULL;
 }

@@ -25,6 +25,11 @@ const struct value *value_formula(const struct value *value)
     return inner == value ? value : value_formula(inner);
 }
 
+bool value_is_quotient(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is_binary(value_formula(value), "/");
+}
+
 bool step_computes(const struct step *step, const char *symbol)
 {
     return step->kind == STEP_ARITHMETIC && value_is_binary(step->value, symbol);

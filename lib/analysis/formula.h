@@ -11,6 +11,9 @@ const struct value *value_unless_zero(const struct value *value);
 /* The operation that gives the value, seen through casts and value_unless_zero. */
 const struct value *value_formula(const struct value *value);
 
+/* A value_test. */
+bool value_is_quotient(const struct value *value, const void *unused);
+
 /* Whether the step is arithmetic with that binary operator. */
 bool step_computes(const struct step *step, const char *symbol);
 

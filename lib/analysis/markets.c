@@ -155,11 +155,18 @@ const struct value *balance_holder(const struct value *value)
     return NULL;
 }
 
+bool is_own_balance(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is(balance_holder(value), "this");
+}
+
 unsigned reply_origins(const struct call *call)
 {
     if (call_is(call, "balanceOf"))
         return FROM_BALANCE;
-    if (call_is(call, SPOT_QUOTES " " POOL_HOLDINGS))
+    bool is_curve_balance = call_is(call, "balances") && call->arguments->len == 1 &&
+                            !type_is_address(call_argument(call, 0)->type);
+    if (is_curve_balance || call_is(call, SPOT_QUOTES " " POOL_HOLDINGS))
         return FROM_RESERVES;
     if (call_is(call,
                 UNDATED_FEEDS " " DATED_FEEDS " " AVERAGES " getRoundData getPriceNoOlderThan"))

@@ -10,7 +10,7 @@
     "quoteExactInput quoteExactInputSingle quoteExactOutput quoteExactOutputSingle get_dy get_dx " \
     "get_dy_underlying calc_withdraw_one_coin calc_token_amount last_prices getSpotPrice"
 
-/* Calls whose reply is what a pool holds now. */
+/* Calls whose reply is what a pool holds now. Curve's balances(i) is one too. */
 #define POOL_HOLDINGS "getReserves getPoolTokens get_balances"
 
 /* Calls to a feed that give no time with the price. */
@@ -39,6 +39,9 @@ bool step_trades(const struct step *step, struct trade *trade);
 
 /* If the value is an account's balance of ether or of a token, that account. */
 const struct value *balance_holder(const struct value *value);
+
+/* A value_test: whether it is this contract's balance. */
+bool is_own_balance(const struct value *value, const void *unused);
 
 /* Whether the value is the reply to a call of one of these names. */
 bool value_replies_to(const struct value *value, const char *names);

@@ -40,6 +40,8 @@ struct range prove_true_range(struct prover *prover, const struct value *value)
         right.low = right.high;
 
     struct range result = range_apply(value->name, left, right);
+    if (prover->estimates && value_is(value, "**") && second->kind != VALUE_ARGUMENT)
+        result.high = fminl(result.high, 1e18L); /* a unit, from a count of decimals */
     if (is_in_order)
         result.low = fmaxl(result.low, 0);
     return result;

@@ -56,6 +56,30 @@ static bool demands_share(const struct claim *claim, const void *weight)
             (bar->kind == VALUE_CONSTANT && bar->number >= 1e20L));
 }
 
+static bool moves_with_tokens(const struct slot *slot)
+{
+    FOR_EACH (const struct step, write, slot->writes)
+        if (g_str_equal(write->entry->function->name, "transfer"))
+            return true;
+    return false;
+}
+
+static bool is_correction(const struct value *value, const void *ledger)
+{
+    return value->kind == VALUE_STATE && value->count > 0 && value->slot != ledger &&
+           moves_with_tokens(value->slot);
+}
+
+/* A dividend token corrects each holder's claim on every transfer, and is safe. */
+static bool pays_for_holding(const struct step *step, const struct value *weight)
+{
+    struct payment payment;
+
+    return step_pays(step, &payment) && !payment.from && moves_with_tokens(weight->slot) &&
+           value_contains(payment.amount, weight) &&
+           !value_find(payment.amount, is_correction, weight->slot);
+}
+
 /* A count that is not the caller's own account, and that does not follow the tokens when they
  * move, as delegated votes do. */
 static bool is_tally(const struct step *write, const struct value *weight)
@@ -65,9 +89,8 @@ static bool is_tally(const struct step *write, const struct value *weight)
     for (unsigned i = 0; i < write->place->count; i++)
         if (value_is_caller(write->place->operands[i]))
             return false;
-    FOR_EACH (const struct step, other, write->place->slot->writes)
-        if (g_str_equal(other->entry->function->name, "transfer"))
-            return false;
+    if (moves_with_tokens(write->place->slot))
+        return false;
     return value_is_binary(sum, "+") && value_same(value_plain(sum->operands[1]), weight);
 }
 
@@ -120,5 +143,8 @@ void rule_borrowed_balance(struct audit *audit, const struct entry *entry)
         FOR_EACH_STEP (write, STEP_WRITE, entry)
             if (write->place->count > 0 && is_tally(write, read->value))
                 report(audit, read, write, "it is added to a tally");
+        FOR_EACH_STEP (step, STEP_CALL, entry)
+            if (pays_for_holding(step, read->value))
+                report(audit, read, step, "it sets the amount paid");
     }
 }

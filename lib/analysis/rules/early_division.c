@@ -30,11 +30,6 @@ static bool rounds_on_purpose(const struct value *quotient, const struct value *
             divisor->kind == VALUE_CONSTANT);
 }
 
-static bool is_quotient(const struct value *value, const void *unused G_GNUC_UNUSED)
-{
-    return value_is_binary(value_formula(value), "/");
-}
-
 /* a - a / b * b is a remainder, however b is spelled. */
 static bool gives_remainder(const struct value *quotient, const struct value *product)
 {
@@ -51,7 +46,7 @@ void rule_early_division(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         for (unsigned i = 0; step_computes(step, "*") && i < 2; i++) {
             const struct value *quotient =
-                value_may_be(value_plain(step->value->operands[i]), is_quotient, NULL);
+                value_may_be(value_plain(step->value->operands[i]), value_is_quotient, NULL);
             const struct value *factor = step->value->operands[1 - i];
             if (!quotient ||
                 quotient->index > step->value->index) /* from an earlier turn of a loop */

@@ -36,10 +36,8 @@ static bool is_proceeds(const struct value *value, const void *context)
 {
     const struct step *trade = context;
 
-    for (unsigned i = 0; call_is(trade->call, "swap") && i < 2; i++)
-        if (value->origins & FROM_RESERVES && value_is(value, "/") &&
-            value_contains(call_argument(trade->call, i), value))
-            return true;
+    if (call_is(trade->call, "swap") && value_replies_to(value, POOL_HOLDINGS))
+        return true;
     return (value->kind == VALUE_REPLY && value->step == trade) ||
            (balance_holder(value) && step_reaches(trade, value->step));
 }
@@ -70,30 +68,59 @@ static bool bounds_proceeds(const struct claim *claim, const void *trade)
             (is_stated(claim->right, trade) && value_find(claim->left, is_proceeds, trade)));
 }
 
+/* The limit is no protection when a stranger sets it for funds that are not theirs. */
+static bool is_set_by_stranger(const struct step *step, const struct value *limit)
+{
+    struct payment payment;
+    bool spends_holdings = false;
+
+    if (!limit || limit->origins != FROM_ARGUMENT || step->access != ACCESS_ANYONE ||
+        step->entry->function->traits & IS_PAYABLE)
+        return false;
+    FOR_EACH (const struct step, other, step->entry->steps)
+        if (other->kind == STEP_WRITE
+                ? other->place->influences & FROM_CALLER
+                : step_pays(other, &payment) && (payment.from || payment.to->origins & FROM_SENDER))
+            return false;
+    FOR_EACH (const struct value, argument, step->call->arguments) {
+        if (argument->origins & FROM_CALLER)
+            return false;
+        spends_holdings |= value_find(argument, is_own_balance, NULL) != NULL;
+    }
+    return spends_holdings;
+}
+
+static const char *flaw_of(const struct step *step, const struct trade *trade)
+{
+    if (is_quoted_now(trade->least) || is_quoted_now(trade->most))
+        return "takes its limit from the pool's own present quote";
+    if ((trade->least && is_next_to_nothing(trade->least)) || is_boundless(trade->most) ||
+        (trade->is_raw && is_raw_and_open(step)))
+        return "accepts any price";
+    return is_set_by_stranger(step, trade->least)
+               ? "lets anyone set the limit for the contract's own funds"
+               : NULL;
+}
+
 void rule_no_slippage_bound(struct audit *audit, const struct entry *entry)
 {
     struct trade trade;
 
     FOR_EACH_STEP (step, STEP_CALL, entry) {
-        if (!step_trades(step, &trade))
+        const char *flaw = step_trades(step, &trade) ? flaw_of(step, &trade) : NULL;
+        if (!flaw || entry_comparing(entry, bounds_proceeds, step))
             continue;
 
-        bool is_quoted = is_quoted_now(trade.least) || is_quoted_now(trade.most);
-        bool is_open = (trade.least && is_next_to_nothing(trade.least)) ||
-                       is_boundless(trade.most) || (trade.is_raw && is_raw_and_open(step));
-        if ((!is_open && !is_quoted) || entry_comparing(entry, bounds_proceeds, step))
-            continue;
+        const struct value *quote =
+            value_source(trade.least ? trade.least : trade.most, FROM_RESERVES);
 
         cJSON *finding = audit_report(
             audit, "no-slippage-bound", step, NULL,
             "The call of %s %s, so an attacker can move the pool's price just before it, move it "
             "back just after, and keep the difference.",
-            step->call->name,
-            !is_quoted ? "accepts any price" : "takes its limit from the pool's own present quote");
-        if (is_quoted)
-            audit_evidence(
-                finding, value_source(trade.least ? trade.least : trade.most, FROM_RESERVES)->step,
-                "the quote already reflects the attacker's trade");
+            step->call->name, flaw);
+        audit_evidence(finding, quote ? quote->step : NULL,
+                       "the quote already reflects the attacker's trade");
         audit_evidence(finding, step, "the trade goes through at the attacker's price");
     }
 }

@@ -4,15 +4,24 @@
 #include "analysis/rule.h"
 #include "analysis/search.h"
 
+enum { AMOUNT_BITS = 96 }; /* narrower numbers are ticks and indexes, which callers have bounded */
+
 static bool is_set_by_outsider(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value->kind == VALUE_STATE && value->slot->writers <= ACCESS_MEMBER &&
            value->slot->origins & FROM_ARGUMENT;
 }
 
+static bool is_length(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is(value, ".length");
+}
+
+/* A list's length less one is an index, and a wrong one reverts. */
 static bool is_stated(const struct value *value)
 {
-    return value->origins && !(value->origins & ~(FROM_ARGUMENT | FROM_PAYMENT));
+    return value->origins && !(value->origins & ~(FROM_ARGUMENT | FROM_PAYMENT)) &&
+           !value_find(value, is_length, NULL);
 }
 
 static bool is_stated_plus_fee(const struct value *value)
@@ -25,6 +34,8 @@ static bool is_stated_plus_fee(const struct value *value)
  * subtraction needs an operand that the caller states outright. */
 static bool outsider_drives(const struct step *step)
 {
+    if (step->loop && value_is_number(step->value->operands[1], 1))
+        return false;
     if (step_computes(step, "-"))
         return is_stated(step->value->operands[0]) || is_stated(step->value->operands[1]) ||
                is_stated_plus_fee(value_formula(step->value->operands[1]));
@@ -80,9 +91,10 @@ void rule_overflow(struct audit *audit, const struct entry *entry)
                                                             : "overflow";
 
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
-        if (!step->wraps || !(is_helper || outsider_can_reach(step)) || !outsider_drives(step) ||
-            step_in_numeric_kernel(step) || !likely_to_wrap(step) || is_examined(step->value) ||
-            is_bounded_by_ledger(step))
+        if (!step->wraps ||
+            !(is_helper ? type_bits(step->value->type) >= AMOUNT_BITS : outsider_can_reach(step)) ||
+            !outsider_drives(step) || step_in_numeric_kernel(step) || !likely_to_wrap(step) ||
+            is_examined(step->value) || is_bounded_by_ledger(step))
             continue;
 
         cJSON *finding = audit_report(

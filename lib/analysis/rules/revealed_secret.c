@@ -32,7 +32,8 @@ static bool tests_secret(const struct claim *claim, const void *receiver)
 {
     if (claim->relation == UNEQUAL)
         return value_is_number(claim->right, 0) && is_lookup_by_secret(claim->left, NULL);
-    return claim->relation == EQUAL && is_hash_of_arguments(claim->left, NULL) &&
+    return claim->relation == EQUAL && !(claim->left->origins & FROM_CALLER) &&
+           value_may_be(claim->left, is_hash_of_arguments, NULL) &&
            !(claim->right->origins & FROM_ARGUMENT) &&
            !value_trace(claim->right, is_caller, NULL) && !value_contains(claim->left, receiver);
 }

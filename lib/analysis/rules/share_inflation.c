@@ -8,9 +8,15 @@
 
 #define ENOUGH_SHARES 1000
 
-static bool is_own_balance(const struct value *value, const void *unused G_GNUC_UNUSED)
+/* amount * supply / assets, or amount / (assets / supply), times any scale. */
+static const struct value *supply_in(const struct value *shares, unsigned guess)
 {
-    return value_is(balance_holder(value), "this");
+    const struct value *product = value_formula(shares->operands[0]);
+    const struct value *rate = value_may_be(shares->operands[1], value_is_quotient, NULL);
+
+    if (rate)
+        return guess == 0 ? value_plain(value_formula(rate)->operands[1]) : NULL;
+    return value_is_binary(product, "*") ? value_plain(product->operands[guess]) : NULL;
 }
 
 static bool is_empty(const struct claim *claim, const void *supply)
@@ -68,12 +74,10 @@ void rule_share_inflation(struct audit *audit, const struct entry *entry)
         if (!step_computes(step, "/") || step->access > ACCESS_UNKNOWN)
             continue;
 
-        const struct value *product = value_formula(step->value->operands[0]);
         const struct value *balance = value_find(step->value->operands[1], is_own_balance, NULL);
-        for (unsigned i = 0;
-             balance && !balance->step->loop && value_is_binary(product, "*") && i < 2; i++) {
-            const struct value *supply = value_plain(product->operands[i]);
-            const struct step *issue = issuing(step->value, supply);
+        for (unsigned i = 0; balance && !balance->step->loop && i < 2; i++) {
+            const struct value *supply = supply_in(step->value, i);
+            const struct step *issue = supply ? issuing(step->value, supply) : NULL;
             if (!issue || has_floor(entry, supply))
                 continue;
 

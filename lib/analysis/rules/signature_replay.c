@@ -4,25 +4,59 @@
 #include "analysis/rule.h"
 #include "analysis/search.h"
 #include "analysis/signatures.h"
+#include "analysis/words.h"
+
+static bool is_at(const struct value *value, const void *place)
+{
+    return value->kind == VALUE_STATE && value_alike(value, place);
+}
 
 /* A mark is tested for equality; a counter is compared with a number that was signed. A balance
  * that merely suffices is neither, and nor is a lock. */
 static bool tests_mark(const struct claim *claim, const void *context)
 {
     const struct step *write = context;
-    const struct slot *slot = write->place->slot;
     const struct value *value = value_formula(write->value);
-    bool on_left = value_reading(claim->left, slot);
+    bool on_left = value_find(claim->left, is_at, write->place);
+    const struct value *other = on_left ? claim->right : claim->left;
 
-    if (!on_left && !value_reading(claim->right, slot))
+    if (!on_left && !value_find(claim->right, is_at, write->place))
         return false;
     if (claim->relation >= BELOW && value_is_binary(value, "-"))
         return false;
-    if (claim->relation >= BELOW && value_is_binary(value, "+") && write->place->count == 0)
-        return value_is_number(value->operands[1], 1) &&
-               (on_left ? claim->right : claim->left)->kind == VALUE_ARGUMENT;
-    return write->place->count > 0 ||
-           (on_left ? claim->right : claim->left)->origins & FROM_ARGUMENT;
+    if (write->place->count > 0)
+        return true;
+    if (claim->relation >= BELOW && value_is_binary(value, "+"))
+        return value_is_number(value->operands[1], 1) && other->kind == VALUE_ARGUMENT;
+    return other->origins & FROM_ARGUMENT;
+}
+
+/* A mark under a key that the signer did not fix, or that moves on by itself, is missed next time.
+ */
+static bool has_fixed_keys(const struct step *write, const struct step *recovery,
+                           const struct value *digest)
+{
+    for (unsigned i = 0; i < write->place->count; i++) {
+        const struct value *key = value_plain(write->place->operands[i]);
+        if (key->kind == VALUE_ARGUMENT && !word_among("bytes", key->type) &&
+            !type_is_address(key->type) && !digest_covers(digest, key) &&
+            !value_contains(recovery->value, key))
+            return false;
+        if (key->origins == FROM_STATE && !type_is_address(key->type) &&
+            entry_writing(write->entry, value_source(key, FROM_STATE)->slot))
+            return false;
+    }
+    return true;
+}
+
+/* The signed number is a running total, and only what it adds to the last one is paid. */
+static bool stores_total(const struct step *write, const struct value *digest)
+{
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, write->entry)
+        if (step_computes(step, "-") && digest_covers(digest, step->value->operands[0]) &&
+            is_at(step->value->operands[1], write->place))
+            return true;
+    return false;
 }
 
 static bool reads_slot(const struct value *value, const void *slot)
@@ -50,8 +84,10 @@ static const struct step *spending(const struct step *recovery, const struct val
     FOR_EACH (const struct step, step, recovery->entry->steps) {
         if (step->kind == STEP_UNKNOWN)
             return step;
-        if (step->kind == STEP_WRITE && (value_trace(digest, reads_slot, step->place->slot) ||
-                                         entry_comparing(step->entry, tests_mark, step)))
+        if (step->kind == STEP_WRITE &&
+            (value_trace(digest, reads_slot, step->place->slot) || stores_total(step, digest) ||
+             (has_fixed_keys(step, recovery, digest) &&
+              entry_comparing(step->entry, tests_mark, step))))
             return step;
         for (guint i = 0; step->kind == STEP_CALL && i < step->call->replies->len; i++)
             if (!step->call->is_view && value_contains(digest, step->call->replies->pdata[i]))

@@ -4,10 +4,12 @@
 #include "analysis/markets.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
+#include "analysis/words.h"
 
 static bool is_reserve(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_replies_to(value, POOL_HOLDINGS) && value->number < 2;
+    return value->kind == VALUE_REPLY && value->origins & FROM_RESERVES && value->number < 2 &&
+           !value_replies_to(value, SPOT_QUOTES);
 }
 
 static const struct value *token_of(const struct value *balance)
@@ -36,19 +38,57 @@ static bool is_pool_balance(const struct value *value, const void *divisor)
 static bool uses_invariant(const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry)
-        if (step_computes(step, "*") && value_find(step->value->operands[0], is_reserve, NULL) &&
+        if (step_computes(step, "*") && !step_in_numeric_kernel(step) &&
+            value_find(step->value->operands[0], is_reserve, NULL) &&
             value_find(step->value->operands[1], is_reserve, NULL))
             return true;
     return false;
 }
 
-static bool holds_against_oracle(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool is_spot_only(const struct value *value)
 {
-    unsigned origins = claim->left->origins | claim->right->origins;
+    return value->origins & (FROM_RESERVES | FROM_BALANCE) && !(value->origins & FROM_ORACLE);
+}
 
-    return claim->relation >= BELOW && origins & FROM_ORACLE &&
-           origins & (FROM_RESERVES | FROM_BALANCE) && claim->left->kind != VALUE_CONSTANT &&
-           !step_in_numeric_kernel(claim->check);
+/* Whether the pool's price and a feed's are compared or subtracted. */
+static bool holds_against_oracle(const struct entry *entry)
+{
+    FOR_EACH (const struct value, value, entry->values) {
+        if (value->kind != VALUE_OPERATION || value->count != 2 || !strchr("<>-", value->name[0]))
+            continue;
+        for (unsigned i = 0; i < 2; i++)
+            if (is_spot_only(value->operands[i]) && value->operands[1 - i]->origins & FROM_ORACLE &&
+                !(value->operands[1 - i]->origins & FROM_RESERVES))
+                return true;
+    }
+    return false;
+}
+
+static bool is_callers_limit(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->relation >= BELOW && claim->left->origins == FROM_ARGUMENT &&
+           claim->right->origins & FROM_REPLY;
+}
+
+/* A router reads a pool in order to add to it, within the limits that its caller states. */
+static bool provides_within_limits(const struct step *source)
+{
+    FOR_EACH_STEP (step, STEP_CALL, source->entry)
+        if (call_is(source->call, "getReserves slot0") && call_is(step->call, "mint burn") &&
+            step->call->arguments->len != 2 /* a token's takes two */)
+            return entry_comparing(source->entry, is_callers_limit, NULL);
+    return false;
+}
+
+/* Asking only whether it is zero, to learn whether the pool exists, relies on no price. */
+static bool is_relied_on(const struct value *price)
+{
+    const struct step *use = value_use(price);
+
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, price->step->entry)
+        if (use && value_contains(step->value, price))
+            return true;
+    return use && !(use->kind == STEP_CHECK && word_among(use->value->name, "== !="));
 }
 
 /* Sizing a trade by the pool that takes it is no valuation, and no-slippage-bound judges it. */
@@ -84,8 +124,8 @@ static void report(struct audit *audit, const struct step *source, const struct 
 {
     const struct entry *entry = source->entry;
 
-    if (!value_use(price) || sizes_trade(price) ||
-        entry_comparing(entry, holds_against_oracle, NULL))
+    if (!is_relied_on(price) || sizes_trade(price) || holds_against_oracle(entry) ||
+        provides_within_limits(source))
         return;
 
     cJSON *finding =
@@ -106,8 +146,19 @@ static void check_ratio(struct audit *audit, const struct step *step)
     if (reserve && divisor->origins & FROM_REPLY && value_find(dividend, is_reserve, NULL) &&
         !uses_invariant(step->entry))
         report(audit, reserve->step, step->value);
-    else if (balance && !is_own_market(balance, step->value))
+    else if (balance && !(divisor->origins & FROM_ORACLE) && !is_own_market(balance, step->value))
         report(audit, balance->step, step->value);
+}
+
+/* A reserve times a feed's price is what the pool is worth only while nobody has tilted it. */
+static void check_valuation(struct audit *audit, const struct step *step)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        const struct value *reserve = value_plain(step->value->operands[i]);
+        if (is_reserve(reserve, NULL) && step->value->operands[1 - i]->origins & FROM_ORACLE &&
+            !uses_invariant(step->entry))
+            report(audit, reserve->step, step->value);
+    }
 }
 
 static bool steps_by(const struct step *write, const char *symbol)
@@ -154,6 +205,8 @@ void rule_spot_price(struct audit *audit, const struct entry *entry)
     FOR_EACH (const struct step, step, entry->steps) {
         if (step_computes(step, "/") && step->value->origins & (FROM_RESERVES | FROM_BALANCE))
             check_ratio(audit, step);
+        if (step_computes(step, "*"))
+            check_valuation(audit, step);
         if (step_computes(step, "/"))
             check_own_ratio(audit, step);
         if (step->kind != STEP_CALL || !call_is(step->call, SPOT_QUOTES))

@@ -20,12 +20,15 @@ static bool is_holding_before_payment(const struct value *value)
     return value_is_binary(value, "-") && value_is(value_plain(value->operands[1]), "msg.value");
 }
 
-/* offer * holding / (holding + offer): the curve of a constant product. */
+/* offer * holding / (holding + offer): the curve of a constant product, or the bare ratio of two
+ * balances. */
 static bool follows_curve(const struct step *step)
 {
     const struct value *dividend = value_formula(step->value->operands[0]);
     const struct value *divisor = value_formula(step->value->operands[1]);
 
+    if (is_own_balance(divisor, NULL))
+        return dividend->origins & OFFER && value_find(dividend, is_own_balance, NULL);
     return value_is_binary(dividend, "*") && dividend->origins & OFFER &&
            value_find(dividend, is_holding, step->entry) &&
            (value_is_binary(divisor, "+") || value_is_binary(divisor, "-")) &&

@@ -40,6 +40,8 @@ static bool tests_result(const struct claim *claim, const void *context)
 /* A stored number or a reply that is cast as it stands is taken to be in range by design. */
 static bool is_driven(const struct value *number)
 {
+    if (type_is_signed(number->type) && (value_is(number, "/") || value_is(number, "%")))
+        return false;
     if (type_is_signed(number->type) || value_plain(number)->kind != VALUE_OPERATION)
         return number->origins & (FROM_ARGUMENT | FROM_BALANCE);
     return number->influences & (FROM_ARGUMENT | FROM_BALANCE);

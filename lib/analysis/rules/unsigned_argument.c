@@ -56,6 +56,9 @@ static const char *left_open(const struct step *step, const struct value *digest
     if (is_free(payment.amount, digest) && !entry_comparing(entry, is_tied, payment.amount))
         return "amount";
 
+    if (is_free(payment.token, digest) && !entry_comparing(entry, is_tied, payment.token))
+        return "token";
+
     bool is_relayers_fee = value_is_caller(payment.to) && pays_signed_receiver(entry, digest);
     if (is_free(payment.to, digest) && !is_relayers_fee && !caller_has_stake(entry, digest) &&
         !entry_comparing(entry, is_tied, payment.to))

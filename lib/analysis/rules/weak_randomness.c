@@ -38,11 +38,11 @@ void rule_weak_randomness(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH (const struct step, step, entry->steps) {
         const struct value *number = step_draws(step);
-        if (!number || value_find(number, is_drawn, step))
+        if (!number || value_find(step->value, is_drawn, step))
             continue;
 
         cJSON *finding = audit_report(audit, "weak-randomness", step, NULL,
-                                      "`%s` takes block data for chance. An attacker can compute "
+                                      "`%s` takes public data for chance. An attacker can compute "
                                       "the outcome first, and take part only when it wins.",
                                       step_text(step));
         audit_evidence(finding, step, "the number is drawn");

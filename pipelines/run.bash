@@ -18,7 +18,8 @@ put_commands_on_path() {
 }
 
 # A wrong option should be refused now, not after the audit.
-check_presentation() {
+check_options() {
+    [ -z "${AUDITAI_TYPES-}" ] || "$commands/llm-ta" </dev/null || exit
     hash report
     [[ ${#presentation[@]} -eq 0 || ${BASH_CMDS[report]} != "$commands/report" ]] ||
         report --check "${presentation[@]}" </dev/null || exit
@@ -45,13 +46,13 @@ open_ledger() {
 
 # The first signal asks the stages to hand over what they have. A second one does not wait.
 interrupt() {
-    if [ -z "$interruption" ]; then kill -TERM %%; else kill -KILL %%; fi 2>/dev/null
+    if [ -z "$interruption" ]; then pkill -TERM -P $$; else pkill -KILL -P $$; fi
     interruption=$1
 }
 
 prepare() {
     put_commands_on_path
-    check_presentation
+    check_options
     trap 'interrupt INT' INT
     trap 'interrupt TERM' TERM
     trap 'interrupt HUP' HUP
@@ -79,14 +80,13 @@ last_word() {
 # job has ten seconds to report.
 await() {
     local tenths
-    [ -z "$interruption" ] || kill -TERM %%
-    [ -n "$interruption" ] || wait $!
+    if [ -z "$interruption" ]; then wait $!; else pkill -TERM -P $$; fi
     code=$?
     for ((tenths = 0; tenths < 100; tenths++)); do
-        [[ -n $interruption && -n $(jobs -r) ]] || return 0
+        [ -n "$interruption" ] && kill -0 $! || return 0
         sleep 0.1
     done
-    kill -KILL %%
+    pkill -KILL -P $$
 } 2>/dev/null
 
 conclude() {

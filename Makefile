@@ -31,10 +31,10 @@ LIBRARY := $(OUT)/libauditai.a
 FILTERS := $(patsubst filters/%.c,$(BIN)/%,$(wildcard filters/*.c))
 PIPELINES := $(patsubst pipelines/%,$(BIN)/%,$(wildcard pipelines/*))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(OUT)/unit/%,$(wildcard tests/unit/*_test.c))
-UNIT_SUPPORT := $(patsubst %.c,$(OUT)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
+UNIT_SUPPORT := $(patsubst %.c,$(OUT)/obj/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,$(OUT)/fuzz/%,$(wildcard tests/fuzz/*_fuzz.c))
 # Outside the fuzz variant, a fuzzer only replays the inputs that are kept as tests.
-FUZZ_DRIVER := $(if $(filter fuzz,$(VARIANT)),,$(OUT)/tests/fuzz/replay.o)
+FUZZ_DRIVER := $(if $(filter fuzz,$(VARIANT)),,$(OUT)/obj/tests/fuzz/replay.o)
 
 # A second make, since pkg-config may only answer once the packages are installed.
 BUILD = $(MAKE) --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -76,40 +76,40 @@ lint:
 	@lib/toolchain/packages lint
 	@C_FLAGS='$(subst ',,$(LANGUAGE))' tests/lint $(FILES)
 
-$(OUT)/%.o: %.c Makefile
+$(OUT)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC $<" >&2
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(LIBRARY): $(LIBRARY_SOURCES:%.c=$(OUT)/%.o)
+$(LIBRARY): $(LIBRARY_SOURCES:%.c=$(OUT)/obj/%.o)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(FILTERS): $(BIN)/%: $(OUT)/filters/%.o $(LIBRARY) | $(BIN)/auditai
+$(FILTERS): $(BIN)/%: $(OUT)/obj/filters/%.o $(LIBRARY) | $(BIN)/auditai
 	@$(COMPILE) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(PIPELINES): $(BIN)/%: pipelines/% | $(BIN)/auditai
 	@install $< $@
 
-$(OUT)/bin/auditai: bin/auditai | $(OUT)/data-link
+$(OUT)/bin/auditai: bin/auditai | $(OUT)/links
 	@install -D $< $@
 
 # Programs find lib/data and lib/toolchain beside their own folder.
-$(OUT)/data-link:
-	@mkdir -p $(OUT)/lib
-	@ln -sfn ../../../lib/data $(OUT)/lib/data
-	@ln -sfn ../../../lib/toolchain $(OUT)/lib/toolchain
+$(OUT)/links:
+	@rm -rf $(OUT)/lib && mkdir -p $(OUT)/lib
+	@ln -s ../../../lib/data $(OUT)/lib/data
+	@ln -s ../../../lib/toolchain $(OUT)/lib/toolchain
 	@touch $@
 
 unit-tests: $(UNIT_TESTS)
 
-$(OUT)/unit/%: $(OUT)/tests/unit/%.o $(UNIT_SUPPORT) $(LIBRARY) | $(OUT)/data-link
+$(OUT)/unit/%: $(OUT)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(LIBRARY) | $(OUT)/links
 	@mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
 
 fuzzers: $(FUZZERS)
 
-$(OUT)/fuzz/%: $(OUT)/tests/fuzz/%_fuzz.o $(FUZZ_DRIVER) $(LIBRARY) | $(OUT)/data-link
+$(OUT)/fuzz/%: $(OUT)/obj/tests/fuzz/%_fuzz.o $(FUZZ_DRIVER) $(LIBRARY) | $(OUT)/links
 	@mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) $(if $(FUZZ_DRIVER),,-fsanitize=fuzzer) -o $@ $^ $(LIBS)
 
@@ -142,4 +142,4 @@ dist:
 clean:
 	rm -rf build $(FILTERS) $(PIPELINES)
 
--include $(shell find $(OUT) -name '*.d' 2>/dev/null)
+-include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

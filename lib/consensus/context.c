@@ -2,7 +2,7 @@
 
 #include "sys/list.h"
 
-enum { SOURCES_PER_FINDING = 3 };
+enum { MOST_SOURCES = 3 };
 
 static char *shelf_name(const char *target, const char *type)
 {
@@ -46,7 +46,7 @@ static bool lies_in_function(const cJSON *context, const cJSON *finding,
                              const struct span *function)
 {
     struct location matched = finding_location(context);
-    return function && matched.line >= function->line && matched.line <= function->end_line &&
+    return matched.line >= function->line && matched.line <= function->end_line &&
            json_is(json_get(finding, "location"), "file", matched.file);
 }
 
@@ -63,6 +63,18 @@ static void cite(cJSON *cited, const cJSON *context)
     cJSON_AddItemToArray(cited, citation);
 }
 
+/* Cites the contexts of one type: with a function, only those that matched it. */
+static void cite_shelf(cJSON *cited, GHashTable *contexts, const cJSON *finding, const char *type,
+                       const struct span *function)
+{
+    g_autofree char *name = shelf_name(json_text(finding, "target"), type);
+    const GPtrArray *shelf = g_hash_table_lookup(contexts, name);
+    for (guint i = 0; shelf && i < shelf->len && cJSON_GetArraySize(cited) < MOST_SOURCES; i++) {
+        if (!function || lies_in_function(shelf->pdata[i], finding, function))
+            cite(cited, shelf->pdata[i]);
+    }
+}
+
 void contexts_attach(GHashTable *contexts, cJSON *finding, const struct identity *identity)
 {
     cJSON *cited = json_get(finding, "rag_sources");
@@ -71,19 +83,11 @@ void contexts_attach(GHashTable *contexts, cJSON *finding, const struct identity
     if (!g_hash_table_size(contexts))
         return;
 
-    /* A user's report may have no type: then only a match on this very function ties it here. */
-    const struct {
-        const char *type;
-        bool anywhere;
-    } rounds[] = {{identity->type, false}, {"", false}, {identity->type, true}};
-    for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
-        g_autofree char *name = shelf_name(identity->target, rounds[i].type);
-        const GPtrArray *shelf = g_hash_table_lookup(contexts, name);
-        for (guint j = 0; shelf && j < shelf->len; j++) {
-            if (cJSON_GetArraySize(cited) < SOURCES_PER_FINDING &&
-                (rounds[i].anywhere ||
-                 lies_in_function(shelf->pdata[j], finding, identity->function)))
-                cite(cited, shelf->pdata[j]);
-        }
+    if (identity->function) {
+        cite_shelf(cited, contexts, finding, identity->type, identity->function);
+        /* A user's report may have no type. */
+        cite_shelf(cited, contexts, finding, "", identity->function);
     }
+    if (!cited->child)
+        cite_shelf(cited, contexts, finding, identity->type, NULL);
 }

@@ -31,7 +31,9 @@ char **lookup_words(const char *command)
         if (program)
             return g_steal_pointer(&words);
     }
-    return g_strdupv((char *[]){"/bin/sh", "-c", (char *)command, NULL});
+    /* With a trap, the shell waits while the engine winds up, rather than dying first. */
+    g_autofree char *script = g_strconcat("trap 'exit 143' TERM; ", command, NULL);
+    return g_strdupv((char *[]){"/bin/sh", "-c", script, NULL});
 }
 
 bool lookup_is_built_in(const char *program)

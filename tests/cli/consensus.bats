@@ -88,13 +88,16 @@ id_of() {
     [ "$(sort <<<"$output")" = "$(sort in)" ]
 }
 
-@test "merge cites contexts of the finding's type, its own function's first" {
+@test "merge cites the contexts that matched the function, or else those of the type" {
     finding slither reentrancy high 6 >in
     jq -cn '{kind: "context", target: "Bank.sol", type: "reentrancy", title: "T"} |
         . + ({id: "best", score: 9}, {id: "other", type: "odd", score: 99},
              {id: "here", score: 1, location: {file: "Bank.sol", line: 5}})' >>in
     merged
-    holds 'map(.rag_sources // empty) == [[{id: "here", title: "T"}, {id: "best", title: "T"}]]'
+    holds 'map(.rag_sources // empty) == [[{id: "here", title: "T"}]]'
+    sed -i /here/d in
+    merged
+    holds 'map(.rag_sources // empty) == [[{id: "best", title: "T"}]]'
 }
 
 @test "three of eight families give 0.375, and a family votes once" {

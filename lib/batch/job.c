@@ -8,7 +8,9 @@
 #include "sys/process.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 cJSON *job_new(const char *key, const cJSON *target, char **options, bool travels)
@@ -94,6 +96,7 @@ static int audit_in_place(const cJSON *job)
 
 void job_run(const cJSON *job)
 {
+    prctl(PR_SET_PDEATHSIG, SIGTERM); /* with GNU parallel killed, the result would go nowhere */
     g_autofree char *begin = g_strdup_printf("\nbegin %s\n", json_text(job, "key"));
     stream_write_bytes(begin, strlen(begin));
     int code = json_get(job, "parcel") ? audit_parcel(job) : audit_in_place(job);

@@ -107,7 +107,7 @@ static const cJSON *answer_in(const cJSON *value, enum shape shape)
         return is_entry(value, shape) ? value : NULL;
 
     const cJSON *list = cJSON_IsArray(value) ? value : reply_field(value, keys[shape]), *entry;
-    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) > MOST_ENTRIES)
+    if (!list || !cJSON_IsArray(list) || cJSON_GetArraySize(list) > MOST_ENTRIES)
         return NULL;
     cJSON_ArrayForEach (entry, list)
         if (!is_entry(entry, shape))

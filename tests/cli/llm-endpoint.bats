@@ -53,8 +53,8 @@ END
 }
 
 @test "MiMo's variables work, a base may end in a slash, and loopback bypasses a proxy" {
-    MIMO_API_BASE=$AUDITAI_API_BASE/ AUDITAI_API_BASE='' MIMO_API_KEY=$'tp-not-a-real-key\r' \
-        http_proxy=${AUDITAI_API_BASE%/v1} no_proxy='' run -0 llm-analyze Bank.sol
+    export MIMO_API_BASE=$AUDITAI_API_BASE/ http_proxy=${AUDITAI_API_BASE%/v1} no_proxy=''
+    AUDITAI_API_BASE='' MIMO_API_KEY=$'tp-not-a-real-key\r' run -0 llm-analyze Bank.sol
     requested '.[0] | .path == "/v1/chat/completions" and .key == "Bearer tp-not-a-real-key"'
 }
 

@@ -97,7 +97,7 @@ script_experts() {
     for command in multi-expert 'detect --engines none --multi-expert --format ndjson'; do
         rm -rf "$AUDITAI_CACHE"
         # shellcheck disable=SC2086 # a command with its options
-        auditai $command Bank.sol >out 2>/dev/null &
+        auditai $command Bank.sol >out &
         eventually grep -rqs 'Clear it first' "$AUDITAI_CACHE"
         kill $!
         wait $! || true
@@ -215,7 +215,7 @@ END
     script '{status: 401}'
     run -3 auditai detect --engines rules,mimo Bank.sol
     contains "$output" AUDITAI_API_KEY
-    contains "$output" withdraw
+    contains "$output" sellCollateral
     script
     run -3 auditai detect --engines rules,ta --types reentrancy --dry-run Bank.sol
     contains "$output" 'would send 1 request,'

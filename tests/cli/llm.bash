@@ -12,7 +12,7 @@ setup() {
     unset AUDITAI_{CONTEXT_TOKENS,OUTPUT_TOKENS,CONCURRENCY,PRICES,TYPES,DRY_RUN,MAX_COST,LEDGER}
     SERVER=$BATS_TEST_TMPDIR/server
     mkdir "$SERVER"
-    script
+    script '{}'
     "$ROOT/tests/cli/llm-server" "$SERVER" 3>&- &
     SERVER_PID=$!
     cp "$SAMPLE" Bank.sol

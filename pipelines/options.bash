@@ -1,5 +1,5 @@
 # The options that detect and batch share. Each one goes to the stage that it concerns.
-# shellcheck disable=SC2034  # the pipelines read these variables
+# shellcheck disable=SC2034,SC2154  # the pipelines read these variables, and set $commands
 
 paths=()        # the operands
 scope=()        # options for targets

@@ -64,7 +64,7 @@ prepare() {
 # Dying of the signal, rather than exiting, stops a loop or xargs that runs us.
 stop_if_interrupted() {
     [ -n "$interruption" ] || return 0
-    echo "${0##*/}: interrupted, so the audit is incomplete${1-}" >&2
+    echo "${0##*/}: interrupted, so the audit is incomplete${resume_advice-}" >&2
     [ -z "$scratch" ] || rm -rf "$scratch"
     trap - "$interruption"
     kill -s "$interruption" $$

@@ -31,7 +31,7 @@ survives() {
 
 @test "long lines never interleave" {
     for letter in a b c d; do
-        finding "$letter" odd low 6 ".description = (\"$letter\" * 300000)" >"$letter"
+        finding "$letter" odd low 6 '.description = .family * 300000' | tee "$letter" >/dev/null
     done
     auditai fan-out 'cat a a a' 'cat b b b' 'cat c c c' 'cat d d d' <one >out
     jq -es 'map(select(.kind == "finding") | .description == .family * 300000) | length == 12 and all' out

@@ -53,8 +53,7 @@ kept_but_incomplete() {
     for ((count = 0; count < $(wc -l <whole); count++)); do
         run -3 bash -c "head -n $count whole | auditai score | auditai report"
     done
-    run bash -c 'head -c -20 whole | auditai score | auditai report'
-    [ "$status" -ge 2 ]
+    run -3 bash -c 'head -c -20 whole | auditai score | auditai report'
     contains "$output" incomplete
 }
 

@@ -42,7 +42,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         die(EXIT_UNUSABLE, "%s", error->message);
 
     g_autoptr(GPtrArray) stream = stream_read_all(STDIN_FILENO, NULL);
-    g_autoptr(GPtrArray) results = evaluate(stream, labels, min_impact);
+    g_autoptr(GPtrArray) results = evaluate_stream(stream, labels, min_impact);
     if (as_records)
         stream_write_all(results);
     else

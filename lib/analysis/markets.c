@@ -155,7 +155,7 @@ const struct value *balance_holder(const struct value *value)
     return NULL;
 }
 
-bool is_own_balance(const struct value *value, const void *unused G_GNUC_UNUSED)
+bool value_is_own_balance(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value_is(balance_holder(value), "this");
 }

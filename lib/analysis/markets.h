@@ -41,7 +41,7 @@ bool step_trades(const struct step *step, struct trade *trade);
 const struct value *balance_holder(const struct value *value);
 
 /* A value_test: whether it is this contract's balance. */
-bool is_own_balance(const struct value *value, const void *unused);
+bool value_is_own_balance(const struct value *value, const void *unused);
 
 /* Whether the value is the reply to a call of one of these names. */
 bool value_replies_to(const struct value *value, const char *names);

@@ -171,7 +171,7 @@ static void add_errors(GPtrArray *results, const struct tally *tally)
             add_copy(results, "unlabelled", g_tree_node_value(alert));
 }
 
-GPtrArray *evaluate(const GPtrArray *stream, const GPtrArray *labels, enum impact min_impact)
+GPtrArray *evaluate_stream(const GPtrArray *stream, const GPtrArray *labels, enum impact min_impact)
 {
     g_autoptr(GHashTable) scored_types = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) labelled_keys = g_hash_table_new(g_str_hash, g_str_equal);

@@ -85,7 +85,7 @@ static bool is_set_by_stranger(const struct step *step, const struct value *limi
     FOR_EACH (const struct value, argument, step->call->arguments) {
         if (argument->origins & FROM_CALLER)
             return false;
-        spends_holdings |= value_find(argument, is_own_balance, NULL) != NULL;
+        spends_holdings |= value_find(argument, value_is_own_balance, NULL) != NULL;
     }
     return spends_holdings;
 }

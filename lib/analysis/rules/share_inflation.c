@@ -74,7 +74,8 @@ void rule_share_inflation(struct audit *audit, const struct entry *entry)
         if (!step_computes(step, "/") || step->access > ACCESS_UNKNOWN)
             continue;
 
-        const struct value *balance = value_find(step->value->operands[1], is_own_balance, NULL);
+        const struct value *balance =
+            value_find(step->value->operands[1], value_is_own_balance, NULL);
         for (unsigned i = 0; balance && !balance->step->loop && i < 2; i++) {
             const struct value *supply = supply_in(step->value, i);
             const struct step *issue = supply ? issuing(step->value, supply) : NULL;

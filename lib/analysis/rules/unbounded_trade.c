@@ -27,8 +27,8 @@ static bool follows_curve(const struct step *step)
     const struct value *dividend = value_formula(step->value->operands[0]);
     const struct value *divisor = value_formula(step->value->operands[1]);
 
-    if (is_own_balance(divisor, NULL))
-        return dividend->origins & OFFER && value_find(dividend, is_own_balance, NULL);
+    if (value_is_own_balance(divisor, NULL))
+        return dividend->origins & OFFER && value_find(dividend, value_is_own_balance, NULL);
     return value_is_binary(dividend, "*") && dividend->origins & OFFER &&
            value_find(dividend, is_holding, step->entry) &&
            (value_is_binary(divisor, "+") || value_is_binary(divisor, "-")) &&

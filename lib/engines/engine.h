@@ -4,7 +4,7 @@
  * An answer is either {"error": WORDS}, when the tool cannot digest the code, or
  *
  *   results    [{check, impact, description, places: [{kind, file, start, length, line?}]}]
- *              `impact` is the tool's own word. `kind` is function, declaration, statement or
+ *              `impact` is the tool's own word. `kind` is declaration, statement or
  *              payment (a statement that sends ether). `file` is a source's name.
  *   problems   [WORDS], on what the results do not cover
  *   inherited  ["FILE:CONTRACT"], if the tool judges a base only through its heirs

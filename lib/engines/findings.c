@@ -37,7 +37,7 @@ static bool lies_within(const cJSON *inner, const cJSON *outer)
            offset < json_int(outer, "length");
 }
 
-/* A result opens with its subject. When that is a function, the offending statement in it comes
+/* A result opens with its subject. When that is a function or a contract, the offending statement in it comes
  * later, among statements of the modifiers and functions that it calls. */
 static int fitness(const cJSON *place, const cJSON *subject)
 {
@@ -45,7 +45,7 @@ static int fitness(const cJSON *place, const cJSON *subject)
 
     if (!is_payment && !json_is(place, "kind", "statement"))
         return place == subject ? 3 : 1;
-    if (json_is(subject, "kind", "function") && lies_within(place, subject))
+    if (lies_within(place, subject))
         return is_payment ? 5 : 4;
     return place == subject ? 3 : 2;
 }
@@ -105,17 +105,22 @@ static gboolean cite(const GMatchInfo *match, GString *text, void *data)
     return false;
 }
 
-/* Slither cites "(NAME#3-9)" by source names, which mean nothing to the user, and indents by tabs.
- */
+/* Slither cites "(NAME#3-9)" by source names, which mean nothing to the user, and follows each
+ * reentrancy with every function that uses the variable, which can run to dozens of lines. */
 static char *reword(const char *description, struct citing citing)
 {
-    static GRegex *citation;
+    static GRegex *citation, *users;
 
-    if (!citation)
+    if (!citation) {
         citation = g_regex_new("\\(([\\w.@+/-]+)#(\\d+)(?:-\\d+)?\\)", 0, 0, NULL);
+        users = g_regex_new("\t.* can be used in cross function reentrancies:\n"
+                            "(\t- \\w+\\.\\w+(\\(\\S*\\))? \\(\\S+\\)\n)*+",
+                            0, 0, NULL);
+    }
 
+    g_autofree char *brief = g_regex_replace_literal(users, description, -1, 0, "", 0, NULL);
     g_autofree char *cited =
-        g_regex_replace_eval(citation, description, -1, 0, 0, cite, &citing, NULL);
+        brief ? g_regex_replace_eval(citation, brief, -1, 0, 0, cite, &citing, NULL) : NULL;
     GString *text = g_string_new(cited ? g_strstrip(cited) : description);
     g_string_replace(text, "\t", "  ", 0);
     return g_string_free(text, false);

@@ -1,4 +1,4 @@
-/* The plan depends on names, imports and pragmas alone, so that an edit changes only the slices
+/* The plan depends on names, imports, pragmas and counts of functions, so that an edit mostly changes only the slices
  * that hold the edited file, and a cold run cuts a project exactly as a cached run does. */
 #include "solidity/compile_plan.h"
 
@@ -8,7 +8,7 @@
 
 enum {
     SMALLEST_SLICED_GROUP = 32, /* audited files; fewer are not worth repeating their imports */
-    SMALLEST_SLICE = 6,
+    SMALLEST_SLICE = 5,
 };
 
 static int by_name(const void *a, const void *b)
@@ -95,33 +95,44 @@ GPtrArray *plan_sources(const GPtrArray *roots)
     return sources;
 }
 
-/* A slice ends once it brings more audited files of its own than it repeats from earlier slices,
- * which keeps the repeated work below half. */
+/* Stands for the work that a source makes. Unlike its length, it survives most edits. */
+static size_t weight(const struct source *source)
+{
+    return 1 + source->functions->len;
+}
+
+/* A slice is full once it brings more audited code of its own than it repeats from earlier slices,
+ * which keeps the repeated work below half. Roots that fill none join the last. */
 static void cut(GPtrArray *slices, const GPtrArray *group)
 {
     g_autoptr(GPtrArray) sources = plan_sources(group);
     g_autoptr(GHashTable) last_slice_of = g_hash_table_new(NULL, NULL);
-    GPtrArray *slice = NULL;
-    size_t audited = 0, fresh = 0, repeated = 0;
+    GPtrArray *slice = g_ptr_array_new(), *full = NULL;
+    size_t audited = 0, files = 0, fresh = 0, repeated = 0;
 
     FOR_EACH (const struct source, source, sources)
         audited += source->audited;
 
     FOR_EACH (struct root, root, group) {
-        if (!slice ||
-            (audited >= SMALLEST_SLICED_GROUP && fresh >= MAX(repeated, SMALLEST_SLICE))) {
-            g_ptr_array_add(slices, slice = g_ptr_array_new());
-            fresh = repeated = 0;
-        }
         g_ptr_array_add(slice, root);
         FOR_EACH (struct source, source, root->closure) {
             const GPtrArray *last = g_hash_table_lookup(last_slice_of, source);
 
-            fresh += !last && source->audited;
-            repeated += last && last != slice;
+            files += !last && source->audited;
+            fresh += !last && source->audited ? weight(source) : 0;
+            repeated += last && last != slice ? weight(source) : 0;
             g_hash_table_insert(last_slice_of, source, slice);
         }
+        if (audited >= SMALLEST_SLICED_GROUP && files >= SMALLEST_SLICE && fresh >= repeated) {
+            g_ptr_array_add(slices, full = slice);
+            slice = g_ptr_array_new();
+            files = fresh = repeated = 0;
+        }
     }
+    if (full)
+        g_ptr_array_extend_and_steal(full, slice);
+    else
+        g_ptr_array_add(slices, slice);
 }
 
 GPtrArray *plan_slices(const GPtrArray *roots)

@@ -26,7 +26,7 @@ DETECTORS = sorted(
     key=lambda detector: detector.ARGUMENT,
 )
 
-slither_tuning.apply()
+slither_tuning.before_parsing()
 logging.disable(logging.CRITICAL)
 
 
@@ -45,7 +45,7 @@ def load(version: str, sources: dict[str, str], compiled: Json) -> CryticCompile
 def place(element: Json) -> Json:
     mapping = element["source_mapping"]
     role = element.get("additional_fields", {}).get("underlying_type")
-    kind = {"node": "statement", "function": "function"}.get(element["type"], "declaration")
+    kind = "statement" if element["type"] == "node" else "declaration"
     return {
         "kind": "payment" if role == "external_calls_sending_eth" else kind,
         "file": mapping.get("filename_absolute", ""),
@@ -84,6 +84,7 @@ def analyse(version: str, sources: dict[str, str], compiled: Json) -> Json:
     except Exception as error:
         return {"error": f"failed with {describe(error)}"}
 
+    slither_tuning.remember_declarations()
     unit = slither.compilation_units[0]
     results: list[Json] = []
     problems = [

@@ -15,6 +15,8 @@ import time
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+import slither_tuning
+
 IDLE_SECONDS = 60
 
 Analyse = Callable[[str, dict[str, str], dict[str, Any]], dict[str, Any]]
@@ -63,6 +65,7 @@ def main() -> NoReturn:
     # Slither keeps nearly all that it allocates, so collecting would only cost time.
     gc.disable()
     sys.setrecursionlimit(20_000)
+    slither_tuning.skip_the_downloader()
 
     from slither_analysis import analyse
 

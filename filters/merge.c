@@ -11,6 +11,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
                   NULL);
     json_never_free();
     g_autoptr(GPtrArray) records = stream_read_all(STDIN_FILENO, NULL);
+    g_ptr_array_set_free_func(records, NULL);
     merge_records(records);
     stream_write_all(records);
     return stream_close();

@@ -6,6 +6,9 @@
 
 #include <limits.h>
 #include <stdalign.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE ((size_t)2 << 20)
 
 static cJSON *parse_whole(const char *text, size_t length, GError **error)
 {
@@ -72,8 +75,10 @@ static void *allocate_for_good(size_t size)
     static size_t left;
     size = (size + alignof(cJSON) - 1) & ~(alignof(cJSON) - 1);
     if (size > left) {
-        left = MAX(size, (size_t)1 << 20);
-        next = g_malloc(left);
+        left = (size / HUGE_PAGE + 1) * HUGE_PAGE;
+        next = g_aligned_alloc(1, left, HUGE_PAGE);
+        if (blocks) /* past a small input, page faults are a third of the work */
+            madvise(next, left, MADV_HUGEPAGE);
         blocks = g_slist_prepend(blocks, next);
     }
     left -= size;

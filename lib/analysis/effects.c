@@ -15,7 +15,7 @@ bool write_tallies(const struct step *write, struct tally *tally)
     const struct value *sum = uncast(write->value);
     bool adds = value_is(sum, "+");
 
-    if (write->kind != STEP_WRITE || (!adds && !value_is(sum, "-")))
+    if (write->kind != STEP_WRITE || (!adds && !value_is(sum, "-")) || sum->count != 2)
         return false;
     for (unsigned i = 0; i <= adds; i++) {
         const struct value *before = uncast(sum->operands[i]);

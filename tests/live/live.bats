@@ -5,9 +5,10 @@ load ../cli/common
 
 setup() {
     common_setup
-    cp "$SAMPLE" Bank.sol
+    # The sample's first bug alone, since every token costs time on a plain CPU.
+    sed -n '2p; 25p; 32p; 44,53p; $p' "$SAMPLE" >Bank.sol
     export AUDITAI_API_BASE=${LIVE_BASE?run make test-live} AUDITAI_MODEL=$LIVE_MODEL \
-        AUDITAI_CONTEXT_TOKENS=6144 AUDITAI_OUTPUT_TOKENS=${LIVE_OUTPUT_TOKENS:-160} AUDITAI_CONCURRENCY=1
+        AUDITAI_CONTEXT_TOKENS=3072 AUDITAI_OUTPUT_TOKENS=${LIVE_OUTPUT_TOKENS:-96} AUDITAI_CONCURRENCY=1
 }
 
 tell() {
@@ -24,20 +25,20 @@ tell() {
         --argjson code "$status"
     holds 'map(select(.usage)) | (["mimo", "ba", "ta", "expert1", "expert2", "verify"] - map(.family) == [])
         and all(.reason // "" | test("HTTP|cannot reach|cut the prompt|timed out") | not)
-        and all(.usage | .input_tokens > 1000 and .output_tokens <= .requests * $most and (.estimated | not))
-        and any(.usage.cached_tokens > 1000)' --argjson most "$AUDITAI_OUTPUT_TOKENS"
+        and all(.usage | .input_tokens > 400 and .output_tokens <= .requests * $most and (.estimated | not))
+        and any(.usage.cached_tokens > 400)' --argjson most "$AUDITAI_OUTPUT_TOKENS"
     holds 'any(.kind == "finding" and .type == "reentrancy" and .verdict and any(.families[]; . == "slither"))'
 }
 
 @test "the triager is asked, and an expert's finding survives whatever it says" {
     run --separate-stderr llm-triage < <(jq -nc '{kind: "finding", target: "Bank.sol", family: "expert1",
-        type: "reentrancy", impact: "high", location: {file: "Bank.sol", line: 50}, description: "Pays first."}')
+        type: "reentrancy", impact: "high", location: {file: "Bank.sol", line: 10}, description: "Pays first."}')
     tell
-    holds '.[0].family == "expert1" and (last | .family == "triager" and .usage.input_tokens > 1000)'
+    holds '.[0].family == "expert1" and (last | .family == "triager" and .usage.input_tokens > 400)'
 }
 
 @test "the dry run's count of input tokens is close to the server's" {
-    export AUDITAI_CACHE=$PWD/cache AUDITAI_OUTPUT_TOKENS=8
+    export AUDITAI_CACHE=$PWD/cache AUDITAI_OUTPUT_TOKENS=1
     run -3 --separate-stderr llm-ba --dry-run Bank.sol
     estimate=$(jq .usage.input_tokens <<<"$output")
     run --separate-stderr llm-ba Bank.sol
@@ -46,9 +47,9 @@ tell() {
 }
 
 @test "a prompt that the server finds too long is split until it fits" {
-    for name in A B C D E; do sed "s/VulnerableBank/$name/; 3,22d" Bank.sol; done >Many.sol
-    AUDITAI_CONTEXT_TOKENS=100000 AUDITAI_OUTPUT_TOKENS=8 run --separate-stderr llm-ba Many.sol
+    for name in {A..M}; do sed "s/VulnerableBank/$name/" Bank.sol; done >Many.sol
+    AUDITAI_CONTEXT_TOKENS=100000 AUDITAI_OUTPUT_TOKENS=1 run --separate-stderr llm-ba Many.sol
     tell
-    contains "$stderr" 'split for 6144 tokens'
-    holds 'last | .usage.requests > 2 and .usage.input_tokens > 6144 and (.reason // "" | contains("HTTP") | not)'
+    contains "$stderr" 'split for 3072 tokens'
+    holds 'last | .usage.requests > 2 and .usage.input_tokens > 3072 and (.reason // "" | contains("HTTP") | not)'
 }

@@ -115,7 +115,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     if (format == FORMAT_UNKNOWN)
         die(EXIT_UNUSABLE, "--format takes text, ndjson, json, markdown, sarif or html, not '%s'",
             format_name);
-    if (g_strcmp0(output, "-") == 0 || g_strcmp0(output, "/dev/stdout") == 0)
+    if (g_strcmp0(output, "-") == 0)
         g_clear_pointer(&output, g_free);
     if (!output_check(output, &error))
         die(EXIT_UNUSABLE, "%s", error->message);

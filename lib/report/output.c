@@ -25,6 +25,13 @@ static char *behind_links(const char *path)
     return real_path ? real_path : g_strdup(path);
 }
 
+/* Not a device or a pipe, nor a file that the shell has opened for us. */
+static bool is_replaceable(const char *path, const struct stat *status)
+{
+    return S_ISREG(status->st_mode) && !g_str_has_prefix(path, "/dev/std") &&
+           !g_str_has_prefix(path, "/dev/fd/");
+}
+
 bool output_check(const char *path, GError **error)
 {
     struct stat status;
@@ -33,12 +40,14 @@ bool output_check(const char *path, GError **error)
         return true;
     if (!*path)
         return fail(error, "the name of the output file is empty");
+    if (g_str_has_suffix(path, ".sol"))
+        return fail(error, "will not write the report over Solidity: %s", path);
     if (stat(path, &status) == 0) {
         if (S_ISDIR(status.st_mode))
             return fail(error, "cannot write %s: it is a folder", path);
         if (access(path, W_OK) != 0)
             return cannot_write(path, error);
-        if (!S_ISREG(status.st_mode))
+        if (!is_replaceable(path, &status))
             return true;
     } else if (errno != ENOENT) {
         return cannot_write(path, error);
@@ -48,10 +57,9 @@ bool output_check(const char *path, GError **error)
     return access(folder, W_OK | X_OK) == 0 || cannot_write(path, error);
 }
 
-/* A device or a pipe cannot be replaced. */
 static bool write_in_place(const char *path, const GString *report, GError **error)
 {
-    FILE *file = fopen(path, "we");
+    FILE *file = fopen(path, "ae");
 
     if (!file)
         return cannot_write(path, error);
@@ -70,7 +78,7 @@ bool output_write(const char *path, const GString *report, GError **error)
         return true;
     }
     bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode))
+    if (exists && !is_replaceable(path, &status))
         return write_in_place(path, report, error);
 
     g_autofree char *file = behind_links(path);

@@ -2,6 +2,7 @@
 
 #include "report/claims.h"
 #include "report/waiver.h"
+#include "stream/taxonomy.h"
 #include "sys/list.h"
 
 static GPtrArray *read_waivers(const struct source *source)
@@ -27,31 +28,41 @@ static const struct waiver *waiver_for(const GPtrArray *waivers, const char *typ
     return NULL;
 }
 
+static char *check_of(const struct claim *claim)
+{
+    return g_strjoin("/", claim->family, claim->check, NULL);
+}
+
 /* Engines point at different lines of one bug, so a comment at any of them will do. But a check
  * that points at two lines has seen two bugs, and each needs its comment. */
 static const char *reason_to_suppress(const struct entry *entry, const GPtrArray *waivers)
 {
+    g_autofree char *type = taxonomy_type_spelled(entry->type); /* as a waiver has it */
     g_autoptr(GArray) claims = claims_of(entry->record);
     g_autoptr(GHashTable) waived = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
-    const char *reason = NULL;
+    const struct waiver *first = NULL;
 
     for (unsigned i = 0; i < claims->len; i++) {
         const struct claim *claim = &g_array_index(claims, struct claim, i);
-        const struct waiver *waiver = waiver_for(waivers, entry->type, claim);
+        const struct waiver *waiver = waiver_for(waivers, type, claim);
 
-        if (waiver) {
-            g_hash_table_add(waived, g_strjoin("/", claim->family, claim->check, NULL));
-            reason = reason ? reason : waiver->reason;
-        } else if (claim->stands) {
-            g_ptr_array_add(open, g_strjoin("/", claim->family, claim->check, NULL));
+        if (waiver)
+            g_hash_table_add(waived, check_of(claim));
+        first = first ? first : waiver;
+    }
+    for (unsigned i = 0; first && i < claims->len; i++) {
+        const struct claim *claim = &g_array_index(claims, struct claim, i);
+        g_autofree char *check = check_of(claim);
+
+        if (claim->stands && g_hash_table_contains(waived, check) &&
+            !waiver_for(waivers, type, claim)) {
+            complain("%s:%d: line %d has this finding too; add a comment there, or put this one "
+                     "above the function",
+                     entry->location.file, first->line, claim->line);
+            return NULL;
         }
     }
-    FOR_EACH (const char, check, open) {
-        if (g_hash_table_contains(waived, check))
-            return NULL;
-    }
-    return reason;
+    return first ? first->reason : NULL;
 }
 
 void suppression_mark(const GPtrArray *entries)

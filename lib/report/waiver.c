@@ -111,7 +111,10 @@ GPtrArray *waivers_in(const struct source *source)
         int line = line_of(source, token);
         add_directive(waivers, directive, line);
         if (code.kind != TOKEN_END && line_of(source, code) == line) {
-            cover(waivers, placed, line, line);
+            const struct span *function = source_function_at(source, line);
+
+            cover(waivers, placed, line,
+                  function && function->line == line ? function->end_line : line);
             placed = waivers->len;
         }
     }

@@ -118,8 +118,14 @@ gate() {
 @test "a comment on one bug does not hide the next, but serves for all engines" {
     sed -i '20s|$| // auditai-ignore unchecked_call: a tip|' Vault.sol
     run -1 report --fail-on low < <(sends Vault.sol | merge)
+    contains "$output" 'Vault.sol:20: line 21 has this finding too'
     sed -i '21s|$| // auditai-ignore unchecked_call: a tip|' Vault.sol
     run -0 report --fail-on low < <({ sends Vault.sol && finding unchecked_call high 19 mimo; } | merge)
+}
+
+@test "a comment can name any type that an engine uses" {
+    sed -i '16s|$| // auditai-ignore My-own.check: fine|' Vault.sol
+    run -0 report --fail-on low < <(finding My-own.check high 16 && ended ok)
 }
 
 @test "a comment without a reason has no effect, and says so" {

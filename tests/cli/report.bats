@@ -214,6 +214,8 @@ END
     [ "$(stat -c %a private.json) $(jq .complete private.json) $(cat old.json)" = '600 true old' ]
     report -o link.json --format text audit.ndjson
     diff private.json <(report -o - audit.ndjson)
+    report -o /dev/stdout audit.ndjson >>old.json
+    diff old.json <(echo old && cat private.json)
 }
 
 @test "a failed write is an error, and leaves the old report" {
@@ -229,7 +231,7 @@ END
 
 @test "--check refuses what the real run would, and touches nothing" {
     for options in '--format pdf' '--fail-on severe' '--min-impact 3' '--min-confidence 50' \
-        '--min-confidence nan' '-o missing/x' '-o .' '-o Vault.sol/x' '--baseline missing' \
+        '--min-confidence nan' '-o missing/x' '-o .' '-o Vault.sol/x' '-o Vault.sol' '--baseline missing' \
         '--baseline Vault.sol' '--baseline .'; do
         read -ra words <<<"$options"
         run -2 report --check "${words[@]}"

@@ -41,6 +41,7 @@ static void a_waiver_covers_its_line_statement_or_function(void **state G_GNUC_U
     assert_waivers("// auditai-ignore x: r\nif (a) {\nb();\n}", "[x 2-2 r]");
     assert_waivers("contract C {\n/// auditai-ignore x: r\nfunction f() {\na();\n}\n}",
                    "[x 3-5 r]");
+    assert_waivers("function f() { // auditai-ignore x: r\na();\n}", "[x 1-3 r]");
     assert_waivers("// auditai-ignore x: r\ncontract C {\nfunction f() {}\n}", "[x 2-2 r]");
     assert_waivers("// auditai-ignore SWC-107, y: r\r\na();", "[reentrancy 2-2 r][y 2-2 r]");
 }

@@ -39,16 +39,28 @@ void campaign_end(struct campaign *campaign)
     solc_release();
 }
 
-/* Quotes within JSON strings are escaped, so these words can only be structure. Looking for them
- * spares parsing megabytes of AST. */
+static bool is_balanced(const GString *json)
+{
+    long depth = 0;
+
+    for (const char *at = json->str; *(at += strcspn(at, "{}\"")); at++) {
+        depth += (*at == '{') - (*at == '}');
+        if (*at != '"')
+            continue;
+        for (at++; *(at += strcspn(at, "\"\\")) == '\\' && at[1];)
+            at += 2;
+        if (*at != '"')
+            return false;
+    }
+    return depth == 0;
+}
+
+/* Spares parsing megabytes of AST. Quotes within strings are escaped, so these words can only be
+ * structure. */
 static bool is_plain_success(const GString *output)
 {
-    size_t end = output->len;
-
-    while (end > 0 && g_ascii_isspace(output->str[end - 1]))
-        end--;
-    return !strstr(output->str, "\"severity\":\"error\"") && strstr(output->str, "\"ast\":{") &&
-           output->str[0] == '{' && end > 3 && memcmp(output->str + end - 3, "}}}", 3) == 0;
+    return output->str[0] == '{' && strstr(output->str, "\"ast\":{") &&
+           !strstr(output->str, "\"severity\":\"error\"") && is_balanced(output);
 }
 
 static void interpret(struct attempt *attempt, GString *answer, const struct target *target,

@@ -22,11 +22,11 @@ def hash_by_age() -> None:
     change from run to run. This fixes one order, scattered as addresses are."""
     from slither.core.context.context import Context
 
-    ages = itertools.count(step=0x9E3779B1)
+    ages = itertools.count()
 
     def create(cls: type, *_arguments: Any, **_keywords: Any) -> Any:
         instance: Any = object.__new__(cls)
-        instance._age = next(ages).__index__
+        instance._age = hash((next(ages),)).__index__
         return instance
 
     Context.__new__ = staticmethod(create)

@@ -4,6 +4,7 @@ A request is a line {"version", "sources": {NAME: TEXT}}, then solc's standard J
 analysed in a fork, so that no request sees what an earlier one left in Slither's globals.
 """
 
+import ctypes
 import gc
 import json
 import os
@@ -38,6 +39,11 @@ def answer(connection: socket.socket, analyse: Analyse) -> NoReturn:
     os._exit(0)
 
 
+def die_with_parent() -> None:
+    pr_set_pdeathsig = 1
+    ctypes.CDLL(None).prctl(pr_set_pdeathsig, signal.SIGKILL)
+
+
 def die_like(wait_status: int) -> NoReturn:
     """Passes a fork's fate on to whoever waits for the worker."""
     if os.WIFSIGNALED(wait_status):
@@ -54,6 +60,7 @@ def serve(socket_path: str, analyse: Analyse) -> None:
         with listener.accept()[0] as connection:
             child = os.fork()
             if child == 0:
+                die_with_parent()
                 answer(connection, analyse)
             wait_status = os.waitpid(child, 0)[1]
             if wait_status != 0:

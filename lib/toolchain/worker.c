@@ -16,6 +16,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <sys/wait.h>
@@ -95,9 +96,11 @@ static bool connect_to_slot(struct worker *worker)
     return false;
 }
 
-static void leave_session(void *unused G_GNUC_UNUSED)
+static void leave_session(void *worker)
 {
     setsid();
+    if (!((const struct worker *)worker)->shared)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 static bool spawn(struct worker *worker, int listener, int log)
@@ -110,7 +113,7 @@ static bool spawn(struct worker *worker, int listener, int log)
 
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     if (!g_spawn_async_with_fds(worker->folder, argv, worker->envp, G_SPAWN_DO_NOT_REAP_CHILD,
-                                leave_session, NULL, &worker->pid, listener, log, log,
+                                leave_session, worker, &worker->pid, listener, log, log,
                                 &worker->error))
         return false;
     if (!worker->shared)
@@ -233,10 +236,22 @@ size_t worker_first_done(struct worker *const *workers, size_t count)
     }
 }
 
+static bool is_running(pid_t child)
+{
+    siginfo_t ending = {0};
+
+    return waitid(P_PID, child, &ending, WEXITED | WNOHANG | WNOWAIT) == 0 && !ending.si_pid;
+}
+
 static void explain_death(struct worker *worker)
 {
     g_autofree char *path = slot_file(worker, "log");
     g_autoptr(GString) log = file_read(path, MEGABYTE, NULL);
+
+    /* Its socket closes a moment before it has died, and our kill must not pass for the cause. */
+    for (int waited_ms = 0; waited_ms < 1000 && is_running(worker->pid); waited_ms++)
+        poll(NULL, 0, 1);
+
     g_autofree char *failure = process_failure(dismiss(worker));
     g_autofree char *words = tool_last_words(log ? log->str : "");
 

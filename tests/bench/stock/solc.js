@@ -16,7 +16,12 @@ function call(entry, text) {
   return Buffer.from(soljson.HEAPU8.subarray(start, soljson.HEAPU8.indexOf(0, start))).toString();
 }
 
-const standard = (text) => call(soljson._solidity_compile ?? soljson._compileStandard, text);
+function standard(input) {
+  if (process.env.SOLC_SKIP_BYTECODE)
+    delete input.settings.outputSelection["*"]["*"];
+  if (process.env.SOLC_OPTIMIZE) input.settings.optimizer = { enabled: true };
+  return call(soljson._solidity_compile ?? soljson._compileStandard, JSON.stringify(input));
+}
 
 function gather(name, texts) {
   if (name in texts || !fs.existsSync(name)) return texts;
@@ -56,17 +61,14 @@ function combine(texts, legacy) {
   const input = {
     language: "Solidity",
     sources: mapValues(texts, (content) => ({ content })),
-    settings: {
-      optimizer: { enabled: args.includes("--optimize") },
-      outputSelection: { "*": { "": [tree], "*": wanted } },
-    },
+    settings: { outputSelection: { "*": { "": [tree], "*": wanted } } },
   };
-  const output = JSON.parse(standard(JSON.stringify(input)));
+  const output = JSON.parse(standard(input));
   refuse((output.errors ?? []).filter((e) => e.severity === "error").map((e) => e.formattedMessage));
 
   const field = (value) => (minor >= 8 ? value : JSON.stringify(value));
   const contracts = {};
-  for (const [file, named] of Object.entries(output.contracts ?? {}))
+  for (const [file, named] of Object.entries(process.env.SOLC_SKIP_BYTECODE ? {} : (output.contracts ?? {})))
     for (const [name, { abi, userdoc = {}, devdoc = {}, evm }] of Object.entries(named))
       contracts[`${file}:${name}`] = {
         abi: field(abi),
@@ -83,7 +85,7 @@ function combine(texts, legacy) {
 }
 
 if (args.includes("--standard-json")) {
-  process.stdout.write(standard(fs.readFileSync(0, "utf8")));
+  process.stdout.write(standard(JSON.parse(fs.readFileSync(0, "utf8"))));
 } else {
   const texts = gather(args.find((arg) => arg.endsWith(".sol")), {});
   const legacy = minor < 8 && !args.some((arg) => arg.includes("compact-format"));

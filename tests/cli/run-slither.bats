@@ -1,0 +1,110 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # jq's variables
+
+load common
+load records
+load engines
+
+VAULT=$FIXTURES/engines/Vault.sol
+
+@test "a finding points at the offending statement, in spite of a comment that would hide it" {
+    cp "$VAULT" .
+    run -0 --separate-stderr run-slither Vault.sol
+    concludes ok
+    meets_schema
+    holds 'map(select(.check == "reentrancy-eth") | del(.description)) == [{
+        kind: "finding", target: "Vault.sol", family: "slither", check: "reentrancy-eth",
+        type: "reentrancy", impact: "high", swc: "SWC-107", cwe: "CWE-841",
+        location: {file: "Vault.sol", line: 11, end_line: 11, contract: "Vault", function: "withdraw"}}]'
+    holds 'any(.description // "" | contains("balances[msg.sender] = 0 (line 13)"))'
+}
+
+@test "every check of the pinned Slither is in the taxonomy" {
+    local checks
+    checks=$("$AUDITAI_TOOLS"/slither-"$(sed -n 's/^slither=//p' "$ROOT/lib/toolchain/versions")"/venv/bin/slither \
+        --list-detectors-json | jq -r '.[].check' | sort)
+    [ "$(wc -l <<<"$checks")" -ge 100 ]
+    diff <(echo "$checks") <(awk '$1 == "check" && $2 == "slither" { print $3 }' \
+        "$ROOT/lib/data/taxonomy.tsv" | sort)
+}
+
+@test "every result of stock Slither is in the stream" {
+    cp "$SAMPLE" Bank.sol
+    run -0 --separate-stderr run-slither Bank.sol
+    diff <(jq -r '.check // empty' <<<"$output" | sort) \
+        <("$ROOT/tests/bench/stock/slither" "$(newest_solc)" Bank.sol |
+            jq -r '.results.detectors[].check' | sort)
+}
+
+@test "the oldest compilers' ASTs are read, across files" {
+    solidity Base.sol 0.4.11 'contract Base {' 'function kill() { selfdestruct(msg.sender); }' '}'
+    solidity Heir.sol 0.4.11 'import "./Base.sol";' 'contract Heir is Base {' '' \
+        'function pay(address to) { to.send(1); }' '}'
+    run -0 --separate-stderr run-slither .
+    holds 'any(.check == "suicidal" and (.location | (.file | endswith("Base.sol")) and .line == 3))'
+    holds 'any(.check == "unchecked-send" and (.location | (.file | endswith("Heir.sol")) and .line == 5))'
+}
+
+@test "the project's configuration is not obeyed, and nothing is written into it" {
+    local before
+    mkdir -p lib/test/project
+    cd lib/test/project
+    cp "$VAULT" .
+    program trap "touch '$PWD/ran'"
+    echo '{"detectors_to_exclude": "reentrancy-eth", "solc": "./trap"}' >slither.config.json
+    echo 'open("ran", "w")' | tee slither.py sitecustomize.py >json.py
+    echo 'require("fs").writeFileSync("ran", "")' >hardhat.config.js
+    before=$(find . -printf '%p %T@\n')
+    PYTHONPATH=. run -0 --separate-stderr run-slither Vault.sol
+    holds 'any(.check == "reentrancy-eth")'
+    [ "$(find . -printf '%p %T@\n')" = "$before" ]
+}
+
+@test "a dependency informs the analysis, but is not reported" {
+    mkdir -p node_modules/vault
+    cp "$VAULT" node_modules/vault
+    solidity Mine.sol '^0.8.0' 'import "vault/Vault.sol";' \
+        'contract Mine is Vault { function end() external { selfdestruct(payable(owner)); } }'
+    run -0 --separate-stderr run-slither Mine.sol
+    holds 'any(.check == "suicidal") and all(.location.file // "Mine.sol" | . == "Mine.sol")'
+}
+
+@test "code that Slither cannot digest costs only itself and its importers" {
+    cp "$VAULT" .
+    solidity Odd.sol '^0.8.0' 'import "./Vault.sol";' 'contract SlitherInternalTopLevelContract {}'
+    solidity User.sol '^0.8.0' 'import "./Odd.sol";' 'contract User {}'
+    run -3 --separate-stderr run-slither .
+    concludes partial 'Slither failed with SlitherError' Odd.sol User.sol
+    holds 'any(.check == "reentrancy-eth")'
+}
+
+@test "cold runs agree with each other, and with runs on warm servers, which leave with their folder" {
+    run -0 --separate-stderr run-slither "$SAMPLE" "$VAULT"
+    local cold=$output workers=$TMPDIR/workers
+    mkdir "$workers"
+    watch_node
+    export AUDITAI_WORKERS=$workers AUDITAI_CACHE=$PWD/another
+    run-slither "$VAULT" >second
+    run-slither "$SAMPLE" >first
+    [ "$(cat first second)" = "$cold" ]
+    [ "$(wc -l <starts)" -eq 1 ]
+    [ "$(processes_in "$workers" | wc -l)" -eq 2 ]
+    rm -r "$workers"
+    leaves_nothing
+}
+
+@test "a large project is cut into slices; after an edit, the cache gives the cold findings" {
+    "$ROOT/tests/bench/make-project" project 33 1
+    run -0 --separate-stderr run-slither project
+    holds 'any(.check == "reentrancy-eth") and all(.check != "uninitialized-state" and .check != "dead-code")'
+    local entries before=$output
+    entries=$(find "$AUDITAI_CACHE/entries" -type f | wc -l)
+    [ "$entries" -ge 10 ]
+
+    sed -i 's/^    address public keeper;/&\n    function end() external { selfdestruct(payable(msg.sender)); }/' \
+        project/src/Pool020.sol
+    run -0 --separate-stderr run-slither project
+    [ "$output" != "$before" ]
+    [ "$(find "$AUDITAI_CACHE/entries" -type f | wc -l)" -eq $((entries + 2)) ]
+    [ "$output" = "$(AUDITAI_CACHE=$PWD/another run-slither project)" ]
+}

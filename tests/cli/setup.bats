@@ -1,0 +1,93 @@
+#!/usr/bin/env bats
+# setup, doctor, the fetching of compilers, and the script for system packages.
+# shellcheck disable=SC2016 # the fakes' own variables
+
+load common
+load records
+load engines
+
+# An AUDITAI_TOOLS with the engines and no compiler.
+without_compilers() {
+    mkdir tools
+    find "$AUDITAI_TOOLS" -maxdepth 1 -type d '(' -name 'slither-*' -o -name 'aderyn-*' ')' \
+        -exec ln -s '{}' tools/ ';'
+    export AUDITAI_TOOLS=$PWD/tools
+}
+
+@test "a second setup does nothing" {
+    auditai setup
+    program bin/python3 'exit 1'
+    program bin/cargo 'exit 1'
+    run -0 auditai setup
+    [ -z "$output" ]
+}
+
+@test "runs that need a compiler at once fetch it once, over an install that was cut short" {
+    without_compilers
+    program bin/npm "echo >>'$PWD/fetches'; exec '$(command -v npm)' \"\$@\""
+    mkdir tools/solc-0.7.6
+    echo junk >tools/solc-0.7.6/soljson.js
+    solidity A.sol 0.7.6 'contract A {}'
+    solidity B.sol 0.7.6 'contract B {}'
+    printf '%s\n' A.sol B.sol A.sol | xargs -P 3 -n 1 run-aderyn >out
+    [ "$(wc -l <fetches)" -eq 1 ]
+    [ "$(grep -c '"state":"ok"' out)" -eq 3 ]
+}
+
+@test "a compiler that cannot be fetched, or is not the pinned one, is an incomplete audit" {
+    without_compilers
+    solidity A.sol 0.7.6 'contract A {}'
+    program bin/npm 'echo "no network" >&2; exit 1'
+    run -3 --separate-stderr run-aderyn A.sol
+    concludes failed 'cannot install solc 0.7.6' 'no network'
+    program bin/npm 'echo forged >solc-0.7.6.tgz'
+    run -3 auditai setup --solc 0.7.6
+    contains "$output" 'pinned checksum'
+    [ ! -e tools/solc-0.7.6 ]
+}
+
+@test "setup refuses what is no known compiler" {
+    run -2 auditai setup --solc 0.4.12
+    contains "$output" 'solc 0.4.12 is neither'
+    run -2 auditai setup --solc ../0.8.20
+}
+
+@test "setup says why an engine cannot be installed, and uses an Aderyn on PATH" {
+    program bin/python3 'echo Python 3.8.0; exit 1'
+    program bin/aderyn 'echo aderyn 0.6.8'
+    AUDITAI_TOOLS=$PWD/tools run -3 auditai setup
+    contains "$output" 'needs Python 3.10 or later'
+    lacks "$output" 'installing aderyn'
+}
+
+@test "without its tool an engine fails, and doctor says how to get it" {
+    AUDITAI_TOOLS=$PWD/tools run -3 --separate-stderr run-slither "$SAMPLE"
+    concludes failed 'run: auditai setup'
+    AUDITAI_TOOLS=$PWD/tools run -3 auditai doctor
+    [[ $output =~ MISSING\ +slither\ +run:\ auditai\ setup ]]
+    [ ! -e tools ]
+}
+
+@test "doctor finds a sound installation, and shows no secret" {
+    AUDITAI_API_BASE=http://user:secret@127.0.0.1:1 AUDITAI_API_KEY=secret run -0 auditai doctor
+    [[ $output =~ ok\ +slither\ +0\.[0-9]+ && $output =~ ok\ +aderyn\ +0\.[0-9]+ ]]
+    lacks "$output" secret
+}
+
+@test "doctor notices a Slither that no longer starts" {
+    fake_slither 'exit 1'
+    AUDITAI_TOOLS=$PWD/tools run -3 auditai doctor
+    contains "$output" 'does not start'
+}
+
+@test "missing system packages are installed by root, and named to anyone else" {
+    program bin/pkg-config "[ \"\$2\" != libcjson ]"
+    program bin/apt-get "echo \"\$*\" >>'$PWD/apt'"
+    program bin/id 'echo 1000'
+    run -1 "$ROOT/lib/toolchain/packages" build
+    contains "$output" 'sudo apt-get install libcjson-dev'
+    [ ! -e apt ]
+    program bin/id 'echo 0'
+    run -0 "$ROOT/lib/toolchain/packages" build
+    grep -q 'install .*libcjson-dev' apt
+}

@@ -12,6 +12,8 @@
 
 bool is_bundle(const char *path)
 {
+    if (g_str_has_suffix(path, ".json"))
+        return g_file_test(path, G_FILE_TEST_IS_REGULAR);
     char start[512];
     int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0)
@@ -102,7 +104,7 @@ static cJSON *parse_unwrapped(const char *text, GError **error)
     g_autoptr(GError) fault = NULL;
     cJSON *value = json_parse(json + wrap, strlen(json) - 2 * wrap, &fault);
     if (!value)
-        fail(error, "is neither Solidity nor valid JSON: %s", fault->message);
+        fail(error, "is %s", fault->message);
     return value;
 }
 

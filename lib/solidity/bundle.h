@@ -15,7 +15,7 @@ struct bundle {
 
 typedef struct bundle Bundle;
 
-/* Whether a file begins as JSON does, which Solidity never can. */
+/* Whether a file is named as JSON, or begins as JSON does, which Solidity never can. */
 bool is_bundle(const char *path);
 
 /* An error's sentence lacks its subject: "is not valid JSON". */

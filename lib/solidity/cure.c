@@ -7,10 +7,7 @@
 
 #include <string.h>
 
-#define RESTORE "restore that file, or leave this one out with --exclude"
-
-/* "@scope/name" or "name". */
-static char *package_in(const char *import)
+char *package_in(const char *import)
 {
     const char *end = strchrnul(import, '/');
     if (*import == '@' && *end)
@@ -59,7 +56,8 @@ typedef const char *diagnosis(const struct folder *folder, const char *package);
 static const char *declared_but_absent(const struct folder *folder, const char *package)
 {
     g_autofree char *declaration = g_strdup_printf("\"%s\":", package);
-    if (file_mentions(folder, "package.json", declaration))
+    g_autofree char *installed = g_strconcat("node_modules/", package, NULL);
+    if (file_mentions(folder, "package.json", declaration) && !folder_has(folder->path, installed))
         return npm_command(folder);
     if (lacks_submodules(folder))
         return "git submodule update --init --recursive";
@@ -93,24 +91,27 @@ static char *install_advice(const struct project *project, const struct folder *
     return NULL;
 }
 
-char *cure_for_import(const struct project *project, const struct folder *home, const char *import)
+char *cure_by_installing(const struct project *project, const struct folder *home,
+                         const char *import)
+{
+    bool is_in_library = path_passes(import, "lib") || path_passes(import, "node_modules");
+    if (project->staged || strstr(import, "://") || (*import == '.' && !is_in_library))
+        return NULL;
+    g_autofree char *package = package_in(import);
+    char *advice = install_advice(project, home, package, declared_but_absent);
+    return advice ? advice : install_advice(project, home, package, nothing_installed);
+}
+
+char *cure_by_hand(const struct project *project, const char *import)
 {
     if (strstr(import, "://"))
         return g_strdup("nothing is downloaded: save the library, and give --remap URL/=FOLDER/");
     if (project->staged)
         return g_strdup("the saved sources lack it: supply it with --remap PREFIX/=FOLDER/");
-    bool is_in_library = path_passes(import, "lib") || path_passes(import, "node_modules");
-    if (*import == '.' && !is_in_library)
-        return g_strdup(RESTORE);
-
     g_autofree char *package = package_in(import);
-    char *advice = install_advice(project, home, package, declared_but_absent);
-    if (!advice)
-        advice = install_advice(project, home, package, nothing_installed);
-    if (advice)
-        return advice;
-    if (*import == '.' || *import == '/' || g_str_equal(package, import))
-        return g_strdup(RESTORE);
+    if (*import == '.' || *import == '/' || g_str_equal(package, import) ||
+        folder_has(project->root->path, package))
+        return g_strdup("restore that file, or leave this one out with --exclude");
     return g_strdup_printf("install %s, or say where it is with --remap %s/=FOLDER/", package,
                            package);
 }

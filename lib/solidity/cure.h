@@ -3,6 +3,15 @@
 
 #include "solidity/project.h"
 
-/* Advice, such as "run `git submodule update --init --recursive` in vault". `home` is the folder
- * of the importing file. The caller frees the result. */
-char *cure_for_import(const struct project *project, const struct folder *home, const char *import);
+/* The caller frees each result. */
+
+/* The start of an import that names its package: "@scope/name" or "name". */
+char *package_in(const char *import);
+
+/* Such as "run `git submodule update --init --recursive` in vault"; NULL if no command would help.
+ * `home` is the folder of the importing file. */
+char *cure_by_installing(const struct project *project, const struct folder *home,
+                         const char *import);
+
+/* What remains to be done otherwise. */
+char *cure_by_hand(const struct project *project, const char *import);

@@ -1,5 +1,6 @@
 #include "solidity/graph.h"
 
+#include "solidity/console.h"
 #include "solidity/path.h"
 #include "solidity/resolve.h"
 #include "solidity/scope.h"
@@ -29,6 +30,7 @@ struct graph {
     struct project *project;
     GPtrArray *nodes;
     GHashTable *known; /* the set of nodes */
+    GHashTable *told;  /* from the cause of a miss to the problem of the first file that had it */
     size_t size;
 };
 
@@ -130,8 +132,20 @@ static void add_audited(struct graph *graph, const char *path)
     add_node(graph, real, builder, source);
 }
 
+static struct node *find_console(struct graph *graph, struct folder *builder)
+{
+    g_autofree char *real = path_join(graph->project->root->path, "node_modules/" CONSOLE_IMPORT);
+    struct node *node = find_node(graph, real, builder);
+    if (node)
+        return node;
+    g_autofree char *text = console_stand_in();
+    struct source *source = source_from_text(CONSOLE_IMPORT, text, strlen(text));
+    source->is_stand_in = true;
+    return add_node(graph, real, builder, source);
+}
+
 static struct node *find_import(struct graph *graph, const struct node *importer,
-                                const char *import, GError **error)
+                                const char *import, struct miss *miss)
 {
     /* Most imports are relative, and of a file that is known: the disk need not be asked. */
     struct folder *builder = importer->builder;
@@ -141,9 +155,9 @@ static struct node *find_import(struct graph *graph, const struct node *importer
     if (node && is_relative_import(import))
         return node;
 
-    g_autofree char *real = resolve_import(graph->project, builder, importer->real, import, error);
+    g_autofree char *real = resolve_import(graph->project, builder, importer->real, import, miss);
     if (!real)
-        return NULL;
+        return g_str_equal(import, CONSOLE_IMPORT) ? find_console(graph, builder) : NULL;
     if ((node = find_node(graph, real, builder)))
         return node;
     g_autofree char *path = project_typed_path(graph->project, real);
@@ -161,6 +175,18 @@ static bool check_limits(const struct graph *graph, GError **error)
     return true;
 }
 
+/* The files that lack one package share one problem, so that it is told once. */
+static void note_miss(struct graph *graph, struct source *source, int line, struct miss *miss)
+{
+    if (source->problem)
+        return;
+    const char *told = miss->cause ? g_hash_table_lookup(graph->told, miss->cause) : NULL;
+    source->problem =
+        told ? g_strdup(told) : g_strdup_printf("%s:%d: %s", source->path, line, miss->sentence);
+    if (miss->cause && !told)
+        g_hash_table_insert(graph->told, g_steal_pointer(&miss->cause), source->problem);
+}
+
 /* The first missing import is the file's problem. Its neighbours are still read, for the models. */
 static bool follow_imports(struct graph *graph, struct node *node, GError **error)
 {
@@ -168,17 +194,16 @@ static bool follow_imports(struct graph *graph, struct node *node, GError **erro
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     int misses = 0;
     FOR_EACH (const struct import_path, import, source->import_paths) {
-        g_autoptr(GError) miss = NULL;
-        bool is_worth_seeking =
-            misses == 0 || (is_relative_import(import->path) && misses < MISS_LIMIT);
-        struct node *imported =
-            is_worth_seeking ? find_import(graph, node, import->path, &miss) : NULL;
+        struct miss miss = {0};
+        bool is_sought = misses == 0 || (is_relative_import(import->path) && misses < MISS_LIMIT);
+        struct node *imported = is_sought ? find_import(graph, node, import->path, &miss) : NULL;
         g_ptr_array_add(node->imported, imported);
         if (imported && g_hash_table_add(seen, imported))
             g_ptr_array_add(source->imports, imported->source);
-        if (miss && misses++ == 0 && !source->problem)
-            source->problem =
-                g_strdup_printf("%s:%d: %s", source->path, import->line, miss->message);
+        if (is_sought && !imported && misses++ == 0)
+            note_miss(graph, source, import->line, &miss);
+        g_free(miss.sentence);
+        g_free(miss.cause);
         if (!check_limits(graph, error))
             return false;
     }
@@ -258,7 +283,8 @@ GPtrArray *graph_load(struct project *project, const GPtrArray *files, GError **
 {
     g_autoptr(GPtrArray) nodes = g_ptr_array_new_with_free_func(node_free);
     g_autoptr(GHashTable) known = g_hash_table_new(node_hash, node_equal);
-    struct graph graph = {project, nodes, known};
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct graph graph = {project, nodes, known, told};
 
     FOR_EACH (const char, path, files) {
         add_audited(&graph, path);

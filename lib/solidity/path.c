@@ -1,7 +1,5 @@
 #include "solidity/path.h"
 
-#include "sys/list.h"
-
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,31 +56,6 @@ bool path_passes(const char *path, const char *name)
 {
     g_auto(GStrv) names = g_strsplit(path, "/", 0);
     return g_strv_contains((const char *const *)names, name);
-}
-
-static char *child_ignoring_case(const char *folder, const char *wanted)
-{
-    if (folder_has(folder, wanted))
-        return g_build_filename(folder, wanted, NULL);
-    g_autoptr(GPtrArray) names = folder_names(folder);
-    if (!names)
-        return NULL;
-    FOR_EACH (const char, name, names) {
-        if (g_ascii_strcasecmp(name, wanted) == 0)
-            return g_build_filename(folder, name, NULL);
-    }
-    return NULL;
-}
-
-char *path_ignoring_case(const char *path)
-{
-    g_auto(GStrv) names = g_strsplit(path + 1, "/", 0);
-    char *found = g_strdup("/");
-    for (char **name = names; found && *name; name++) {
-        g_autofree char *folder = found;
-        found = child_ignoring_case(folder, *name);
-    }
-    return found;
 }
 
 bool folder_has(const char *folder, const char *name)

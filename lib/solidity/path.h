@@ -26,9 +26,6 @@ const char *path_name(const char *path);
 /* Whether any of the names in a path is `name`. */
 bool path_passes(const char *path, const char *name);
 
-/* An existing path that differs only in case, as macOS and Windows allow; or NULL. */
-char *path_ignoring_case(const char *path);
-
 bool folder_has(const char *folder, const char *name);
 
 /* The names in a folder, sorted. NULL, with errno set, if it cannot be read. */

@@ -2,6 +2,7 @@
 
 #include "solidity/path.h"
 #include "solidity/remapping.h"
+#include "solidity/spelling.h"
 #include "sys/list.h"
 
 #include <string.h>
@@ -64,6 +65,7 @@ static struct project *project_new(const char *typed)
     project->typed = g_strdup(typed);
     project->remappings = remappings_new();
     project->stores = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    project->listings = listings_new();
     project->folders = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, folder_free);
     return project;
 }
@@ -132,6 +134,7 @@ void project_free(struct project *project)
     g_ptr_array_unref(project->remappings);
     g_clear_pointer(&project->staged, g_hash_table_unref);
     g_hash_table_unref(project->stores);
+    g_hash_table_unref(project->listings);
     g_hash_table_unref(project->folders);
     g_free(project);
 }

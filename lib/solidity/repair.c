@@ -64,8 +64,9 @@ static bool is_foreign_line_break(gunichar c)
 static void blank_characters(const char *at, const char *end, bool (*is_unwanted)(gunichar))
 {
     for (const char *next; at < end; at = next) {
-        next = g_utf8_next_char(at);
-        if (!g_ascii_isprint(*at) && !strchr("\t\r\n", *at) && is_unwanted(g_utf8_get_char(at)))
+        bool is_plain = (*at >= ' ' && *at <= '~') || *at == '\n';
+        next = is_plain ? at + 1 : g_utf8_next_char(at);
+        if (!is_plain && is_unwanted(g_utf8_get_char(at)))
             blank(at, next);
     }
 }
@@ -112,7 +113,8 @@ void repair_code(GString *text)
     struct repair repair = {.features = features};
     struct scanner scanner = scanner_on(text->str, text->len);
 
-    g_strdelimit(text->str, "\f", ' ');
+    for (char *feed = text->str; (feed = strchr(feed, '\f'));)
+        *feed = ' ';
     for (struct token token; (token = scan_token(&scanner)).kind != TOKEN_END;) {
         if (token.kind == TOKEN_COMMENT) {
             blank_characters(token.start, scanner.at, is_foreign_line_break);

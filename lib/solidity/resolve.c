@@ -4,7 +4,7 @@
 #include "solidity/libraries.h"
 #include "solidity/path.h"
 #include "solidity/remapping.h"
-#include "sys/error.h"
+#include "solidity/spelling.h"
 #include "sys/list.h"
 
 #include <limits.h>
@@ -41,9 +41,10 @@ static bool try_path(struct search *search, char *path)
     if (search->tried->len < PLACES_SHOWN && !paths_have(search->tried, wanted))
         g_ptr_array_add(search->tried, g_strdup(wanted));
 
-    g_autofree char *respelled = search->ignores_case ? path_ignoring_case(wanted) : NULL;
-    const char *place = respelled ? respelled : wanted;
-    g_autofree char *real = g_file_test(place, G_FILE_TEST_IS_REGULAR) ? path_real(place) : NULL;
+    g_autofree char *place =
+        search->ignores_case ? path_ignoring_case(project->listings, wanted) : g_strdup(wanted);
+    bool is_file = place && g_file_test(place, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *real = is_file ? path_real(place) : NULL;
     if (!real)
         return false;
     if (!project_admits(project, place, real) || is_absolute_and_foreign(search, real))
@@ -177,20 +178,11 @@ static bool try_staged_namesake(struct search *search)
     return try_path(search, g_strdup(best));
 }
 
-/* Remix writes "@openzeppelin/contracts@4.9.0/", and Hardhat 3 "npm/" before that. */
-static char *without_version(const char *import)
-{
-    g_autoptr(GRegex) versioned =
-        g_regex_new("^(?:npm[/:])?((?:@[^/@]+/)?[^/@]+)@[^/]+/", G_REGEX_RAW, 0, NULL);
-    return g_regex_replace(versioned, import, -1, 0, "\\1/", 0, NULL);
-}
-
-/* Spellings that only work where the code was written: on Windows, on macOS, or in Remix. */
 static bool try_other_spellings(struct search *search)
 {
     struct search lenient = *search;
     g_autoptr(GPtrArray) unshown = paths_new();
-    g_autofree char *import = g_strdelimit(without_version(search->import), "\\", '/');
+    g_autofree char *import = import_respelled(search->import);
     lenient.import = import;
     lenient.ignores_case = true;
     lenient.tried = unshown;
@@ -199,33 +191,46 @@ static bool try_other_spellings(struct search *search)
     return search->found;
 }
 
-static void explain(const struct search *search, GError **error)
+static void explain(const struct search *search, struct miss *miss)
 {
+    struct project *project = search->project;
     if (search->refusal) {
-        fail(error, "will not import \"%s\": %s", search->import, search->refusal);
+        miss->sentence =
+            g_strdup_printf("will not import \"%s\": %s", search->import, search->refusal);
         return;
     }
+
     g_autoptr(GString) places = g_string_new(NULL);
     FOR_EACH (const char, path, search->tried) {
-        g_autofree char *typed = project_typed_path(search->project, path);
+        g_autofree char *typed = project_typed_path(project, path);
         g_string_append_printf(places, "%s%s", places->len ? ", " : "", typed);
     }
-    g_autofree char *cure = cure_for_import(search->project, search->home, search->import);
-    fail(error, "cannot find the import \"%s\" (tried %s); %s", search->import, places->str, cure);
+    g_autofree char *installation = cure_by_installing(project, search->home, search->import);
+    g_autofree char *other = installation ? NULL : cure_by_hand(project, search->import);
+    if (installation) {
+        g_autofree char *package = package_in(search->import);
+        miss->cause = g_strjoin(": ", package, installation, NULL);
+    }
+    miss->sentence = g_strdup_printf("cannot find the import \"%s\" (tried %s); %s", search->import,
+                                     places->str, installation ? installation : other);
 }
 
 char *resolve_import(struct project *project, struct folder *builder, const char *importer,
-                     const char *import, GError **error)
+                     const char *import, struct miss *miss)
 {
     if (strlen(import) >= PATH_MAX) {
-        fail(error, "an import is longer than any path");
+        miss->sentence = g_strdup("an import is longer than any path");
         return NULL;
     }
     g_autoptr(GPtrArray) tried = paths_new();
-    struct search search = {project, builder,       importer, project_folder_of(project, importer),
-                            import,  .tried = tried};
+    struct search search = {.project = project,
+                            .builder = builder,
+                            .importer = importer,
+                            .home = project_folder_of(project, importer),
+                            .import = import,
+                            .tried = tried};
     if (!try_everywhere(&search) && !(project->staged && try_staged_namesake(&search)) &&
         !try_other_spellings(&search))
-        explain(&search, error);
+        explain(&search, miss);
     return search.found;
 }

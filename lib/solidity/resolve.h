@@ -9,7 +9,13 @@ bool is_relative_import(const char *import);
  * are several; for a library, it is the one that installed it. */
 struct folder *builder_of(struct project *project, const char *file);
 
+/* Why an import was not found. The caller frees both. */
+struct miss {
+    char *sentence; /* with the places tried and a cure, but not the importer */
+    char *cause;    /* the same for all the imports of one package that is not installed, or NULL */
+};
+
 /* `importer` is a real path, and so is the result. Only a .sol file that the project admits is
- * ever found. The error, which does not name the importer, gives the places tried and a cure. */
+ * ever found. */
 char *resolve_import(struct project *project, struct folder *builder, const char *importer,
-                     const char *import, GError **error);
+                     const char *import, struct miss *miss);

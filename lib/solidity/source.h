@@ -43,6 +43,7 @@ struct source {
     /* The rest is set for the sources of a target. */
     char *name;         /* the source unit name under which it is compiled */
     bool audited;       /* findings in it are reported; false for a dependency */
+    bool is_stand_in;   /* made by us for a missing file; there is none at `path` */
     GPtrArray *imports; /* of struct source, direct imports only */
     char *problem;      /* why it cannot be compiled, when that is known beforehand */
 };

@@ -23,7 +23,7 @@ static void append_sources(cJSON *record, const struct target *target)
             append(record, "files", source->path);
     }
     FOR_EACH (const struct source, source, target->sources) {
-        if (g_hash_table_add(told, source->path))
+        if (!source->is_stand_in && g_hash_table_add(told, source->path))
             append(record, "imports", source->path);
         if (source->problem && g_hash_table_add(told, source->problem))
             append(record, "problems", source->problem);

@@ -36,8 +36,12 @@ static const char *end_of_line(const char *at, const char *end)
 
 static const char *past_block_comment(const char *at, const char *end)
 {
-    const char *close = memmem(at + 2, end - at - 2, "*/", 2);
-    return close ? close + 2 : end;
+    const char *inside = at + strlen("/*");
+    for (const char *slash = inside; (slash = memchr(slash, '/', end - slash)); slash++) {
+        if (slash > inside && slash[-1] == '*')
+            return slash + 1;
+    }
+    return end;
 }
 
 /* An unclosed string ends with its line, so that it does not swallow the file. */

@@ -123,5 +123,5 @@ stages() {
     refuses "a.json is not Solidity, standard JSON input, or an explorer's reply with sources" a.json
     head -c 100 input.json >a.json
     run -2 --separate-stderr targets a.json
-    contains "$stderr" "a.json is neither Solidity nor valid JSON"
+    contains "$stderr" "a.json is not valid JSON"
 }

@@ -73,6 +73,16 @@ audit() {
     finds_bank 1
 }
 
+@test "Hardhat's console needs no Hardhat" {
+    bank Bank.sol hardhat/console.sol
+    echo 'contract Noisy { function f() external view {
+        console.log("%s %s %s", 1, true, msg.sender); console.logBytes4(msg.sig); } }' >>Bank.sol
+    resolves Bank.sol
+    lists imports
+    run -0 --separate-stderr audit Bank.sol
+    finds_bank 1
+}
+
 @test "a missing import costs only its importers, and the audit is partial" {
     bank Bank.sol
     contract Broken.sol ./Gone.sol

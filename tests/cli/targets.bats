@@ -179,7 +179,9 @@ load projects
 @test "a missing import is named, with the places tried and the cure" {
     hardhat_project
     rm -r node_modules
+    contract solidity/Other.sol @acme/tokens/Base.sol
     has_problem .
+    holds '.[0].problems | length == 1'
     contains "$problem" 'solidity/Bank.sol:3: cannot find the import "@acme/tokens/Token.sol"'
     contains "$problem" "node_modules/@acme/tokens/Token.sol"
     contains "$problem" "npm install --ignore-scripts"

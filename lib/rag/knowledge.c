@@ -16,8 +16,9 @@ enum { ENTRIES_PER_TYPE = 3, REPORTS_SHARE = 5, QUERIES_AT_ONCE = 256 };
 /* Code could have any of several bugs, while a person asks about one. */
 static const float CODE_DECAY = 0.4F, PROSE_DECAY = 0.9F;
 
-/* About what a target earns from an entry with which it shares one common cue. */
-static const float LEAST_SCORE = 2;
+/* A faint match is enough for the best entry of a type, since an engine may report that type.
+ * Another entry of the type would be cited beside it, and has to earn that. */
+static const float LEAST_LEADING_SCORE = 1, LEAST_FURTHER_SCORE = 4.5F;
 
 struct knowledge {
     GPtrArray *shelves; /* the bundled one first */
@@ -113,18 +114,20 @@ static void append_record(GString *lines, cJSON *record)
 
 /* Cuts the hits down to `limit`. Reports have no cues and so score less on code than entries do;
  * one place in REPORTS_SHARE is kept for them. */
-static void keep_best(GArray *hits, const struct index *bundled, guint limit, guint most_reports,
-                      float least_entry_score)
+static void keep_best(GArray *hits, const struct index *bundled, guint limit, bool is_for_target)
 {
     guint matching_reports = 0, entries = 0, reports = 0, kept = 0;
     for (guint i = 0; i < hits->len; i++)
         matching_reports += g_array_index(hits, struct hit, i).index != bundled;
     guint most_entries = limit - MIN(matching_reports, limit / REPORTS_SHARE);
+    guint most_reports = is_for_target ? MAX(1, limit / REPORTS_SHARE) : limit;
 
     for (guint i = 0; i < hits->len && kept < limit; i++) {
         struct hit hit = g_array_index(hits, struct hit, i);
-        if (hit.index == bundled ? hit.score >= least_entry_score && entries++ < most_entries
-                                 : reports++ < most_reports)
+        float least_score = hit.leads_its_kind ? LEAST_LEADING_SCORE : LEAST_FURTHER_SCORE;
+        if (is_for_target && hit.index == bundled && hit.score < least_score)
+            continue;
+        if (hit.index == bundled ? entries++ < most_entries : reports++ < most_reports)
             g_array_index(hits, struct hit, kept++) = hit;
     }
     g_array_set_size(hits, kept);
@@ -162,7 +165,7 @@ cJSON *knowledge_for_text(struct knowledge *knowledge, const char *text, guint l
     g_autoptr(GArray) hits =
         ranking_hits(ranking, query->is_code ? CODE_DECAY : PROSE_DECAY, limit);
     struct index *bundled = knowledge->indexes->pdata[0];
-    keep_best(hits, bundled, limit, limit, 0);
+    keep_best(hits, bundled, limit, false);
     for (guint i = 0; i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
         append_record(lines, context_new(QUERY_TARGET, hit, bundled, true));
@@ -192,7 +195,7 @@ static void search_target(struct knowledge *knowledge, const struct target *targ
 
     g_autoptr(GArray) hits = ranking_hits(ranking, CODE_DECAY, ENTRIES_PER_TYPE);
     struct index *bundled = knowledge->indexes->pdata[0];
-    keep_best(hits, bundled, limit, MAX(1, limit / REPORTS_SHARE), LEAST_SCORE);
+    keep_best(hits, bundled, limit, true);
     for (guint i = 0; i < hits->len; i++) {
         const struct hit *hit = &g_array_index(hits, struct hit, i);
         cJSON *context = context_new(target->name, hit, bundled, false);

@@ -123,7 +123,7 @@ static struct query *code_query(const char *text, const char *compact, bool arit
 struct query *query_from_code(const char *code, size_t length, bool arithmetic_wraps)
 {
     g_autofree char *compact = code_compact(code, length);
-    return code_query(compact, compact, arithmetic_wraps || strstr(compact, "unchecked{"));
+    return code_query(compact, compact, arithmetic_wraps);
 }
 
 struct query *query_from_text(const char *text)

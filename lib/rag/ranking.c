@@ -111,6 +111,7 @@ GArray *ranking_hits(const struct ranking *ranking, float decay, guint most_of_a
         guint better = GPOINTER_TO_UINT(g_hash_table_lookup(seen, kind));
         if (hit.score > 0 && better < most_of_a_kind) {
             g_hash_table_insert(seen, (char *)kind, GUINT_TO_POINTER(better + 1));
+            hit.leads_its_kind = better == 0;
             hit.score *= powf(decay, (float)better);
             g_array_index(hits, struct hit, kept++) = hit;
         }

@@ -8,6 +8,7 @@ struct hit {
     const struct item *item;
     float score;
     const void *origin; /* of the query in which it did best */
+    bool leads_its_kind;
 };
 
 typedef struct ranking Ranking;

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-enum { CONTEXTS_PER_QUERY = 5, CONTEXTS_PER_TARGET = 50, UNSET = G_MININT };
+enum { CONTEXTS_PER_QUERY = 5, CONTEXTS_PER_TARGET = 60, UNSET = G_MININT };
 
 static void write_result(GString *lines, cJSON *status)
 {
@@ -16,15 +16,14 @@ static void write_result(GString *lines, cJSON *status)
     stream_conclude(status);
 }
 
-static char *read_query(const char *argument)
+static char *read_stdin(void)
 {
     g_autoptr(GError) error = NULL;
-    GString *text = g_str_equal(argument, "-") ? file_slurp(STDIN_FILENO, MEGABYTE, &error)
-                                               : g_string_new(argument);
+    GString *text = file_slurp(STDIN_FILENO, MEGABYTE, &error);
     if (!text)
         die(EXIT_UNUSABLE, "cannot read the query: %s", error->message);
-    if (!*g_strstrip(text->str))
-        die(EXIT_UNUSABLE, "the query is empty");
+    if (strlen(text->str) != text->len)
+        die(EXIT_UNUSABLE, "the query is not UTF-8 text");
     return g_string_free(text, FALSE);
 }
 
@@ -36,7 +35,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     const GOptionEntry options[] = {
         {"query", 'q', 0, OPTION_TEXT, &query, "Search for words or code; - reads stdin", "TEXT"},
         {"knowledge", 0, 0, OPTION_TEXT_LIST, &folders, "Add a folder of Markdown reports", "DIR"},
-        {"limit", 'n', 0, G_OPTION_ARG_INT, &limit, "At most N contexts (query: 5; target: 50)",
+        {"limit", 'n', 0, G_OPTION_ARG_INT, &limit, "At most N contexts (query: 5; target: 60)",
          "N"},
         {0},
     };
@@ -53,7 +52,9 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     g_autoptr(Knowledge) knowledge = knowledge_open(folders);
     g_autoptr(GString) lines = g_string_new(NULL);
     if (query) {
-        g_autofree char *text = read_query(query);
+        g_autofree char *text = g_str_equal(query, "-") ? read_stdin() : g_strdup(query);
+        if (!*g_strstrip(text))
+            die(EXIT_UNUSABLE, "the query is empty");
         write_result(lines, knowledge_for_text(knowledge, text, (guint)limit, lines));
         return stream_close();
     }

@@ -83,7 +83,7 @@ cJSON *context_new(const char *target, const struct hit *hit, struct index *bund
                     registry_id(passage->swc, "^SWC-[0-9]{3}$", type ? type->swc : NULL));
     json_set_string(context, "cwe",
                     registry_id(passage->cwe, "^CWE-[0-9]+$", type ? type->cwe : NULL));
-    json_set_number(context, "score", round(hit->score * 100.0) / 100);
+    json_set_number(context, "score", round(hit->standing * 100.0) / 100);
     json_set_string(context, "text", *passage->text ? passage->text : NULL);
     return context;
 }

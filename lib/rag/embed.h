@@ -10,7 +10,7 @@ struct embedder {
     char *failure;     /* once this is set, no more requests are made */
 };
 
-/* From AUDITAI_EMBED_BASE, _MODEL and _KEY. NULL when no base is set. */
+/* From AUDITAI_EMBED_BASE, _MODEL and _KEY. NULL when no base is set, and in a dry run. */
 struct embedder *embedder_from_settings(void);
 void embedder_free(struct embedder *embedder);
 

@@ -18,7 +18,7 @@ static const float CODE_DECAY = 0.4F, PROSE_DECAY = 0.9F;
 
 /* A faint match is enough for the best entry of a type, since an engine may report that type.
  * Another entry of the type would be cited beside it, and has to earn that. */
-static const float LEAST_LEADING_SCORE = 1, LEAST_FURTHER_SCORE = 4.5F;
+static const float LEAST_LEADING_SCORE = 1, LEAST_FURTHER_SCORE = 10;
 
 struct knowledge {
     GPtrArray *shelves; /* the bundled one first */
@@ -124,7 +124,7 @@ static void keep_best(GArray *hits, const struct index *bundled, guint limit, bo
 
     for (guint i = 0; i < hits->len && kept < limit; i++) {
         struct hit hit = g_array_index(hits, struct hit, i);
-        float least_score = hit.leads_its_kind ? LEAST_LEADING_SCORE : LEAST_FURTHER_SCORE;
+        float least_score = hit.standing < hit.score ? LEAST_FURTHER_SCORE : LEAST_LEADING_SCORE;
         if (is_for_target && hit.index == bundled && hit.score < least_score)
             continue;
         if (hit.index == bundled ? entries++ < most_entries : reports++ < most_reports)

@@ -82,7 +82,7 @@ bool ranking_add(struct ranking *ranking, const struct query *query, const void 
 
     for (guint i = 0; i < ranking->count; i++) {
         if (ranking->scores[i] > ranking->best[i].score) {
-            ranking->best[i].score = ranking->scores[i];
+            ranking->best[i].score = ranking->best[i].standing = ranking->scores[i];
             ranking->best[i].origin = origin;
         }
     }
@@ -92,7 +92,7 @@ bool ranking_add(struct ranking *ranking, const struct query *query, const void 
 static int best_first(const void *left, const void *right)
 {
     const struct hit *one = left, *other = right;
-    return (one->score < other->score) - (one->score > other->score);
+    return (one->standing < other->standing) - (one->standing > other->standing);
 }
 
 /* GLib's sort is stable, so ties stay in the order of the items. */
@@ -111,8 +111,7 @@ GArray *ranking_hits(const struct ranking *ranking, float decay, guint most_of_a
         guint better = GPOINTER_TO_UINT(g_hash_table_lookup(seen, kind));
         if (hit.score > 0 && better < most_of_a_kind) {
             g_hash_table_insert(seen, (char *)kind, GUINT_TO_POINTER(better + 1));
-            hit.leads_its_kind = better == 0;
-            hit.score *= powf(decay, (float)better);
+            hit.standing = hit.score * powf(decay, (float)better);
             g_array_index(hits, struct hit, kept++) = hit;
         }
     }

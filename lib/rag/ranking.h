@@ -8,7 +8,7 @@ struct hit {
     const struct item *item;
     float score;
     const void *origin; /* of the query in which it did best */
-    bool leads_its_kind;
+    float standing;     /* the score, less for each better hit of its kind */
 };
 
 typedef struct ranking Ranking;
@@ -22,6 +22,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ranking, ranking_free)
 bool ranking_add(struct ranking *ranking, const struct query *query, const void *origin);
 
 /* A list of struct hit, best first, of all that matched. So that the top is not five ways of
- * saying one thing, a score is multiplied by `decay` for each better hit of its kind: a bundled
- * entry of its type, or a passage of its report. Only `most_of_a_kind` are kept. */
+ * saying one thing, its standing is its score multiplied by `decay` for each better hit of its
+ * kind: a bundled entry of its type, or a passage of its report. Only `most_of_a_kind` are kept. */
 GArray *ranking_hits(const struct ranking *ranking, float decay, guint most_of_a_kind);

@@ -72,7 +72,7 @@ finds() {
         run -0 rag-query --limit 3 --query "$query"
         holds 'any(.id == $id)' --arg id "$id"
     done <<'END'
-vault inflation attack|flash-loans/vault-inflation
+vault inflation attack|ordering/vault-inflation
 read only re-entrancy|reentrancy/read-only
 stale Chainlink prices|oracles/stale-feed
 fee on transfer|tokens/fee-on-transfer
@@ -114,6 +114,8 @@ END
     run -0 --separate-stderr rag-query --knowledge reports --query price
     contains "$stderr" 'reports has no .md files'
     run -2 rag-query --query - < <(yes | head -c 2000000)
+    run -2 rag-query --query - < <(iconv -t UTF-16 <<<price)
+    contains "$output" 'not UTF-8'
     truncate -s 300M reports/huge.md
     run -2 rag-query --knowledge reports --query price
     contains "$output" 'over the limit'

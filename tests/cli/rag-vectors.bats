@@ -80,6 +80,12 @@ END
     holds 'length == 6 and (last.reason | contains("changed length"))'
 }
 
+@test "a dry run sends nothing" {
+    AUDITAI_DRY_RUN=1 run -0 rag-query "$SAMPLE"
+    holds 'any(.type == "reentrancy")'
+    sent 'length == 0'
+}
+
 @test "the LLM's key is never sent, and a base that is no URL is refused" {
     AUDITAI_API_KEY=sk-other AUDITAI_EMBED_KEY='' AUDITAI_EMBED_MODEL='' run -0 rag-query -q price
     sent 'length > 0 and all(.key == null and .model == null)'

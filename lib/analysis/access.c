@@ -42,8 +42,7 @@ static bool is_answered_by_sender(const struct value *value, const void *unused)
     return value->kind == VALUE_REPLY && value->operands[0]->origins & FROM_SENDER;
 }
 
-/* Who has a say in what a value is. */
-static enum access trust_in(const struct value *value)
+enum access trust_in(const struct value *value)
 {
     enum access level = ACCESS_PRIVILEGED;
 
@@ -51,6 +50,19 @@ static enum access trust_in(const struct value *value)
         return ACCESS_ANYONE;
     value_find(value, weakens, &level);
     return level;
+}
+
+static bool may_change(const struct value *value, const void *unused)
+{
+    (void)unused;
+    if (value->kind == VALUE_STATE)
+        return !value->slot->variable || !(value->slot->variable->traits & IS_IMMUTABLE);
+    return value->kind != VALUE_CONSTANT && value->kind != VALUE_OPERATION;
+}
+
+bool value_is_unchangeable(const struct value *value)
+{
+    return !value_find(value, may_change, NULL);
 }
 
 /* How far a value stands for the one who asks: tx.origin can be phished, a signature replayed. */
@@ -277,7 +289,8 @@ static bool rate_slots(const struct contract *contract, enum access ceiling)
     bool changed = false;
 
     FOR_EACH (struct slot, slot, contract->slots) {
-        enum access granters = MIN(slot->granters, ceiling);
+        bool is_immutable = slot->variable && slot->variable->traits & IS_IMMUTABLE;
+ enum access granters = is_immutable ? slot->granters : MIN(slot->granters, ceiling);
 
         slot->writers = ACCESS_DEPLOYER;
         FOR_EACH (const struct step, write, slot->writes) {
@@ -321,7 +334,7 @@ static bool awaits_first_call(const struct claim *claim, const void *unused)
 
         if (write->entry->kind != ENTRY_EXTERNAL)
             continue;
-        if (value_reading(write->value, state->slot) ||
+        if (((is_here || !claim->check->required) && value_reading(write->value, state->slot)) ||
             (may_clear && value_is_number(write->value, 0)))
             return false;
         is_set |=

@@ -14,4 +14,10 @@ const struct value *claim_authority(const struct claim *claim);
 /* Whether it holds a sum that is added to or taken from, as opposed to a rank or a flag. */
 bool slot_is_amount(const struct slot *slot);
 
+/* Who has a say in what a value is. */
+enum access trust_in(const struct value *value);
+
+/* Whether it is made of constants and immutables, which not even delegated code can change. */
+bool value_is_unchangeable(const struct value *value);
+
 const char *access_name(enum access access);

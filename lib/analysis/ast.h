@@ -75,6 +75,7 @@ enum trait {
     IS_VIRTUAL = 1 << 13,
     IS_POINTER = 1 << 14, /* a variable that refers to storage */
     IS_STRING = 1 << 15,
+    IS_IMMUTABLE = 1 << 16,
 };
 
 struct node {

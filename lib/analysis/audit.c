@@ -2,7 +2,7 @@
 #include "analysis/audit.h"
 #include "analysis/program.h"
 #include "stream/taxonomy.h"
-#include "sys/cache.h"
+
 
 #include <string.h>
 
@@ -12,20 +12,12 @@
 static cJSON *audit_unit(const struct unit *unit, GError **error)
 {
     g_autoptr(GChecksum) key = unit_key_new(FAMILY, unit);
-    g_autoptr(GString) cached = cache_get(g_checksum_get_string(key));
-    cJSON *results = cached ? json_parse(cached->str, cached->len, NULL) : NULL;
+    cJSON *results = recall_json(key);
+    struct ast *ast = results ? NULL : unit_ast(unit, error);
 
-    if (results)
-        return results;
-
-    struct ast *ast = unit_ast(unit, error);
-    if (!ast)
-        return NULL;
-    results = audit_ast(ast);
+    if (ast)
+        results = keep_json(key, audit_ast(ast));
     ast_free(ast);
-
-    g_autofree char *text = json_print(results);
-    cache_put(g_checksum_get_string(key), text, strlen(text));
     return results;
 }
 

@@ -55,6 +55,16 @@ static bool is_also_granted_from_above(const struct slot *slot)
     return false;
 }
 
+/* An owner that nothing consults yet, as in a base contract, is known by starting as the deployer. */
+static const struct step *names_deployer(const struct slot *slot)
+{
+    FOR_EACH (const struct step, write, slot->writes)
+        if (write->entry->kind == ENTRY_CONSTRUCTOR && value_is_caller(write->value) &&
+            !slot->reads->len)
+            return write;
+    return NULL;
+}
+
 const struct step *write_appoints(const struct step *write)
 {
     const struct value *place = write->place;
@@ -68,7 +78,8 @@ const struct step *write_appoints(const struct step *write)
     /* To sign oneself up is no fault, unless others must be let in by someone. */
     if (place->count && keyed_by(place, FROM_CALLER) && !is_also_granted_from_above(place->slot))
         return NULL;
-    return slot_commands(write->entry->contract, place->slot);
+    const struct step *commanded = slot_commands(write->entry->contract, place->slot);
+    return commanded || place->count ? commanded : names_deployer(place->slot);
 }
 
 bool contract_has_admin(const struct contract *contract)
@@ -106,4 +117,18 @@ static bool is_a_hurdle(const struct claim *claim, const void *unused)
 bool step_is_earned(const struct step *step)
 {
     return entry_is_paid(step->entry) || guard_of(step, is_a_hurdle, NULL);
+}
+
+bool write_ends_setup(const struct step *write)
+{
+    const struct slot *flag = write->place->slot;
+
+    if (write->place->count || !g_str_equal(flag->type, "bool") || !entry_is_callable(write->entry) ||
+        !step_dominates(write, write->entry->end) || entry_relies_on_slot(write->entry, flag))
+        return false;
+    FOR_EACH (const struct step, other, flag->writes)
+        if (other->entry->kind != ENTRY_CONSTRUCTOR &&
+            (other->entry != write->entry || !value_is_number(other->value, 1)))
+            return false;
+    return true;
 }

@@ -16,3 +16,6 @@ bool contract_has_admin(const struct contract *contract);
 /* Whether getting to the step takes something that a passer-by lacks: a payment, a secret, a
  * signature, a standing in the contract's state, or the passing of a deadline. */
 bool step_is_earned(const struct step *step);
+
+/* Whether the write raises a flag for good, without having looked at it: `initialized = true`. */
+bool write_ends_setup(const struct step *write);

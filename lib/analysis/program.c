@@ -1,6 +1,8 @@
 #include "analysis/program.h"
 #include "sys/cache.h"
 
+#include <string.h>
+
 struct ast *unit_ast(const struct unit *unit, GError **error)
 {
     return ast_read(unit->output->str, unit->output->len, unit->sources, unit->version, error);
@@ -46,4 +48,20 @@ cJSON *build_status(const struct build *build, const struct target *target, cons
     enum state state = !problem ? STATE_OK : done ? STATE_PARTIAL : STATE_FAILED;
 
     return status_new(target->name, family, state, problem);
+}
+
+cJSON *recall_json(GChecksum *key)
+{
+    g_autoptr(GString) text = cache_get(g_checksum_get_string(key));
+
+    return text ? json_parse(text->str, text->len, NULL) : NULL;
+}
+
+cJSON *keep_json(GChecksum *key, cJSON *value)
+{
+    g_autofree char *text = value ? json_print(value) : NULL;
+
+    if (text)
+        cache_put(g_checksum_get_string(key), text, strlen(text));
+    return value;
 }

@@ -18,3 +18,7 @@ GChecksum *unit_key_new(const char *purpose, const struct unit *unit);
 /* The status of a family that has analysed `done` units, and met `error` (or NULL) in the rest. */
 cJSON *build_status(const struct build *build, const struct target *target, const char *family,
                     unsigned done, const GError *error);
+
+/* What the cache holds under a key, or NULL; and the way to put it there, which gives it back. */
+cJSON *recall_json(GChecksum *key);
+cJSON *keep_json(GChecksum *key, cJSON *value);

@@ -48,9 +48,8 @@ void rule_blocking_payment(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct value *recipient = value_find(payment.to, is_stored_address, NULL);
-        if (!recipient && step->loop && payment.to->kind == VALUE_STATE && payment.to->count &&
-            !payment.to->slot->writes->len)
-            recipient = payment.to; /* filled by code that is not in sight */
+        if (!recipient && step->loop && payment.to->kind == VALUE_STATE)
+            recipient = payment.to; /* whoever drew up the list, those on it are others */
         if (!recipient)
             continue;
 

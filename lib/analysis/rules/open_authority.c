@@ -28,14 +28,18 @@ void rule_open_authority(struct audit *audit, const struct entry *entry)
 
         const char *state = write->place->slot->name;
         bool is_misnamed = stands_in_for_constructor(write);
+        bool is_consulted = prize->entry->kind != ENTRY_CONSTRUCTOR;
         cJSON *finding = audit_report(
             audit, is_misnamed ? "misnamed-constructor" : "open-authority", write,
-            step_entry_site(write), "%s%s lets anyone set `%s`, which decides who may call %s.",
-            entry->name, is_misnamed ? " does a constructor's work, but is none. It" : "", state,
-            prize->entry->name);
+            step_entry_site(write), "%s%s lets anyone set `%s`, which %s %s.", entry->name,
+            is_misnamed ? " does a constructor's work, but is none. It" : "", state,
+            is_consulted ? "decides who may call" : "names the deployer of",
+            is_consulted ? prize->entry->name : entry->contract->name);
         audit_evidence(finding, write, "the attacker puts their address in `%s`", state);
-        audit_evidence(finding, prize->gate, "they now pass the check in %s", prize->entry->name);
-        audit_evidence(finding, prize, "and reach `%s`", step_text(prize));
+        if (is_consulted) {
+            audit_evidence(finding, prize->gate, "they now pass the check in %s", prize->entry->name);
+            audit_evidence(finding, prize, "and reach `%s`", step_text(prize));
+        }
         return;
     }
 }

@@ -1,20 +1,10 @@
 /* A function sets the contract up and raises a flag that says so for good, but never looks at the
  * flag: it can run again, and replace the terms that users have relied on. */
+#include "analysis/authority.h"
 #include "analysis/effects.h"
 #include "analysis/rule.h"
 
 enum { SETTINGS_OF_A_SETUP = 2 };
-
-static bool is_raised_only_here(const struct step *raise)
-{
-    if (raise->place->count || !g_str_equal(raise->place->slot->type, "bool"))
-        return false;
-    FOR_EACH (const struct step, write, raise->place->slot->writes)
-        if (write->entry->kind != ENTRY_CONSTRUCTOR &&
-            (write->entry != raise->entry || !value_is_number(write->value, 1)))
-            return false;
-    return true;
-}
 
 void rule_repeatable_initializer(struct audit *audit, const struct entry *entry)
 {
@@ -27,7 +17,7 @@ void rule_repeatable_initializer(struct audit *audit, const struct entry *entry)
         if (entry_relies_on_slot(entry, write->place->slot) &&
             !type_is_address(write->place->slot->type))
             return;
-        if (is_raised_only_here(write) && step_dominates(write, entry->end)) {
+        if (write_ends_setup(write)) {
             flag = write;
         } else if (!write->place->count && write->value->origins == FROM_ARGUMENT) {
             settings++;

@@ -137,6 +137,8 @@ static void finish_variable(struct node *node, const cJSON *json)
     node->traits = visibility(json) | trait_if(json, "constant", IS_CONSTANT);
     if (g_str_has_suffix(type, "_storage_ptr") || g_str_has_prefix(type, "t_mapping"))
         node->traits |= IS_POINTER;
+    if (json_is(json, "mutability", "immutable"))
+        node->traits |= IS_IMMUTABLE;
 }
 
 /* Before 0.5, only `assignments` shows the gaps in `var (a, , c)`. */

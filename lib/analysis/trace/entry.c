@@ -106,7 +106,7 @@ struct entry *trace_entry(struct contract *contract, enum entry_kind kind,
     tracer.active = &outside;
     struct step *start = add_step(&tracer, STEP_START, function, NULL);
     tracer.active = NULL;
-    tracer.zero = constant(&tracer, function, 0);
+    tracer.reply = tracer.zero = constant(&tracer, function, 0);
     activate(&tracer, activations, function, NULL,
              function->kind == NODE_CONTRACT ? pool_list(contract->pool)
                                              : symbolic_arguments(&tracer, function));

@@ -149,6 +149,7 @@ const struct value *call_external(struct tracer *tracer, const struct node *node
                                        : operation_on(tracer, node, "tuple", call->replies);
     }
     add_reply(tracer, step, "bytes memory");
+    tracer->reply = call->replies->pdata[0];
     if (!g_str_has_prefix(node->type, "tuple("))
         return success_of(tracer, step);
     return operation(tracer, node, "tuple",

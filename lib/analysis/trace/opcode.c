@@ -99,8 +99,8 @@ static const struct value *call_opcode(struct tracer *tracer, const struct node 
 
     const struct value *success = call_external(tracer, node, &call);
     tracer->active->memory = NULL;
-    if (tracer->path.last)
-        remember(tracer, tracer->path.last->call->replies->pdata[0]);
+    if (!value_is_number(at(tracer, arguments, 5 + has_ether), 0))
+ remember(tracer, tracer->reply);
     return success;
 }
 
@@ -113,7 +113,9 @@ static const struct value *access_data(struct tracer *tracer, const struct node 
 
     if (word_among(name, "sload tload"))
         return load(tracer, node, place_at(tracer, node, first, space));
-    if (word_among(name, "mload returndatasize")) {
+    if (g_str_equal(name, "returndatasize"))
+ return operation(tracer, node, "memory", OPERANDS(tracer->reply));
+ if (g_str_equal(name, "mload")) {
         bool is_free_pointer = value_is_number(first, 0x40);
         return is_free_pointer ? operation(tracer, node, "memory", 0, NULL)
                                : memory_at(tracer, node, first);
@@ -131,8 +133,9 @@ static const struct value *access_data(struct tracer *tracer, const struct node 
         remember(tracer, at(tracer, arguments, 1));
     else if (g_str_equal(name, "calldatacopy"))
         remember(tracer, global(tracer, node, "msg.data"));
-    else if (!g_str_equal(name, "returndatacopy"))
-        return NULL;
+    else if (g_str_equal(name, "returndatacopy"))
+ remember(tracer, tracer->reply);
+ else return NULL;
     return tracer->zero;
 }
 

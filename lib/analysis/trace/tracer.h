@@ -34,6 +34,7 @@ struct tracer {
     struct activation *active;
     const struct step *loop;
     const struct value *zero;
+    const struct value *reply; /* of the last low-level call: its return data */
     unsigned effort; /* steps, frames and statements so far */
     unsigned depth;  /* of constants defined by constants */
 };

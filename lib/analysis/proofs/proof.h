@@ -1,0 +1,54 @@
+/* Proofs that a finding is false.
+ *
+ * Engines and models point at different lines of one bug, so a proof must clear the whole function
+ * that the finding lies in, with all that it calls, in every entry of every contract that runs it.
+ * Whatever is unknown counts against the proof. */
+#pragma once
+
+#include "analysis/effects.h"
+#include "analysis/flow.h"
+#include "analysis/site.h"
+#include "analysis/value.h"
+
+/* What one engine said. */
+struct charge {
+    const char *type, *family, *check, *words;
+    const struct node *place; /* the function, modifier, state variable or contract at its line */
+};
+
+/* One charge, in one contract. */
+struct trial {
+    const struct charge *charge;
+    const struct contract *contract;
+    GPtrArray *entries; /* those that run the function */
+    GPtrArray *steps;   /* theirs, within the function */
+    cJSON *proof;       /* the lines cited so far, for all contracts */
+};
+
+/* Gives true only if the charge is false in this contract, and then has cited why. */
+typedef bool prover(const struct trial *trial);
+
+prover prove_no_reentrancy, prove_caller_checked, prove_recipient_fixed, prove_payer_consents,
+    prove_delegate_fixed, prove_results_checked, prove_no_overflow, prove_no_draw,
+    prove_state_written, prove_ether_free;
+
+/* Adds a line to the proof. `format` continues "line N". */
+void cite(const struct trial *trial, const struct node *node, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Whether the charge is in a person's or a model's own words, which hold one of these fragments,
+ * given as "revert|denial". It then means something that the proof does not answer. */
+bool charge_speaks_of(const struct charge *charge, const char *fragments);
+
+/* Whether the charge comes from a tool whose checks have one known meaning. */
+bool charge_is_exact(const struct charge *charge);
+
+/* Cites the check that keeps the step for privileged callers, if one does. */
+bool cite_privilege(const struct trial *trial, const struct step *step);
+
+/* NULL if no proof is known for such a charge. */
+prover *prover_for(const struct charge *charge);
+
+/* Tries each charge on each contract of the tree that it concerns. Gives a JSON array with an
+ * element for each charge: the proof, or false if it stands, or null if no contract concerns it. */
+cJSON *try_charges(const struct ast *ast, const GPtrArray *charges);

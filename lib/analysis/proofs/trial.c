@@ -1,0 +1,193 @@
+/* Matches charges with provers and with the contracts that they concern. */
+#include "analysis/program.h"
+#include "analysis/proofs/proof.h"
+#include "analysis/words.h"
+
+#include <string.h>
+
+/* The first row that fits is taken. A row without checks is for all others of its type. */
+static const struct {
+    const char *type, *checks;
+    prover *prove;
+} provers[] = {
+    {"reentrancy", "reentrancy-events reentrancy-unlimited-gas", NULL}, /* true as they are put */
+    {"reentrancy", NULL, prove_no_reentrancy},
+    {"access_control", "arbitrary-send-eth send-ether-no-checks eth-send-unchecked-address",
+     prove_recipient_fixed},
+    {"access_control", "arbitrary-send-erc20 arbitrary-transfer-from", prove_payer_consents},
+    {"access_control", "tx-origin tx-origin-used-for-auth protected-vars", NULL},
+    {"access_control", NULL, prove_caller_checked},
+    {"delegatecall", NULL, prove_delegate_fixed},
+    {"unchecked_call", NULL, prove_results_checked},
+    {"integer_overflow", NULL, prove_no_overflow},
+    {"bad_randomness", "weak-prng weak-randomness", prove_no_draw},
+    {"uninitialized_storage", "uninitialized-state uninitialized-state-variable",
+     prove_state_written},
+    {"locked_ether", "locked-ether contract-locks-ether", prove_ether_free},
+};
+
+prover *prover_for(const struct charge *charge)
+{
+    /* The rules have weighed these same facts, and some find fault with what a proof relies on. */
+    if (g_str_equal(charge->family, "rules"))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(provers); i++)
+        if (g_str_equal(provers[i].type, charge->type) &&
+            (!provers[i].checks ||
+             (charge_is_exact(charge) && word_among(charge->check, provers[i].checks))))
+            return provers[i].prove;
+    return NULL;
+}
+
+bool charge_is_exact(const struct charge *charge)
+{
+    return word_among(charge->family, "slither aderyn");
+}
+
+bool charge_speaks_of(const struct charge *charge, const char *fragments)
+{
+    return !charge_is_exact(charge) &&
+           g_regex_match_simple(fragments, charge->words, G_REGEX_CASELESS, 0);
+}
+
+void cite(const struct trial *trial, const struct node *node, const char *format, ...)
+{
+    va_list arguments;
+    const cJSON *line = NULL;
+
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    cJSON_ArrayForEach (line, trial->proof)
+        if (json_int(line, "line") == node->line && json_is(line, "note", note))
+            return;
+
+    cJSON *added = cJSON_CreateObject();
+    json_set_string(added, "file", node->source->path);
+    json_set_number(added, "line", node->line);
+    json_set_string(added, "note", note);
+    cJSON_AddItemToArray(trial->proof, added);
+}
+
+bool cite_privilege(const struct trial *trial, const struct step *step)
+{
+    if (step->access == ACCESS_DEPLOYER)
+        cite(trial, step->entry->function, "runs only at deployment");
+    else if (step->access == ACCESS_PRIVILEGED)
+        cite(trial, step_site(step->gate),
+             "checks the caller (`%s`) against what only privileged callers can change",
+             step_text(step->gate));
+    return step->access >= ACCESS_PRIVILEGED;
+}
+
+static bool runs_in(const struct frame *frame, const struct node *function)
+{
+    while (frame && frame->function != function)
+        frame = frame->caller;
+    return frame != NULL;
+}
+
+static bool entry_runs(const struct entry *entry, const struct node *function)
+{
+    FOR_EACH (const struct frame, frame, entry->frames)
+        if (frame->function == function)
+            return true;
+    return false;
+}
+
+/* A modifier stands for the functions that it wraps. */
+static void gather(struct trial *trial, bool internal)
+{
+    const struct node *function = trial->charge->place;
+
+    FOR_EACH (struct entry, entry, trial->contract->entries) {
+        if ((entry->kind == ENTRY_INTERNAL) != internal || !entry_runs(entry, function))
+            continue;
+        g_ptr_array_add(trial->entries, entry);
+        FOR_EACH (struct step, step, entry->steps)
+            if (function->kind == NODE_MODIFIER || runs_in(step->frame, function))
+                g_ptr_array_add(trial->steps, step);
+    }
+}
+
+static bool may_concern(const struct node *contract, const struct charge *charge)
+{
+    const struct node *owner = charge->place ? node_within(charge->place, NODE_CONTRACT) : NULL;
+
+    return charge->place && (!owner || owner->traits & IS_LIBRARY ||
+                             g_ptr_array_find(contract->parameters, owner, NULL));
+}
+
+/* For the entries with callers in sight, and for those without. */
+struct verdicts {
+    cJSON *proofs[2]; /* NULL until a contract concerns the charge */
+    bool stands[2];
+};
+
+static void try_in(const struct contract *contract, const struct charge *charge,
+                   struct verdicts *verdicts, bool internal)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    struct trial trial = {charge, contract, entries, steps};
+    bool is_code = charge->place->kind == NODE_FUNCTION || charge->place->kind == NODE_MODIFIER;
+
+    if (is_code)
+        gather(&trial, internal);
+    if (verdicts->stands[internal] || (is_code ? !entries->len : internal))
+        return;
+    if (!verdicts->proofs[internal])
+        verdicts->proofs[internal] = cJSON_CreateArray();
+    trial.proof = verdicts->proofs[internal];
+
+    FOR_EACH (const struct step, step, steps)
+        verdicts->stands[internal] |= step->kind == STEP_UNKNOWN;
+    if (!verdicts->stands[internal])
+        verdicts->stands[internal] = !prover_for(charge)(&trial);
+}
+
+/* A library's function is judged by its uses if it has any, and else by itself. */
+static cJSON *conclude(struct verdicts *verdicts)
+{
+    bool internal = !verdicts->proofs[false];
+    cJSON *proof = g_steal_pointer(&verdicts->proofs[internal]);
+
+    cJSON_Delete(verdicts->proofs[!internal]);
+    if (!proof)
+        return cJSON_CreateNull();
+    if (!verdicts->stands[internal] && proof->child)
+        return proof;
+    cJSON_Delete(proof);
+    return cJSON_CreateFalse();
+}
+
+/* A base that is complete may be deployed by itself too. */
+static bool may_be_deployed(const struct ast *ast, const struct node *contract)
+{
+    return contract->source->audited && !(contract->traits & IS_INTERFACE) &&
+           (!(contract->traits & IS_ABSTRACT) || contract_is_most_derived(ast, contract));
+}
+
+cJSON *try_charges(const struct ast *ast, const GPtrArray *charges)
+{
+    g_autofree struct verdicts *verdicts = g_new0(struct verdicts, charges->len + 1);
+    cJSON *results = cJSON_CreateArray();
+
+    FOR_EACH (const struct node, node, ast->contracts) {
+        struct contract *contract = NULL;
+
+        for (unsigned i = 0; i < charges->len && may_be_deployed(ast, node); i++) {
+            if (verdicts[i].stands[false] || !may_concern(node, charges->pdata[i]))
+                continue;
+            if (!contract)
+                contract = contract_model(ast, node);
+            try_in(contract, charges->pdata[i], &verdicts[i], false);
+            try_in(contract, charges->pdata[i], &verdicts[i], true);
+        }
+        if (contract)
+            contract_free(contract);
+    }
+    for (unsigned i = 0; i < charges->len; i++)
+        cJSON_AddItemToArray(results, conclude(&verdicts[i]));
+    return results;
+}

@@ -23,7 +23,7 @@ struct project {
     GPtrArray *remappings; /* the user's own */
     GHashTable *staged;    /* for staged sources: from each file name to a list of its paths */
     GHashTable *stores;    /* the folders elsewhere whose node_modules the project links to */
-    GHashTable *listings; /* for spelling.h */
+    GHashTable *listings;  /* for spelling.h */
     GHashTable *folders;   /* those seen so far, by path */
 };
 

@@ -6,8 +6,9 @@
 #include <math.h>
 
 /* Models differ in the range of their cosines, so nearness is counted in standard deviations above
- * the mean. Each is worth this share of the best score that words earned. */
-static const float WORTH_OF_A_DEVIATION = 0.1F;
+ * the mean. Each is worth this share of the best score that words earned: less for code, whose
+ * shapes say more than a model of prose can see. */
+static const float DEVIATION_IN_PROSE = 0.25F, DEVIATION_IN_CODE = 0.05F;
 
 /* Each array has a place for every item of every index, in order. */
 struct ranking {
@@ -44,7 +45,7 @@ void ranking_free(struct ranking *ranking)
     g_free(ranking);
 }
 
-static bool add_nearness(struct ranking *ranking, GBytes *vector)
+static bool add_nearness(struct ranking *ranking, GBytes *vector, float share)
 {
     gsize size;
     const float *wanted = g_bytes_get_data(vector, &size);
@@ -65,7 +66,7 @@ static bool add_nearness(struct ranking *ranking, GBytes *vector)
     double variance = squares / MAX(ranking->count, 1) - mean * mean;
     if (variance < 1e-9)
         return true;
-    double worth = WORTH_OF_A_DEVIATION * top_score / sqrt(variance);
+    double worth = share * top_score / sqrt(variance);
     for (guint i = 0; i < ranking->count; i++)
         ranking->scores[i] += (float)(worth * MAX(0, ranking->cosines[i] - mean));
     return true;
@@ -78,7 +79,8 @@ bool ranking_add(struct ranking *ranking, const struct query *query, const void 
         index_score(index, query, scores);
         scores += index->count;
     }
-    bool comparable = !query->vector || add_nearness(ranking, query->vector);
+    float share = query->is_code ? DEVIATION_IN_CODE : DEVIATION_IN_PROSE;
+    bool comparable = !query->vector || add_nearness(ranking, query->vector, share);
 
     for (guint i = 0; i < ranking->count; i++) {
         if (ranking->scores[i] > ranking->best[i].score) {

@@ -39,7 +39,7 @@ static void adapt_node(struct adapter *adapter, cJSON *node, const char *type)
         json_set_number(node, "functionReturnParameters", 0);
     else if (g_str_equal(type, "ModifierDefinition") && !cJSON_IsObject(body))
         json_set(node, "body", block_of(adapter, node_like(adapter, node, "PlaceholderStatement")));
-    else if (g_str_equal(type, "DoWhileStatement") && !json_is(body, "nodeType", "Block"))
+    else if (g_str_equal(type, "DoWhileStatement") && body && !json_is(body, "nodeType", "Block"))
         json_set(node, "body", block_of(adapter, cJSON_DetachItemViaPointer(node, body)));
     else if (g_str_equal(type, "FunctionTypeName") && !json_get(node, "stateMutability"))
         json_set_string(node, "stateMutability", "nonpayable");

@@ -25,7 +25,7 @@ static struct error read_formatted(const char *text)
 static int progress(const char *type, int line)
 {
     if (g_str_equal(type, "ParserError"))
-        return STAGE + line;
+        return STAGE + CLAMP(line, 0, STAGE - 1);
     if (g_str_equal(type, "SyntaxError") || g_str_equal(type, "DocstringParsingError"))
         return 2 * STAGE;
     return 3 * STAGE;

@@ -39,6 +39,7 @@ static bool locate(GChecksum *key, GError **error)
     if (!program)
         return fail(error, "Aderyn is not installed; run: auditai setup");
     key_add_stamp(key, program);
+    key_add_stamp(key, "/proc/self/exe"); /* which adapts the AST and reads the report */
     return true;
 }
 

@@ -218,7 +218,6 @@ void engine_run(const struct engine *engine, const GPtrArray *targets)
     g_autoptr(GChecksum) tool_key = key_new(engine->family);
     g_autoptr(GError) error = NULL;
 
-    key_add_stamp(tool_key, "/proc/self/exe");
     engine->locate(tool_key, &error);
 
     FOR_EACH (const struct target, target, targets) {

@@ -2,6 +2,7 @@
  * combined so as to match what the tool would have said of the whole. */
 #include "engines/findings.h"
 
+#include "engines/description.h"
 #include "stream/stream.h"
 #include "stream/taxonomy.h"
 #include "sys/list.h"
@@ -37,8 +38,8 @@ static bool lies_within(const cJSON *inner, const cJSON *outer)
            offset < json_int(outer, "length");
 }
 
-/* A result opens with its subject. When that is a function or a contract, the offending statement in it comes
- * later, among statements of the modifiers and functions that it calls. */
+/* A result opens with its subject. When that is a function or a contract, the offending statement
+ * in it comes later, among statements of the modifiers and functions that it calls. */
 static int fitness(const cJSON *place, const cJSON *subject)
 {
     bool is_payment = json_is(place, "kind", "payment");
@@ -86,46 +87,6 @@ static struct location locate(const struct source *source, const cJSON *place)
     };
 }
 
-struct citing {
-    const struct target *target;
-    const struct source *from;
-};
-
-static gboolean cite(const GMatchInfo *match, GString *text, void *data)
-{
-    const struct citing *citing = data;
-    g_autofree char *name = g_match_info_fetch(match, 1);
-    g_autofree char *line = g_match_info_fetch(match, 2);
-    const struct source *source = target_source_named(citing->target, name);
-
-    if (source == citing->from)
-        g_string_append_printf(text, "(line %s)", line);
-    else
-        g_string_append_printf(text, "(%s:%s)", source ? source->path : name, line);
-    return false;
-}
-
-/* Slither cites "(NAME#3-9)" by source names, which mean nothing to the user, and follows each
- * reentrancy with every function that uses the variable, which can run to dozens of lines. */
-static char *reword(const char *description, struct citing citing)
-{
-    static GRegex *citation, *users;
-
-    if (!citation) {
-        citation = g_regex_new("\\(([\\w.@+/-]+)#(\\d+)(?:-\\d+)?\\)", 0, 0, NULL);
-        users = g_regex_new("\t.* can be used in cross function reentrancies:\n"
-                            "(\t- \\w+\\.\\w+(\\(\\S*\\))? \\(\\S+\\)\n)*+",
-                            0, 0, NULL);
-    }
-
-    g_autofree char *brief = g_regex_replace_literal(users, description, -1, 0, "", 0, NULL);
-    g_autofree char *cited =
-        brief ? g_regex_replace_eval(citation, brief, -1, 0, 0, cite, &citing, NULL) : NULL;
-    GString *text = g_string_new(cited ? g_strstrip(cited) : description);
-    g_string_replace(text, "\t", "  ", 0);
-    return g_string_free(text, false);
-}
-
 static cJSON *finding_of(const struct reading *reading, const cJSON *result,
                          const struct source *source, struct location location)
 {
@@ -133,7 +94,7 @@ static cJSON *finding_of(const struct reading *reading, const cJSON *result,
     const struct check *check = taxonomy_check(reading->engine->family, name);
     enum impact own_impact = taxonomy_impact_spelled(json_text(result, "impact"));
     g_autofree char *description =
-        reword(json_text(result, "description"), (struct citing){reading->target, source});
+        description_reword(json_text(result, "description"), reading->target, source);
 
     return finding_new(&(struct finding){
         .target = reading->target->name,
@@ -168,7 +129,7 @@ static void count(const struct reading *reading, const struct task *task, const 
     const cJSON *place = best_place(reading->target, places);
     bool has_places = places && places->child;
 
-    if (has_places && !place)
+    if ((has_places && !place) || !*json_text(result, "check"))
         return;
 
     const struct source *source =

@@ -27,9 +27,9 @@ static bool locate(GChecksum *key, GError **error)
 
     key_add(key, version);
     for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++) {
-        g_autofree char *path = toolchain_path(scripts[i]);
+        g_autoptr(GString) script = toolchain_read(scripts[i]);
 
-        key_add_stamp(key, path);
+        key_add(key, script->str);
     }
     return tool_is_installed("slither", version) ||
            fail(error, "Slither %s is not installed; run: auditai setup", version);

@@ -16,15 +16,20 @@ char *toolchain_path(const char *name)
     return product_path(relative);
 }
 
-char **toolchain_lines(const char *name)
+GString *toolchain_read(const char *name)
 {
     g_autofree char *path = toolchain_path(name);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) text = file_read(path, MEGABYTE, &error);
+    GString *text = file_read(path, MEGABYTE, &error);
 
     if (!text)
         die(EXIT_UNUSABLE, "%s", error->message);
+    return text;
+}
 
+char **toolchain_lines(const char *name)
+{
+    g_autoptr(GString) text = toolchain_read(name);
     g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
     for (char **line = lines; *line; line++)

@@ -18,6 +18,9 @@ bool tool_install(const char *tool, const char *version, GError **error);
 /* A file in lib/toolchain. The caller frees it. */
 char *toolchain_path(const char *name);
 
+/* The text of a file in lib/toolchain. Dies if it is missing. */
+GString *toolchain_read(const char *name);
+
 /* The lines of a file in lib/toolchain, without blank lines and comments. */
 char **toolchain_lines(const char *name);
 

@@ -1,0 +1,39 @@
+# The table of the set $name, whose streams are $ours and $stock.
+def right($width): tostring | " " * ([$width - length, 1] | max) + .;
+def left($width): . + " " * ($width - length);
+def decimals($places):
+  if . == null then "-"
+  else pow(10; $places) as $unit | . * $unit | round
+       | "\(. / $unit | floor).\(. % $unit + $unit | tostring | .[1:])"
+  end;
+def line($title; cells): ($title | left(20)) + ([cells | right(11)] | add);
+
+def gaps($who):
+  map(select(.kind == "status" and .state != "ok" and (.family | IN("slither", "aderyn", "rules"))))
+  | group_by(.family, .state)[] | "\($who)\(.[0].family) \(.[0].state) on \(length)";
+def footer: ($ours | gaps("")), ($stock | gaps("stock ")), "";
+
+# Each argument is a list of the records of `auditai evaluate`.
+def labelled_table($of_ours; $of_stock; $unrefuted):
+  def rows($by): .[] | select(.kind == "evaluation" and .by == $by);
+  def row($title):
+    line($title; "\(.found)/\(.labels)", (.recall, .precision | decimals(3)),
+         (.alerts_per_target | decimals(2)));
+  line($name; "found", "recall", "precision", "per case"),
+  ($of_ours | (rows("all") | row("AuditAI")), (rows("family") | row("  its " + .name)),
+              (rows("confidence") | row("  confidence " + .name))),
+  ($of_stock | rows("all") | row("stock Slither")),
+  ([$unrefuted, $of_ours | rows("all")]
+   | "refute rejected \(.[0].alerts - .[1].alerts) alerts"
+     + " and \(.[0].found - .[1].found) labelled bugs"),
+  footer;
+
+def package_table($lines):
+  def alerts: select(.verified != false and (.impact | IN("medium", "high", "critical")));
+  def row($title): length | line($title; ., (. * 2000 / $lines | decimals(2)));
+  line("\($name), \($lines) lines"; "findings", "per 2,000"),
+  ($ours | map(select(.kind == "finding") | alerts) | row("AuditAI"),
+   (("aderyn", "rules", "slither") as $family
+    | map(select(any(.sources[] | alerts; .family == $family))) | row("  its " + $family))),
+  ($stock | map(select(.kind == "finding") | alerts) | row("stock Slither")),
+  footer;

@@ -1,7 +1,6 @@
 /* score: rate each finding by how many detector families agree on it. */
 #include "consensus/score.h"
 #include "stream/stream.h"
-#include "sys/list.h"
 #include "sys/options.h"
 
 #include <unistd.h>
@@ -9,17 +8,13 @@
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     options_parse(argv, NULL, "Rate each finding on stdin by how many families agree on it.", NULL);
-    json_never_free();
-    g_autoptr(GPtrArray) records = stream_read_all(STDIN_FILENO, NULL);
-    g_ptr_array_set_free_func(records, NULL);
-    g_autoptr(Electorate) electorate = electorate_new();
+    g_autoptr(Reader) reader = reader_new(STDIN_FILENO, NULL);
+    g_autoptr(Scorer) scorer = scorer_new();
 
-    FOR_EACH (const cJSON, record, records)
-        electorate_note(electorate, record);
-    FOR_EACH (cJSON, record, records) {
-        if (record_kind(record) == KIND_FINDING)
-            electorate_rate(electorate, record);
-        stream_write(record);
-    }
+    for (cJSON *record; (record = reader_next(reader));)
+        scorer_add(scorer, record, reader_line(reader));
+    g_autoptr(GString) line = g_string_new(NULL);
+    while (scorer_next(scorer, line))
+        stream_write_bytes(line->str, line->len);
     return stream_close();
 }

@@ -25,8 +25,10 @@ static int best_first(const void *left, const void *right)
 GHashTable *contexts_index(const GPtrArray *records)
 {
     g_autoptr(GPtrArray) ranked = g_ptr_array_new();
-    FOR_EACH (cJSON, record, records)
-        g_ptr_array_add(ranked, record);
+    FOR_EACH (cJSON, record, records) {
+        if (record_kind(record) == KIND_CONTEXT)
+            g_ptr_array_add(ranked, record);
+    }
     g_ptr_array_sort(ranked, best_first);
 
     GHashTable *shelves =

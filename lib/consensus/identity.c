@@ -95,7 +95,8 @@ struct identity finding_identity(const cJSON *finding)
     const cJSON *location = json_get(finding, "location");
     int line = json_int(location, "line");
     struct file *file = file_of(json_text(finding, "target"), json_text(location, "file"));
-    struct identity identity = {file->target, file->path, json_text(finding, "type")};
+    struct identity identity = {file->target, file->path,
+                                g_intern_string(json_text(finding, "type"))};
     if (!file->source || line < 1 || line > source_line_count(file->source)) {
         identify_unseen(&identity, file, finding);
         return identity;

@@ -9,7 +9,7 @@ enum { ID_LENGTH = 16 };
 struct identity {
     const char *target;          /* these two are shared by all findings in the file, */
     const char *path;            /* and this one is absolute, however the engine spelled it */
-    const char *type;            /* inside the finding */
+    const char *type;            /* interned */
     const struct span *contract; /* each NULL outside any, or when the file cannot be read */
     const struct span *function;
     int line; /* where the function starts, else the finding's; 0 without the file */

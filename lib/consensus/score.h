@@ -3,14 +3,16 @@
 
 #include "stream/record.h"
 
-/* Which families ran on which target. */
-typedef GHashTable Electorate;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Electorate, g_hash_table_unref)
+typedef struct scorer Scorer;
 
-Electorate *electorate_new(void);
+Scorer *scorer_new(void);
+void scorer_free(Scorer *scorer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scorer, scorer_free)
 
-/* Learns from any record. A status has to outlive the electorate. */
-void electorate_note(Electorate *electorate, const cJSON *record);
+/* Takes the record, which came from `line`. It waits as text, since any later record may tell of
+ * another family. */
+void scorer_add(Scorer *scorer, cJSON *record, const char *line);
 
-/* Sets `confidence` and `support`, once the whole stream has been noted. */
-void electorate_rate(Electorate *electorate, cJSON *finding);
+/* Once all are added: sets `line` to the next record, in the order of the input, with
+ * `confidence` and `support` on a finding. False at the end. */
+bool scorer_next(Scorer *scorer, GString *line);

@@ -3,12 +3,18 @@
 #include "stream/lossless.h"
 #include "sys/error.h"
 #include "sys/list.h"
+#include "sys/text.h"
 
 #include <limits.h>
 #include <stdalign.h>
 #include <sys/mman.h>
 
 #define HUGE_PAGE ((size_t)2 << 20)
+
+static bool is_utf8(const char *text, size_t length)
+{
+    return text_is_plain(text, length) || g_utf8_validate_len(text, length, NULL);
+}
 
 static cJSON *parse_whole(const char *text, size_t length, GError **error)
 {
@@ -25,7 +31,7 @@ static cJSON *parse_whole(const char *text, size_t length, GError **error)
 
 cJSON *json_parse(const char *text, size_t length, GError **error)
 {
-    if (!g_utf8_validate_len(text, length, NULL)) {
+    if (!is_utf8(text, length)) {
         g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
         return json_parse(valid, strlen(valid), error);
     }
@@ -46,7 +52,7 @@ cJSON *json_parse(const char *text, size_t length, GError **error)
 void json_print_into(GString *text, const cJSON *value)
 {
     size_t start = text->len;
-    for (size_t room = MAX(1024, text->allocated_len - start - 1);; room *= 4) {
+    for (size_t room = CLAMP(text->allocated_len - start - 1, 1024, 1 << 20);; room *= 4) {
         if (room > INT_MAX)
             die(EXIT_INCOMPLETE, "a JSON value is too large to write");
         g_string_set_size(text, start + room);
@@ -54,7 +60,7 @@ void json_print_into(GString *text, const cJSON *value)
             break;
     }
     g_string_truncate(text, start + strlen(text->str + start));
-    if (!g_utf8_validate_len(text->str + start, text->len - start, NULL)) {
+    if (!is_utf8(text->str + start, text->len - start)) {
         g_autofree char *valid = g_utf8_make_valid(text->str + start, -1);
         g_string_append(g_string_truncate(text, start), valid);
     }

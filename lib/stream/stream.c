@@ -18,7 +18,8 @@ struct reader {
     int fd;
     char *name;
     GString *buffer;
-    size_t start; /* of the next line in the buffer */
+    size_t start;  /* of the next line in the buffer */
+    GString *line; /* behind the last record */
     bool exhausted;
     size_t line_number, bad_lines;
 };
@@ -29,6 +30,7 @@ struct reader *reader_new(int fd, const char *name)
     reader->fd = fd;
     reader->name = g_strdup(name ? name : "standard input");
     reader->buffer = g_string_new(NULL);
+    reader->line = g_string_new(NULL);
     return reader;
 }
 
@@ -37,6 +39,7 @@ void reader_free(struct reader *reader)
     if (!reader)
         return;
     g_string_free(reader->buffer, TRUE);
+    g_string_free(reader->line, TRUE);
     g_free(reader->name);
     g_free(reader);
 }
@@ -97,7 +100,16 @@ static cJSON *bad_line(struct reader *reader, const char *problem)
         "%s, line %zu: %s%s", reader->name, reader->line_number, problem,
         reader->bad_lines == BAD_LINES_NAMED ? "; further bad lines are not named" : "");
     complain("%s", reason);
-    return stage_failure_new(NO_TARGET, program_invocation_short_name, reason);
+    cJSON *failure = stage_failure_new(NO_TARGET, program_invocation_short_name, reason);
+    json_print_into(g_string_truncate(reader->line, 0), failure);
+    return failure;
+}
+
+static size_t trimmed_length(const char *line, size_t length)
+{
+    while (length && g_ascii_isspace(line[length - 1]))
+        length--;
+    return length;
 }
 
 cJSON *reader_next(struct reader *reader)
@@ -111,8 +123,10 @@ cJSON *reader_next(struct reader *reader)
             reader->start = reader->buffer->len;
             return bad_line(reader, "longer than the limit of 64 MiB, so reading stops here");
         }
-        if (line_is_blank(line, length))
+        length = trimmed_length(line, length);
+        if (!length)
             continue;
+        g_string_append_len(g_string_truncate(reader->line, 0), line, (gssize)length);
         g_autoptr(GError) error = NULL;
         cJSON *record = record_parse(line, length, &error);
         if (record || (record = bad_line(reader, error->message)))
@@ -121,15 +135,22 @@ cJSON *reader_next(struct reader *reader)
     return NULL;
 }
 
+const char *reader_line(const struct reader *reader)
+{
+    return reader->line->str;
+}
+
 bool line_is_blank(const char *line, size_t length)
 {
-    while (length && g_ascii_isspace(line[length - 1]))
-        length--;
-    return length == 0;
+    return trimmed_length(line, length) == 0;
 }
 
 cJSON *record_parse(const char *line, size_t length, GError **error)
 {
+    if (memchr(line, '\0', length)) {
+        fail(error, "not valid JSON (it holds a NUL byte)");
+        return NULL;
+    }
     g_autoptr(cJSON) record = json_parse(line, length, error);
     return record && record_check(record, error) ? g_steal_pointer(&record) : NULL;
 }

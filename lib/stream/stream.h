@@ -24,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_free)
 /* The next record, which the caller owns, or NULL at the end. */
 cJSON *reader_next(struct reader *reader);
 
+/* The text of the last record, without white space at its end. It lasts until the next is read. */
+const char *reader_line(const struct reader *reader);
+
 /* Every record, in a list that owns them. */
 GPtrArray *stream_read_all(int fd, const char *name);
 

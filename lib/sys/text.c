@@ -34,3 +34,21 @@ char *text_one_line(const char *text)
     }
     return text_printable(line->str);
 }
+
+static unsigned char has_odd_byte(const char *text, size_t length)
+{
+    unsigned char odd = 0;
+    for (size_t i = 0; i < length; i++)
+        odd |= (signed char)text[i] < ' ';
+    return odd;
+}
+
+bool text_is_plain(const char *text, size_t length)
+{
+    enum { STRIDE = 32 }; /* a fixed count lets the compiler use vector instructions */
+    for (; length > STRIDE; text += STRIDE, length -= STRIDE) {
+        if (has_odd_byte(text, STRIDE))
+            return false;
+    }
+    return !has_odd_byte(text, length);
+}

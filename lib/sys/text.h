@@ -1,6 +1,12 @@
 /* Untrusted text on its way to a person. */
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Whether it is all ASCII from the space up: a much quicker test than that for UTF-8. */
+bool text_is_plain(const char *text, size_t length);
+
 /* A valid UTF-8 copy in which control characters (but tab and newline) and the marks that reorder
  * text are spelled out, as in <U+001B>. */
 char *text_printable(const char *text);

@@ -1,9 +1,6 @@
 /* Stream records: what parses must print, parse again to the same, and go through merge and score.
  */
-#include "consensus/merge.h"
-#include "consensus/score.h"
-#include "stream/stream.h"
-#include "sys/list.h"
+#include "../unit/stages.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -37,12 +34,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
 
     merge_records(records);
-    g_autoptr(Electorate) electorate = electorate_new();
-    FOR_EACH (const cJSON, record, records)
-        electorate_note(electorate, record);
-    FOR_EACH (cJSON, record, records) {
-        if (record_kind(record) == KIND_FINDING)
-            electorate_rate(electorate, record);
-    }
+    score_records(records);
     return 0;
 }

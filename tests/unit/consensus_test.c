@@ -1,7 +1,5 @@
 /* Properties of merge and score, on random streams about the sample contract. */
-#include "consensus/merge.h"
-#include "consensus/score.h"
-#include "stream/stream.h"
+#include "stages.h"
 #include "sys/list.h"
 #include "sys/paths.h"
 #include "testing.h"
@@ -135,14 +133,8 @@ static void scores_are_in_bounds_and_survive_a_merge(void **state G_GNUC_UNUSED)
 {
     for (guint32 seed = 0; seed < ROUNDS; seed++) {
         g_autoptr(GPtrArray) records = random_stream(seed);
-        g_autoptr(Electorate) electorate = electorate_new();
         merge_records(records);
-        FOR_EACH (const cJSON, record, records)
-            electorate_note(electorate, record);
-        FOR_EACH (cJSON, record, records) {
-            if (record_kind(record) == KIND_FINDING)
-                electorate_rate(electorate, record);
-        }
+        score_records(records);
         merge_records(records);
         FOR_EACH (const cJSON, record, records) {
             if (record_kind(record) != KIND_FINDING)
@@ -156,6 +148,25 @@ static void scores_are_in_bounds_and_survive_a_merge(void **state G_GNUC_UNUSED)
     }
 }
 
+static void a_stream_shared_among_threads_keeps_each_group_whole(void **state G_GNUC_UNUSED)
+{
+    enum { LINES = 1000, FINDINGS = 7 * LINES };
+    g_autoptr(GPtrArray) records = records_new();
+    for (int i = 0; i < FINDINGS; i++) {
+        g_autofree char *words = g_strdup_printf("%d", i);
+        struct finding finding = {.target = "a",
+                                  .family = "mine",
+                                  .type = "odd",
+                                  .location = {"gone.sol", 1 + i % LINES},
+                                  .description = words};
+        g_ptr_array_add(records, finding_new(&finding));
+    }
+    merge_records(records);
+    assert_int_equal(records->len, LINES);
+    FOR_EACH (const cJSON, record, records)
+        assert_int_equal(cJSON_GetArraySize(json_get(record, "sources")), FINDINGS / LINES);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +174,7 @@ int main(void)
         cmocka_unit_test(merging_twice_changes_nothing),
         cmocka_unit_test(merging_in_parts_gives_the_same),
         cmocka_unit_test(no_finding_is_lost),
+        cmocka_unit_test(a_stream_shared_among_threads_keeps_each_group_whole),
         cmocka_unit_test(scores_are_in_bounds_and_survive_a_merge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,7 @@
+/* Makes one finding of several that share an identity. */
+#pragma once
+
+#include "consensus/identity.h"
+
+/* Takes the findings, and returns the best of them, made to speak for all. */
+cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identity);

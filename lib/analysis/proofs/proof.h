@@ -32,6 +32,13 @@ prover prove_no_reentrancy, prove_caller_checked, prove_recipient_fixed, prove_p
     prove_delegate_fixed, prove_results_checked, prove_no_overflow, prove_no_draw,
     prove_state_written, prove_ether_free;
 
+/* Which charges a prover answers. The first row that fits is taken, and one without checks is for
+ * all others of its type. The last row has no type. */
+extern const struct remit {
+    const char *type, *checks;
+    prover *prove;
+} remits[];
+
 /* Adds a line to the proof. `format` continues "line N". */
 void cite(const struct trial *trial, const struct node *node, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

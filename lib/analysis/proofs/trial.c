@@ -5,11 +5,7 @@
 
 #include <string.h>
 
-/* The first row that fits is taken. A row without checks is for all others of its type. */
-static const struct {
-    const char *type, *checks;
-    prover *prove;
-} provers[] = {
+const struct remit remits[] = {
     {"reentrancy", "reentrancy-events reentrancy-unlimited-gas", NULL}, /* true as they are put */
     {"reentrancy", NULL, prove_no_reentrancy},
     {"access_control", "arbitrary-send-eth send-ether-no-checks eth-send-unchecked-address",
@@ -24,6 +20,7 @@ static const struct {
     {"uninitialized_storage", "uninitialized-state uninitialized-state-variable",
      prove_state_written},
     {"locked_ether", "locked-ether contract-locks-ether", prove_ether_free},
+    {NULL},
 };
 
 prover *prover_for(const struct charge *charge)
@@ -31,11 +28,11 @@ prover *prover_for(const struct charge *charge)
     /* The rules have weighed these same facts, and some find fault with what a proof relies on. */
     if (g_str_equal(charge->family, "rules"))
         return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(provers); i++)
-        if (g_str_equal(provers[i].type, charge->type) &&
-            (!provers[i].checks ||
-             (charge_is_exact(charge) && word_among(charge->check, provers[i].checks))))
-            return provers[i].prove;
+    for (const struct remit *remit = remits; remit->type; remit++)
+        if (g_str_equal(remit->type, charge->type) &&
+            (!remit->checks ||
+             (charge_is_exact(charge) && word_among(charge->check, remit->checks))))
+            return remit->prove;
     return NULL;
 }
 

@@ -1,0 +1,135 @@
+/* Any syntax tree, through the model, the facts, the rules and the refuter. An input is a line with
+ * the compiler's version, a line with its output, and then the source A.sol. */
+#include "analysis/audit.h"
+#include "analysis/facts.h"
+#include "analysis/program.h"
+#include "analysis/proofs/proof.h"
+
+#include <stdint.h>
+#include <string.h>
+
+/* The replaying build has no libFuzzer. */
+__attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
+static void check_printable(const cJSON *record)
+{
+    g_autofree char *line = json_print(record);
+
+    g_assert_null(strchr(line, '\n'));
+}
+
+static void state_facts(const struct ast *ast)
+{
+    g_autoptr(GPtrArray) nodes = contracts_to_audit(ast);
+
+    FOR_EACH (const struct node, node, nodes) {
+        struct contract *contract = contract_model(ast, node);
+
+        contract_facts(contract, "A.sol", check_printable);
+        contract_free(contract);
+    }
+}
+
+static bool charge_with_everything(const struct node *place, void *charges)
+{
+    for (const struct remit *remit = remits; remit->type && place->kind != NODE_FILE; remit++) {
+        struct charge charge = {remit->type, remit->checks ? "slither" : "mine",
+                                remit->checks ? remit->checks : "", "", place};
+
+        if (prover_for(&charge))
+            g_ptr_array_add(charges, g_memdup2(&charge, sizeof charge));
+    }
+    return place->kind == NODE_FILE || place->kind == NODE_CONTRACT;
+}
+
+static void analyse(const struct ast *ast)
+{
+    g_autoptr(GPtrArray) charges = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(cJSON) findings = audit_ast(ast);
+
+    check_printable(findings);
+    state_facts(ast);
+    node_walk(ast->files->pdata[0], charge_with_everything, charges);
+
+    g_autoptr(cJSON) verdicts = try_charges(ast, charges);
+    g_assert_cmpint(cJSON_GetArraySize(verdicts), ==, charges->len);
+}
+
+static char **split_input(const uint8_t *data, size_t size)
+{
+    g_autofree char *text = g_strndup((const char *)data, size);
+
+    return g_strsplit(size ? text : "", "\n", 3);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_auto(GStrv) parts = split_input(data, size);
+
+    if (g_strv_length(parts) < 3)
+        return 0;
+
+    g_autoptr(Source) source = source_from_text("A.sol", parts[2], strlen(parts[2]));
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    source->name = g_strdup("A.sol");
+    source->audited = true;
+    g_ptr_array_add(sources, source);
+
+    struct ast *ast = ast_read(parts[1], strlen(parts[1]), sources, parts[0], NULL);
+    if (ast)
+        analyse(ast);
+    ast_free(ast);
+    return 0;
+}
+
+static void list_values(cJSON *parent, GPtrArray *values, GPtrArray *parents)
+{
+    for (cJSON *value = parent->child; value; value = value->next) {
+        g_ptr_array_add(values, value);
+        g_ptr_array_add(parents, parent);
+        list_values(value, values, parents);
+    }
+}
+
+/* Replaces one value by a copy of another, mostly one of the same field. */
+static void graft(cJSON *tree, GRand *random)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    g_autoptr(GPtrArray) parents = g_ptr_array_new();
+
+    list_values(tree, values, parents);
+    if (!values->len)
+        return;
+
+    unsigned position = g_rand_int(random) % values->len;
+    cJSON *old = values->pdata[position], *donor = NULL;
+    for (int tries = g_rand_int_range(random, 1, 400); tries > 0; tries--) {
+        donor = values->pdata[g_rand_int(random) % values->len];
+        if (donor->type == old->type && (cJSON_IsObject(old) || !g_strcmp0(donor->string, old->string)))
+            break;
+    }
+
+    cJSON *copy = g_rand_int(random) % 16 ? cJSON_Duplicate(donor, true) : cJSON_CreateNull();
+    g_autofree char *field = g_strdup(old->string);
+    if (field)
+        cJSON_ReplaceItemInObjectCaseSensitive(parents->pdata[position], field, copy);
+    else
+        cJSON_InsertItemInArray(parents->pdata[position], g_rand_int_range(random, 0, 3), copy);
+}
+
+/* A change of bytes seldom leaves JSON whole, so most changes are grafts within the tree. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+{
+    g_auto(GStrv) parts = split_input(data, size);
+    g_autoptr(cJSON) tree = seed % 4 && g_strv_length(parts) == 3 ? cJSON_Parse(parts[1]) : NULL;
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+
+    if (!tree)
+        return LLVMFuzzerMutate(data, size, room);
+    graft(tree, random);
+
+    g_autofree char *line = json_print(tree);
+    g_autofree char *changed = g_strjoin("\n", parts[0], line, parts[2], NULL);
+    size_t length = strlen(changed);
+    return length > room ? size : (memcpy(data, changed, length), length);
+}

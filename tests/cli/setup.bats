@@ -91,3 +91,18 @@ without_compilers() {
     run -0 "$ROOT/lib/toolchain/packages" build
     grep -q 'install .*libcjson-dev' apt
 }
+
+@test "a cargo that is too old is passed over, or named with the ways forward" {
+    cp -R "$ROOT/lib/toolchain" .
+    sed -i "s|/usr/bin/cargo|$PWD/debian/cargo|" toolchain/find-cargo
+    export CARGO_HOME=$PWD/none
+    program bin/cargo 'echo cargo 1.65.0'
+    run -1 toolchain/install aderyn 0.1.9 "$PWD/aderyn"
+    contains "$output" 'bin/cargo is 1.65.0'
+    contains "$output" 'cargo-web'
+    contains "$output" '--engines slither,rules'
+    [ ! -e aderyn ]
+    program debian/cargo 'echo cargo 1.100.0'
+    run -0 toolchain/find-cargo
+    [ "$output" = "$PWD/debian/cargo" ]
+}

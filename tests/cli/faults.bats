@@ -116,3 +116,11 @@ interrupt() {
     holds 'any(.family == "slither" and .state == "ok")'
     is_tidy
 }
+
+@test "a disk that fills up under the cache costs only the cache" {
+    run -0 --separate-stderr bash -c 'trap "" XFSZ; ulimit -f 64; exec "$@"' - \
+        env AUDITAI_CACHE="$PWD/small" auditai detect --engines rules --format ndjson "$SAMPLE"
+    contains "$stderr" 'going on without the cache'
+    holds 'any(.type == "reentrancy") and all(.state != "failed")'
+    is_tidy
+}

@@ -1,5 +1,5 @@
-/* What an external call means, by the standard interfaces of exchanges and price feeds: Uniswap
- * and its forks, Curve, Balancer, Chainlink and Pyth. */
+/* What a reply means, by the standard interfaces of pools and price feeds: Uniswap and its
+ * forks, Curve, Balancer, Chainlink, Pyth, API3 and Band. */
 #pragma once
 
 #include "analysis/model.h"
@@ -8,7 +8,9 @@
 #define SPOT_QUOTES                                                                                \
     "slot0 getSlot0 globalState getAmountsOut getAmountsIn getAmountOut getAmountIn "              \
     "quoteExactInput quoteExactInputSingle quoteExactOutput quoteExactOutputSingle get_dy get_dx " \
-    "get_dy_underlying calc_withdraw_one_coin calc_token_amount last_prices getSpotPrice"
+    "get_dy_underlying calc_withdraw_one_coin calc_token_amount last_prices last_price get_p "     \
+    "getSpotPrice getSpotPriceSansFee calcOutGivenIn querySwap queryBatchSwap calculateSwap "      \
+    "getEthToTokenInputPrice getTokenToEthInputPrice getExpectedRate getActiveId"
 
 /* Calls whose reply is what a pool holds now. Curve's balances(i) is one too. */
 #define POOL_HOLDINGS "getReserves getPoolTokens get_balances"
@@ -16,26 +18,21 @@
 /* Calls to a feed that give no time with the price. */
 #define UNDATED_FEEDS "latestAnswer"
 
-/* Calls to a feed that leave it to the caller to check the time. */
-#define DATED_FEEDS "latestRoundData getPriceUnsafe getEmaPriceUnsafe"
+/* Calls to a feed that answers for the age of its price. */
+#define KEPT_FEEDS "getRoundData getPriceNoOlderThan getAssetPrice getUnderlyingPrice"
 
 /* Calls that give an average over time, or the means to take one. */
-#define AVERAGES                                                                                   \
-    "observe consult getTimepoints price0CumulativeLast price1CumulativeLast price_oracle"
+#define CUMULATIVE_PRICES "price0CumulativeLast price1CumulativeLast"
+#define AVERAGES "observe consult getTimepoints price_oracle " CUMULATIVE_PRICES
 
 /* Calls whose reply is a running total that is meant to wrap. */
-#define WRAPPING_COUNTERS                                                                          \
-    "feeGrowthGlobal0X128 feeGrowthGlobal1X128 price0CumulativeLast price1CumulativeLast"
+#define WRAPPING_COUNTERS "feeGrowthGlobal0X128 feeGrowthGlobal1X128 " CUMULATIVE_PRICES
 
-/* A swap, or a change of liquidity, and the limits that its maker sets. Each may be NULL. */
-struct trade {
-    const struct value *least; /* to receive */
-    const struct value *most;  /* to spend */
-    const struct value *deadline;
-    bool is_raw; /* made with a pool itself, which takes no limit on the amounts */
-};
+/* A call to a feed that leaves it to the caller to check the time. */
+bool call_reads_dated_feed(const struct call *call);
 
-bool step_trades(const struct step *step, struct trade *trade);
+/* A call of one of SPOT_QUOTES, or what stands for it. */
+bool step_reads_spot_price(const struct step *step);
 
 /* If the value is an account's balance of ether or of a token, that account. */
 const struct value *balance_holder(const struct value *value);

@@ -52,9 +52,22 @@ bool digest_covers(const struct value *digest, const struct value *value)
     return value_is(value, "[]") && digest_covers(digest, value->operands[0]);
 }
 
+static bool is_word_argument(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_ARGUMENT && g_str_equal(value->type, "bytes32");
+}
+
 static bool is_bytes_argument(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value->kind == VALUE_ARGUMENT && word_among("bytes", value->type);
+}
+
+bool digest_is_given(const struct step *step)
+{
+    const struct value *digest = digest_at(step);
+
+    return digest && digest->origins == FROM_ARGUMENT && !value_find(digest, is_message, NULL) &&
+           value_find(digest, is_word_argument, NULL);
 }
 
 bool value_holds_signature(const struct value *value, const struct step *recovery)

@@ -7,6 +7,9 @@
  * something: the digest. It is NULL too where the digest is not built in sight. */
 const struct value *step_verifies(const struct step *step);
 
+/* Whether the step checks a signature of a hash that the caller supplies ready-made. */
+bool digest_is_given(const struct step *step);
+
 /* Whether the value is signed, alone or within a struct or list. */
 bool digest_covers(const struct value *digest, const struct value *value);
 

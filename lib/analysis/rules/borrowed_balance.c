@@ -7,6 +7,7 @@
 #include "analysis/search.h"
 
 #define PRESENT_WEIGHT "balanceOf getVotes getCurrentVotes"
+#define PAST_WEIGHT "balanceOfAt getPriorVotes getPastVotes"
 
 /* In a token, what its own balanceOf returns for the caller. */
 static bool reads_own_ledger(const struct step *read)
@@ -20,14 +21,27 @@ static bool reads_own_ledger(const struct step *read)
     return g_str_equal(read->place->slot->root->name, "balanceOf");
 }
 
+/* The caller, or an account that they name and that the call pays. */
+static bool is_claimant(const struct value *account, const struct entry *entry)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (account && account->kind == VALUE_ARGUMENT && step_pays(step, &payment) &&
+            !payment.from && value_same(payment.to, account))
+            return true;
+    return value_is_caller(account);
+}
+
 static bool weighs_caller(const struct step *step)
 {
     const struct call *call = step->call;
 
-    if (call->replies->len != 1 || !value_is_caller(value_plain(call_argument(call, 0))))
+    if (!call_is(call, PRESENT_WEIGHT " " PAST_WEIGHT) || call->replies->len != 1 ||
+        !is_claimant(value_plain(call_argument(call, 0)), step->entry))
         return false;
     return (call_is(call, PRESENT_WEIGHT) && call->arguments->len == 1) ||
-           (call_is(call, "balanceOfAt getPriorVotes getPastVotes") &&
+           (call_is(call, PAST_WEIGHT) &&
             value_is(value_plain(call_argument(call, 1)), "block.number"));
 }
 
@@ -101,6 +115,9 @@ static const char *grant_at(const struct step *step, const struct value *weight)
     if (step->kind == STEP_WRITE && value_is_binary(value_formula(step->value), "+") &&
         value_contains(step->value, weight))
         return "it is added to a tally";
+    if (step->kind == STEP_WRITE && value_same(value_plain(step->value), weight) &&
+        step->place->count > 0 && !entry_calling(step->entry, "transfer transferFrom"))
+        return "it is recorded for later";
     if (step->kind == STEP_CALL && step_pays(step, &payment) && !payment.from &&
         value_contains(payment.amount, weight))
         return "it sets the amount paid";

@@ -5,6 +5,8 @@
 
 #define FINE_SCALE 1e6L
 
+enum { TIME_BITS = 64 };
+
 static bool is_fine_scale(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return (value->kind == VALUE_CONSTANT && value->number >= FINE_SCALE) ||
@@ -30,15 +32,32 @@ static bool rounds_on_purpose(const struct value *quotient, const struct value *
             divisor->kind == VALUE_CONSTANT);
 }
 
-/* a - a / b * b is a remainder, however b is spelled. */
-static bool gives_remainder(const struct value *quotient, const struct value *product)
+/* a - a / b * b is a remainder: code that keeps it means to count whole parts. */
+static bool gives_remainder(const struct value *quotient)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, quotient->step->entry)
         if (step_computes(step, "-") &&
             value_same(step->value->operands[0], quotient->operands[0]) &&
-            value_formula(step->value->operands[1]) == product)
+            value_contains(step->value->operands[1], quotient))
             return true;
     return false;
+}
+
+static bool is_product(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is_binary(value, "*");
+}
+
+/* A bare ratio of two like variables can lose all its digits. A product that is divided, and a
+ * rate per second, lose dust. */
+static bool can_lose_all(const struct value *quotient)
+{
+    const struct value *dividend = value_formula(quotient->operands[0]);
+    const struct value *divisor = value_plain(quotient->operands[1]);
+    bool is_rate = (divisor->influences & FROM_TIME || type_bits(divisor->type) <= TIME_BITS) &&
+                   type_bits(dividend->type) > TIME_BITS && !(dividend->origins & FROM_TIME);
+
+    return divisor->kind != VALUE_CONSTANT && !is_rate && !value_find(dividend, is_product, NULL);
 }
 
 void rule_early_division(struct audit *audit, const struct entry *entry)
@@ -55,12 +74,10 @@ void rule_early_division(struct audit *audit, const struct entry *entry)
             quotient = value_formula(quotient);
             if (is_scaled(quotient->operands[0]) || rounds_on_purpose(quotient, factor) ||
                 step_in_numeric_kernel(step) || step_in_numeric_kernel(quotient->step) ||
-                gives_remainder(quotient, step->value) || !value_use(step->value))
+                gives_remainder(quotient) || !value_use(step->value))
                 continue;
 
-            /* A bare ratio of two variables can lose all its digits; the rest lose dust. */
-            bool is_bare = !value_is(value_formula(quotient->operands[0]), "*") &&
-                           value_plain(quotient->operands[1])->kind != VALUE_CONSTANT;
+            bool is_bare = can_lose_all(quotient);
             cJSON *finding = audit_report(
                 audit, is_bare ? "early-division" : "early-division-dust", step,
                 step_site_with(step, quotient->step),

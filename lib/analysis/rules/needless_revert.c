@@ -1,6 +1,7 @@
 /* Checked arithmetic done in a type too small for results that the code expects, so that ordinary
  * input reverts. */
 #include "analysis/bounds.h"
+#include "analysis/calls.h"
 #include "analysis/formula.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
@@ -11,6 +12,7 @@ static bool is_widened(const struct value *result)
 {
     const struct entry *entry = result->step->entry;
     int bits = type_bits(result->type);
+    struct payment payment;
 
     FOR_EACH (const struct value, value, entry->values)
         for (unsigned i = 0; value->kind == VALUE_OPERATION && i < value->count; i++)
@@ -19,7 +21,11 @@ static bool is_widened(const struct value *result)
     FOR_EACH_STEP (write, STEP_WRITE, entry)
         if (write->value == result && type_bits(write->place->slot->type) > bits)
             return true;
-    return false;
+    FOR_EACH_STEP (call, STEP_CALL, entry)
+        if (step_pays(call, &payment) && payment.amount == result)
+            return true;
+    return entry->results->len == 1 && entry->results->pdata[0] == result &&
+           type_bits(((const struct node *)entry->function->returns->pdata[0])->type) > bits;
 }
 
 static void check_product(struct audit *audit, const struct step *step)
@@ -64,11 +70,31 @@ static bool is_counter(const struct value *value, const void *unused G_GNUC_UNUS
     return value_replies_to(value, WRAPPING_COUNTERS);
 }
 
+/* The growth beyond a tick is its own record, or the whole less that record. The record is relative
+ * to the time that the tick was first used, so that what lies between two ticks may be negative. */
+static bool is_growth_beyond_tick(const struct value *value)
+{
+    for (unsigned i = 0; value->kind == VALUE_MERGE && value->count == 2 && i < 2; i++)
+        if (value_is_binary(value->operands[i], "-") &&
+            value_alike(value->operands[i]->operands[1], value->operands[1 - i]))
+            return value->operands[1 - i]->origins & (FROM_STATE | FROM_REPLY);
+    return false;
+}
+
+static bool takes_growth_within_range(const struct value *value)
+{
+    const struct value *rest = value->operands[0];
+
+    return value_is_binary(rest, "-") && is_growth_beyond_tick(rest->operands[1]) &&
+           is_growth_beyond_tick(value->operands[1]);
+}
+
 /* Uniswap's counters wrap by design, and its square root of a price has up to 160 bits. */
 static void check_pool_number(struct audit *audit, const struct step *step)
 {
     const struct value *left = value_plain(step->value->operands[0]);
-    bool must_wrap = step_computes(step, "-") && value_may_be(left, is_counter, NULL);
+    bool must_wrap = step_computes(step, "-") && (value_may_be(left, is_counter, NULL) ||
+                                                  takes_growth_within_range(step->value));
     bool is_squared = value_replies_to(left, "slot0") && left->number == 0 &&
                       (step_computes(step, "**") ||
                        (step_computes(step, "*") && value_plain(step->value->operands[1]) == left));
@@ -90,7 +116,7 @@ void rule_needless_revert(struct audit *audit, const struct entry *entry)
     FOR_EACH (const struct step, step, entry->steps) {
         if (step_computes(step, "*") && !step->wraps)
             check_product(audit, step);
-        if (step->kind == STEP_ARITHMETIC && !step->wraps && step->value->origins & FROM_REPLY)
+        if (step->kind == STEP_ARITHMETIC && !step->wraps)
             check_pool_number(audit, step);
         if (step->kind == STEP_CAST && value_is(step->value, "cast"))
             check_signed_difference(audit, step);

@@ -1,7 +1,6 @@
 /* A trade that never expires, so that it can be held back until its price limit is out of date. */
-#include "analysis/markets.h"
 #include "analysis/rule.h"
-#include "analysis/search.h"
+#include "analysis/trades.h"
 
 static bool is_own_deadline(const struct claim *claim, const void *unused G_GNUC_UNUSED)
 {

@@ -1,17 +1,22 @@
 /* A trade that accepts any price, so that whoever trades just before and after it takes the
  * difference. */
 #include "analysis/calls.h"
+#include "analysis/formula.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
+#include "analysis/trades.h"
 
 #define BOUNDLESS 0x1p120L
 
 static bool is_next_to_nothing(const struct value *value)
 {
     value = value_plain(value);
-    if (value_is(value, "new"))
+    if (!value || value_is(value, "new"))
         return true;
+    if (value->kind == VALUE_STATE)
+        return value->slot->writes->len == 0 && !value->slot->is_unknown &&
+               !(value->step->entry->contract->node->traits & (IS_ABSTRACT | IS_LIBRARY));
     if (!value_is(value, "tuple"))
         return value->kind == VALUE_CONSTANT && value->number <= 1;
     for (unsigned i = 0; i < value->count; i++)
@@ -23,7 +28,8 @@ static bool is_next_to_nothing(const struct value *value)
 static bool is_boundless(const struct value *value)
 {
     value = value_plain(value);
-    return value && value->kind == VALUE_CONSTANT && value->number >= BOUNDLESS;
+    return value && ((value->kind == VALUE_CONSTANT && value->number >= BOUNDLESS) ||
+                     value_is_own_balance(value, NULL));
 }
 
 /* A quote from the pool moves with the pool. */
@@ -32,55 +38,76 @@ static bool is_quoted_now(const struct value *limit)
     return limit && limit->origins & FROM_RESERVES && !(limit->origins & FROM_ORACLE);
 }
 
+static const struct value *quote_in(const struct trade *trade)
+{
+    const struct value *limits[] = {trade->least[0], trade->least[1], trade->most, trade->price};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
+        if (is_quoted_now(limits[i]))
+            return value_source(limits[i], FROM_RESERVES);
+    return NULL;
+}
+
+static bool is_no_constant(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind != VALUE_MERGE && value->origins;
+}
+
+static bool accepts_any_price(const struct trade *trade)
+{
+    if (trade->most)
+        return is_boundless(trade->most);
+    if (trade->price)
+        return !value_may_be(value_plain(trade->price), is_no_constant, NULL);
+    return is_next_to_nothing(trade->least[0]) && is_next_to_nothing(trade->least[1]);
+}
+
+/* What the trade gave, or the quote that it follows. */
 static bool is_proceeds(const struct value *value, const void *context)
 {
     const struct step *trade = context;
 
-    if (call_is(trade->call, "swap") && value_replies_to(value, POOL_HOLDINGS))
-        return true;
-    return (value->kind == VALUE_REPLY && value->step == trade) ||
+    return (value->kind == VALUE_REPLY && (value->step == trade || is_quoted_now(value))) ||
            (balance_holder(value) && step_reaches(trade, value->step));
 }
 
-/* With a pool of Uniswap 2 the amounts are the limit; with one of Uniswap 3, the price. */
-static bool is_raw_and_open(const struct step *step)
-{
-    const struct value *price = call_argument(step->call, 3);
-
-    if (step->access == ACCESS_UNKNOWN)
-        return false;
-    if (step->call->arguments->len == 5)
-        return !(price->origins & FROM_ORACLE) && value_plain(price)->kind != VALUE_ARGUMENT &&
-               price->name[0] != '.';
-    return is_quoted_now(call_argument(step->call, 0)) ||
-           is_quoted_now(call_argument(step->call, 1));
-}
-
+/* By the caller, by a feed, or at a rate that the contract keeps. */
 static bool is_stated(const struct value *limit, const struct step *trade)
 {
-    return limit->origins & (FROM_ARGUMENT | FROM_ORACLE) && !value_find(limit, is_proceeds, trade);
+    return (limit->origins & (FROM_ARGUMENT | FROM_PAYMENT | FROM_ORACLE) ||
+            (value_is_quotient(limit, NULL) && limit->origins & (FROM_STATE | FROM_REPLY))) &&
+           !value_find(limit, is_proceeds, trade);
 }
 
 static bool bounds_proceeds(const struct claim *claim, const void *trade)
 {
-    return claim->relation >= BELOW &&
+    return claim->relation >= BELOW && claim->check->required &&
            ((is_stated(claim->left, trade) && value_find(claim->right, is_proceeds, trade)) ||
             (is_stated(claim->right, trade) && value_find(claim->left, is_proceeds, trade)));
+}
+
+/* A tip for making the call is not the caller's stake in the trade. */
+static bool involves_callers_funds(const struct step *step, const struct step *trade)
+{
+    struct payment payment;
+
+    if (step->kind == STEP_WRITE)
+        return step->place->influences & FROM_CALLER;
+    return step_pays(step, &payment) &&
+           (payment.from || (payment.to->origins & FROM_SENDER && step_reaches(trade, step) &&
+                             !value_is_quotient(payment.amount, NULL)));
 }
 
 /* The limit is no protection when a stranger sets it for funds that are not theirs. */
 static bool is_set_by_stranger(const struct step *step, const struct value *limit)
 {
-    struct payment payment;
     bool spends_holdings = false;
 
     if (!limit || limit->origins != FROM_ARGUMENT || step->access != ACCESS_ANYONE ||
         step->entry->function->traits & IS_PAYABLE)
         return false;
     FOR_EACH (const struct step, other, step->entry->steps)
-        if (other->kind == STEP_WRITE
-                ? other->place->influences & FROM_CALLER
-                : step_pays(other, &payment) && (payment.from || payment.to->origins & FROM_SENDER))
+        if (involves_callers_funds(other, step))
             return false;
     FOR_EACH (const struct value, argument, step->call->arguments) {
         if (argument->origins & FROM_CALLER)
@@ -90,14 +117,17 @@ static bool is_set_by_stranger(const struct step *step, const struct value *limi
     return spends_holdings;
 }
 
+/* Code that deals with a pool itself may leave the limit to its callers, or first hold the pool's
+ * price against its average. */
 static const char *flaw_of(const struct step *step, const struct trade *trade)
 {
-    if (is_quoted_now(trade->least) || is_quoted_now(trade->most))
+    if (trade->is_raw && (step->access == ACCESS_UNKNOWN || entry_calling(step->entry, AVERAGES)))
+        return NULL;
+    if (quote_in(trade))
         return "takes its limit from the pool's own present quote";
-    if ((trade->least && is_next_to_nothing(trade->least)) || is_boundless(trade->most) ||
-        (trade->is_raw && is_raw_and_open(step)))
+    if (accepts_any_price(trade))
         return "accepts any price";
-    return is_set_by_stranger(step, trade->least)
+    return is_set_by_stranger(step, trade->least[0])
                ? "lets anyone set the limit for the contract's own funds"
                : NULL;
 }
@@ -111,9 +141,7 @@ void rule_no_slippage_bound(struct audit *audit, const struct entry *entry)
         if (!flaw || entry_comparing(entry, bounds_proceeds, step))
             continue;
 
-        const struct value *quote =
-            value_source(trade.least ? trade.least : trade.most, FROM_RESERVES);
-
+        const struct value *quote = quote_in(&trade);
         cJSON *finding = audit_report(
             audit, "no-slippage-bound", step, NULL,
             "The call of %s %s, so an attacker can move the pool's price just before it, move it "

@@ -17,6 +17,12 @@ static bool is_length(const struct value *value, const void *unused G_GNUC_UNUSE
     return value_is(value, ".length");
 }
 
+/* What assembly loads, or a choice made with bits, may be bounded in ways that we cannot see. */
+static bool is_obscure(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is(value, "memory") || value_is(value, "^");
+}
+
 /* A list's length less one is an index, and a wrong one reverts. */
 static bool is_stated(const struct value *value)
 {
@@ -34,7 +40,8 @@ static bool is_stated_plus_fee(const struct value *value)
  * subtraction needs an operand that the caller states outright. */
 static bool outsider_drives(const struct step *step)
 {
-    if (step->loop && value_is_number(step->value->operands[1], 1))
+    if ((step->loop && value_is_number(step->value->operands[1], 1)) ||
+        value_find(step->value, is_obscure, NULL))
         return false;
     if (step_computes(step, "-"))
         return is_stated(step->value->operands[0]) || is_stated(step->value->operands[1]) ||
@@ -81,6 +88,23 @@ static bool is_bounded_by_ledger(const struct step *step)
     return false;
 }
 
+static bool checks_copy(const struct claim *claim, const void *context)
+{
+    const struct value *difference = context, *stock = value_plain(claim->right);
+
+    return claim->relation >= BELOW && value_same(claim->left, difference->operands[1]) &&
+           value_plain(difference->operands[0])->kind != VALUE_STATE &&
+           (stock->kind == VALUE_STATE ? value_reading(difference->operands[0], stock->slot) != NULL
+                                       : value_contains(difference->operands[0], stock));
+}
+
+/* Callers out of sight answer for a helper's state, and for its small numbers. */
+static bool is_open_to_callers(const struct step *step)
+{
+    return type_bits(step->value->type) >= AMOUNT_BITS &&
+           (step->entry->function->traits & IS_EXPOSED || !(step->value->origins & FROM_STATE));
+}
+
 void rule_overflow(struct audit *audit, const struct entry *entry)
 {
     /* An internal function that says `unchecked` leaves the bounds to callers out of sight. */
@@ -91,10 +115,10 @@ void rule_overflow(struct audit *audit, const struct entry *entry)
                                                             : "overflow";
 
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
-        if (!step->wraps ||
-            !(is_helper ? type_bits(step->value->type) >= AMOUNT_BITS : outsider_can_reach(step)) ||
+        if (!step->wraps || !(is_helper ? is_open_to_callers(step) : outsider_can_reach(step)) ||
             !outsider_drives(step) || step_in_numeric_kernel(step) || !likely_to_wrap(step) ||
-            is_examined(step->value) || is_bounded_by_ledger(step))
+            is_examined(step->value) || is_bounded_by_ledger(step) ||
+            (step_computes(step, "-") && guard_before(step, checks_copy, step->value)))
             continue;
 
         cJSON *finding = audit_report(

@@ -44,6 +44,19 @@ static bool names_caller(const struct claim *claim, const void *unused G_GNUC_UN
            !(claim->right->origins & FROM_TX_ORIGIN);
 }
 
+static bool is_commitment(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    const unsigned both = FROM_CALLER | FROM_ARGUMENT;
+
+    return is_hash(value) && (value->origins & both) == both;
+}
+
+/* The caller has earlier stored a hash of the secret with their address. */
+static bool finds_commitment(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->left->origins & FROM_STATE && value_trace(claim->left, is_commitment, NULL);
+}
+
 void rule_revealed_secret(struct audit *audit, const struct entry *entry)
 {
     struct payment payment;
@@ -57,7 +70,7 @@ void rule_revealed_secret(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct step *check = guard_of(step, tests_secret, receiver);
-        if (!check || guard_of(step, names_caller, NULL))
+        if (!check || guard_of(step, names_caller, NULL) || guard_of(step, finds_commitment, NULL))
             continue;
 
         cJSON *finding = audit_report(audit, "revealed-secret", check, NULL,

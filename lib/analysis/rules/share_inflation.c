@@ -1,6 +1,6 @@
 /* A vault that prices shares by its balance and lets the first depositor hold a single share. That
  * depositor donates to the vault just ahead of the next, whose shares then round down. */
-#include "analysis/calls.h"
+#include "analysis/effects.h"
 #include "analysis/formula.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
@@ -68,18 +68,39 @@ static bool has_floor(const struct entry *entry, const struct value *supply)
     return false;
 }
 
+static bool is_gift(const struct step *write, const struct value *supply)
+{
+    struct tally tally;
+
+    return write->access == ACCESS_ANYONE && write_tallies(write, &tally) && tally.adds &&
+           tally.amount->origins & (FROM_ARGUMENT | FROM_PAYMENT) &&
+           !keyed_by(write->place, FROM_CALLER) && supply->kind == VALUE_STATE &&
+           !entry_writing(write->entry, supply->slot) && !entry_calling(write->entry, "mint") &&
+           !payout_after(write->entry->steps->pdata[0]);
+}
+
+/* A balance, or a count in storage that anyone can add to without getting shares. */
+static bool can_be_donated_to(const struct value *value, const void *supply)
+{
+    for (guint i = 0; value->kind == VALUE_STATE && i < value->slot->writes->len; i++)
+        if (is_gift(value->slot->writes->pdata[i], supply))
+            return true;
+    return (balance_holder(value) && !(balance_holder(value)->origins & FROM_CALLER)) ||
+           value_replies_to(value, "totalAssets balanceOfUnderlying");
+}
+
 void rule_share_inflation(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         if (!step_computes(step, "/") || step->access > ACCESS_UNKNOWN)
             continue;
 
-        const struct value *balance =
-            value_find(step->value->operands[1], value_is_own_balance, NULL);
-        for (unsigned i = 0; balance && !balance->step->loop && i < 2; i++) {
+        for (unsigned i = 0; i < 2; i++) {
             const struct value *supply = supply_in(step->value, i);
             const struct step *issue = supply ? issuing(step->value, supply) : NULL;
-            if (!issue || has_floor(entry, supply))
+            const struct value *balance =
+                issue ? value_find(step->value->operands[1], can_be_donated_to, supply) : NULL;
+            if (!balance || balance->step->loop || has_floor(entry, supply))
                 continue;
 
             cJSON *finding = audit_report(

@@ -4,10 +4,19 @@
 
 enum { SOUND_WINDOW = 300 }; /* seconds */
 
+/* A constant, or the one value that the deployer gives to a setting. */
+static const struct value *fixed_value(const struct value *value)
+{
+    value = value_plain(value);
+    if (value->kind == VALUE_STATE && value->slot->writes->len == 1)
+        value = value_plain(((const struct step *)value->slot->writes->pdata[0])->value);
+    return value;
+}
+
 /* observe takes a list of ages, of which one is zero and the other is the window. */
 static bool is_short_window(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    const struct value *age = value_is(value, "with") ? value_plain(value->operands[2]) : NULL;
+    const struct value *age = value_is(value, "with") ? fixed_value(value->operands[2]) : NULL;
 
     return age && age->kind == VALUE_CONSTANT && age->number > 0 && age->number < SOUND_WINDOW;
 }
@@ -26,7 +35,7 @@ void rule_short_average(struct audit *audit, const struct entry *entry)
         cJSON *finding = audit_report(audit, "short-average", step, NULL,
                                       "The price is averaged over only %.0Lf seconds, so an "
                                       "attacker who holds the pool for a few blocks sets it.",
-                                      value_plain(window->operands[2])->number);
+                                      fixed_value(window->operands[2])->number);
         audit_evidence(finding, step, "the average is read");
     }
 }

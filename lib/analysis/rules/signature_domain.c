@@ -1,6 +1,7 @@
 /* A signed message that does not say where it is good, and so is good on another chain or at
  * another contract. */
 #include "analysis/rule.h"
+#include "analysis/search.h"
 #include "analysis/signatures.h"
 
 #define FIRST_WITH_CHAIN_ID 512
@@ -18,6 +19,27 @@ static bool is_given_separator(const struct value *value, const void *unused G_G
     return value->slot->writes->len == 0;
 }
 
+struct pinning {
+    const struct value *digest;
+    unsigned origin;
+};
+
+/* A field of the message that must equal this chain's id, or this contract's address. */
+static bool pins(const struct claim *claim, const void *context)
+{
+    const struct pinning *pinning = context;
+
+    return claim->relation == EQUAL && claim->right->influences & pinning->origin &&
+           !(claim->left->origins & FROM_SIGNATURE) && claim->left->origins &&
+           digest_covers(pinning->digest, claim->left);
+}
+
+static bool names(const struct value *digest, unsigned origin)
+{
+    return digest->influences & origin ||
+           entry_comparing(digest->step->entry, pins, &(struct pinning){digest, origin});
+}
+
 void rule_signature_domain(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH (const struct step, step, entry->steps) {
@@ -25,9 +47,9 @@ void rule_signature_domain(struct audit *audit, const struct entry *entry)
         if (!digest || value_find(digest, is_given_separator, NULL))
             continue;
 
-        bool names_contract = digest->influences & FROM_THIS;
+        bool names_contract = names(digest, FROM_THIS);
         bool names_chain =
-            digest->influences & FROM_CHAIN || entry->contract->ast->version < FIRST_WITH_CHAIN_ID;
+            names(digest, FROM_CHAIN) || entry->contract->ast->version < FIRST_WITH_CHAIN_ID;
         if (names_contract && names_chain)
             continue;
 

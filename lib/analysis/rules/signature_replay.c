@@ -1,5 +1,5 @@
 /* A signature that stays good after it has been used. */
-#include "analysis/calls.h"
+#include "analysis/effects.h"
 #include "analysis/formula.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
@@ -11,11 +11,17 @@ static bool is_at(const struct value *value, const void *place)
     return value->kind == VALUE_STATE && value_alike(value, place);
 }
 
+struct marking {
+    const struct step *write;
+    const struct value *digest;
+};
+
 /* A mark is tested for equality; a counter is compared with a number that was signed. A balance
  * that merely suffices is neither, and nor is a lock. */
 static bool tests_mark(const struct claim *claim, const void *context)
 {
-    const struct step *write = context;
+    const struct marking *marking = context;
+    const struct step *write = marking->write;
     const struct value *value = value_formula(write->value);
     bool on_left = value_find(claim->left, is_at, write->place);
     const struct value *other = on_left ? claim->right : claim->left;
@@ -24,11 +30,22 @@ static bool tests_mark(const struct claim *claim, const void *context)
         return false;
     if (claim->relation >= BELOW && value_is_binary(value, "-"))
         return false;
+    if (value_is_binary(value, "+") && value_is_number(value->operands[1], 1) &&
+        claim->relation == EQUAL && value_plain(other)->kind == VALUE_ARGUMENT)
+        return digest_covers(marking->digest, other);
     if (write->place->count > 0)
         return true;
     if (claim->relation >= BELOW && value_is_binary(value, "+"))
         return value_is_number(value->operands[1], 1) && other->kind == VALUE_ARGUMENT;
     return other->origins & FROM_ARGUMENT;
+}
+
+static bool pays_another(const struct entry *entry)
+{
+    const struct step *payout = payout_after(entry->steps->pdata[0]);
+    struct payment payment;
+
+    return payout && step_pays(payout, &payment) && !value_is_caller(payment.to);
 }
 
 /* A mark under a key that the signer did not fix, or that moves on by itself, is missed next time.
@@ -41,6 +58,8 @@ static bool has_fixed_keys(const struct step *write, const struct step *recovery
         if (key->kind == VALUE_ARGUMENT && !word_among("bytes", key->type) &&
             !type_is_address(key->type) && !digest_covers(digest, key) &&
             !value_contains(recovery->value, key))
+            return false;
+        if (value_is_caller(key) && !(digest->origins & FROM_CALLER) && pays_another(write->entry))
             return false;
         if (key->origins == FROM_STATE && !type_is_address(key->type) &&
             entry_writing(write->entry, value_source(key, FROM_STATE)->slot))
@@ -87,7 +106,7 @@ static const struct step *spending(const struct step *recovery, const struct val
         if (step->kind == STEP_WRITE &&
             (value_trace(digest, reads_slot, step->place->slot) || stores_total(step, digest) ||
              (has_fixed_keys(step, recovery, digest) &&
-              entry_comparing(step->entry, tests_mark, step))))
+              entry_comparing(step->entry, tests_mark, &(struct marking){step, digest}))))
             return step;
         for (guint i = 0; step->kind == STEP_CALL && i < step->call->replies->len; i++)
             if (!step->call->is_view && value_contains(digest, step->call->replies->pdata[i]))
@@ -100,9 +119,38 @@ static const struct step *spending(const struct step *recovery, const struct val
     return NULL;
 }
 
+static bool is_hash(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is(value, "keccak256") || value_is(value, "sha256");
+}
+
+static bool rebuilds_hash(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->relation == EQUAL && value_find(claim->left, is_hash, NULL) &&
+           !(claim->left->origins & FROM_SIGNATURE);
+}
+
+static void check_given_digest(struct audit *audit, const struct step *step)
+{
+    const struct entry *entry = step->entry;
+
+    if (!entry_is_callable(entry) || !digest_is_given(step) ||
+        entry_comparing(entry, rebuilds_hash, NULL) || !payout_after(step))
+        return;
+
+    cJSON *finding = audit_report(audit, "signature-replay", step, step_entry_site(step),
+                                  "%s takes the signed hash from its caller, so anything that the "
+                                  "signer has ever signed will do, whatever the other arguments.",
+                                  entry->name);
+    audit_evidence(finding, step, "a signature of something else passes");
+    audit_evidence(finding, payout_after(step), "the payment is made");
+}
+
 void rule_signature_replay(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH (const struct step, step, entry->steps) {
+        check_given_digest(audit, step);
+
         const struct value *digest = step_verifies(step);
         if (!digest)
             continue;

@@ -4,12 +4,13 @@
 #include "analysis/markets.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
+#include "analysis/trades.h"
 #include "analysis/words.h"
 
 static bool is_reserve(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value->kind == VALUE_REPLY && value->origins & FROM_RESERVES && value->number < 2 &&
-           !value_replies_to(value, SPOT_QUOTES);
+           !value_replies_to(value, SPOT_QUOTES " extsload");
 }
 
 static const struct value *token_of(const struct value *balance)
@@ -31,7 +32,7 @@ static bool is_counterpart(const struct value *value, const void *balance)
 static bool is_pool_balance(const struct value *value, const void *divisor)
 {
     return balance_holder(value) && !value_is_caller(balance_holder(value)) &&
-           value_find(divisor, is_counterpart, value);
+           value_find(divisor, is_counterpart, value) && !value_contains(divisor, value);
 }
 
 /* The product of both reserves is what a trade cannot move: fair pricing starts from it. */
@@ -199,7 +200,7 @@ static void check_own_ratio(struct audit *audit, const struct step *step)
 
 void rule_spot_price(struct audit *audit, const struct entry *entry)
 {
-    if (entry->kind == ENTRY_CONSTRUCTOR || entry_calling(entry, AVERAGES))
+    if (entry->kind == ENTRY_CONSTRUCTOR || entry_calling(entry, CUMULATIVE_PRICES))
         return;
 
     FOR_EACH (const struct step, step, entry->steps) {
@@ -209,7 +210,7 @@ void rule_spot_price(struct audit *audit, const struct entry *entry)
             check_valuation(audit, step);
         if (step_computes(step, "/"))
             check_own_ratio(audit, step);
-        if (step->kind != STEP_CALL || !call_is(step->call, SPOT_QUOTES))
+        if (!step_reads_spot_price(step))
             continue;
         /* After the price and its tick, slot0 has only settings. */
         FOR_EACH (const struct value, reply, step->call->replies)

@@ -1,35 +1,80 @@
 /* A feed's price, used with no check that it is recent or that it is a price at all. */
 #include "analysis/calls.h"
+#include "analysis/formula.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
 
-enum { ANSWER = 1, STARTED_AT, UPDATED_AT }; /* among the replies of latestRoundData */
+enum { ANSWER = 1, STARTED_AT, UPDATED_AT };   /* among the replies of latestRoundData */
+enum { SLOWEST_HEARTBEAT = 3 * 24 * 60 * 60 }; /* feeds of shares rest over a weekend */
 
-/* Pyth replies with one struct, whose time is its only unsigned word. */
+/* Pyth and Band reply with one struct, and API3 with a price and a time. */
 static bool is_time_of(const struct value *value, const void *context)
 {
     const struct step *call = context;
+    unsigned replies = call->call->replies->len;
 
-    if (call->call->replies->len == 1)
-        return value->kind == VALUE_OPERATION && value->name[0] == '.' &&
-               value->operands[0]->step == call && g_str_equal(value->type, "uint256");
+    if (value_replies_to(value, "latestTimestamp"))
+        return true;
+    if (replies == 1)
+        return value->kind == VALUE_OPERATION && value->count == 1 &&
+               value->operands[0]->step == call && value->name[0] == '.' &&
+               !g_str_equal(value->name, ".rate") && g_str_equal(value->type, "uint256");
     return value->kind == VALUE_REPLY && value->step == call &&
-           (value->number == STARTED_AT || value->number == UPDATED_AT);
+           (replies == 2 ? value->number == 1
+                         : value->number == STARTED_AT || value->number == UPDATED_AT);
 }
 
-static bool is_timestamp_reply(const struct value *value, const void *unused G_GNUC_UNUSED)
+/* Whether the value grows (1) or shrinks (-1) with the feed's time; 0 if that is not plain. */
+static int slope(const struct value *value, const struct step *call)
 {
-    return value_replies_to(value, "latestTimestamp");
+    value = value_plain(value);
+    if (is_time_of(value, call))
+        return 1;
+    if (!value_is_binary(value, "+") && !value_is_binary(value, "-"))
+        return 0;
+    for (unsigned i = 0; i < 2; i++)
+        if (value_find(value->operands[i], is_time_of, call))
+            return (i == 1 && value_is(value, "-") ? -1 : 1) * slope(value->operands[i], call);
+    return 0;
 }
 
-/* Whether the time meets the clock in some calculation, or is left for a caller to judge. */
-static bool is_dated(const struct step *call)
+static bool is_too_long(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_CONSTANT && value->number > SLOWEST_HEARTBEAT;
+}
+
+static bool meets_clock(const struct value *comparison, const struct step *call)
+{
+    return comparison->kind == VALUE_OPERATION && comparison->count == 2 &&
+           strchr("<>", comparison->name[0]) && comparison->origins & FROM_TIME &&
+           value_find(comparison, is_time_of, call);
+}
+
+struct dating {
+    const struct step *call;
+    const struct value *comparison;
+};
+
+/* The call goes on only if the price is old enough: the test is the wrong way round. */
+static bool demands_age(const struct claim *claim, const void *context)
+{
+    const struct dating *dating = context;
+
+    return claim->check->required && claim->relation >= BELOW &&
+           value_contains(dating->comparison, claim->left) &&
+           value_contains(dating->comparison, claim->right) &&
+           slope(claim->left, dating->call) > slope(claim->right, dating->call);
+}
+
+/* Whether the time is held against the clock, or is left for a caller to judge. */
+static bool is_dated(const struct step *call, bool wants_fresh)
 {
     FOR_EACH (const struct value, value, call->entry->values)
-        if (value->kind == VALUE_OPERATION && strchr("<>", value->name[0]) &&
-            value->origins & FROM_TIME &&
-            (value_find(value, is_time_of, call) || value_find(value, is_timestamp_reply, NULL)))
+        if (meets_clock(value, call) &&
+            !(wants_fresh &&
+              (value_find(value, is_too_long, NULL) ||
+               entry_comparing(call->entry, demands_age, &(struct dating){call, value}))))
             return true;
     FOR_EACH (const struct value, result, call->entry->results)
         if (value_find(result, is_time_of, call) ||
@@ -38,34 +83,66 @@ static bool is_dated(const struct step *call)
     return false;
 }
 
+/* The feed of a rollup's sequencer answers 0 for up and 1 for down, and is no number to work on. */
+static bool is_status(const struct value *answer)
+{
+    bool is_tested = false;
+
+    FOR_EACH (const struct value, user, answer->step->entry->values)
+        for (unsigned i = 0; i < user->count; i++) {
+            if (user->operands[i] != answer || value_is(user, "tuple"))
+                continue;
+            if (user->count != 2 || !strchr("=!>", user->name[0]))
+                return false;
+            is_tested = true;
+        }
+    FOR_EACH_STEP (write, STEP_WRITE, answer->step->entry)
+        is_tested &= write->value != answer;
+    return is_tested && !g_ptr_array_find(answer->step->entry->results, answer, NULL);
+}
+
 static bool compares(const struct claim *claim, const void *price)
 {
     return value_same(value_plain(claim->left), price) ||
            value_same(value_plain(claim->right), price);
 }
 
+static cJSON *judge(struct audit *audit, const struct step *step, const struct value *price)
+{
+    const struct call *call = step->call;
+    bool has_round = call->replies->len > UPDATED_AT;
+
+    if (has_round && is_status(price))
+        return is_dated(step, false)
+                   ? NULL
+                   : audit_report(audit, "no-grace-period", step, NULL,
+                                  "Prices are trusted as soon as the sequencer is back, before "
+                                  "the feeds have caught up or borrowers could act.");
+    if (!is_dated(step, true))
+        return audit_report(audit, "stale-price", step, NULL,
+                            "The price from %s is used however old it is. When the feed stops, "
+                            "an attacker can deal at the last price it gave.",
+                            call->name);
+    if (has_round && !entry_comparing(step->entry, compares, price) &&
+        step->entry->results->len < 2)
+        return audit_report(audit, "unchecked-price", step, NULL,
+                            "The price from %s is used even if it is zero or negative.",
+                            call->name);
+    return NULL;
+}
+
 void rule_stale_price(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         const GPtrArray *replies = step->call->replies;
-        if (!call_is(step->call, UNDATED_FEEDS " " DATED_FEEDS) || replies->len == 0)
+        if (replies->len == 0 ||
+            !(call_is(step->call, UNDATED_FEEDS) || call_reads_dated_feed(step->call)))
             continue;
 
-        const struct value *price = replies->pdata[replies->len > ANSWER ? ANSWER : 0];
-        cJSON *finding = NULL;
-        if (!value_use(price))
-            continue;
-        if (!is_dated(step))
-            finding = audit_report(audit, "stale-price", step, NULL,
-                                   "The price from %s is used however old it is. When the feed "
-                                   "stops, an attacker can deal at the last price it gave.",
-                                   step->call->name);
-        else if (replies->len > ANSWER && !entry_comparing(entry, compares, price) &&
-                 entry->results->len < 2)
-            finding = audit_report(audit, "unchecked-price", step, NULL,
-                                   "The price from %s is used even if it is zero or negative.",
-                                   step->call->name);
+        const struct value *price = replies->pdata[replies->len > UPDATED_AT ? ANSWER : 0];
+        const struct step *use = value_use(price);
+        cJSON *finding = use ? judge(audit, step, price) : NULL;
         audit_evidence(finding, step, "the feed is read");
-        audit_evidence(finding, value_use(price), "the price is relied on");
+        audit_evidence(finding, use, "its answer is relied on");
     }
 }

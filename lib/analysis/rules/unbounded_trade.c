@@ -1,6 +1,6 @@
 /* A market of the contract's own whose price moves with each trade, and whose trader cannot state
  * the worst result that they accept. */
-#include "analysis/calls.h"
+#include "analysis/effects.h"
 #include "analysis/formula.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
@@ -20,8 +20,8 @@ static bool is_holding_before_payment(const struct value *value)
     return value_is_binary(value, "-") && value_is(value_plain(value->operands[1]), "msg.value");
 }
 
-/* offer * holding / (holding + offer): the curve of a constant product, or the bare ratio of two
- * balances. */
+/* The curve of a constant product: offer * y / (x + offer) or x * y / (x + offer), the square of
+ * that divisor where the fee grows with the trade, or the bare ratio of two balances. */
 static bool follows_curve(const struct step *step)
 {
     const struct value *dividend = value_formula(step->value->operands[0]);
@@ -29,8 +29,9 @@ static bool follows_curve(const struct step *step)
 
     if (value_is_own_balance(divisor, NULL))
         return dividend->origins & OFFER && value_find(dividend, value_is_own_balance, NULL);
-    return value_is_binary(dividend, "*") && dividend->origins & OFFER &&
-           value_find(dividend, is_holding, step->entry) &&
+    if (value_is_binary(divisor, "**") || value_is_binary(divisor, "*"))
+        divisor = value_formula(divisor->operands[0]);
+    return value_is_binary(dividend, "*") && value_find(dividend, is_holding, step->entry) &&
            (value_is_binary(divisor, "+") || value_is_binary(divisor, "-")) &&
            divisor->origins & OFFER && !is_holding_before_payment(divisor) &&
            value_find(divisor, is_holding, step->entry);
@@ -63,6 +64,31 @@ static bool follows_supply(const struct step *step, const struct value *amount)
            !value_find(amount, is_divided_by_state, NULL);
 }
 
+static bool is_other_share(const struct value *value, const void *context)
+{
+    const struct value *share = context;
+
+    return value_is_binary(value, "/") && value->operands[0]->origins & OFFER &&
+           !value_alike(value->operands[0], share->operands[0]) &&
+           !value_alike(value->operands[1], share->operands[1]) &&
+           is_holding(value_plain(value->operands[1]), share->step->entry);
+}
+
+static bool is_lesser_share(const struct value *value, const void *share)
+{
+    for (unsigned i = 0; value->kind == VALUE_MERGE && value->count == 2 && i < 2; i++)
+        if (value->operands[i] == share && is_other_share(value->operands[1 - i], share))
+            return true;
+    return false;
+}
+
+/* min(a * supply / x, b * supply / y): whatever is offered beyond the pool's ratio is lost. */
+static bool follows_ratio(const struct step *step, const struct value *amount)
+{
+    return is_holding(value_plain(step->value->operands[1]), step->entry) &&
+           value_find(amount, is_lesser_share, step->value);
+}
+
 static bool limits(const struct claim *claim, const void *result)
 {
     bool on_left = value_contains(claim->left, result);
@@ -72,31 +98,55 @@ static bool limits(const struct claim *claim, const void *result)
            !((on_left ? claim->right : claim->left)->origins & FROM_STATE);
 }
 
-void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
+/* What the step pays, mints, or credits to the sender. */
+static const struct value *amount_settled(const struct step *step, bool *is_payment)
 {
     struct payment payment;
+    struct tally tally;
 
+    *is_payment = step_pays(step, &payment);
+    if (*is_payment)
+        return payment.amount;
+    if (call_is(step->call, "mint"))
+        return call_argument(step->call, 1);
+    if (step->kind == STEP_WRITE && write_tallies(step, &tally) && tally.adds &&
+        keyed_by(step->place, FROM_SENDER) && entry_is_paid(step->entry))
+        return tally.amount;
+    return NULL;
+}
+
+static const struct step *settlement_at_moving_price(const struct step *step)
+{
+    FOR_EACH (const struct step, later, step->entry->steps) {
+        bool is_payment;
+        const struct value *amount = amount_settled(later, &is_payment);
+        if (!value_contains(amount, step->value))
+            continue;
+        if (step_computes(step, "/") ? follows_curve(step) || follows_ratio(step, amount)
+                                     : is_payment && follows_supply(step, amount))
+            return later;
+    }
+    return NULL;
+}
+
+void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
+{
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         if (!step_computes(step, "/") && !step_computes(step, "*"))
             continue;
         if (!outsider_can_reach(step) || !(step->value->origins & OFFER))
             continue;
 
-        FOR_EACH_STEP (call, STEP_CALL, entry) {
-            if (!step_pays(call, &payment) || !value_contains(payment.amount, step->value))
-                continue;
-            bool moves = step_computes(step, "/") ? follows_curve(step)
-                                                  : follows_supply(step, payment.amount);
-            if (!moves || entry_comparing(entry, limits, step->value))
-                continue;
+        const struct step *settlement = settlement_at_moving_price(step);
+        if (!settlement || entry_comparing(entry, limits, step->value))
+            continue;
 
-            cJSON *finding = audit_report(
-                audit, "unbounded-trade", call, step_entry_site(call),
-                "%s trades at a price that earlier trades move, and its caller cannot set a limit, "
-                "so an attacker can trade just before and after them at their cost.",
-                entry->name);
-            audit_evidence(finding, step, "the price follows the holdings");
-            audit_evidence(finding, call, "whatever results is paid");
-        }
+        cJSON *finding = audit_report(
+            audit, "unbounded-trade", settlement, step_entry_site(settlement),
+            "%s trades at a price that earlier trades move, and its caller cannot set a limit, "
+            "so an attacker can trade just before and after them at their cost.",
+            entry->name);
+        audit_evidence(finding, step, "the price follows the holdings");
+        audit_evidence(finding, settlement, "whatever results is settled");
     }
 }

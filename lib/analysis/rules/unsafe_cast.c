@@ -5,6 +5,8 @@
 #include "analysis/rule.h"
 #include "analysis/search.h"
 
+#define DRIVERS (FROM_ARGUMENT | FROM_PAYMENT | FROM_BALANCE)
+
 /* Hashes, addresses and packed words are bits, and cutting them is the point. */
 static bool is_bits(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
@@ -37,14 +39,25 @@ static bool tests_result(const struct claim *claim, const void *context)
            value_same(claim->right, cast);
 }
 
-/* A stored number or a reply that is cast as it stands is taken to be in range by design. */
+/* A difference, or an account that outsiders move both ways. */
+static bool may_turn_negative(const struct value *number)
+{
+    if (number->kind == VALUE_STATE)
+        return number->slot->writers <= ACCESS_MEMBER && number->slot->origins & FROM_ARGUMENT;
+    return value_is_binary(number, "-") && number->operands[0]->origins &&
+           number->operands[1]->origins;
+}
+
+/* A setting or a reply that is cast as it stands is taken to be in range by design. */
 static bool is_driven(const struct value *number)
 {
     if (type_is_signed(number->type) && (value_is(number, "/") || value_is(number, "%")))
         return false;
+    if (type_is_signed(number->type) && may_turn_negative(number))
+        return true;
     if (type_is_signed(number->type) || value_plain(number)->kind != VALUE_OPERATION)
-        return number->origins & (FROM_ARGUMENT | FROM_BALANCE);
-    return number->influences & (FROM_ARGUMENT | FROM_BALANCE);
+        return number->origins & DRIVERS;
+    return number->influences & DRIVERS;
 }
 
 static bool is_wanted(const struct value *value, const void *cast)

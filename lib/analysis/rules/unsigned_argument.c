@@ -8,15 +8,20 @@
 static bool is_free(const struct value *value, const struct value *digest)
 {
     value = value_plain(value);
-    return value && (value->origins == FROM_ARGUMENT || value_is_caller(value)) &&
+    return value && value->kind != VALUE_MERGE &&
+           (value->origins == FROM_ARGUMENT || value_is_caller(value)) &&
            (value->kind != VALUE_OPERATION || value->name[0] == '.') &&
            !digest_covers(digest, value);
 }
 
 static bool is_tied(const struct claim *claim, const void *value)
 {
-    return claim->relation != UNEQUAL && value_same(value_plain(claim->left), value_plain(value)) &&
-           claim->right->kind != VALUE_CONSTANT;
+    const struct value *left = value_plain(claim->left);
+    bool is_total =
+        value_is(left, "+") && value_contains(left, value) && !value_contains(claim->right, value);
+
+    return claim->relation != UNEQUAL && claim->right->kind != VALUE_CONSTANT &&
+           (value_same(left, value_plain(value)) || is_total);
 }
 
 /* A caller who is signed for, is checked, or pays for what they get is no mere relayer. */
@@ -51,7 +56,13 @@ static const char *left_open(const struct step *step, const struct value *digest
     const struct entry *entry = step->entry;
     struct payment payment;
 
-    if (!step_pays(step, &payment) || value_is_caller(payment.from))
+    if (step->call->data && step_yields_control(step) && step->call->kind != CALL_CREATE &&
+        is_free(step->call->data, digest) && digest_covers(digest, step->call->receiver))
+        return "data";
+    if (call_is(step->call, "mint") && step->call->arguments->len == 2)
+        payment = (struct payment){.to = call_argument(step->call, 0),
+                                   .amount = call_argument(step->call, 1)};
+    else if (!step_pays(step, &payment) || value_is_caller(payment.from))
         return NULL;
     if (is_free(payment.amount, digest) && !entry_comparing(entry, is_tied, payment.amount))
         return "amount";
@@ -79,11 +90,11 @@ void rule_unsigned_argument(struct audit *audit, const struct entry *entry)
                 continue;
 
             cJSON *finding = audit_report(audit, "unsigned-argument", step, NULL,
-                                          "The %s of this payment is not signed, so whoever has "
+                                          "The %s of this call is not signed, so whoever has "
                                           "seen the signature can use it with another.",
                                           part);
             audit_evidence(finding, recovery, "the signature passes whatever the %s", part);
-            audit_evidence(finding, step, "the payment is made");
+            audit_evidence(finding, step, "the call is made");
         }
     }
 }

@@ -1,0 +1,73 @@
+/* A signature with a deadline that does not bind: it is not signed, or never compared. */
+#include "analysis/rule.h"
+#include "analysis/search.h"
+#include "analysis/signatures.h"
+
+#include <math.h>
+
+static bool tests_unsigned_deadline(const struct claim *claim, const void *digest)
+{
+    const struct value *deadline = value_plain(claim->right);
+
+    return claim->relation >= BELOW && claim->check->required &&
+           value_is(value_plain(claim->left), "block.timestamp") &&
+           deadline->kind == VALUE_ARGUMENT && !digest_covers(digest, deadline);
+}
+
+/* The type of an EIP-712 message spells out what the signer was shown. */
+static bool promises_expiry(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_CONSTANT && isnan(value->number) &&
+           (strstr(value->name, " deadline") || strstr(value->name, " expir"));
+}
+
+static bool tests_clock(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->check->value->origins & (FROM_TIME | FROM_HEIGHT);
+}
+
+static bool is_kept_or_passed_on(const struct value *number)
+{
+    FOR_EACH (const struct step, step, number->step->entry->steps)
+        if ((step->kind == STEP_WRITE && value_plain(step->value) == number) ||
+            (step->call && g_ptr_array_find(step->call->arguments, number, NULL)))
+            return true;
+    return false;
+}
+
+static bool is_idle_field(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    for (unsigned i = 0; value_is(value, "abi.encode") && i < value->count; i++) {
+        const struct value *field = value->operands[i];
+        if (field->origins == FROM_ARGUMENT && type_bits(field->type) &&
+            !is_kept_or_passed_on(field))
+            return true;
+    }
+    return false;
+}
+
+static bool has_idle_deadline(const struct entry *entry, const struct value *digest)
+{
+    return value_find(digest, promises_expiry, NULL) && value_find(digest, is_idle_field, NULL) &&
+           !entry->is_opaque && !entry_comparing(entry, tests_clock, NULL);
+}
+
+void rule_signature_expiry(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH (const struct step, step, entry->steps) {
+        const struct value *digest = step_verifies(step);
+        if (!digest)
+            continue;
+
+        const struct step *check = entry_comparing(entry, tests_unsigned_deadline, digest);
+        if (!check && !has_idle_deadline(entry, digest))
+            continue;
+
+        cJSON *finding = audit_report(
+            audit, "signature-expiry", step, step_entry_site(step),
+            "The deadline that %s takes is %s, so a signature can be held back for any time.",
+            entry->name, check ? "not signed" : "never compared with the clock");
+        audit_evidence(finding, check, "the caller chooses the deadline");
+        audit_evidence(finding, step, "an expired signature passes");
+    }
+}

@@ -1,6 +1,17 @@
 // Standard JSON in, standard JSON out, whatever the compiler's age.
 "use strict";
 
+const path = require("node:path");
+
+/**
+ * @typedef {object} Tree a node of the legacy AST
+ * @property {string} name
+ * @property {number} id
+ * @property {string} [src]
+ * @property {Record<string, any>} attributes
+ * @property {Tree[]} [children]
+ */
+
 /**
  * @typedef {import("./solc_load").Soljson} Soljson
  * @typedef {{sources: Record<string, {content: string}>}} Input
@@ -28,6 +39,33 @@ function call(soljson, entry, input) {
 const encode = (value) => Buffer.from(JSON.stringify(value));
 
 /**
+ * @param {Tree} tree
+ * @param {string} kind
+ */
+const childrenOf = (tree, kind) => (tree.children ?? []).filter(({ name }) => name === kind);
+
+/**
+ * Adds what the oldest ASTs lack for Slither to tell their files apart and to follow imports.
+ * @param {Record<string, {id: number, ast: Tree}>} sources
+ */
+function link(sources) {
+  for (const [name, { id, ast }] of Object.entries(sources)) {
+    ast.src ??= `0:0:${id}`;
+    for (const { attributes } of childrenOf(ast, "ImportDirective"))
+      attributes.absolutePath = path.join(path.dirname(name), attributes.file);
+  }
+  for (const { ast } of Object.values(sources)) {
+    const visible = new Set([ast]);
+    for (const tree of visible)
+      for (const { attributes } of childrenOf(tree, "ImportDirective"))
+        visible.add(sources[attributes.absolutePath].ast);
+    const contracts = [...visible].flatMap((tree) => childrenOf(tree, "ContractDefinition"));
+    const symbols = contracts.map(({ attributes, id }) => [attributes.name, [id]]);
+    ast.attributes = { exportedSymbols: Object.fromEntries(symbols) };
+  }
+}
+
+/**
  * By way of the interface that came before standard JSON. 0.4.11 has both, but aborts in the newer
  * one on a syntax error.
  * @param {Soljson} soljson
@@ -37,13 +75,15 @@ const encode = (value) => Buffer.from(JSON.stringify(value));
 function compileOld(soljson, input) {
   const texts = Object.entries(input.sources).map(([name, { content }]) => [name, content]);
   const request = encode({ sources: Object.fromEntries(texts) });
-  /** @type {{errors?: string[], sourceList?: string[], sources: Record<string, {AST: object}>}} */
+  /** @type {{errors?: string[], sourceList?: string[], sources: Record<string, {AST: Tree}>}} */
   const old = JSON.parse(call(soljson, soljson._compileJSONMulti, request).toString());
   const errors = (old.errors ?? [])
     .filter((text) => !/^(.*: )?Warning: /.test(text))
     .map((text) => ({ severity: "error", formattedMessage: text }));
   const trees = (old.sourceList ?? []).map((name, id) => [name, { id, ast: old.sources[name].AST }]);
-  return encode({ errors, sources: Object.fromEntries(trees) });
+  const sources = Object.fromEntries(trees);
+  link(sources);
+  return encode({ errors, sources });
 }
 
 /**

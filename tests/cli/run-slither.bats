@@ -38,7 +38,7 @@ VAULT=$FIXTURES/engines/Vault.sol
 
 @test "the oldest compilers' ASTs are read, across files" {
     solidity Base.sol 0.4.11 'contract Base {' 'function kill() { selfdestruct(msg.sender); }' '}'
-    solidity Heir.sol 0.4.11 'import "./Base.sol";' 'contract Heir is Base {' '' \
+    solidity Heir.sol 0.4.11 'import "./Base.sol";' 'contract Heir is Base {' 'Base other;' \
         'function pay(address to) { to.send(1); }' '}'
     run -0 --separate-stderr run-slither .
     holds 'any(.check == "suicidal" and (.location | (.file | endswith("Base.sol")) and .line == 3))'

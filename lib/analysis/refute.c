@@ -6,8 +6,6 @@
 #include "stream/stream.h"
 #include "sys/cache.h"
 
-#include <string.h>
-
 #define FAMILY "refute"
 
 enum { LINES_IN_REASON = 4 };
@@ -16,8 +14,8 @@ enum { LINES_IN_REASON = 4 };
 struct suit {
     struct charge charge;
     cJSON *finding, *claim;
+    struct location location;
     const struct source *source;
-    int line;
     cJSON *proof; /* from the first unit that gave one */
     bool stands;  /* in some unit */
 };
@@ -28,56 +26,65 @@ static void suit_free(void *suit)
     g_free(suit);
 }
 
-static void add_suit(GPtrArray *suits, cJSON *finding, cJSON *claim)
+/* False if no proof could answer the claim. */
+static bool add_suit(GPtrArray *suits, cJSON *finding, cJSON *claim)
 {
     struct suit suit = {{json_text(finding, "type"), json_text(claim, "family"),
                          json_text(claim, "check"), json_text(claim, "description")},
-                        finding, claim};
+                        finding,
+                        claim,
+                        finding_location(finding)};
 
-    suit.line = json_int(claim, "line") ? json_int(claim, "line") : finding_location(finding).line;
-    if (!finding_is_rejected(claim) && prover_for(&suit.charge))
-        g_ptr_array_add(suits, g_memdup2(&suit, sizeof suit));
+    if (claim != finding && json_int(claim, "line")) {
+        suit.location.line = json_int(claim, "line");
+        suit.location.end_line = json_int(claim, "end_line");
+    }
+    g_ptr_array_add(suits, g_memdup2(&suit, sizeof suit));
+    return prover_for(&suit.charge) != NULL;
 }
 
+/* A finding falls only with all its sources, so one that cannot be answered spares the work. */
 static void add_suits(GPtrArray *suits, cJSON *finding)
 {
+    unsigned before = suits->len;
+    bool can_fall = finding_is_merged(finding) || add_suit(suits, finding, finding);
     cJSON *claim = NULL;
 
-    if (!finding_is_merged(finding))
-        add_suit(suits, finding, finding);
-    else
+    if (finding_is_merged(finding))
         cJSON_ArrayForEach (claim, json_get(finding, "sources"))
-            add_suit(suits, finding, claim);
+            can_fall = can_fall && (finding_is_rejected(claim) || add_suit(suits, finding, claim));
+    if (!can_fall)
+        g_ptr_array_set_size(suits, (int)before);
 }
 
-static void find_sources(const struct target *target, const GPtrArray *suits)
+static void doubt(GHashTable *doubted, const struct source *source)
 {
-    g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (g_hash_table_add(doubted, (void *)source))
+        FOR_EACH (const struct source, import, source->imports)
+            doubt(doubted, import);
+}
 
+/* A file that did not compile may override or call whatever it imports, so that is in doubt. */
+static void find_sources(const struct target *target, const struct build *build,
+                         const GPtrArray *suits)
+{
+    g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) compiled = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) doubted = g_hash_table_new(NULL, NULL);
+
+    FOR_EACH (const struct unit, unit, build->units)
+        FOR_EACH (struct source, source, unit->sources)
+            g_hash_table_add(compiled, source);
+    FOR_EACH (const struct source, source, target->sources)
+        if (source->audited && !g_hash_table_contains(compiled, source))
+            doubt(doubted, source);
     FOR_EACH (struct source, source, target->sources)
-        g_hash_table_insert(sources, g_canonicalize_filename(source->path, NULL), source);
+        if (!g_hash_table_contains(doubted, source))
+            g_hash_table_insert(by_path, g_canonicalize_filename(source->path, NULL), source);
     FOR_EACH (struct suit, suit, suits) {
-        g_autofree char *path = g_canonicalize_filename(finding_location(suit->finding).file, NULL);
-        suit->source = g_hash_table_lookup(sources, path);
+        g_autofree char *path = g_canonicalize_filename(suit->location.file, NULL);
+        suit->source = g_hash_table_lookup(by_path, path);
     }
-}
-
-/* The innermost declaration that a line lies in. NULL if it lies in two, as on one line of minified
- * code: there is no telling which was meant. */
-static const struct node *declaration_at(const struct node *scope, int line)
-{
-    const struct node *found = NULL;
-
-    FOR_EACH (const struct node, item, scope->items) {
-        if (item->kind == NODE_UNKNOWN || item->line > line || node_end_line(item) < line)
-            continue;
-        if (found)
-            return NULL;
-        found = item;
-    }
-    if (!found)
-        return scope->kind == NODE_CONTRACT ? scope : NULL;
-    return found->kind == NODE_CONTRACT ? declaration_at(found, line) : found;
 }
 
 static cJSON *try_suits(const struct unit *unit, const GPtrArray *suits, GError **error)
@@ -88,10 +95,12 @@ static cJSON *try_suits(const struct unit *unit, const GPtrArray *suits, GError 
     if (!ast)
         return NULL;
     FOR_EACH (struct suit, suit, suits) {
-        suit->charge.place = NULL;
+        const struct location *at = &suit->location;
+
         FOR_EACH (const struct node, file, ast->files)
             if (file->source == suit->source)
-                suit->charge.place = declaration_at(file, suit->line);
+                suit->charge.place =
+                    charge_place(&suit->charge, file, at->line, at->end_line, at->function);
         g_ptr_array_add(charges, &suit->charge);
     }
 
@@ -105,19 +114,22 @@ static cJSON *verdicts_for(const struct unit *unit, const GPtrArray *suits, GErr
     g_autoptr(GChecksum) key = unit_key_new(FAMILY, unit);
 
     FOR_EACH (const struct suit, suit, suits) {
-        const char *parts[] = {suit->source->name, suit->charge.type, suit->charge.family,
-                               suit->charge.check, suit->charge.words};
+        const struct location *at = &suit->location;
+        const char *parts[] = {suit->source->name,  suit->charge.type,
+                               suit->charge.family, suit->charge.check,
+                               suit->charge.words,  at->function ? at->function : "?"};
+        int lines[] = {at->line, at->end_line};
 
         for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
             key_add(key, parts[i]);
-        key_add_bytes(key, &suit->line, sizeof suit->line);
+        key_add_bytes(key, lines, sizeof lines);
     }
 
     cJSON *verdicts = recall_json(key);
     return verdicts ? verdicts : keep_json(key, try_suits(unit, suits, error));
 }
 
-static bool try_in_unit(const struct unit *unit, const GPtrArray *all, GError **error)
+static void try_in_unit(const struct unit *unit, const GPtrArray *all, GError **error)
 {
     g_autoptr(GPtrArray) suits = g_ptr_array_new();
 
@@ -125,7 +137,7 @@ static bool try_in_unit(const struct unit *unit, const GPtrArray *all, GError **
         if (g_ptr_array_find(unit->sources, suit->source, NULL))
             g_ptr_array_add(suits, suit);
     if (!suits->len)
-        return true;
+        return;
 
     g_autoptr(cJSON) verdicts = verdicts_for(unit, suits, error);
     const cJSON *verdict = verdicts ? verdicts->child : NULL;
@@ -135,7 +147,6 @@ static bool try_in_unit(const struct unit *unit, const GPtrArray *all, GError **
             suit->proof = cJSON_Duplicate(verdict, true);
         verdict = verdict ? verdict->next : NULL;
     }
-    return verdicts != NULL;
 }
 
 static char *reason_of(const struct suit *suit)
@@ -166,69 +177,89 @@ static void reject(cJSON *claim, const struct suit *suit)
     json_set(claim, "proof", cJSON_Duplicate(suit->proof, true));
 }
 
-static bool all_rejected(const cJSON *claims)
+static void pass_verdicts(const GPtrArray *suits)
 {
-    const cJSON *claim = NULL;
+    g_autoptr(GHashTable) standing = g_hash_table_new(NULL, NULL);
 
-    cJSON_ArrayForEach (claim, claims)
-        if (!finding_is_rejected(claim))
-            return false;
-    return true;
+    FOR_EACH (const struct suit, suit, suits)
+        if (suit->stands || !suit->proof)
+            g_hash_table_add(standing, suit->finding);
+    FOR_EACH (const struct suit, suit, suits) {
+        if (g_hash_table_contains(standing, suit->finding))
+            continue;
+        reject(suit->claim, suit);
+        if (!finding_is_rejected(suit->finding))
+            reject(suit->finding, suit);
+    }
 }
 
-
+/* Where nothing can be tried every finding stays, so the audit lacks nothing. */
 static cJSON *refute_target(const struct target *target, const GPtrArray *suits)
 {
     g_autoptr(Build) build = compile_target(target);
     g_autoptr(GError) error = NULL;
-    unsigned done = 0;
 
-    find_sources(target, suits);
+    find_sources(target, build, suits);
     FOR_EACH (const struct unit, unit, build->units)
-        done += try_in_unit(unit, suits, error ? NULL : &error);
-    FOR_EACH (const struct suit, suit, suits) {
-        if (suit->stands || !suit->proof)
-            continue;
-        reject(suit->claim, suit);
-        if (suit->claim != suit->finding && all_rejected(json_get(suit->finding, "sources")))
-            reject(suit->finding, suit);
-    }
-    return build_status(build, target, FAMILY, done, error);
+        try_in_unit(unit, suits, error ? NULL : &error);
+    pass_verdicts(suits);
+
+    const char *problem = build->problem ? build->problem : error ? error->message : NULL;
+    return status_new(target->name, FAMILY, problem ? STATE_SKIPPED : STATE_OK, problem);
 }
 
-/* The names of the targets in the order of the stream, and for each its suits. */
-static GPtrArray *sort_suits(const GPtrArray *records, GHashTable *by_target)
+/* The records of one target, and its suits. */
+struct docket {
+    const char *name;
+    GPtrArray *records, *suits;
+};
+
+static void docket_free(void *data)
 {
-    GPtrArray *names = g_ptr_array_new();
+    struct docket *docket = data;
+
+    g_ptr_array_unref(docket->records);
+    g_ptr_array_unref(docket->suits);
+    g_free(docket);
+}
+
+/* In the order of the stream. */
+static GPtrArray *dockets_of(const GPtrArray *records)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *dockets = g_ptr_array_new_with_free_func(docket_free);
 
     FOR_EACH (cJSON, record, records) {
         char *name = (char *)json_text(record, "target");
+        struct docket *docket = g_hash_table_lookup(by_name, name);
         enum kind kind = record_kind(record);
 
         if (kind != KIND_TARGET && kind != KIND_FINDING)
             continue;
-        if (!g_hash_table_contains(by_target, name)) {
-            g_hash_table_insert(by_target, name, g_ptr_array_new_with_free_func(suit_free));
-            g_ptr_array_add(names, name);
+        if (!docket) {
+            docket = g_new(struct docket, 1);
+            *docket =
+                (struct docket){name, g_ptr_array_new(), g_ptr_array_new_with_free_func(suit_free)};
+            g_hash_table_insert(by_name, name, docket);
+            g_ptr_array_add(dockets, docket);
         }
+        g_ptr_array_add(docket->records, record);
         if (kind == KIND_FINDING && !finding_is_rejected(record))
-            add_suits(g_hash_table_lookup(by_target, name), record);
+            add_suits(docket->suits, record);
     }
-    return names;
+    return dockets;
 }
 
 GPtrArray *refute_records(const GPtrArray *records)
 {
-    g_autoptr(GHashTable) by_target =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) names = sort_suits(records, by_target);
+    g_autoptr(GPtrArray) dockets = dockets_of(records);
     GPtrArray *statuses = g_ptr_array_new();
 
-    FOR_EACH (const char, name, names) {
-        const GPtrArray *suits = g_hash_table_lookup(by_target, name);
-        g_autoptr(Target) target = suits->len ? target_in_stream(records, name) : NULL;
-        cJSON *status =
-            target ? refute_target(target, suits) : status_new(name, FAMILY, STATE_OK, NULL);
+    FOR_EACH (const struct docket, docket, dockets) {
+        g_autoptr(Target) target =
+            docket->suits->len ? target_in_stream(docket->records, docket->name) : NULL;
+        cJSON *status = target ? refute_target(target, docket->suits)
+                               : status_new(docket->name, FAMILY, STATE_OK, NULL);
 
         json_set_bool(status, "votes", false);
         g_ptr_array_add(statuses, status);

@@ -33,10 +33,12 @@ static void state_facts(const struct ast *ast)
 static bool charge_with_everything(const struct node *place, void *charges)
 {
     for (const struct remit *remit = remits; remit->type && place->kind != NODE_FILE; remit++) {
-        struct charge charge = {remit->type, remit->checks ? "slither" : "mine",
-                                remit->checks ? remit->checks : "", "", place};
+        g_autofree char *check = g_strndup(remit->checks, strcspn(remit->checks, " "));
+        struct charge charge = {remit->type, "slither", g_intern_string(check), "", place};
 
-        if (prover_for(&charge))
+        g_ptr_array_add(charges, g_memdup2(&charge, sizeof charge));
+        charge.family = "mine";
+        if (remit->unless && prover_for(&charge))
             g_ptr_array_add(charges, g_memdup2(&charge, sizeof charge));
     }
     return place->kind == NODE_FILE || place->kind == NODE_CONTRACT;
@@ -105,7 +107,8 @@ static void graft(cJSON *tree, GRand *random)
     cJSON *old = values->pdata[position], *donor = NULL;
     for (int tries = g_rand_int_range(random, 1, 400); tries > 0; tries--) {
         donor = values->pdata[g_rand_int(random) % values->len];
-        if (donor->type == old->type && (cJSON_IsObject(old) || !g_strcmp0(donor->string, old->string)))
+        if (donor->type == old->type &&
+            (cJSON_IsObject(old) || !g_strcmp0(donor->string, old->string)))
             break;
     }
 
@@ -113,8 +116,10 @@ static void graft(cJSON *tree, GRand *random)
     g_autofree char *field = g_strdup(old->string);
     if (field)
         cJSON_ReplaceItemInObjectCaseSensitive(parents->pdata[position], field, copy);
+    else if (g_rand_boolean(random))
+        cJSON_ReplaceItemViaPointer(parents->pdata[position], old, copy);
     else
-        cJSON_InsertItemInArray(parents->pdata[position], g_rand_int_range(random, 0, 3), copy);
+        cJSON_AddItemToArray(parents->pdata[position], copy);
 }
 
 /* A change of bytes seldom leaves JSON whole, so most changes are grafts within the tree. */

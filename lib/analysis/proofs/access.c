@@ -1,51 +1,67 @@
-/* Proofs that what a function does is kept for privileged callers, or is not a caller's to steer. */
+/* Proofs that what a function does is kept for privileged callers, or is not theirs to steer. */
 #include "analysis/access.h"
 #include "analysis/authority.h"
 #include "analysis/proofs/proof.h"
 
-#define MISUSE_OF_PRIVILEGE                                                                        \
-    "centrali|compromis|malicious|rug|two.step|zero.address|renounc|timelock|tx\\.origin|"         \
-    "(wrong|incorrect|different) (role|modifier)|(owner|admin\\w*|governance) (can|could|may)|"    \
-    "cannot be called|never be called|re-?initiali"
-
 /* The privileged caller passes on the word of a user, whom the function then checks in turn. */
-static bool vets_named_user(const struct claim *claim, const void *unused)
+static bool vets_named_user(const struct claim *claim, const void *unused G_GNUC_UNUSED)
 {
-    (void)unused;
     return claim->relation == EQUAL && claim->left->kind == VALUE_ARGUMENT &&
            type_is_address(claim->left->type) && claim->right->origins & (FROM_STATE | FROM_REPLY);
 }
 
+static bool invites_doubt(const struct step *step)
+{
+    if (step->kind == STEP_WRITE)
+        return write_ends_setup(step);
+    return step->kind == STEP_CHECK && (step->value->influences & FROM_TX_ORIGIN ||
+                                        check_mentions(step, vets_named_user, NULL));
+}
+
+/* A charge against a constructor is about whom it appoints, not about who calls it. */
 bool prove_caller_checked(const struct trial *trial)
 {
-    if (charge_speaks_of(trial->charge, MISUSE_OF_PRIVILEGE))
-        return false;
-
     bool has_effect = false;
+
     FOR_EACH (const struct step, step, trial->steps) {
-        if (step->kind == STEP_CHECK &&
-            (step->value->influences & FROM_TX_ORIGIN || check_mentions(step, vets_named_user, NULL)))
+        if (invites_doubt(step))
             return false;
-        if (!step_is_effect(step))
+        if (!step_is_effect(step) && step->kind != STEP_EMIT)
             continue;
-        if (!cite_privilege(trial, step) || (step->kind == STEP_WRITE && write_ends_setup(step)))
+        if (!cite_privilege(trial, step))
             return false;
-        has_effect = true;
+        has_effect |= step->access != ACCESS_DEPLOYER;
     }
     return has_effect;
 }
 
-static bool is_fixed(const struct value *address)
+static bool is_fixed(const struct trial *trial, const struct value *address)
 {
-    return value_is(address, "this") || trust_in(address) >= ACCESS_PRIVILEGED;
+    return value_is(address, "this") || value_is_reserved(address, trial->contract);
 }
 
-static bool is_refund(const struct step *step, const struct value *amount)
+static bool delegates_anywhere(const struct contract *contract)
 {
+    FOR_EACH (const struct entry, entry, contract->entries)
+        FOR_EACH_STEP (step, STEP_CALL, entry)
+            if (step->call->kind == CALL_DELEGATE)
+                return true;
+    return false;
+}
+
+/* The ether that came in must not go out twice: by a loop, a second call or a multicall. */
+static bool is_refund(const struct step *step)
+{
+    const struct value *amount = step->call->ether;
     bool is_checked_rest = value_is(amount, "-") && value_is(amount->operands[0], "msg.value") &&
                            amount->step->value == amount && !amount->step->wraps;
 
-    return !step->loop && (value_is(amount, "msg.value") || is_checked_rest);
+    FOR_EACH_STEP (other, STEP_CALL, step->entry)
+        if (other->call->ether && other->call->ether->origins & FROM_PAYMENT &&
+            (step_reaches(other, step) || step_reaches(step, other)))
+            return false;
+    return (value_is(amount, "msg.value") || is_checked_rest) &&
+           !delegates_anywhere(step->entry->contract);
 }
 
 bool prove_recipient_fixed(const struct trial *trial)
@@ -53,13 +69,18 @@ bool prove_recipient_fixed(const struct trial *trial)
     bool pays = false;
 
     FOR_EACH (const struct step, step, trial->steps) {
-        if (!step->call || !step->call->ether)
+        const struct call *call = step->call;
+
+        if (!call || !call->ether)
             continue;
         pays = true;
-        if (step->call->kind != CALL_CREATE && is_fixed(step->call->receiver) &&
-            !(step->call->data && step->call->data->origins & FROM_SENDER))
+
+        bool is_steered = call->data && call->data->origins & FROM_SENDER;
+        FOR_EACH (const struct value, argument, call->arguments)
+            is_steered |= (argument->origins & FROM_SENDER) != 0;
+        if (call->kind != CALL_CREATE && !is_steered && is_fixed(trial, call->receiver))
             cite(trial, step_site(step), "pays an address that only privileged callers can set");
-        else if (is_refund(step, step->call->ether))
+        else if (is_refund(step))
             cite(trial, step_site(step), "pays out no more than the caller has just paid in");
         else if (!cite_privilege(trial, step))
             return false;
@@ -67,51 +88,105 @@ bool prove_recipient_fixed(const struct trial *trial)
     return pays;
 }
 
-static bool equals_caller(const struct claim *claim, const void *payer)
+static bool is_answer(const struct value *reply, const char *function, const struct value *token)
 {
-    return claim->relation == EQUAL && value_same(claim->left, payer) &&
-           value_is_caller(claim->right);
+    return reply->kind == VALUE_REPLY && g_str_equal(reply->name, function) &&
+           value_same(reply->operands[0], token);
 }
 
+/* from == msg.sender, or the token itself says that the caller acts for the holder. */
+static bool shows_consent(const struct claim *claim, const void *context)
+{
+    const struct payment *payment = context;
+    const struct value *left = claim->left;
+
+    if (claim->relation == EQUAL && value_is_caller(claim->right))
+        return value_same(left, payment->from) ||
+               (is_answer(left, "getApproved", payment->token) && left->count == 2 &&
+                value_same(left->operands[1], payment->amount));
+    return claim->relation == UNEQUAL && value_is_number(claim->right, 0) &&
+           is_answer(left, "isApprovedForAll", payment->token) && left->count == 3 &&
+           value_same(left->operands[1], payment->from) && value_is_caller(left->operands[2]);
+}
+
+/* Privilege is no answer: those who gave an allowance did not give it to the administrator. */
 bool prove_payer_consents(const struct trial *trial)
 {
     struct payment payment;
     bool transfers = false;
 
     FOR_EACH (const struct step, step, trial->steps) {
-        if (!step_pays(step, &payment) || !call_is(step->call, "transferFrom safeTransferFrom"))
+        if (!call_is(step->call, "transferFrom safeTransferFrom safeBatchTransferFrom"))
             continue;
+        if (!step_pays(step, &payment) || !payment.token)
+            return false;
         transfers = true;
+
+        const struct step *check = payment.from ? guard_of(step, shows_consent, &payment) : NULL;
         if (!payment.from)
             cite(trial, step_site(step), "spends the contract's own tokens");
-        else if (value_is_caller(payment.from) || guard_of(step, equals_caller, payment.from))
+        else if (value_is_caller(payment.from))
             cite(trial, step_site(step), "takes tokens only from the caller");
-        else if (is_fixed(payment.from))
-            cite(trial, step_site(step), "takes tokens from an account that only privileged callers can set");
-        else if (!cite_privilege(trial, step))
+        else if (check)
+            cite(trial, step_site(check), "checks that the caller holds the tokens or is approved");
+        else if (is_fixed(trial, payment.from) && !(payment.amount->origins & FROM_ARGUMENT))
+            cite(trial, step_site(step),
+                 "draws on an account that only privileged callers set, for no caller's amount");
+        else
             return false;
     }
     return transfers;
+}
+
+/* A call to itself can end in any address, which ERC-2771 would take for the caller. */
+static bool reads_caller_from_data(const struct contract *contract)
+{
+    FOR_EACH (const struct entry, entry, contract->entries)
+        FOR_EACH (const struct value, value, entry->values)
+            if (value->origins & FROM_ARGUMENT && value_is_caller(value))
+                return true;
+    return false;
+}
+
+static bool is_multicall(const struct step *step)
+{
+    return value_is(step->call->receiver, "this") && step->entry->kind == ENTRY_EXTERNAL &&
+           !(step->entry->function->traits & IS_PAYABLE) &&
+           !reads_caller_from_data(step->entry->contract);
+}
+
+static bool runs_fixed_function(const struct call *call)
+{
+    const struct value *selector =
+        call->data && call->data->count ? call->data->operands[0] : call->data;
+
+    return *call->name && !selector->origins && !value_is(call->data, "memory") &&
+           value_is_unchangeable(call->receiver);
+}
+
+static bool is_planted(const struct value *value, const void *contract)
+{
+    return (value->kind == VALUE_STATE || value->kind == VALUE_REPLY) &&
+           !value_is_reserved(value, contract);
 }
 
 bool prove_delegate_fixed(const struct trial *trial)
 {
     bool delegates = false;
 
-    if (charge_speaks_of(trial->charge, MISUSE_OF_PRIVILEGE "|collision|layout|exist|selfdestruct"))
-        return false;
     FOR_EACH (const struct step, step, trial->steps) {
         const struct call *call = step->call;
 
         if (!call || call->kind != CALL_DELEGATE)
             continue;
         delegates = true;
-        if (value_is(call->receiver, "this") && !(step->entry->function->traits & IS_PAYABLE) &&
-            step->entry->kind == ENTRY_EXTERNAL && charge_is_exact(trial->charge))
-            cite(trial, step_site(step), "delegates to the contract itself, with no ether to count twice");
-        else if (*call->name && value_is_unchangeable(call->receiver))
-            cite(trial, step_site(step), "runs one named function of code that no caller can choose");
-        else if (!cite_privilege(trial, step))
+        if (is_multicall(step))
+            cite(trial, step_site(step),
+                 "delegates to the contract itself, with no ether to count twice");
+        else if (runs_fixed_function(call))
+            cite(trial, step_site(step), "runs one named function of code that no caller chooses");
+        else if (value_find(call->receiver, is_planted, trial->contract) ||
+                 !cite_privilege(trial, step))
             return false;
     }
     return delegates;

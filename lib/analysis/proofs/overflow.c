@@ -20,17 +20,33 @@ static bool may_revert_wrongly(const struct step *step)
            !likely_at_most(result->operands[1], result->operands[0], step);
 }
 
+/* As in `add(data, 0x20)`: memory costs too much gas for a pointer to get large. */
+static bool moves_pointer(const struct step *step)
+{
+    const struct value *sum = step->value;
+
+    return step->in_assembly && value_is(sum, "+") &&
+           g_str_has_suffix(sum->operands[0]->type, " memory") &&
+           sum->operands[1]->kind == VALUE_CONSTANT && sum->operands[1]->number <= 0x1000;
+}
+
+static bool may_leave_type(const struct step *step)
+{
+    return step->kind == STEP_CAST || (step->kind == STEP_ARITHMETIC && !moves_pointer(step) &&
+                                       !word_among(step->value->name, "/ %"));
+}
+
 bool prove_no_overflow(const struct trial *trial)
 {
     bool computes = false;
 
-    if (charge_speaks_of(trial->charge, "revert|panic|denial|\\bDoS\\b|brick|precision|round"))
-        return false;
+    FOR_EACH (const struct entry, entry, trial->entries)
+        if (entry_hides_code(entry, 0))
+            return false;
     FOR_EACH (const struct step, step, trial->steps) {
         const struct step *check = NULL;
 
-        if (step->kind != STEP_CAST &&
-            (step->kind != STEP_ARITHMETIC || word_among(step->value->name, "/ %")))
+        if (!may_leave_type(step))
             continue;
         computes = true;
         if (step->kind == STEP_ARITHMETIC && !step->wraps) {

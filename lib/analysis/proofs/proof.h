@@ -32,30 +32,51 @@ prover prove_no_reentrancy, prove_caller_checked, prove_recipient_fixed, prove_p
     prove_delegate_fixed, prove_results_checked, prove_no_overflow, prove_no_draw,
     prove_state_written, prove_ether_free;
 
-/* Which charges a prover answers. The first row that fits is taken, and one without checks is for
- * all others of its type. The last row has no type. */
+/* charge.c */
+
+/* Which charges a prover answers. The last row has no type. */
 extern const struct remit {
-    const char *type, *checks;
+    const char *type;
+    const char *checks; /* of Slither and Aderyn */
+    const char *unless; /* a pattern for the words of others that mean something else, or NULL if
+                           the prover answers no words at all */
     prover *prove;
 } remits[];
+
+/* NULL if no proof is known for such a charge. */
+prover *prover_for(const struct charge *charge);
+
+/* Whether the charge comes from a tool whose checks have one known meaning. */
+bool charge_is_exact(const struct charge *charge);
+
+/* Whether it is in a person's or a model's own words, and those match the pattern. */
+bool charge_speaks_of(const struct charge *charge, const char *pattern);
+
+/* The declaration that a finding on these lines of a file means, or NULL if that is in doubt.
+ * `function` is the name that the finding gives, or NULL. */
+const struct node *charge_place(const struct charge *charge, const struct node *file, int line,
+                                int end_line, const char *function);
+
+/* trial.c */
+
+/* Tries each charge on each contract of the tree that it concerns. Gives a JSON array with an
+ * element for each charge: the proof, or false if it stands, or null if no contract concerns it. */
+cJSON *try_charges(const struct ast *ast, const GPtrArray *charges);
 
 /* Adds a line to the proof. `format` continues "line N". */
 void cite(const struct trial *trial, const struct node *node, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* Whether the charge is in a person's or a model's own words, which hold one of these fragments,
- * given as "revert|denial". It then means something that the proof does not answer. */
-bool charge_speaks_of(const struct charge *charge, const char *fragments);
+/* Whether the entry calls an internal function that was not followed, and lacks these traits. */
+bool entry_hides_code(const struct entry *entry, unsigned harmless_traits);
 
-/* Whether the charge comes from a tool whose checks have one known meaning. */
-bool charge_is_exact(const struct charge *charge);
+/* privilege.c */
 
-/* Cites the check that keeps the step for privileged callers, if one does. */
+/* Whether only the deployer, or privileged callers acting on their own, can reach the step. */
+bool step_is_reserved(const struct step *step);
+
+/* The same, citing the check. */
 bool cite_privilege(const struct trial *trial, const struct step *step);
 
-/* NULL if no proof is known for such a charge. */
-prover *prover_for(const struct charge *charge);
-
-/* Tries each charge on each contract of the tree that it concerns. Gives a JSON array with an
- * element for each charge: the proof, or false if it stands, or null if no contract concerns it. */
-cJSON *try_charges(const struct ast *ast, const GPtrArray *charges);
+/* Whether only privileged callers have a say in the value. */
+bool value_is_reserved(const struct value *value, const struct contract *contract);

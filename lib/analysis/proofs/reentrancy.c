@@ -1,255 +1,189 @@
-/* A call that comes back in during an external call is harmless if it might as well have come after
- * the entry had ended: that is, if it touches nothing that the rest of the entry touches. So for each
- * call that yields control, each step that no lock shuts is compared with the entry's remainder. */
+/* The proof that no external call of a function lets its callee do harm by calling back. */
+#include "analysis/proofs/overlap.h"
 #include "analysis/proofs/proof.h"
-#include "analysis/reentry.h"
 
-#define ANOTHER_VICTIM "read.?only|cross.?contract|(other|external|third.party) (contract|protocol)s? (that|which|rel|read)"
+/* Prices that a pool gives wrongly while it is paying someone out. */
+#define MIDWAY_PRICES "get_virtual_price getPoolTokens getRate"
 
-/* What an entry does on one side of a call. */
-struct part {
-    GPtrArray *writes; /* of struct step, but for locks */
-    GPtrArray *reads;  /* of struct value: the state that matters */
-    bool moves_funds, reads_balance;
-    bool reaches_out; /* it deals with other contracts, or in ways that we cannot read */
-};
-
-static bool is_own_transfer(const struct step *step)
+/* The contract that an address surely runs, because this one created it; or NULL. */
+static const struct node *created_at(const struct value *address, const struct contract *contract)
 {
-    struct payment payment;
+    const struct node *created = NULL;
 
-    return step_pays(step, &payment) && (payment.token || !*step->call->name);
+    if (address->kind != VALUE_STATE || address->slot->is_unknown)
+        return NULL;
+    FOR_EACH (const struct step, write, address->slot->writes) {
+        const struct call *call =
+            write->value->kind == VALUE_REPLY ? write->value->step->call : NULL;
+
+        if (!call || call->kind != CALL_CREATE || !call->function ||
+            (created && created != call->function))
+            return NULL;
+        created = call->function;
+    }
+    FOR_EACH (const struct entry, entry, contract->entries)
+        FOR_EACH (const struct step, step, entry->steps)
+            if (step_writes_anywhere(step))
+                return NULL;
+    return created && created->kind == NODE_CONTRACT ? created : NULL;
 }
 
-static void note_step(struct part *part, const struct step *step)
+/* The function that a call surely runs, if that calls nothing in turn; or NULL. */
+static const struct node *quiet_callee(const struct step *step)
 {
     const struct call *call = step->call;
+    const struct contract *caller = step->entry->contract;
+    const struct node *created =
+        call->kind == CALL_FUNCTION && call->function ? created_at(call->receiver, caller) : NULL;
+    const struct node *quiet = NULL;
 
-    part->reaches_out |= step_writes_anywhere(step);
-    if (step->kind == STEP_WRITE && !write_is_locking(step))
-        g_ptr_array_add(part->writes, (void *)step);
-    if (step->kind == STEP_DESTROY || (call && call->ether))
-        part->moves_funds = true;
-    if (!call || (call->replies->len && is_own_balance(call->replies->pdata[0])))
-        return;
-    if (is_own_transfer(step))
-        part->moves_funds = true;
-    else if (!outsider_chooses(call->receiver) && call->kind != CALL_CREATE)
-        part->reaches_out = true;
-}
+    if (!created)
+        return NULL;
 
-static bool lies_beside(const struct step *step, const struct step *call, bool after)
-{
-    return after ? step_reaches(call, step) : step_reaches(step, call);
-}
-
-static struct part part_of(const struct step *call, bool after)
-{
-    struct part part = {g_ptr_array_new(), g_ptr_array_new()};
-    struct payment payment;
-
-    FOR_EACH (const struct step, step, call->entry->steps)
-        if (lies_beside(step, call, after))
-            note_step(&part, step);
-    FOR_EACH (struct value, value, call->entry->values) {
-        /* A balance is no step of its own: its step is the one before it. */
-        if (!value->matters || !(lies_beside(value->step, call, after) || (after && value->step == call)))
+    struct contract *callee = contract_model(caller->ast, created);
+    FOR_EACH (const struct entry, entry, callee->entries) {
+        if (entry->kind != ENTRY_EXTERNAL ||
+            !g_str_equal(entry->function->signature, call->function->signature))
             continue;
-        part.reads_balance |= is_own_balance(value);
-        if (value->kind == VALUE_STATE)
-            g_ptr_array_add(part.reads, value);
+        quiet = entry->is_opaque || entry_hides_code(entry, IS_PURE) ? NULL : entry->function;
+        FOR_EACH_STEP (inner, STEP_CALL, entry)
+            if (step_runner(inner) != RUNS_NOTHING)
+                quiet = NULL;
     }
-    /* Ether arrives before its recipient runs. A token may run a hook before it moves, or after. */
-    if (step_pays(call, &payment))
-        part.moves_funds |= !after || (payment.asset == ASSET_TOKEN && payment.from);
-    return part;
+    contract_free(callee);
+    return quiet;
 }
 
-static void part_clear(struct part *part)
+/* Why no code that could change state runs during the call, or NULL. */
+static const char *why_inert(const struct step *step)
 {
-    g_ptr_array_unref(part->writes);
-    g_ptr_array_unref(part->reads);
+    if (step_runner(step) != RUNS_NOTHING)
+        return quiet_callee(step) ? "calls a contract created by this one, which calls no other"
+                                  : NULL;
+    if (step->call->is_static)
+        return "is a static call, in which no state can change";
+    if (step->call->kind == CALL_CREATE)
+        return "creates a contract whose constructor calls no other";
+    return "gives no code the gas to change state";
 }
 
-static const struct step *write_to(const struct part *part, const struct slot *slot)
+/* With `victim`, only that door counts. */
+static bool commutes(struct interruption *interruption, const struct part *part,
+                     const struct entry *victim)
 {
-    FOR_EACH (const struct step, write, part->writes)
-        if (slots_overlap(write->place->slot, slot))
-            return write;
-    return NULL;
-}
-
-/* Sums commute. A deposit to an account that is about to be cleared is only the depositor's loss. */
-static bool write_commutes(const struct step *write, const struct part *rest)
-{
-    struct tally tally, other;
-    bool is_sum = write_tallies(write, &tally);
-
-    FOR_EACH (const struct value, read, rest->reads)
-        if (slots_overlap(read->slot, write->place->slot) && !(is_sum && tally.adds && read->count))
+    interruption->shut = NULL;
+    FOR_EACH (const struct entry, door, interruption->call->entry->contract->entries)
+        if (entry_is_callable(door) && (!victim || door == victim) &&
+            door_conflicts(interruption, door, part))
             return false;
-    FOR_EACH (const struct step, later, rest->writes) {
-        bool clears_account = later->place->count && value_is_number(later->value, 0);
+    return true;
+}
 
-        if (slots_overlap(later->place->slot, write->place->slot) &&
-            !(is_sum && (write_tallies(later, &other) || (tally.adds && clears_account))))
-            return false;
+/* Other contracts may hold state that the entry has yet to read or update. Under a lock, only
+ * their own doors lead to it, and a tool's check does not speak of those. */
+static bool ends_elsewhere(const struct trial *trial, struct interruption *interruption)
+{
+    const struct part *rest = &interruption->rest;
+    const struct step *call = interruption->call;
+
+    if (rest->writes_anywhere || rest->changes_audited)
+        return true;
+    if (!window_shuts(interruption->window, call))
+        return rest->asks_others || rest->changes_others;
+    return rest->changes_others && !charge_is_exact(trial->charge);
+}
+
+static bool cite_harmless_after(const struct trial *trial, struct interruption *interruption)
+{
+    const struct node *site = step_site(interruption->call);
+
+    if (ends_elsewhere(trial, interruption) || !commutes(interruption, &interruption->rest, NULL))
+        return false;
+
+    const struct step *shut = interruption->shut;
+    if (others_see_stale_state(interruption))
+        return false;
+    if (shut) {
+        const struct step *lock = window_lock(interruption->window, NULL);
+
+        cite(trial, step_site(lock ? lock : shut), "sets a lock before the call");
+        cite(trial, step_site(shut),
+             "keeps the callee out of every function that shares the state still to be written");
+    } else if (interruption->rest.writes->len) {
+        cite(trial, site, "is followed only by writes that no function open to the callee needs");
+    } else {
+        cite(trial, site, "comes after every change of state");
     }
     return true;
 }
 
-struct hearing {
-    const struct step *call;
-    struct window *window;
-    struct part done, rest;
-    const struct step *shut; /* a check that has kept a conflicting step out */
-};
-
-/* The privileged are no attackers, unless it is they who are called. */
-static bool is_open(struct hearing *hearing, const struct step *step)
+static bool cite_harmless_before(const struct trial *trial, struct interruption *interruption)
 {
-    if (step->access >= ACCESS_PRIVILEGED && hearing->call->access < ACCESS_APPOINTED)
+    const struct part *done = &interruption->done;
+    struct payment payment;
+
+    if (!step_collects(interruption->call, &payment) || done->writes_anywhere ||
+        done->asks_others || done->changes_others || !commutes(interruption, done, NULL))
         return false;
-
-    const struct step *guard = window_shuts(hearing->window, step);
-    if (guard && !hearing->shut)
-        hearing->shut = guard;
-    return !guard;
+    cite(trial, step_site(interruption->call),
+         "takes a payment before anything is read that the callee could change");
+    return true;
 }
 
-/* A view can mislead only by showing the old and the new together. */
-static bool view_conflicts(struct hearing *hearing, const struct entry *view)
+static bool cite_harmless(const struct trial *trial, const struct step *call)
 {
-    bool shows_old = false, shows_new = false;
+    const char *reason = why_inert(call);
 
-    FOR_EACH (const struct value, value, view->values) {
-        bool is_state = value->kind == VALUE_STATE, is_balance = is_own_balance(value);
-        bool is_old = is_state ? write_to(&hearing->rest, value->slot) != NULL
-                               : is_balance && hearing->rest.moves_funds;
-        bool is_new = is_state ? write_to(&hearing->done, value->slot) != NULL
-                               : is_balance && hearing->done.moves_funds;
-
-        if (value->matters && (is_old || is_new) && is_open(hearing, value->step)) {
-            shows_old |= is_old;
-            shows_new |= !is_old;
-        }
+    if (reason) {
+        cite(trial, step_site(call), "%s", reason);
+        return !call_is(call->call, MIDWAY_PRICES);
     }
-    return shows_old && shows_new;
-}
 
-static bool step_conflicts(const struct step *step, const struct part *rest)
-{
-    bool is_idle = !rest->writes->len && !rest->reads->len && !rest->reads_balance;
-
-    if (step_writes_anywhere(step))
-        return !is_idle;
-    if (step->kind == STEP_WRITE && !write_is_locking(step) && !write_commutes(step, rest))
-        return true;
-    /* Whoever pays in or out meanwhile changes the balance that the entry is about to trust. */
-    return rest->reads_balance &&
-           (step->kind == STEP_WRITE ? entry_is_paid(step->entry) : step_is_effect(step));
-}
-
-static bool door_conflicts(struct hearing *hearing, const struct entry *door)
-{
-    if (door->function->traits & IS_VIEW && door->contract->ast->version >= 500)
-        return view_conflicts(hearing, door);
-
-    bool has_effect = false;
-    FOR_EACH (const struct step, step, door->steps) {
-        has_effect |= step_is_effect(step);
-        if (step_conflicts(step, &hearing->rest) && is_open(hearing, step))
-            return true;
-    }
-    if (!has_effect)
-        return view_conflicts(hearing, door);
-    FOR_EACH (const struct value, value, door->values) {
-        bool is_stale = value->kind == VALUE_STATE ? write_to(&hearing->rest, value->slot) != NULL
-                                                   : hearing->rest.moves_funds && is_own_balance(value);
-        if (is_stale && value->matters && is_open(hearing, value->step))
-            return true;
-    }
-    return false;
-}
-
-static void cite_hearing(const struct trial *trial, const struct hearing *hearing)
-{
-    const struct step *lock = window_lock(hearing->window, NULL);
-    const struct node *site = step_site(hearing->call);
-
-    if (hearing->shut) {
-        cite(trial, step_site(lock ? lock : hearing->shut), "sets a lock before the call");
-        cite(trial, step_site(hearing->shut),
-             "shuts every function that depends on the state changed after the call");
-    } else if (hearing->rest.writes->len) {
-        cite(trial, site, "is followed only by writes on which no function open to the callee depends");
-    } else {
-        cite(trial, site, "comes after every change of state");
-    }
-}
-
-/* Whether a call is harmless. With `victim`, whether it is harmless to that entry. */
-static bool hear(const struct trial *trial, const struct step *call, const struct entry *victim)
-{
-    g_autoptr(Window) window = window_new(call, ACCESS_PRIVILEGED);
-    struct hearing hearing = {call, window, part_of(call, false), part_of(call, true)};
-    bool is_delegated = call->call->kind == CALL_DELEGATE;
-    bool is_harmless = victim || !(hearing.rest.reaches_out || (is_delegated && hearing.rest.writes->len));
-
-    FOR_EACH (const struct entry, door, call->entry->contract->entries)
-        if (is_harmless && entry_is_callable(door) && (!victim || door == victim))
-            is_harmless = !door_conflicts(&hearing, door);
-    if (is_harmless && !victim)
-        cite_hearing(trial, &hearing);
-    part_clear(&hearing.done);
-    part_clear(&hearing.rest);
-    return is_harmless;
-}
-
-static void cite_inert(const struct trial *trial, const struct step *step)
-{
-    const struct call *call = step->call;
-
-    cite(trial, step_site(step), "%s",
-         call->is_static             ? "is a static call, in which no state can change"
-         : call->kind == CALL_CREATE ? "creates a contract whose constructor calls no other"
-                                     : "forwards too little gas to change state");
+    g_auto(Interruption) interruption = interruption_at(call);
+    return cite_harmless_after(trial, &interruption) || cite_harmless_before(trial, &interruption);
 }
 
 /* A finding may name the function that is entered, not the one that lets the attacker in. */
-static bool is_never_victim(const struct trial *trial, const struct entry *victim)
+static bool is_never_victim(const struct entry *victim)
 {
-    FOR_EACH (const struct entry, entry, trial->contract->entries)
-        FOR_EACH_STEP (call, STEP_CALL, entry)
-            if (entry != victim && entry_is_callable(entry) && step_runner(call) != RUNS_NOTHING &&
-                !hear(trial, call, victim))
+    FOR_EACH (const struct entry, entry, victim->contract->entries)
+        FOR_EACH_STEP (call, STEP_CALL, entry) {
+            if (entry == victim || !entry_is_callable(entry) || step_runner(call) == RUNS_NOTHING)
+                continue;
+
+            g_auto(Interruption) interruption = interruption_at(call);
+            if (!commutes(&interruption, &interruption.rest, victim))
                 return false;
+        }
+    return true;
+}
+
+static bool cite_entry(const struct trial *trial, const struct entry *entry)
+{
+    bool has_call = false;
+
+    if (!entry_is_callable(entry) || entry->is_opaque || entry_hides_code(entry, IS_PURE) ||
+        (!charge_is_exact(trial->charge) && !is_never_victim(entry)))
+        return false;
+    /* The calls that yield control are the heart of the proof, so they are cited first. */
+    for (int yields = 1; yields >= 0; yields--)
+        FOR_EACH_STEP (call, STEP_CALL, entry) {
+            has_call = true;
+            if (step_yields_control(call) == yields && !cite_harmless(trial, call))
+                return false;
+        }
+    if (!has_call)
+        cite(trial, entry->function, "begins a function in which no path makes an external call");
     return true;
 }
 
 bool prove_no_reentrancy(const struct trial *trial)
 {
-    if (!trial->entries->len || charge_speaks_of(trial->charge, ANOTHER_VICTIM))
-        return false;
     FOR_EACH (const struct entry, entry, trial->entries) {
-        if (entry->kind == ENTRY_CONSTRUCTOR) {
+        if (entry->kind == ENTRY_CONSTRUCTOR)
             cite(trial, entry->function, "runs before the contract has code to call back into");
-            continue;
-        }
-        if (!entry_is_callable(entry) || entry->is_opaque ||
-            (!charge_is_exact(trial->charge) && !is_never_victim(trial, entry)))
+        else if (!cite_entry(trial, entry))
             return false;
-
-        bool has_call = false;
-        FOR_EACH_STEP (call, STEP_CALL, entry) {
-            has_call = true;
-            if (step_runner(call) == RUNS_NOTHING)
-                cite_inert(trial, call);
-            else if (!hear(trial, call, NULL))
-                return false;
-        }
-        if (!has_call)
- cite(trial, entry->function, "begins a function in which no path makes an external call");
     }
-    return true;
+    return trial->entries->len;
 }

@@ -1,51 +1,6 @@
-/* Matches charges with provers and with the contracts that they concern. */
+/* Tries charges in the contracts that they concern. */
 #include "analysis/program.h"
 #include "analysis/proofs/proof.h"
-#include "analysis/words.h"
-
-#include <string.h>
-
-const struct remit remits[] = {
-    {"reentrancy", "reentrancy-events reentrancy-unlimited-gas", NULL}, /* true as they are put */
-    {"reentrancy", NULL, prove_no_reentrancy},
-    {"access_control", "arbitrary-send-eth send-ether-no-checks eth-send-unchecked-address",
-     prove_recipient_fixed},
-    {"access_control", "arbitrary-send-erc20 arbitrary-transfer-from", prove_payer_consents},
-    {"access_control", "tx-origin tx-origin-used-for-auth protected-vars", NULL},
-    {"access_control", NULL, prove_caller_checked},
-    {"delegatecall", NULL, prove_delegate_fixed},
-    {"unchecked_call", NULL, prove_results_checked},
-    {"integer_overflow", NULL, prove_no_overflow},
-    {"bad_randomness", "weak-prng weak-randomness", prove_no_draw},
-    {"uninitialized_storage", "uninitialized-state uninitialized-state-variable",
-     prove_state_written},
-    {"locked_ether", "locked-ether contract-locks-ether", prove_ether_free},
-    {NULL},
-};
-
-prover *prover_for(const struct charge *charge)
-{
-    /* The rules have weighed these same facts, and some find fault with what a proof relies on. */
-    if (g_str_equal(charge->family, "rules"))
-        return NULL;
-    for (const struct remit *remit = remits; remit->type; remit++)
-        if (g_str_equal(remit->type, charge->type) &&
-            (!remit->checks ||
-             (charge_is_exact(charge) && word_among(charge->check, remit->checks))))
-            return remit->prove;
-    return NULL;
-}
-
-bool charge_is_exact(const struct charge *charge)
-{
-    return word_among(charge->family, "slither aderyn");
-}
-
-bool charge_speaks_of(const struct charge *charge, const char *fragments)
-{
-    return !charge_is_exact(charge) &&
-           g_regex_match_simple(fragments, charge->words, G_REGEX_CASELESS, 0);
-}
 
 void cite(const struct trial *trial, const struct node *node, const char *format, ...)
 {
@@ -66,15 +21,18 @@ void cite(const struct trial *trial, const struct node *node, const char *format
     cJSON_AddItemToArray(trial->proof, added);
 }
 
-bool cite_privilege(const struct trial *trial, const struct step *step)
+bool entry_hides_code(const struct entry *entry, unsigned harmless_traits)
 {
-    if (step->access == ACCESS_DEPLOYER)
-        cite(trial, step->entry->function, "runs only at deployment");
-    else if (step->access == ACCESS_PRIVILEGED)
-        cite(trial, step_site(step->gate),
-             "checks the caller (`%s`) against what only privileged callers can change",
-             step_text(step->gate));
-    return step->access >= ACCESS_PRIVILEGED;
+    FOR_EACH (const struct value, value, entry->values) {
+        const struct node *site = value->node;
+        const struct node *callee = site->kind == NODE_CALL ? site->left->declaration : NULL;
+
+        if (value->kind == VALUE_UNKNOWN &&
+            (site->kind == NODE_CALL || site->kind == NODE_OPCODE) &&
+            !(callee && callee->traits & harmless_traits))
+            return true;
+    }
+    return false;
 }
 
 static bool runs_in(const struct frame *frame, const struct node *function)

@@ -1,0 +1,154 @@
+/* What a finding means: which proof could answer it, and which declaration it is about. */
+#include "analysis/proofs/proof.h"
+#include "analysis/words.h"
+
+#include <string.h>
+
+#define ANOTHER_VICTIM                                                                             \
+    "read.?only|cross.?(contract|protocol)|integrat|"                                              \
+    "(other|external|third.party) (contract|protocol)s? (that|which|rel|read)"
+
+#define INSIDER "(owner|admin\\w*|governance|governor|operator|minter|manager|keeper|role)s?"
+
+#define MISUSE_OF_PRIVILEGE                                                                        \
+    "centrali|rug.?pull|\\brug\\b|backdoor|too much|excessive|single point|two.step|2.step|"       \
+    "zero.address|address\\(0\\)|renounc|timelock|tx.origin|escalat|initiali[sz]|"                 \
+    "(malicious|compromised|rogue|any|former|previous|old) " INSIDER "\\b|compromis\\w+ key|"      \
+    "key (is |gets )?(compromis|lost|stolen)|" INSIDER " (can|could|may|is able)(?! be \\w+ed)|"   \
+    "(wrong|incorrect|different|broad|weak\\w*) (role|modifier)|instead of|rather than|"           \
+    "(cannot|can't|never) (be )?call|uncallable|locked out|bypass"
+
+#define ANOTHER_ARITHMETIC_FAULT                                                                   \
+    "revert|panic|denial|\\bDoS\\b|brick|stuck|precision|round|by zero|divi\\w+ before"
+
+#define ANOTHER_CALL_FAULT "USDT|non.?standard|fee.on|no return|not return|stale|ecrecover|grief"
+
+const struct remit remits[] = {
+    {"reentrancy",
+     "reentrancy-eth reentrancy-no-eth reentrancy-benign reentrancy-balance reentrancy-events "
+     "reentrancy-unlimited-gas reentrancy-state-change",
+     ANOTHER_VICTIM, prove_no_reentrancy},
+    {"access_control", "suicidal gelato-unprotected-randomness", MISUSE_OF_PRIVILEGE,
+     prove_caller_checked},
+    {"access_control", "arbitrary-send-eth send-ether-no-checks eth-send-unchecked-address", NULL,
+     prove_recipient_fixed},
+    {"access_control", "arbitrary-send-erc20 arbitrary-transfer-from", NULL, prove_payer_consents},
+    {"delegatecall", "controlled-delegatecall delegate-call-unchecked-address",
+     MISUSE_OF_PRIVILEGE "|collision|layout|exist|selfdestruct|msg.value", prove_delegate_fixed},
+    {"unchecked_call",
+     "unchecked-lowlevel unchecked-low-level-call unchecked-send unchecked-transfer",
+     ANOTHER_CALL_FAULT, prove_results_checked},
+    {"integer_overflow", "unsafe-casting unsafe-casting-detector", ANOTHER_ARITHMETIC_FAULT,
+     prove_no_overflow},
+    {"bad_randomness", "weak-prng weak-randomness", NULL, prove_no_draw},
+    {"uninitialized_storage", "uninitialized-state uninitialized-state-variable", NULL,
+     prove_state_written},
+    {"locked_ether", "locked-ether contract-locks-ether", NULL, prove_ether_free},
+    {NULL},
+};
+
+prover *prover_for(const struct charge *charge)
+{
+    /* The rules have weighed these same facts, and some find fault with what a proof relies on. */
+    if (g_str_equal(charge->family, "rules"))
+        return NULL;
+    for (const struct remit *remit = remits; remit->type; remit++)
+        if (g_str_equal(remit->type, charge->type) &&
+            (charge_is_exact(charge) ? word_among(charge->check, remit->checks)
+                                     : remit->unless && !charge_speaks_of(charge, remit->unless)))
+            return remit->prove;
+    return NULL;
+}
+
+/* Without a check, it is only words under the tool's name. */
+bool charge_is_exact(const struct charge *charge)
+{
+    return word_among(charge->family, "slither aderyn") && *charge->check;
+}
+
+/* A pattern is a literal, and is compiled once. */
+bool charge_speaks_of(const struct charge *charge, const char *pattern)
+{
+    static GHashTable *compiled;
+
+    if (charge_is_exact(charge))
+        return false;
+    if (!compiled)
+        compiled = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(compiled, pattern))
+        g_hash_table_insert(compiled, (void *)pattern,
+                            g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
+
+    const GRegex *regex = g_hash_table_lookup(compiled, pattern);
+    return g_regex_match(regex, charge->words, 0, NULL) ||
+           g_regex_match(regex, charge->check, 0, NULL);
+}
+
+/* The innermost declaration that a line lies in. NULL if it lies in two, as on one line of minified
+ * code: there is no telling which was meant. */
+static const struct node *declaration_at(const struct node *scope, int line)
+{
+    const struct node *found = NULL;
+
+    FOR_EACH (const struct node, item, scope->items) {
+        if (item->kind == NODE_UNKNOWN || item->line > line || node_end_line(item) < line)
+            continue;
+        if (found)
+            return NULL;
+        found = item;
+    }
+    if (!found)
+        return scope->kind == NODE_CONTRACT ? scope : NULL;
+    return found->kind == NODE_CONTRACT ? declaration_at(found, line) : found;
+}
+
+static bool is_name_part(char letter)
+{
+    return g_ascii_isalnum(letter) || letter == '_';
+}
+
+/* "withdraw()" and "in withdraw" name a function. "can withdraw funds" does not. */
+static bool is_verb(const char *words, const char *name)
+{
+    g_autofree char *before = g_strndup(MAX(words, name - 8), MIN(name - words, 8));
+    const char *after = name + strspn(name, "abcdefghijklmnopqrstuvwxyz");
+
+    return !is_name_part(*after) && *after != '(' &&
+           g_regex_match_simple("\\b(can|could|may|to|and|or|then|anyone) $", before, G_REGEX_RAW,
+                                0);
+}
+
+static bool names(const char *words, const char *name)
+{
+    for (const char *at = words; *name && (at = strstr(at, name)); at++)
+        if ((at == words || !is_name_part(at[-1])) && !is_name_part(at[strlen(name)]) &&
+            !is_verb(words, at))
+            return true;
+    return false;
+}
+
+static bool names_only_others(const char *words, const struct node *place)
+{
+    if (names(words, place->name))
+        return false;
+    FOR_EACH (const struct node, item, place->parent->items)
+        if (item->kind == NODE_FUNCTION && names(words, item->name) &&
+            !word_among(item->name, "fallback receive transfer send call"))
+            return true;
+    return false;
+}
+
+/* A model's line may be a little off, and lie in the next function. */
+const struct node *charge_place(const struct charge *charge, const struct node *file, int line,
+                                int end_line, const char *function)
+{
+    const struct node *place = declaration_at(file, line);
+
+    if (!place || end_line > node_end_line(place))
+        return NULL;
+    if (charge_is_exact(charge))
+        return place;
+    if (function && !names(function, place->name))
+        return NULL;
+    return names_only_others(charge->words, place) ? NULL : place;
+}

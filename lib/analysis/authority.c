@@ -15,7 +15,7 @@ static bool consults(const struct claim *claim, const void *slot)
     for (unsigned i = 0; i < state->count; i++)
         if (state->operands[i]->origins & FROM_ARGUMENT && !value_is_caller(state->operands[i]))
             return false;
-    return true;
+    return !(type_is_address(state->type) && keyed_by(state, FROM_CALLER));
 }
 
 static int gravity(const struct step *step)
@@ -75,6 +75,8 @@ const struct step *write_appoints(const struct step *write)
     if (place->slot->is_unknown || !(named->origins & FROM_SENDER) ||
         value_is_number(write->value, 0))
         return NULL;
+    if (type_is_address(place->slot->type) && keyed_by(place, FROM_ARGUMENT) && value_is_caller(write->value))
+        return NULL; /* the maker of an item */
     /* To sign oneself up is no fault, unless others must be let in by someone. */
     if (place->count && keyed_by(place, FROM_CALLER) && !is_also_granted_from_above(place->slot))
         return NULL;
@@ -87,36 +89,36 @@ bool contract_has_admin(const struct contract *contract)
     FOR_EACH (const struct entry, entry, contract->entries)
         if (entry_is_callable(entry) && entry->end->access >= ACCESS_APPOINTED)
             return true;
+    FOR_EACH_STEP (write, STEP_WRITE, (const struct entry *)contract->entries->pdata[0])
+        if (!write->place->count && value_is_caller(write->value))
+            return true;
     return false;
 }
 
-static bool is_hash(const struct value *value, const void *unused)
+static bool admits_party(const struct claim *claim, const void *unused)
 {
-    (void)unused;
-    return value->origins & FROM_ARGUMENT &&
-           (value_is(value, "keccak256") || value_is(value, "sha256"));
-}
-
-static bool is_a_hurdle(const struct claim *claim, const void *unused)
-{
-    unsigned origins = claim->left->origins | claim->right->origins;
-    unsigned influences = claim->left->influences | claim->right->influences;
+    const struct value *state = claim_access(claim) > ACCESS_MEMBER ? claim_authority(claim) : NULL;
 
     (void)unused;
-    if (origins & (FROM_PAYMENT | FROM_SIGNATURE | FROM_REPLY | FROM_TIME | FROM_HEIGHT))
-        return !value_is(claim->left, "code") && !value_is(claim->right, "code");
-    if (claim->relation == EQUAL && value_find(claim->left, is_hash, NULL))
-        return true;
-    return claim->relation >= BELOW && origins & FROM_STATE && influences & FROM_SENDER &&
-           claim->right->kind != VALUE_CONSTANT && !(claim->right->origins & FROM_ARGUMENT) &&
-           claim->right->influences & (FROM_CALLER | FROM_PAYMENT) &&
-           value_plain(claim->right)->slot &&
-           value_plain(claim->right)->slot->writers <= ACCESS_MEMBER;
+    if (!state || state->count)
+        return state && state->count == 1 && value_is_caller(state->operands[0]);
+    FOR_EACH (const struct step, write, state->slot->writes)
+        if (write->entry->kind != ENTRY_CONSTRUCTOR || value_is_caller(write->value))
+            return false;
+    return true;
 }
 
-bool step_is_earned(const struct step *step)
+static bool is_caller_too(const struct claim *claim, const void *payee)
 {
-    return entry_is_paid(step->entry) || guard_of(step, is_a_hurdle, NULL);
+    return claim->relation == EQUAL && value_is_caller(claim->left) && value_alike(claim->right, payee);
+}
+
+bool step_pays_admitted_party(const struct step *step)
+{
+    struct payment payment;
+
+    return step_pays_out(step, &payment) && step->gate && check_mentions(step->gate, admits_party, NULL) &&
+           (value_is_caller(payment.to) || guard_of(step, is_caller_too, payment.to));
 }
 
 bool write_ends_setup(const struct step *write)

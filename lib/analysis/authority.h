@@ -10,12 +10,12 @@ const struct step *slot_commands(const struct contract *contract, const struct s
 /* If the write lets the sender name who is in charge, the step that this gives them; or NULL. */
 const struct step *write_appoints(const struct step *write);
 
-/* Whether some step of the contract is kept for privileged callers. */
+/* Whether some step of the contract is kept for privileged callers, or it notes its deployer. */
 bool contract_has_admin(const struct contract *contract);
 
-/* Whether getting to the step takes something that a passer-by lacks: a payment, a secret, a
- * signature, a standing in the contract's state, or the passing of a deadline. */
-bool step_is_earned(const struct step *step);
+/* Whether the step pays its caller, who is restricted but not in charge: one of a list, or a party
+ * that the deployer named for good. */
+bool step_pays_admitted_party(const struct step *step);
 
 /* Whether the write raises a flag for good, without having looked at it: `initialized = true`. */
 bool write_ends_setup(const struct step *write);

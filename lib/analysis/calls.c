@@ -2,7 +2,7 @@
 #include "analysis/value.h"
 #include "analysis/words.h"
 
-/* What `send` and `transfer` forward: too little to write to storage. */
+/* What `send` and `transfer` forward: too little to move a balance or to pay, even twice over. */
 enum { STIPEND = 2300 };
 
 const struct value *call_argument(const struct call *call, unsigned position)
@@ -75,7 +75,7 @@ bool step_yields_control(const struct step *step)
         return true;
 
     bool is_starved = call->gas && call->gas->kind == VALUE_CONSTANT &&
-                      call->gas->number <= (call->ether ? 0 : STIPEND);
+                      call->gas->number <= STIPEND;
     return !is_starved && !is_precompile(call->receiver);
 }
 

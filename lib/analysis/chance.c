@@ -2,9 +2,11 @@
 #include "analysis/chance.h"
 
 #include "analysis/formula.h"
+#include "analysis/search.h"
 #include "analysis/value.h"
 
 #include <math.h>
+#include <stdint.h>
 
 static bool note_stored(const struct value *value, const void *context)
 {
@@ -110,19 +112,81 @@ static bool is_taken_for_number(const struct value *hash)
     return is_number;
 }
 
-/* With no secret and no reply in it, the hash of the caller is known before the call is sent. */
-static bool is_hash_of_caller(const struct value *number)
+static bool is_used_as_key(const struct value *key)
 {
-    return is_hash(value_plain(number)) && number->origins & FROM_CALLER &&
-           !(number->influences & (FROM_ARGUMENT | FROM_REPLY | FROM_UNKNOWN));
+    FOR_EACH (const struct value, value, key->step->entry->values)
+        for (unsigned i = 0; value->kind == VALUE_PLACE && i < value->count; i++)
+            if (value->operands[i] == key)
+                return true;
+    return false;
+}
+
+/* Block data that only makes an id unique. */
+static bool only_names(const struct value *part)
+{
+    bool names = false;
+
+    FOR_EACH_STEP (step, STEP_BUILTIN, part->step->entry)
+        if (is_hash(step->value) && value_contains(step->value, part)) {
+            if (!is_used_as_key(step->value))
+                return false;
+            names = true;
+        }
+    return names;
+}
+
+/* State may hold a word from an oracle, or a secret that was revealed. */
+static bool may_be_secret(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_STATE && value->slot->origins & (FROM_ARGUMENT | FROM_REPLY | FROM_UNKNOWN);
+}
+
+static bool opens_commitment(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->relation == EQUAL && claim->left->origins & (FROM_ARGUMENT | FROM_SIGNATURE) &&
+           claim->right->origins & FROM_STATE;
+}
+
+/* A hash of what the caller knows or chooses: their address, a counter, a seed of their own. */
+static bool is_foreseeable(const struct value *number, const struct step *draw)
+{
+    if (!is_hash(value_plain(number)) || !number->origins || number->origins & (FROM_REPLY | FROM_UNKNOWN) ||
+        value_find(number, may_be_secret, NULL))
+        return false;
+    return !(number->origins & FROM_ARGUMENT) ||
+           (outsider_can_reach(draw) && payout_after(draw) && !guard_of(draw, opens_commitment, NULL));
+}
+
+/* The lowest bits of the time or of a hash of block data, or one byte of such a hash. */
+static bool takes_bits(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    bool is_mask = value_is_binary(value, "&") && value->operands[1]->kind == VALUE_CONSTANT &&
+                   value->operands[1]->number <= UINT8_MAX;
+
+    if (!is_mask && !value_is_binary(value, "[]"))
+        return false;
+
+    const struct value *whole = value_plain(value->operands[0]);
+    return is_scrambled(whole, NULL) || (is_mask && whole->kind == VALUE_GLOBAL && whole->origins & BLOCK_DATA);
+}
+
+/* As in ring[block.number % 256] = x. */
+static bool indexes_ring(const struct value *remainder)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, remainder->step->entry)
+        if (write->place->count && write->place->operands[write->place->count - 1] == remainder)
+            return remainder->operands[0]->kind == VALUE_GLOBAL;
+    return false;
 }
 
 const struct value *step_draws(const struct step *step)
 {
     const struct value *value = step->value;
 
-    if (step_computes(step, "%") && is_hash_of_caller(value->operands[0]))
+    if (step_computes(step, "%") && is_foreseeable(value->operands[0], step))
         return value->operands[0];
+    if (step->kind == STEP_CHECK && value->origins & BLOCK_DATA && value_find(value, takes_bits, NULL))
+        return value_find(value, takes_bits, NULL);
     if (step->kind == STEP_CHECK)
         return value->origins & FROM_BLOCK && !value_find(value, is_any_hash, NULL)
                    ? value_find(value, is_beacon, NULL)
@@ -130,13 +194,13 @@ const struct value *step_draws(const struct step *step)
     if (!value || !(value->influences & BLOCK_DATA) || value->count == 0)
         return NULL;
     if (step_computes(step, "%") && is_dice(value->operands[0], value->operands[1]) &&
-        !rounds_down(value))
+        !rounds_down(value) && !indexes_ring(value))
         return value->operands[0];
     if (step->kind == STEP_CAST && type_bits(value->type) <= 64 &&
         is_scrambled(value_plain(value), NULL))
         return value;
-    if (step->kind != STEP_BUILTIN)
-        return NULL;
+    if (step->kind != STEP_BUILTIN || only_names(value))
+ return NULL;
     if (value_is(value, "blockhash"))
         return is_only_passed_on(value) ? NULL : value;
     if (!is_hash(value))

@@ -66,6 +66,16 @@ const struct value *entry_relies_on_slot(const struct entry *entry, const struct
     return entry_relies_on(entry, reads, slot);
 }
 
+bool write_debits(const struct step *write)
+{
+    struct tally tally;
+
+    if (write_tallies(write, &tally))
+        return !tally.adds;
+    return value_is_number(write->value, 0) && type_bits(write->place->slot->type) &&
+           entry_relies_on_slot(write->entry, write->place->slot);
+}
+
 static bool is_named(const struct value *value, const void *name)
 {
     return value_is(value, name);
@@ -112,13 +122,22 @@ static bool tests_for_overflow(const struct claim *claim, const void *unused)
            (value_same(sum->operands[0], claim->left) || value_same(sum->operands[1], claim->left));
 }
 
+/* A sum that is read before a call and written after it wipes out what happened meanwhile. */
+static bool yields_between(const struct step *read, const struct step *write)
+{
+    for (unsigned i = read->index; i < write->index; i++)
+        if (step_yields_control(write->entry->steps->pdata[i]))
+            return true;
+    return false;
+}
+
 /* A debit from an account's balance reverts, or should, if that is too small: it decides. */
 static void mark_uses(GPtrArray *pending, const struct step *step)
 {
     struct tally tally;
 
     if (step->kind == STEP_WRITE) {
-        bool only_counts = write_tallies(step, &tally) && (tally.adds || !step->place->count);
+        bool only_counts = write_tallies(step, &tally) && (tally.adds || !step->place->count) && !yields_between(tally.before->step, step);
         mark(pending, only_counts ? tally.amount : step->value);
         mark(pending, step->place);
     } else if (step->kind == STEP_DESTROY ||

@@ -106,6 +106,8 @@ static bool implies(struct query *query, const struct value *condition, bool tru
         if (!query->only_certain && word_among(name, truth ? "|| |" : "&&"))
             if (implies(query, operands[0], truth) && implies(query, operands[1], truth))
                 return true;
+        if (word_among(name, "&& ||"))
+            return false;
         if (word_among(name, "== !="))
             return equality_implies(query, operands[0], operands[1], truth == (name[0] == '='));
         if (word_among(name, "< <= > >=")) {

@@ -189,7 +189,10 @@ struct contract {
 };
 
 struct contract *contract_model(const struct ast *ast, const struct node *node);
-struct contract *constructor_model(const struct ast *ast, const struct node *node); /* alone */
+
+/* With only one entry: that function's, or for NULL the constructor's. Access is not settled. */
+struct contract *function_model(const struct ast *ast, const struct node *node,
+                                const struct node *function);
 void contract_free(struct contract *contract);
 
 /* Whether writing one can change the other. */

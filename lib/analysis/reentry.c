@@ -1,58 +1,7 @@
 #include "analysis/reentry.h"
 #include "analysis/effects.h"
-#include "analysis/flow.h"
+#include "analysis/lock.h"
 #include "analysis/value.h"
-
-/* The standard calls that must notify a recipient. */
-#define NOTIFYING                                                                                  \
-    "safeTransferFrom safeBatchTransferFrom safeMint send operatorSend transferAndCall"
-
-static bool constructor_yields(const struct step *creation)
-{
-    const struct node *created = creation->call->function;
-
-    if (!created || created->kind != NODE_CONTRACT)
-        return true;
-
-    struct contract *contract = constructor_model(creation->entry->contract->ast, created);
-    const struct entry *constructor = contract->entries->pdata[0];
-    bool yields = constructor->is_opaque;
-    FOR_EACH (const struct step, step, constructor->steps)
-        yields |= step_yields_control(step);
-    contract_free(contract);
-    return yields;
-}
-
-static bool is_given_outsider(const struct call *call)
-{
-    FOR_EACH (const struct value, argument, call->arguments)
-        if (type_is_address(argument->type) && outsider_chooses(argument))
-            return true;
-    return false;
-}
-
-enum runner step_runner(const struct step *step)
-{
-    const struct call *call = step->call;
-
-    if (!step_yields_control(step) || (call->kind == CALL_CREATE && !constructor_yields(step)))
-        return RUNS_NOTHING;
-    if (call->kind == CALL_CREATE)
-        return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER
-                                                                       : RUNS_TRUSTED;
-    if (outsider_chooses(call->receiver) ||
-        (call_is_receiver_hook(call) && call->receiver->origins & FROM_ARGUMENT))
-        return RUNS_OUTSIDER;
-    if (call->kind == CALL_DELEGATE)
-        return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER : RUNS_HOOK;
-    if (call->is_view || !is_given_outsider(call))
-        return RUNS_TRUSTED;
-    if (!call_is(call, NOTIFYING))
-        return RUNS_HOOK;
-
-    bool has_sender = call_is(call, "safeTransferFrom safeBatchTransferFrom operatorSend");
-    return outsider_chooses(call_argument(call, has_sender)) ? RUNS_OUTSIDER : RUNS_HOOK;
-}
 
 struct window {
     const struct step *call;
@@ -64,43 +13,6 @@ struct window {
 static bool is_fixed(const struct value *value)
 {
     return value->kind == VALUE_CONSTANT || value_is(value, "this");
-}
-
-/* Whether a claim is false while `held` is what its side `state` reads. */
-static bool fails_with(const struct claim *claim, const struct value *state,
-                       const struct value *held)
-{
-    const struct value *other = state == claim->left ? claim->right : claim->left;
-
-    if (value_alike(other, held) && is_fixed(other))
-        return claim->relation == UNEQUAL || claim->relation == BELOW;
-    if (value_is(held, "this") || value_is_caller(held))
-        return claim->relation == EQUAL && value_is_number(other, 0);
-    if (other->kind != VALUE_CONSTANT || held->kind != VALUE_CONSTANT)
-        return false;
-    if (claim->relation <= UNEQUAL)
-        return claim->relation == EQUAL && other->number != held->number;
-    return state == claim->left ? held->number > other->number : other->number > held->number;
-}
-
-static bool is_read_first(const struct value *state)
-{
-    FOR_EACH (const struct step, write, state->slot->writes)
-        if (step_reaches(write, state->step))
-            return false;
-    return true;
-}
-
-static bool fails_under(const struct claim *claim, const void *write)
-{
-    const struct step *lock = write;
-    const struct value *sides[] = {claim->left, claim->right};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
-        if (sides[i]->kind == VALUE_STATE && value_alike(sides[i], lock->place) &&
-            fails_with(claim, sides[i], value_plain(lock->value)) && is_read_first(sides[i]))
-            return true;
-    return false;
 }
 
 static bool fails_under_any(const struct claim *claim, const void *locks)
@@ -164,19 +76,17 @@ static bool only_counts_up(const struct slot *slot)
 
 static void consider_lock(struct window *window, const struct step *write, enum access trusted)
 {
-    const struct value *held = value_plain(write->value);
     const struct slot *slot = write->place->slot;
 
-    if (!is_fixed(held) && !value_is_caller(held)) {
-        if (!write->place->count && type_bits(slot->type) && only_counts_up(slot) &&
-            guard_after(window->call, demands_unchanged, write))
-            g_ptr_array_add(window->counters, (void *)slot);
-    } else if (keyed_by(write->place, ~0U)) {
-        if (stands_at(write, window->call))
-            g_ptr_array_add(window->keyed_locks, (void *)write);
-    } else if (stands_at(write, window->call) && !can_be_released(write, trusted)) {
+    if (!write->place->count && type_bits(slot->type) && write->value->origins == FROM_STATE &&
+        only_counts_up(slot) && guard_after(window->call, demands_unchanged, write))
+        g_ptr_array_add(window->counters, (void *)slot);
+    if (!write_leaves_mark(write) || !stands_at(write, window->call))
+        return;
+    if (keyed_by(write->place, ~0U))
+        g_ptr_array_add(window->keyed_locks, (void *)write);
+    else if (!can_be_released(write, trusted))
         g_ptr_array_add(window->locks, (void *)write);
-    }
 }
 
 struct window *window_new(const struct step *call, enum access trusted)
@@ -221,7 +131,7 @@ const struct step *window_shuts(struct window *window, const struct step *step)
 static bool has_keys_of(const struct value *state, const struct value *lock)
 {
     for (unsigned i = 0; i < lock->count; i++) {
-        bool is_shared = false;
+        bool is_shared = value_is(lock->operands[i], "msg.sig") && lock->step->entry == state->step->entry;
 
         for (unsigned j = 0; j < state->count; j++)
             is_shared |= value_alike(lock->operands[i], state->operands[j]);
@@ -251,7 +161,8 @@ const struct step *window_lock(const struct window *window, const struct slot *s
 
 static bool writes_a_mark(const struct step *write)
 {
-    return is_fixed(value_plain(write->value)) || value_is_caller(write->value) ||
+    return (write->value->origins == FROM_STATE && value_is(write->value, "!")) ||
+           is_fixed(value_plain(write->value)) || value_is_caller(write->value) ||
            value_is(write->value, "codesize");
 }
 

@@ -7,7 +7,7 @@
 enum runner {
     RUNS_NOTHING, /* that could change state */
     RUNS_TRUSTED, /* code that the contract's administrators chose */
-    RUNS_HOOK,    /* trusted code, but it is handed an outsider's address, and may call that */
+    RUNS_HOOK,    /* chosen code, but it is paid, or may call an outsider whom it is handed */
     RUNS_OUTSIDER,
 };
 

@@ -14,8 +14,11 @@ static void (*const rules[])(struct audit *, const struct entry *) = {
 #undef RULE
 };
 
-static void add_evidence(cJSON *finding, const struct node *node, const char *note)
+void audit_evidence_at(cJSON *finding, const struct node *node, const char *note)
 {
+    if (!finding || !node)
+        return;
+
     cJSON *line = cJSON_CreateObject();
 
     json_set_string(line, "file", node->source->path);
@@ -36,7 +39,7 @@ static void add_way_in(cJSON *finding, const struct frame *frame, const struct n
     add_way_in(finding, inner->caller, inner->site);
 
     g_autofree char *note = g_strdup_printf("it runs %s", inner->function->name);
-    add_evidence(finding, inner->site, note);
+    audit_evidence_at(finding, inner->site, note);
 }
 
 static void add_entry(cJSON *finding, const struct step *step)
@@ -53,7 +56,7 @@ static void add_entry(cJSON *finding, const struct step *step)
     g_autofree char *note =
         g_strdup_printf("%s %s.%s", callers[step->access], entry->contract->name, entry->name);
 
-    add_evidence(finding, entry->function, note);
+    audit_evidence_at(finding, entry->function, note);
 }
 
 static cJSON *location_of(const struct node *site)
@@ -106,7 +109,7 @@ void audit_evidence(cJSON *finding, const struct step *step, const char *format,
     va_start(arguments, format);
     g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    add_evidence(finding, step_site(step), note);
+    audit_evidence_at(finding, step_site(step), note);
 }
 
 cJSON *audit_ast(const struct ast *ast)

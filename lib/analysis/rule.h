@@ -24,3 +24,6 @@ cJSON *audit_report(struct audit *audit, const char *check, const struct step *s
 /* Adds a line of evidence, at step_site(step). Add them in the order of the attack. */
 void audit_evidence(cJSON *finding, const struct step *step, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+/* The same for a place that is no step of the model. Nothing is added for NULL. */
+void audit_evidence_at(cJSON *finding, const struct node *node, const char *note);

@@ -39,9 +39,22 @@ const struct node *step_site_with(const struct step *step, const struct step *ot
     return site_from(step, frame, node);
 }
 
+/* A dependency may leave the check of the caller to a hook, as UUPS does. */
+static const struct node *empty_hook_in(const struct entry *entry)
+{
+    FOR_EACH (const struct frame, frame, entry->frames)
+        if (frame->function->source->audited && frame->function->kind == NODE_FUNCTION &&
+            frame->function->body->kind == NODE_BLOCK && !frame->function->body->items->len)
+            return frame->function;
+    return NULL;
+}
+
 const struct node *step_entry_site(const struct step *step)
 {
-    return step_site_with(step, step->entry->steps->pdata[0]);
+    const struct node *site = step_site_with(step, step->entry->steps->pdata[0]);
+    const struct node *hook = site->source->audited ? NULL : empty_hook_in(step->entry);
+
+    return hook ? hook : site;
 }
 
 const char *step_text(const struct step *step)

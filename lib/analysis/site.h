@@ -10,7 +10,7 @@ const struct node *step_site(const struct step *step);
 /* The same, within the innermost function that runs both steps. */
 const struct node *step_site_with(const struct step *step, const struct step *other);
 
-/* The place in the entry's own function. */
+/* The place in the entry's own function; if that is a dependency's, an audited hook left empty. */
 const struct node *step_entry_site(const struct step *step);
 
 /* The source text at step_site, for a description. */

@@ -42,6 +42,14 @@ bool value_alike(const struct value *one, const struct value *other)
     return one && other && (one->form == other->form || value_same(one, other));
 }
 
+bool values_share_keys(const struct value *one, const struct value *other)
+{
+    for (unsigned i = 0; one && other && i < MIN(one->count, other->count); i++)
+        if (!value_alike(one->operands[i], other->operands[i]))
+            return false;
+    return one && other;
+}
+
 const struct value *value_plain(const struct value *value)
 {
     while (value && (value->stored || value_is(value, "cast")))

@@ -1,5 +1,6 @@
-/* An entry must pay ether to an outsider other than its caller in order to succeed. A recipient
- * that refuses blocks it for everyone: the rest of a list, or whoever would take their place. */
+/* An entry must pay or call an outsider other than its caller in order to succeed. One that refuses
+ * blocks it for everyone: the rest of a list or queue, whoever would take their place, or the
+ * other party to a sale. */
 #include "analysis/effects.h"
 #include "analysis/rule.h"
 
@@ -15,6 +16,19 @@ static bool reverts_on_failure(const struct step *step)
     return !success || guard_after(step, is_success, success);
 }
 
+/* Whoever gets to run code in the step, and so can make it fail; or NULL. */
+static const struct value *refuser_of(const struct step *step)
+{
+    struct payment payment;
+
+    if (!step_pays(step, &payment))
+        return step->loop && step_is_effect(step) && step->call->receiver->kind == VALUE_STATE &&
+                       outsider_chooses(step->call->receiver) ? step->call->receiver : NULL;
+    return !payment.from && (payment.asset == ASSET_ETHER || call_is(step->call, "safeTransferFrom"))
+               ? payment.to
+               : NULL;
+}
+
 static bool is_stored_address(const struct value *value, const void *unused)
 {
     (void)unused;
@@ -27,46 +41,62 @@ static bool changes_each_round(const struct value *value, const void *loop)
            (value->kind == VALUE_MERGE || (value->kind == VALUE_STATE && !value->count));
 }
 
-/* The write, by another outsider, that would put someone else in the recipient's place. */
-static const struct step *succession(const struct step *payment, const struct value *recipient)
+static bool is_head_of_queue(const struct value *recipient, const struct step *write)
 {
-    FOR_EACH (const struct step, write, recipient->slot->writes)
-        if (write->entry == payment->entry && write->value->origins & FROM_SENDER &&
-            write->access == ACCESS_ANYONE && value_alike(write->place, recipient) &&
-            !keyed_by(recipient, FROM_CALLER))
-            return write;
+    struct tally tally;
+
+    return recipient->count && write_tallies(write, &tally) && tally.adds && !write->place->count &&
+           value_reading(recipient->operands[recipient->count - 1], write->place->slot);
+}
+
+static bool replaces(const struct value *recipient, const struct step *write)
+{
+    return write->value->origins & FROM_SENDER && write->access == ACCESS_ANYONE &&
+           value_alike(write->place, recipient) && !keyed_by(recipient, FROM_CALLER);
+}
+
+/* The step that others wait for, and that cannot happen without the payment; or NULL. */
+static const struct step *held_up_by(const struct step *call, const struct value *recipient)
+{
+    bool delivers_nft = call_is(call->call, "safeTransferFrom");
+    struct payment payment;
+
+    FOR_EACH (const struct step, step, call->entry->steps) {
+        if (step->kind == STEP_WRITE && (replaces(recipient, step) || is_head_of_queue(recipient, step)))
+            return step;
+        if (delivers_nft && !entry_is_paid(call->entry) && step_pays_out(step, &payment) && payment.asset != ASSET_NFT &&
+            !value_alike(payment.to, recipient) && (step_dominates(call, step) || step_dominates(step, call)))
+            return step;
+    }
     return NULL;
 }
 
 void rule_blocking_payment(struct audit *audit, const struct entry *entry)
 {
-    struct payment payment;
-
     FOR_EACH_STEP (step, STEP_CALL, entry) {
-        if (!step_pays_out(step, &payment) || !reverts_on_failure(step) ||
-            (payment.asset != ASSET_ETHER && !call_is(step->call, "safeTransferFrom")))
+        const struct value *refuser = refuser_of(step);
+        if (!refuser || !reverts_on_failure(step))
             continue;
 
-        const struct value *recipient = value_find(payment.to, is_stored_address, NULL);
-        if (!recipient && step->loop && payment.to->kind == VALUE_STATE)
-            recipient = payment.to; /* whoever drew up the list, those on it are others */
+        const struct value *recipient = value_find(refuser, is_stored_address, NULL);
+        if (!recipient && step->loop && refuser->kind == VALUE_STATE && refuser->count)
+            recipient = refuser; /* whoever drew up the list, those on it are others */
         if (!recipient)
             continue;
 
         bool is_one_of_many = step->loop && !keyed_by(recipient, FROM_ARGUMENT) &&
-                              value_trace(payment.to, changes_each_round, step->loop);
-        const struct step *successor = is_one_of_many ? NULL : succession(step, recipient);
-        if (!is_one_of_many && !successor)
+                              value_trace(refuser, changes_each_round, step->loop);
+        const struct step *awaited = is_one_of_many ? NULL : held_up_by(step, recipient);
+        if (!is_one_of_many && !awaited)
             continue;
 
         cJSON *finding =
             audit_report(audit, "blocking-payment", step, NULL,
-                         "%s reverts if `%s` fails, so a recipient that refuses %s.", entry->name,
-                         step_text(step),
-                         successor ? "can never be replaced" : "blocks the payments to all others");
+                         "%s reverts if `%s` fails, so one recipient that refuses blocks it for everyone.", entry->name,
+                         step_text(step));
         audit_evidence(finding, recipient->step, "the attacker's contract is in `%s`",
                        recipient->slot->name);
-        audit_evidence(finding, step, "it rejects the payment, and the whole call reverts");
-        audit_evidence(finding, successor, "so this never takes effect");
+        audit_evidence(finding, step, "it refuses, and the whole call reverts");
+        audit_evidence(finding, awaited, "so this never takes effect");
     }
 }

@@ -4,6 +4,7 @@
 #include "analysis/authority.h"
 #include "analysis/effects.h"
 #include "analysis/rule.h"
+#include "analysis/stranger.h"
 
 static bool stands_in_for_constructor(const struct step *write)
 {
@@ -19,7 +20,7 @@ static bool stands_in_for_constructor(const struct step *write)
 void rule_open_authority(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (write->access != ACCESS_ANYONE || write->once)
+        if (write->once || (write->access != ACCESS_ANYONE && (write->place->count || !caller_vouches_for_self(write))))
             continue;
 
         const struct step *prize = write_appoints(write);

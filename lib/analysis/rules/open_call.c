@@ -1,19 +1,26 @@
 /* Anyone can have the contract make a call of their choice, and so spend its tokens, the allowances
- * that users have given it, and any right that it holds elsewhere. */
+ * that users have given it, and any right that it holds elsewhere. An approval of a spender of
+ * their choice comes to the same. */
 #include "analysis/authority.h"
-#include "analysis/calls.h"
+#include "analysis/effects.h"
+#include "analysis/markets.h"
 #include "analysis/rule.h"
+#include "analysis/stranger.h"
 
-static bool restricts(const struct claim *claim, const void *context)
+static bool is_lookup(const struct value *value, const void *unused)
 {
-    const struct call *call = context;
-    bool is_lookup = claim->left->kind == VALUE_STATE || claim->left->kind == VALUE_REPLY;
+    (void)unused;
+    return (value->kind == VALUE_STATE || (value->kind == VALUE_REPLY && value->step->call->is_view)) &&
+           keyed_by(value, FROM_ARGUMENT) && !(value->origins & FROM_BALANCE) && !value_replies_to(value, "allowance");
+}
 
-    for (unsigned i = 0; is_lookup && i < claim->left->count; i++)
-        if (claim->left->operands[i]->origins & FROM_ARGUMENT)
-            return (claim->relation == UNEQUAL) == value_is_number(claim->right, 0);
+/* The call, or a hash of it, has to be on a list. */
+static bool restricts(const struct claim *claim, const void *unused)
+{
+    if (value_find(claim->left, is_lookup, unused))
+        return claim->relation >= BELOW || (claim->relation == UNEQUAL) == value_is_number(claim->right, 0);
     return claim->relation == EQUAL && claim->right->origins & (FROM_STATE | FROM_REPLY) &&
-           (value_contains(claim->left, call->receiver) || claim->left->influences & FROM_ARGUMENT);
+           claim->left->origins == FROM_ARGUMENT;
 }
 
 /* A contract that keeps nothing and is approved for nothing, such as a multicall, has no more
@@ -24,9 +31,23 @@ static bool has_something_to_lose(const struct contract *contract)
 
     FOR_EACH (const struct entry, entry, contract->entries)
         FOR_EACH (const struct step, step, entry->steps)
-            if (step->kind == STEP_WRITE || (step_pays(step, &payment) && payment.token))
+            if ((step->kind == STEP_WRITE && entry->kind == ENTRY_EXTERNAL) || (step_pays(step, &payment) && payment.token))
                 return true;
-    return false;
+    return contract_has_admin(contract);
+}
+
+static void check_approval(struct audit *audit, const struct step *step)
+{
+    const struct value *spender = call_argument(step->call, 0);
+
+    if (!call_is(step->call, "approve setApprovalForAll increaseAllowance") || !caller_picks(spender) ||
+        !type_is_address(spender->type) || value_is_number(call_argument(step->call, 1), 0) || !step_is_free(step) ||
+        value_is_vetted(spender, step) || !has_something_to_lose(step->entry->contract))
+        return;
+
+    cJSON *finding = audit_report(audit, "open-approval", step, step_entry_site(step),
+                                  "%s lets anyone name a spender of this contract's tokens.", step->entry->name);
+    audit_evidence(finding, step, "the attacker is approved");
 }
 
 void rule_open_call(struct audit *audit, const struct entry *entry)
@@ -34,12 +55,14 @@ void rule_open_call(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         const struct call *call = step->call;
 
+        check_approval(audit, step);
+
         if (call->kind != CALL_LOW_LEVEL || call->is_static || step->access != ACCESS_ANYONE ||
             *call->name || !call->data || call->receiver->origins != FROM_ARGUMENT ||
             !(call->data->origins & FROM_ARGUMENT) || value_is(call->data, "tuple") ||
             value_is(call->data, "abi.encodeWithSelector"))
             continue;
-        if (guard_of(step, restricts, call) || !has_something_to_lose(entry->contract))
+        if (guard_of(step, restricts, NULL) || entry_recovers_signer(entry) || !has_something_to_lose(entry->contract))
             continue;
 
         cJSON *finding = audit_report(

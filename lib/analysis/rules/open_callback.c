@@ -3,6 +3,7 @@
 #include "analysis/effects.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
+#include "analysis/stranger.h"
 #include "analysis/words.h"
 
 #define CALLBACKS                                                                                  \
@@ -30,7 +31,7 @@ static const struct step *open_effect(const struct entry *entry, enum access acc
     struct payment payment;
 
     FOR_EACH (const struct step, step, entry->steps) {
-        if (!step_is_effect(step) || step->access > access)
+        if (!step_is_effect(step) || (step->access > access && !caller_vouches_for_self(step)))
             continue;
         if (step_pays(step, &payment))
             return step;
@@ -39,15 +40,26 @@ static const struct step *open_effect(const struct entry *entry, enum access acc
     return first;
 }
 
-/* Who asked for the loan, in ERC-3156, Uniswap V2 and Aave. */
+/* The argument that tells who asked for the loan, or who sent the message from another chain. */
 static const struct value *initiator_of(const struct entry *entry)
 {
+    static const struct {
+        const char *names;
+        unsigned count, position;
+    } standards[] = {
+        {"onFlashLoan lzReceive lzCompose", 5, 0},
+        {"uniswapV2Call pancakeCall", 4, 0},
+        {"executeOperation", 5, 3},
+        {"callFunction", 3, 0},
+        {"lzReceive", 4, 1},
+        {"xReceive", 6, 3},
+    };
     const GPtrArray *arguments = ((struct frame *)entry->frames->pdata[0])->arguments;
 
-    if (word_among(entry->name, "onFlashLoan uniswapV2Call pancakeCall") && arguments->len > 3)
-        return arguments->pdata[0];
-    return g_str_equal(entry->name, "executeOperation") && arguments->len == 5 ? arguments->pdata[3]
-                                                                               : NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(standards); i++)
+        if (word_among(entry->name, standards[i].names) && arguments->len == standards[i].count)
+            return arguments->pdata[standards[i].position];
+    return NULL;
 }
 
 /* A flag or hash set for the length of its own request serves as well. */
@@ -79,8 +91,7 @@ void rule_open_callback(struct audit *audit, const struct entry *entry)
     else if (initiator && !initiator->matters && (effect = open_effect(entry, ACCESS_PRIVILEGED)) &&
              !guard_of(effect, expects_request, NULL))
         finding = audit_report(audit, "unchecked-initiator", effect, step_entry_site(effect),
-                               "%s does not check who asked for the loan, so anyone can take one "
-                               "out in this contract's name, with data of their own.",
-                               entry->name);
+                               "%s never checks `%s`, so anyone can have the trusted caller deliver a loan or a message, with data of their own.",
+ entry->name, initiator->name);
     audit_evidence(finding, effect, "the contract acts on the attacker's word");
 }

@@ -2,6 +2,8 @@
  * the code nor, unless the contract is a proxy that keeps clear of its storage, the function. */
 #include "analysis/calls.h"
 #include "analysis/rule.h"
+#include "analysis/search.h"
+#include "analysis/stranger.h"
 
 static bool vets(const struct claim *claim, const void *target)
 {
@@ -23,11 +25,11 @@ static bool is_delegation(const struct step *step)
            !value_is(step->call->receiver, "this");
 }
 
-/* A proxy hands back the reply, and for that it needs assembly. */
+/* A proxy hands back the reply, in assembly or as its result. */
 static bool forwards_blindly(const struct step *step)
 {
     return is_delegation(step) && !step->in_assembly && step->access == ACCESS_ANYONE &&
-           !*step->call->name && step->call->data && step->call->data->origins & FROM_ARGUMENT &&
+           !entry_returns(step->entry, step->call->replies->pdata[0]) && !*step->call->name && step->call->data && step->call->data->origins & FROM_ARGUMENT &&
            value_plain(step->call->receiver)->kind != VALUE_ARGUMENT;
 }
 
@@ -50,8 +52,8 @@ void rule_open_delegatecall(struct audit *audit, const struct entry *entry)
         const struct step *forward = NULL;
         cJSON *finding = NULL;
         if (outsider_chooses(target)) {
-            if (step->access == ACCESS_ANYONE && !guard_of(step, vets, target))
-                finding = audit_report(audit, "open-delegatecall", step, NULL,
+            if (step->access == ACCESS_ANYONE && !guard_of(step, vets, target) && !entry_recovers_signer(entry))
+                finding = audit_report(audit, "open-delegatecall", step, step_site(step)->source->audited ? NULL : step_entry_site(step),
                                        "Anyone can choose the code that `%s` runs with this "
                                        "contract's storage and funds.",
                                        step_text(step));

@@ -4,6 +4,7 @@
 #include "analysis/authority.h"
 #include "analysis/effects.h"
 #include "analysis/rule.h"
+#include "analysis/stranger.h"
 #include "analysis/search.h"
 
 static bool is_set_by_constructor(const struct value *value, const void *unused)

@@ -3,44 +3,64 @@
 #include "analysis/authority.h"
 #include "analysis/effects.h"
 #include "analysis/rule.h"
-#include "analysis/search.h"
+#include "analysis/stranger.h"
 
 /* The debit of the caller's own account that shows a slot to hold something of worth. */
 static const struct step *spending_of(const struct step *write)
 {
-    struct tally tally;
-
     FOR_EACH (const struct step, other, write->place->slot->writes)
-        if (other->entry != write->entry && other->place->count == 1 &&
-            value_is_caller(other->place->operands[0]) && write_tallies(other, &tally) &&
-            !tally.adds)
+        if (other->entry != write->entry && keyed_by(other->place, FROM_CALLER) && write_debits(other))
             return other;
     return NULL;
 }
 
-static bool is_callers(const struct value *value, const void *unused)
-{
-    (void)unused;
-    return (value->kind == VALUE_STATE || value->kind == VALUE_REPLY) &&
-           keyed_by(value, FROM_CALLER);
-}
-
-/* Something is given up for the credit, here or in another contract. */
+/* Something is given up for the credit, here or in another contract, or a claim is marked as met. */
 static bool is_exchange(const struct entry *entry)
 {
-    struct tally tally;
-
     FOR_EACH (const struct step, step, entry->steps)
-        if (step->kind == STEP_WRITE ? !write_tallies(step, &tally) || !tally.adds
-                                     : step_is_effect(step))
+        if (step->kind == STEP_WRITE
+                ? write_debits(step) || (g_str_equal(step->place->slot->type, "bool") &&
+                                         entry_relies_on_slot(entry, step->place->slot))
+                : step_is_effect(step) && !call_is_receiver_hook(step->call))
+            return true;
+    return entry_consults_caller(entry);
+}
+
+/* A fixed gift is taken to be meant, unless the contract also sells or restricts it. */
+static bool is_also_dear(const struct step *write)
+{
+    FOR_EACH (const struct step, other, write->place->slot->writes)
+        if (other->node == write->node && (entry_is_paid(other->entry) || !outsider_can_reach(other)))
+            return contract_has_admin(write->entry->contract);
+    return false;
+}
+
+static bool mints(const struct step *write, const struct value *amount)
+{
+    return keyed_by(write->place, FROM_SENDER) && !is_exchange(write->entry) &&
+           (caller_picks(amount) || (!amount->origins && named_account(write->place) && is_also_dear(write)));
+}
+
+/* As in allowance[msg.sender][owner], where the two are the wrong way round. */
+static bool is_granted_by_caller(const struct value *state, const void *victim)
+{
+    if (state->kind != VALUE_STATE || state->count != 2 || !value_is_caller(state->operands[0]) ||
+        !value_same(state->operands[1], victim))
+        return false;
+    FOR_EACH (const struct step, write, state->slot->writes)
+        if (write->place->count == 2 && value_is_caller(write->place->operands[0]) && caller_picks(write->value))
             return true;
     return false;
 }
 
-static bool involves_caller(const struct claim *claim, const void *unused)
+static bool burns(const struct step *write, const struct value *amount)
 {
-    (void)unused;
-    return (claim->left->origins | claim->right->origins) & FROM_CALLER && claim->relation == EQUAL;
+    const struct value *victim = named_account(write->place);
+
+    if (!victim || keyed_by(write->place, FROM_CALLER) || !(amount->origins & FROM_ARGUMENT))
+        return false;
+    return entry_relies_on(write->entry, is_granted_by_caller, victim) ||
+           (write->access == ACCESS_ANYONE && !entry_consults_caller(write->entry));
 }
 
 void rule_open_ledger(struct audit *audit, const struct entry *entry)
@@ -48,27 +68,21 @@ void rule_open_ledger(struct audit *audit, const struct entry *entry)
     struct tally tally;
 
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (write->access != ACCESS_ANYONE || write->once || write->place->count != 1 ||
-            !write_tallies(write, &tally) || value_plain(tally.amount)->kind != VALUE_ARGUMENT)
+        if (!outsider_can_reach(write) || write->once || !write_tallies(write, &tally))
             continue;
 
-        const struct value *account = value_plain(write->place->operands[0]);
         const struct step *spending = spending_of(write);
-        if (!spending || step_is_earned(write))
-            continue;
-        if (tally.adds
-                ? is_exchange(entry) || !(account->origins & FROM_SENDER)
-                : account->kind != VALUE_ARGUMENT || entry_relies_on(entry, is_callers, NULL) ||
-                      entry_comparing(entry, involves_caller, NULL))
+        if (!spending || (tally.adds ? !step_is_free(write) || !mints(write, tally.amount)
+                                     : !burns(write, tally.amount) || step_is_earned(write)))
             continue;
 
         const char *state = write->place->slot->name;
         cJSON *finding = audit_report(
             audit, tally.adds ? "open-mint" : "open-burn", write, step_entry_site(write),
-            tally.adds ? "%s lets anyone add any amount to `%s`, and takes nothing for it."
+            tally.adds ? "%s lets anyone add to `%s`, and takes nothing for it."
                        : "%s lets anyone take any amount out of another account's `%s`.",
             entry->name, state);
-        audit_evidence(finding, write, "`%s` is changed, with no check of the caller", state);
+        audit_evidence(finding, write, "`%s` is changed, with no one's consent", state);
         audit_evidence(finding, spending, "it is what %s spends", spending->entry->name);
     }
 }

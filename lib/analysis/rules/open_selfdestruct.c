@@ -1,6 +1,7 @@
 /* Anyone can make the contract destroy itself, or at least send all its ether away. */
 #include "analysis/authority.h"
 #include "analysis/rule.h"
+#include "analysis/stranger.h"
 
 static bool awaits_state(const struct claim *claim, const void *unused)
 {

@@ -1,8 +1,13 @@
 /* Anyone can replace a setting on which other users' money depends: a price, a fee, a recipient,
- * the address of a token or an oracle, or a switch that is otherwise the administrator's. */
+ * the address of a token or an oracle. Or the contract has an administrator, and one of its setters
+ * lacks the check that the others have. */
 #include "analysis/authority.h"
 #include "analysis/effects.h"
+#include "analysis/reentry.h"
 #include "analysis/rule.h"
+#include "analysis/stranger.h"
+
+#include <string.h>
 
 static bool prices_a_payment(const struct claim *claim, const void *slot)
 {
@@ -19,7 +24,7 @@ static bool moves_money_by(const struct step *step, const struct slot *slot)
         return check_mentions(step, prices_a_payment, slot);
     if (step->kind == STEP_WRITE)
         return write_tallies(step, &tally) && keyed_by(step->place, FROM_SENDER) &&
-               value_reading(tally.amount, slot);
+               (value_reading(tally.amount, slot) || (!tally.adds && step->place->slot == slot));
     if (step_pays(step, &payment) &&
         (value_reading(payment.to, slot) || value_reading(payment.amount, slot)))
         return true;
@@ -40,23 +45,69 @@ static const struct step *dependent_step(const struct step *write)
     return NULL;
 }
 
-/* The administrator's write that turns a switch the other way, if all other writes are theirs. */
-static const struct step *overruled_step(const struct step *write)
+/* An administrator's write to the same state, if every other write is theirs. */
+static const struct step *restricted_twin(const struct step *write)
 {
-    const struct step *opposite = NULL;
+    const struct step *twin = NULL;
 
-    if (write->place->count || !g_str_equal(write->place->slot->type, "bool"))
-        return NULL;
     FOR_EACH (const struct step, other, write->place->slot->writes) {
-        if (other->entry == write->entry
-                ? other != write
-                : outsider_can_reach(other) && !other->gate && !other->once)
+        if (other->entry == write->entry ? other != write
+                                         : outsider_can_reach(other) && !other->gate && !other->once)
             return NULL;
-        if (other->entry->kind == ENTRY_EXTERNAL && other->gate &&
-            !value_alike(other->value, write->value))
-            opposite = other;
+        if (other->entry != write->entry && other->entry->kind == ENTRY_EXTERNAL && other->gate &&
+            (other->access > ACCESS_MEMBER || !write->place->count))
+            twin = other;
     }
-    return opposite;
+    return twin;
+}
+
+static bool reads_other_state(const struct value *value, const void *slot)
+{
+    return value->kind == VALUE_STATE && value->slot != slot && value->slot->writers < ACCESS_DEPLOYER;
+}
+
+/* Anyone may be meant to move a process on, once its state allows. Not so to undo a restricted switch. */
+static bool is_unconditional(const struct step *write, const struct step *twin)
+{
+    bool undoes = twin && !write->place->count && g_str_equal(write->place->slot->type, "bool") &&
+                  !value_alike(twin->value, write->value);
+
+    return undoes || !entry_relies_on(write->entry, reads_other_state, write->place->slot);
+}
+
+/* A number, address, flag or hash that is in use, and that the entry does not put back. */
+static bool is_setting(const struct step *write)
+{
+    const struct slot *slot = write->place->slot;
+    bool is_used = !slot->variable || slot->variable->traits & IS_EXPOSED;
+
+    FOR_EACH (const struct step, other, slot->writes)
+        if (other->entry == write->entry ? other != write
+                                         : outsider_can_reach(other) && !other->once && entry_is_paid(other->entry))
+            return false;
+    FOR_EACH (const struct step, read, slot->reads)
+        is_used |= read->entry != write->entry;
+    return is_used && !strstr(slot->type, "string") && !g_str_has_prefix(slot->type, "bytes ");
+}
+
+static bool is_switch(const struct step *write)
+{
+    FOR_EACH (const struct step, step, write->entry->steps)
+        if (step != write && step_is_effect(step))
+            return false;
+    return !write->place->count && g_str_equal(write->place->slot->type, "bool");
+}
+
+static bool lacks_admin_check(const struct step *write, const struct step *twin)
+{
+    struct tally tally;
+    bool is_fixed = !write->value->origins || (write_tallies(write, &tally) && !tally.amount->origins);
+
+    if (!contract_has_admin(write->entry->contract) || !is_setting(write))
+        return false;
+    if (caller_picks(write->value))
+        return twin || !keyed_by(write->place, FROM_CALLER);
+    return is_fixed && (twin || is_switch(write) || slot_commands(write->entry->contract, write->place->slot)) && is_unconditional(write, twin);
 }
 
 /* A setter does nothing for its caller, and nothing on the strength of what it replaces. */
@@ -75,37 +126,30 @@ static bool is_plain_setter(const struct entry *entry)
     return !entry_is_paid(entry);
 }
 
-static bool waits(const struct claim *claim, const void *unused)
-{
-    (void)unused;
-    return (claim->left->origins | claim->right->origins) & (FROM_TIME | FROM_HEIGHT);
-}
-
 void rule_open_setting(struct audit *audit, const struct entry *entry)
 {
     if (!entry_is_callable(entry) || !is_plain_setter(entry))
         return;
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (write->access != ACCESS_ANYONE || write->once || write->place->slot->is_unknown ||
-            (write->place->count && !contract_has_admin(entry->contract)))
+        if (write->place->slot->is_unknown || write_is_locking(write) || !step_is_free(write))
             continue;
 
         bool is_chosen = write->value->origins && !(write->value->origins & ~FROM_SENDER);
         const struct step *harmed = is_chosen ? dependent_step(write) : NULL;
-        const struct step *overruled = harmed ? NULL : overruled_step(write);
-        if (harmed ? step_is_earned(write) || write_appoints(write)
-                   : !overruled || guard_of(write, waits, NULL))
+        const struct step *twin = restricted_twin(write);
+        if ((!harmed && !lacks_admin_check(write, twin)) || write_appoints(write))
             continue;
 
         const char *state = write->place->slot->name;
         cJSON *finding = audit_report(
-            audit, "open-setting", write, step_entry_site(write),
+            audit, harmed || twin ? "open-setting" : "unguarded-setter", write, step_entry_site(write),
             harmed ? "%s lets anyone replace `%s`, which governs funds in %s."
-                   : "%s lets anyone switch `%s`, although %s checks its caller to do so.",
-            entry->name, state, (harmed ? harmed : overruled)->entry->name);
-        audit_evidence(finding, write, "`%s` is replaced, with no check of the caller", state);
+            : twin ? "%s lets anyone change `%s`, although %s checks its caller to do so."
+                   : "%s lets anyone change `%s`, although %s has an administrator.",
+            entry->name, state, harmed ? harmed->entry->name : twin ? twin->entry->name : entry->contract->name);
+        audit_evidence(finding, write, "`%s` is changed, with no check of the caller", state);
         audit_evidence(finding, harmed, "funds then move by the attacker's value");
-        audit_evidence(finding, overruled, "which undoes this restricted write");
+        audit_evidence(finding, twin, "this write to it is restricted");
         return;
     }
 }

@@ -1,9 +1,12 @@
 /* An entry decides on some state, hands control to an outsider, and only then updates that state.
  * Meanwhile the outsider calls back in, through this entry or another that no lock shuts, and has
  * the old state honoured again. */
+#include "analysis/authority.h"
 #include "analysis/effects.h"
 #include "analysis/reentry.h"
 #include "analysis/rule.h"
+#include "analysis/search.h"
+#include "analysis/stale.h"
 
 struct attack {
     const struct step *call, *write;
@@ -13,29 +16,45 @@ struct attack {
     struct window *window;
 };
 
-static bool is_read_before(const struct value *value, const void *context)
+/* The recipient of a token may reach a restricted entry by way of the contract that it admits, and
+ * a party who is paid passes the same check again. */
+static bool is_open_to_attacker(const struct step *step, const struct step *call)
 {
-    const struct attack *attack = context;
+    return outsider_can_reach(step) ||
+           (step->entry == call->entry &&
+            (call_is_receiver_hook(call->call) || step_pays_admitted_party(call)));
+}
 
-    return value->kind == VALUE_STATE && !value->slot->is_unknown && !value->stored &&
-           slots_overlap(value->slot, attack->write->place->slot) &&
-           value->step->index < attack->call->index && step_reaches(value->step, attack->call);
+static bool wants_little(const struct claim *claim, const void *state)
+{
+    return claim->check->required && value_contains(claim->left, state) &&
+           (claim->relation >= BELOW || (claim->relation == EQUAL && value_is_number(claim->right, 0)));
+}
+
+/* State that the entry has not read can still mislead another: a token is half moved, or a debt
+ * that would stop a payment is not on the books yet. */
+static bool misleads_unread(const struct attack *attack, const struct value *again)
+{
+    const struct step *call = attack->call, *payout = payout_after(again->step);
+    struct payment payment;
+
+    FOR_EACH_STEP (write, STEP_WRITE, call->entry)
+        if (write->index < call->index && step_reaches(write, call) && write->place->count &&
+            call_is_receiver_hook(call->call))
+            return true;
+    return payout && step_pays_out(call, &payment) && keyed_by(attack->write->place, FROM_CALLER) &&
+           !value_is_number(attack->write->value, 0) && guard_of(payout, wants_little, again);
 }
 
 static bool is_read_again(const struct value *value, const void *context)
 {
     const struct attack *attack = context;
-    const struct step *step = value->step;
 
-    if (value->kind != VALUE_STATE || value->slot->is_unknown ||
-        !slots_overlap(value->slot, attack->write->place->slot))
-        return false;
-    /* The recipient of a token may reach a restricted entry by way of the contract that it admits.
-     */
-    bool is_relayed =
-        step->entry == attack->call->entry && call_is_receiver_hook(attack->call->call);
-    return (outsider_can_reach(step) || is_relayed) && !window_shuts(attack->window, step) &&
-           !window_shuts_key(attack->window, value);
+    return value->kind == VALUE_STATE && !value->slot->is_unknown &&
+           slots_overlap(value->slot, attack->write->place->slot) &&
+           is_open_to_attacker(value->step, attack->call) &&
+           !window_shuts(attack->window, value->step) && !window_shuts_key(attack->window, value) &&
+           (attack->before || misleads_unread(attack, value));
 }
 
 static const struct value *way_back_in(const struct attack *attack)
@@ -51,38 +70,30 @@ static const struct value *way_back_in(const struct attack *attack)
     return again;
 }
 
-static bool decides_on(const struct claim *claim, const void *state)
+static bool hands_over(const struct call *call, const struct value *state)
 {
-    return value_contains(claim->left, state) || value_contains(claim->right, state);
+    FOR_EACH (const struct value, argument, call->arguments)
+        if (type_bits(argument->type) && value_contains(argument, state))
+            return !call_is(call, "mint burn burnFrom approve");
+    return false;
 }
 
-/* With only a possible hook, the old state must have allowed the call or set its amount. */
+/* Where the callee only may be hostile, the old state must have allowed a payment or set its
+ * amount, or be written back over what happened meanwhile. */
 static bool is_grave(const struct attack *attack)
 {
+    const struct value *before = attack->before;
     struct payment payment;
 
     if (attack->runner == RUNS_OUTSIDER)
         return true;
-    if (!attack->before || !step_pays(attack->call, &payment))
+    if (!before)
         return false;
-    if (!payment.from && value_contains(payment.amount, attack->before))
-        return true;
-    for (const struct step *step = attack->call; step; step = step->dominator)
-        if (step->kind == STEP_CHECK && step->required &&
-            !(step->frame->function->traits & IS_PURE) &&
-            check_mentions(step, decides_on, attack->before))
-            return true;
-    return false;
-}
-
-/* State that the entry has not read can still mislead another, if the update is half done. */
-static bool is_half_done(const struct attack *attack)
-{
-    FOR_EACH_STEP (write, STEP_WRITE, attack->call->entry)
-        if (write->index < attack->call->index && step_reaches(write, attack->call) &&
-            write->place->count && call_is_receiver_hook(attack->call->call))
-            return true;
-    return false;
+    if (!step_pays(attack->call, &payment))
+        return keyed_by(before, FROM_SENDER) && hands_over(attack->call->call, before);
+    return (!payment.from && value_contains(payment.amount, before)) ||
+           (value_alike(before, attack->write->place) && value_contains(attack->write->value, before)) ||
+           call_is_allowed_by(attack->call, before);
 }
 
 static void report(struct audit *audit, const struct attack *attack)
@@ -90,16 +101,20 @@ static void report(struct audit *audit, const struct attack *attack)
     const struct entry *entry = attack->call->entry, *door = attack->again->step->entry;
     const struct node *site = step_site_with(attack->call, attack->write);
     const char *state = attack->write->place->slot->name;
-    const char *check = attack->runner == RUNS_HOOK ? "reentrancy-token-hook"
-                        : door == entry             ? "reentrancy-same-function"
-                                                    : "reentrancy-cross-function";
+    struct payment payment;
+    bool is_sure = attack->runner == RUNS_OUTSIDER;
+    bool is_token = step_pays(attack->call, &payment) && payment.token;
+    const char *check = !is_sure        ? is_token ? "reentrancy-token-hook" : "reentrancy-by-callee"
+                        : door == entry ? "reentrancy-same-function"
+                                        : "reentrancy-cross-function";
     cJSON *finding = audit_report(
         audit, check, attack->call, site,
         "`%s` %s before `%s` is updated. An attacker can call %s from there, while the old value "
         "stands.",
         node_text(site),
-        attack->runner == RUNS_HOOK ? "runs an outsider's code, if the token has hooks,"
-                                    : "runs an outsider's code",
+        is_sure    ? "runs an outsider's code"
+        : is_token ? "runs an outsider's code, if the token has hooks,"
+                   : "runs another contract's code, which may be hostile or call a user,",
         state, door->name);
 
     if (attack->before)
@@ -121,12 +136,11 @@ void rule_reentrancy(struct audit *audit, const struct entry *entry)
 
         g_autoptr(Window) window = attack.window = window_new(call, ACCESS_UNKNOWN);
         FOR_EACH_STEP (write, STEP_WRITE, entry) {
-            if (write->index < call->index || !step_reaches(call, write) ||
-                write->place->slot->is_unknown || write_is_locking(write))
+            if (!write_is_pending(write, call))
                 continue;
             attack.write = write;
-            attack.before = entry_relies_on(entry, is_read_before, &attack);
-            if ((attack.before || is_half_done(&attack)) && is_grave(&attack) &&
+            attack.before = read_awaiting(write, call);
+            if ((attack.before || write->index > call->index) && is_grave(&attack) &&
                 (attack.again = way_back_in(&attack))) {
                 report(audit, &attack);
                 break;

@@ -28,6 +28,16 @@ static bool is_asked_before(const struct value *value, const void *context)
            value_alike(value->operands[0], attack->update->call->receiver);
 }
 
+/* An update that names no amount, such as burning all, cannot fail for shares that have been moved
+ * away meanwhile. No lock of ours stops that move. */
+static bool escapes_lock(const struct value *answer, const struct step *update)
+{
+    FOR_EACH (const struct value, argument, update->call->arguments)
+        if (!type_is_address(argument->type))
+            return false;
+    return call_is(answer->step->call, "balanceOf");
+}
+
 void rule_reentrancy_cross_contract(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (call, STEP_CALL, entry) {
@@ -41,17 +51,19 @@ void rule_reentrancy_cross_contract(struct audit *audit, const struct entry *ent
 
             const struct value *answer =
                 entry_relies_on(entry, is_asked_before, &(struct attack){call, update});
-            if (!answer || window_shuts(window, answer->step))
+            const struct step *lock = answer ? window_shuts(window, answer->step) : NULL;
+            if (!answer || (lock && !escapes_lock(answer, update)))
                 continue;
+            const char *abuse = lock ? "move their balance to another account" : "call again";
 
             const struct node *site = step_site_with(call, update);
             cJSON *finding = audit_report(
                 audit, "reentrancy-cross-contract", call, site,
-                "`%s` runs an outsider's code before `%s`. An attacker can call %s again from "
-                "there, while the other contract still gives the old answer.",
-                node_text(site), step_text(update), entry->name);
+                "`%s` runs an outsider's code before `%s`. An attacker can %s from "
+"there, while the other contract still gives the old answer.",
+                node_text(site), step_text(update), abuse);
             audit_evidence(finding, answer->step, "the other contract is asked");
-            audit_evidence(finding, call, "control passes to the attacker, who calls %s again", entry->name);
+            audit_evidence(finding, call, "control passes to the attacker");
             audit_evidence(finding, update, "only now is the other contract updated");
         }
     }

@@ -1,8 +1,14 @@
 /* While an outsider has control, one part of a ratio has been updated and the other has not. A view
- * that no lock shuts then gives a false price to any protocol that the outsider makes ask. */
+ * that no lock shuts then gives a false price to any protocol that the outsider makes ask. Where
+ * another audited contract is seen to ask, any answer that is out of date will do. */
 #include "analysis/effects.h"
+#include "analysis/program.h"
 #include "analysis/reentry.h"
 #include "analysis/rule.h"
+#include "analysis/stale.h"
+#include "analysis/words.h"
+
+#include <string.h>
 
 /* The write to a value's state that comes on one side of the call, or NULL. */
 static const struct step *write_beside(const struct value *value, const struct step *call,
@@ -12,7 +18,7 @@ static const struct step *write_beside(const struct value *value, const struct s
         return NULL;
     FOR_EACH (const struct step, write, value->slot->writes)
         if ((write->index > call->index) == after &&
-            (after ? step_reaches(call, write) : step_reaches(write, call)))
+            (after ? write_is_pending(write, call) : step_reaches(write, call)))
             return write;
     return NULL;
 }
@@ -46,6 +52,84 @@ static bool is_skewed(const struct value *value, const void *call)
            value_find(value, is_ahead, call);
 }
 
+struct question {
+    const struct contract *contract;
+    const struct node *asked, *site;
+};
+
+/* An interface that no contract in sight implements may stand for ours, unless it is any token's. */
+static bool may_stand_for(const struct node *type, const struct question *question)
+{
+    if (g_ptr_array_find(question->contract->node->parameters, type, NULL))
+        return true;
+    return type->traits & IS_INTERFACE && contract_is_most_derived(question->contract->ast, type) &&
+           !word_among(question->asked->name, "balanceOf totalSupply allowance ownerOf owner");
+}
+
+static bool find_question(const struct node *node, void *context)
+{
+    struct question *question = context;
+
+    if (node->kind == NODE_MEMBER && g_str_has_prefix(node->left->type, "contract ") &&
+        g_str_equal(node->name, question->asked->name))
+        FOR_EACH (const struct node, type, question->contract->ast->contracts)
+            if (g_str_equal(type->name, node->left->type + strlen("contract ")) && may_stand_for(type, question))
+                question->site = node;
+    return !question->site;
+}
+
+/* Where another audited contract calls the view or getter, or NULL. */
+static const struct node *asker_of(const struct contract *contract, const struct node *asked)
+{
+    struct question question = {contract, asked};
+
+    FOR_EACH (const struct node, other, contract->ast->contracts)
+        if (other->source->audited && !g_ptr_array_find(contract->node->parameters, other, NULL))
+            node_walk(other, find_question, &question);
+    return question.site;
+}
+
+static void report(struct audit *audit, const struct step *call, const struct step *write,
+                   const struct node *view, const struct node *asker)
+{
+    const struct node *site = write ? step_site_with(call, write) : step_entry_site(call);
+    cJSON *finding = audit_report(
+        audit, "reentrancy-read-only", call, site,
+        "While `%s` runs an outsider's code, %s answers from state that is not fully updated, and "
+        "no lock shuts it. The attacker can make %s act on that answer.",
+        node_text(site), view->name,
+        asker ? node_within(asker, NODE_CONTRACT)->name : "any protocol that relies on it");
+
+    audit_evidence(finding, call, "control passes to the attacker");
+    audit_evidence_at(finding, asker, "who has this ask");
+    audit_evidence_at(finding, view, "the answer is false");
+    audit_evidence(finding, write, "only now is the rest updated");
+}
+
+static void check_view(struct audit *audit, const struct step *call, const struct entry *view)
+{
+    const struct value *ratio = entry_relies_on(view, is_skewed, call);
+    const struct value *old =
+        ratio ? value_find(ratio, is_behind, call) : entry_relies_on(view, is_behind, call);
+    const struct node *asker = old ? asker_of(view->contract, view->function) : NULL;
+
+    if (!ratio && !asker)
+        return;
+
+    g_autoptr(Window) window = window_new(call, ACCESS_UNKNOWN);
+    if (!window_shuts(window, old->step))
+        report(audit, call, write_beside(old, call, true), view->function, asker);
+}
+
+static void check_getter(struct audit *audit, const struct step *call, const struct step *write)
+{
+    const struct node *variable = write->place->slot->variable, *asker = NULL;
+
+    if (variable && variable->traits & IS_EXPOSED && write->index > call->index &&
+        write_is_pending(write, call) && (asker = asker_of(call->entry->contract, variable)))
+        report(audit, call, write, variable, asker);
+}
+
 void rule_reentrancy_read_only(struct audit *audit, const struct entry *entry)
 {
     if (!entry_is_callable(entry))
@@ -53,26 +137,10 @@ void rule_reentrancy_read_only(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (call, STEP_CALL, entry) {
         if (!outsider_can_reach(call) || step_runner(call) != RUNS_OUTSIDER)
             continue;
-
-        g_autoptr(Window) window = window_new(call, ACCESS_UNKNOWN);
-        FOR_EACH (const struct entry, view, entry->contract->entries) {
-            if (!entry_is_callable(view) || !(view->function->traits & IS_VIEW))
-                continue;
-
-            const struct value *ratio = entry_relies_on(view, is_skewed, call);
-            if (!ratio || window_shuts(window, ratio->step))
-                continue;
-
-            const struct step *write = write_beside(value_find(ratio, is_behind, call), call, true);
-            const struct node *site = write ? step_site_with(call, write) : step_entry_site(call);
-            cJSON *finding = audit_report(
-                audit, "reentrancy-read-only", call, site,
-                "While `%s` runs an outsider's code, %s divides updated state by state that is "
-                "not, or the reverse. Any protocol that asks it then gets a false answer.",
-                node_text(site), view->name);
-            audit_evidence(finding, call, "control passes to the attacker");
-            audit_evidence(finding, ratio->step, "%s answers from half-updated state", view->name);
-            audit_evidence(finding, write, "only now is the rest updated");
-        }
+        FOR_EACH (const struct entry, view, entry->contract->entries)
+            if (entry_is_callable(view) && view->function->traits & IS_VIEW)
+                check_view(audit, call, view);
+        FOR_EACH_STEP (write, STEP_WRITE, entry)
+            check_getter(audit, call, write);
     }
 }

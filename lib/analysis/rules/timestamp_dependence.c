@@ -27,8 +27,17 @@ static bool spans_seconds(const struct value *one, const struct value *other)
            (is_short(other->operands[0]) || is_short(other->operands[1]));
 }
 
-static bool turns_on_seconds(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+/* A limit on the age of what a trusted party has stored is a safeguard. */
+static bool is_trusted_stamp(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
+    return value->kind == VALUE_STATE && value->slot->origins & FROM_TIME &&
+           value->slot->writers > ACCESS_MEMBER && value->slot->writers < ACCESS_DEPLOYER;
+}
+
+static bool turns_on_seconds(const struct claim *claim, const void *unused)
+{
+    if (value_find(claim->check->value, is_trusted_stamp, unused))
+        return false;
     if (claim->relation >= BELOW)
         return spans_seconds(claim->left, claim->right) || spans_seconds(claim->right, claim->left);
     return claim->check->required && is_now(claim->left) && !value_is_number(claim->right, 0);

@@ -1,7 +1,9 @@
 /* An entry's gas grows with a list that outsiders can lengthen without limit, until no block can
  * hold it: a loop over the list, or its deletion, which clears every element. */
 #include "analysis/effects.h"
+#include "analysis/formula.h"
 #include "analysis/rule.h"
+#include "analysis/search.h"
 
 #include <string.h>
 
@@ -18,17 +20,38 @@ static const struct step *growth_of(const struct slot *slot)
     struct tally tally;
 
     FOR_EACH (const struct step, write, slot->writes)
-        if (outsider_can_reach(write) && write->place->slot == slot &&
+        if (outsider_can_reach(write) && !write->once && write->place->slot == slot &&
             write_tallies(write, &tally) && tally.adds && value_is_number(tally.amount, 1) &&
             !keyed_by(write->place, FROM_CALLER) && !guard_of(write, caps, slot))
             return write;
     return NULL;
 }
 
-static bool is_growing(const struct value *value, const void *unused)
+/* What the loop itself counts up is its cursor, not its bound. */
+static bool is_growing(const struct value *value, const void *loop)
+{
+    const struct step *growth = value->kind == VALUE_STATE && !value->slot->is_unknown ? growth_of(value->slot) : NULL;
+
+    return growth && !(growth->loop && growth->loop->node == ((const struct step *)loop)->node);
+}
+
+static bool is_page_end(const struct value *value, const void *unused)
 {
     (void)unused;
-    return value->kind == VALUE_STATE && !value->slot->is_unknown && growth_of(value->slot);
+    return value_is_binary(value, "+") && value->operands[1]->kind == VALUE_CONSTANT && value->operands[1]->number > 1;
+}
+
+/* It halves its range, or looks at the gas that is left. */
+static bool ends_early(const struct step *loop)
+{
+    FOR_EACH (const struct value, value, loop->entry->values)
+        if (step_in_loop(value->step, loop) &&
+            (value_is(value, "gasleft") || value_is(value, "msg.gas") ||
+             ((value_is_binary(value, "/") || value_is_binary(value, ">>")) &&
+              value_is_number(value->operands[1], value_is(value, "/") ? 2 : 1) &&
+              value_contains(value, loop->value->operands[0]))))
+            return true;
+    return false;
 }
 
 /* The size that a loop runs up to, unless the caller or a constant can cut it short. */
@@ -37,9 +60,12 @@ static const struct value *growing_bound(const struct step *loop)
     const struct value *condition = loop->value;
 
     if (!condition || condition->count != 2 || value_is(condition, "&&") ||
-        condition->origins & (FROM_ARGUMENT | FROM_BALANCE))
+        condition->origins & (FROM_ARGUMENT | FROM_BALANCE) ||
+        value_may_be(condition->operands[1], is_page_end, NULL))
         return NULL;
-    return value_find(condition, is_growing, NULL);
+
+    const struct value *bound = value_find(condition, is_growing, loop);
+    return bound && !ends_early(loop) ? bound : NULL;
 }
 
 static const struct step *costly_step_in(const struct step *loop)
@@ -106,7 +132,7 @@ void rule_unbounded_work(struct audit *audit, const struct entry *entry)
         const struct value *bound = growing_bound(loop);
 
         if (bound)
-            report(audit, costly_step_in(loop) ? "unbounded-loop" : "unbounded-search", loop,
+            report(audit, costly_step_in(loop) || payout_after(loop) ? "unbounded-loop" : "unbounded-search", loop,
                    bound->slot, "loops up to");
     }
     FOR_EACH_STEP (write, STEP_WRITE, entry) {

@@ -172,6 +172,29 @@ static const struct value *call_declared(struct tracer *tracer, const struct nod
         evaluate_arguments(tracer, node, function->parameters, has_operand ? callee->left : NULL));
 }
 
+/* A pointer that is one function on one path and another on the other runs either. */
+static const struct value *call_choice(struct tracer *tracer, const struct node *node,
+                                       const struct value *pointer, GPtrArray *arguments)
+{
+    if (pointer->kind != VALUE_MERGE)
+        return call_internal(tracer, node, dispatch(tracer, pointer->node), arguments);
+
+    struct path other = branch(tracer, node, operation(tracer, node, "memory", 0, NULL));
+    const struct value *first = call_choice(tracer, node, pointer->operands[0], arguments);
+    swap_path(tracer, &other);
+    const struct value *second = call_choice(tracer, node, pointer->operands[1], arguments);
+    return either(tracer, node, second, &other, first);
+}
+
+static bool is_known_function(const struct value *pointer, unsigned choices)
+{
+    if (pointer->kind == VALUE_MERGE)
+        return choices && pointer->step && pointer->step->kind == STEP_JOIN &&
+               is_known_function(pointer->operands[0], choices - 1) &&
+               is_known_function(pointer->operands[1], choices - 1);
+    return value_is(pointer, "function") && pointer->node->declaration;
+}
+
 static const struct value *call_pointer(struct tracer *tracer, const struct node *node,
                                         const struct node *callee, struct call *call)
 {
@@ -183,8 +206,8 @@ static const struct value *call_pointer(struct tracer *tracer, const struct node
     }
 
     GPtrArray *arguments = evaluate_arguments(tracer, node, NULL, NULL);
-    if (value_is(pointer, "function") && pointer->node->declaration)
-        return call_internal(tracer, node, dispatch(tracer, pointer->node), arguments);
+    if (is_known_function(pointer, CHOICE_LIMIT))
+        return call_choice(tracer, node, pointer, arguments);
     if (!type_says(callee, "pure") && !type_says(callee, "view"))
         add_unknown(tracer, node);
     return unknown(tracer, node);

@@ -112,17 +112,6 @@ static const struct value *element(struct tracer *tracer, const struct node *nod
                        node->right->kind == NODE_EMPTY ? tracer->zero : copy(tracer, node->right));
 }
 
-/* Joins two paths, each with a value. The stack of locals carries them, so they merge alike. */
-static const struct value *either(struct tracer *tracer, const struct node *node,
-                                  const struct value *here, struct path *other,
-                                  const struct value *there)
-{
-    g_ptr_array_add(tracer->path.locals, (void *)here);
-    g_ptr_array_add(other->locals, (void *)there);
-    rejoin(tracer, node, other);
-    return g_ptr_array_steal_index(tracer->path.locals, tracer->path.locals->len - 1);
-}
-
 static const struct value *conditional(struct tracer *tracer, const struct node *node)
 {
     const struct value *(*side)(struct tracer *, const struct node *) =

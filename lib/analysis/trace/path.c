@@ -1,10 +1,22 @@
 /* Steps, and the forks and joins between them. */
 #include "analysis/trace/tracer.h"
+#include "analysis/value.h"
 
 #include <math.h>
 
+static const struct step *common_dominator(const struct step *one, const struct step *other)
+{
+    while (one != other)
+        if (one->index > other->index)
+            one = one->dominator;
+        else
+            other = other->dominator;
+    return one;
+}
+
 static void link_steps(struct step *from, struct step *to)
 {
+    to->dominator = to->dominator ? common_dominator(to->dominator, from) : from;
     from->after[from->after[0] != NULL] = to;
     to->before[to->before[0] != NULL] = from;
 }
@@ -37,13 +49,42 @@ void add_unknown(struct tracer *tracer, const struct node *node)
     add_step(tracer, STEP_UNKNOWN, node, NULL);
 }
 
+/* The same argument, constant or caller: no step in between can have changed it. */
+static bool stays_same(const struct value *one, const struct value *other)
+{
+    if (one->kind == VALUE_CONSTANT || value_is(one, "msg.sender"))
+        return one->form == other->form;
+    return one == other && one->kind == VALUE_ARGUMENT;
+}
+
+static bool is_equality(const struct value *value)
+{
+    return value_is(value, "==") || value_is(value, "!=");
+}
+
+/* Whether a check on the way here has found the opposite, as when a token's _mint refuses address
+ * zero and the function that it shares with _burn asks again. */
+static bool is_ruled_out(const struct step *last, const struct value *condition, bool truth)
+{
+    for (const struct step *step = last; step && is_equality(condition); step = step->dominator)
+        if (step->kind == STEP_CHECK && is_equality(step->value) &&
+            stays_same(condition->operands[0], step->value->operands[0]) &&
+            stays_same(condition->operands[1], step->value->operands[1]))
+            return (step->truth == value_is(step->value, "==")) !=
+                   (truth == value_is(condition, "=="));
+    return false;
+}
+
 void assume(struct tracer *tracer, const struct node *node, const struct value *condition,
             bool truth)
 {
-    if (condition->kind != VALUE_CONSTANT || isnan(condition->number))
-        add_step(tracer, STEP_CHECK, node, condition)->truth = truth;
-    else if ((condition->number != 0) != truth)
+    bool is_constant = condition->kind == VALUE_CONSTANT && !isnan(condition->number);
+
+    if (is_constant ? (condition->number != 0) != truth
+                    : is_ruled_out(tracer->path.last, condition, truth))
         tracer->path.last = NULL;
+    else if (!is_constant)
+        add_step(tracer, STEP_CHECK, node, condition)->truth = truth;
 }
 
 void swap_path(struct tracer *tracer, struct path *other)
@@ -95,6 +136,17 @@ void rejoin(struct tracer *tracer, const struct node *node, struct path *other)
     }
     other->last = NULL;
     g_clear_pointer(&other->locals, g_ptr_array_unref);
+}
+
+/* Joins two paths, each with a value. The stack of locals carries them, so they merge alike. */
+const struct value *either(struct tracer *tracer, const struct node *node,
+                                  const struct value *here, struct path *other,
+                                  const struct value *there)
+{
+    g_ptr_array_add(tracer->path.locals, (void *)here);
+    g_ptr_array_add(other->locals, (void *)there);
+    rejoin(tracer, node, other);
+    return g_ptr_array_steal_index(tracer->path.locals, tracer->path.locals->len - 1);
 }
 
 /* For return, break and their like: hands the current path over, so that nothing follows here. */

@@ -1,4 +1,4 @@
-/* What can be known only once a whole graph stands: which steps matter, dominators, reachability,
+/* What can be known only once a whole graph stands: which steps matter, reachability,
  * which reads give the same value, and what flows through storage from one call to the next. */
 #include "analysis/effects.h"
 #include "analysis/flow.h"
@@ -75,22 +75,9 @@ static void forget_dropped(struct entry *entry)
     }
 }
 
-static const struct step *common_dominator(const struct step *one, const struct step *other)
-{
-    while (one != other)
-        if (one->index > other->index)
-            one = one->dominator;
-        else
-            other = other->dominator;
-    return one;
-}
-
-static void find_dominators(struct entry *entry)
+static void find_requirements(struct entry *entry)
 {
     FOR_EACH (struct step, step, entry->steps) {
-        step->dominator = step->kind == STEP_JOIN
-                              ? common_dominator(step->before[0], step->before[1])
-                              : step->before[0];
         step->required = step->kind == STEP_CHECK && !step->before[0]->after[1];
         entry->is_opaque |= step->kind == STEP_UNKNOWN;
     }
@@ -199,7 +186,7 @@ void settle_entry(struct entry *entry)
 {
     drop_reverting(entry);
     forget_dropped(entry);
-    find_dominators(entry);
+    find_requirements(entry);
     find_reach(entry);
     find_identities(entry);
     settle_uses(entry);

@@ -4,15 +4,17 @@
 
 #include <string.h>
 
-/* How many merges deep a pointer is followed, and how many keys a place may have. */
-enum { CHOICE_LIMIT = 4, KEY_LIMIT = 16 };
+/* How many keys a place may have. */
+enum { KEY_LIMIT = 16 };
 
 static struct slot *slot_named(struct tracer *tracer, const struct slot *parent, const char *name,
                                const struct node *variable, const char *type)
 {
     FOR_EACH (struct slot, slot, tracer->contract->slots)
-        if (slot->parent == parent && slot->variable == variable && g_str_equal(slot->key, name))
+        if (slot->parent == parent && slot->variable == variable && g_str_equal(slot->key, name)) {
+            slot->type = *slot->type ? slot->type : type; /* assembly gives none */
             return slot;
+        }
 
     struct slot *slot = pool_alloc(tracer->pool, sizeof *slot);
     slot->key = name;
@@ -66,6 +68,23 @@ static bool varies(const struct value *value, const void *unused)
            (value->kind != VALUE_OPERATION || value_is(value, "memory"));
 }
 
+/* An element of a mapping lies at the hash of its key and the mapping's own position. */
+static const struct value *element_at(struct tracer *tracer, const struct node *node,
+                                      const struct value *position)
+{
+    const struct value *words = value_is(position, "keccak256") && position->count == 1 ? position->operands[0] : NULL;
+
+    if (!value_is(words, "memory") || words->count < 2)
+        return NULL;
+
+    const struct value *const *last = words->operands + words->count - 2;
+    bool key_is_first = last[1]->kind == VALUE_PLACE;
+    const struct value *mapping = last[key_is_first];
+    return mapping->kind == VALUE_PLACE && g_str_has_prefix(mapping->slot->type, "mapping")
+               ? select_part(tracer, node, mapping, NULL, last[!key_is_first])
+               : NULL;
+}
+
 /* A position that assembly gives. A fixed hash, as in ERC-1967 or ERC-7201, is a variable of its
  * own, but a small number may be any declared one. `space` sets transient storage apart. */
 const struct value *place_at(struct tracer *tracer, const struct node *node,
@@ -73,6 +92,10 @@ const struct value *place_at(struct tracer *tracer, const struct node *node,
 {
     if (is_place(position))
         return position;
+
+    const struct value *element = *space ? NULL : element_at(tracer, node, position);
+    if (element)
+        return element;
 
     bool is_small = value_plain(position)->kind == VALUE_CONSTANT &&
                     value_plain(position)->number < 0x1p32L && !*space;
@@ -148,8 +171,15 @@ static const struct node *field_at(const struct node *structure, unsigned positi
     return NULL;
 }
 
+/* A merge at a loop's head is not complete yet. */
+static bool is_plain_choice(const struct value *value, unsigned depth)
+{
+    return value->kind == VALUE_MERGE && depth < CHOICE_LIMIT && value->step &&
+           value->step->kind == STEP_JOIN;
+}
+
 static const struct value *member_in_memory(struct tracer *tracer, const struct node *node,
-                                            const struct value *whole, const char *member)
+                                            const struct value *whole, const char *member, unsigned depth)
 {
     const struct value *found = NULL;
 
@@ -163,6 +193,11 @@ static const struct value *member_in_memory(struct tracer *tracer, const struct 
             found = whole->operands[i];
     if (!found && whole->kind == VALUE_STATE)
         return narrow(tracer, node, whole, member, NULL);
+    if (!found && is_plain_choice(whole, depth)) {
+        const struct value *one = member_in_memory(tracer, node, whole->operands[0], member, depth + 1);
+        const struct value *other = member_in_memory(tracer, node, whole->operands[1], member, depth + 1);
+        return one == other ? one : choose_alike(tracer, node, whole, one, other);
+    }
     /* Memory may have changed through an alias, so no branch must be cut on its contents. */
     if (found && found->kind != VALUE_CONSTANT)
         return found;
@@ -186,7 +221,7 @@ const struct value *select_part(struct tracer *tracer, const struct node *node,
     if (whole->kind == VALUE_PLACE || (whole->kind == VALUE_STATE && key))
         return narrow(tracer, node, whole, member, key);
     return key ? operation(tracer, node, "[]", OPERANDS(whole, key))
-               : member_in_memory(tracer, node, whole, member);
+               : member_in_memory(tracer, node, whole, member, 0);
 }
 
 const struct value *load(struct tracer *tracer, const struct node *node, const struct value *place)

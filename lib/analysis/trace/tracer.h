@@ -9,6 +9,9 @@
  * functions are; past the third, the rest of the entry is one unknown step. */
 enum { STEPS_FOR_PURE = 3000, STEPS_FOR_INLINING = 8000, STEPS_IN_ALL = 12000, DEPTH_LIMIT = 24 };
 
+/* How many merges deep a pointer to storage or to a function is followed. */
+enum { CHOICE_LIMIT = 4 };
+
 /* Where control stands. `last` is NULL once no path leads there. */
 struct path {
     struct step *last;
@@ -48,6 +51,8 @@ void assume(struct tracer *tracer, const struct node *node, const struct value *
 struct path branch(struct tracer *tracer, const struct node *node, const struct value *condition);
 void swap_path(struct tracer *tracer, struct path *other);
 void rejoin(struct tracer *tracer, const struct node *node, struct path *other);
+const struct value *either(struct tracer *tracer, const struct node *node, const struct value *here,
+                           struct path *other, const struct value *there);
 void leave_for(struct tracer *tracer, const struct node *node, struct path *destination);
 
 /* symbol.c */

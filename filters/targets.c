@@ -5,6 +5,7 @@
 #include "sys/options.h"
 
 static struct choices choices;
+static gboolean only_checks;
 
 static const GOptionEntry OPTIONS[] = {
     {"include", 0, 0, OPTION_TEXT_LIST, &choices.patterns.include,
@@ -14,6 +15,7 @@ static const GOptionEntry OPTIONS[] = {
     {"remap", 0, 0, OPTION_TEXT_LIST, &choices.remappings,
      "Look for imports that begin with PREFIX in FOLDER", "PREFIX=FOLDER"},
     {"solc", 0, 0, OPTION_TEXT, &choices.solc, "Compile with this version or program", "SOLC"},
+    {"check", 0, 0, G_OPTION_ARG_NONE, &only_checks, "Check the options, and do nothing else"},
     {0},
 };
 
@@ -38,10 +40,12 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 {
     char **paths = options_parse(argv, "PATH...", "Find what to audit, and its imports.", OPTIONS);
     g_autoptr(GError) error = NULL;
-    if (!*paths)
-        die(EXIT_UNUSABLE, "name a Solidity file or a folder");
     if (!choices_check(&choices, &error))
         die(EXIT_UNUSABLE, "%s", error->message);
+    if (only_checks)
+        return EXIT_COMPLETE;
+    if (!*paths)
+        die(EXIT_UNUSABLE, "name a Solidity file or a folder");
 
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     bool all_usable = true;

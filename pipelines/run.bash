@@ -20,6 +20,7 @@ put_commands_on_path() {
 # A wrong option should be refused now, not after the audit.
 check_options() {
     [ -z "${AUDITAI_TYPES-}" ] || "$commands/llm-ta" </dev/null || exit
+    [ ${#scope[@]} -eq 0 ] || "$commands/targets" --check "${scope[@]}" || exit
     hash report
     [[ ${#presentation[@]} -eq 0 || ${BASH_CMDS[report]} != "$commands/report" ]] ||
         report --check "${presentation[@]}" </dev/null || exit

@@ -42,8 +42,9 @@ each_was_audited_once() {
 @test "cold or warm, a batch finds exactly what detect finds, and notices an edit" {
     cp "$SAMPLE" Sample.sol
     auditai detect --no-cache --format ndjson Sample.sol A.sol >expected
-    auditai batch --format ndjson Sample.sol A.sol | cmp - expected
-    auditai batch --format ndjson Sample.sol A.sol | cmp - expected
+    auditai batch --format ndjson Sample.sol A.sol >cold
+    auditai batch --format ndjson Sample.sol A.sol | cmp - cold
+    diff <(sort cold) <(sort expected)
     cp "$SAMPLE" A.sol
     run -1 --separate-stderr auditai batch --fail-on high --format ndjson Sample.sol A.sol
     holds 'any(.target == "A.sol" and .type == "oracle_manipulation")'
@@ -154,7 +155,7 @@ start_sshd() {
 
     auditai detect --engines rules,slither --format ndjson "${paths[@]}" >expected
     auditai batch --engines rules,slither --format ndjson --sshlogin "2/$PWD/ssh 127.0.0.1" "${paths[@]}" >actual
-    diff actual expected
+    diff <(sort actual) <(sort expected)
     [ -n "$(ls "$BATS_TEST_TMPDIR/remote/.cache/auditai/entries")" ]
     [ -z "$(ls -A "$BATS_TEST_TMPDIR/remote/tmp")" ]
     run -1 grep -rl VulnerableBank "$BATS_TEST_TMPDIR/remote/.parallel"

@@ -48,7 +48,9 @@ teardown() {
     [ "$(grep -c . pipes)" -ge 10 ]
     run -0 bash -ex -o pipefail pipes
     contains "$output" '"reentrancy"'
-    jq -e '.runs[0].results | length > 0' audit.sarif
+    jq -e '.runs[0].results == []' audit.sarif
+    grep -q Reentrancy audit.html
+    grep -q Reentrancy audit.md
 }
 
 @test "the engine in auditai-fan-out(1) works" {

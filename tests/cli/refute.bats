@@ -8,7 +8,7 @@ load records
 
 # judges FILE
 judges() {
-    cp "$FIXTURES"/refute/{Support.sol,"$1"} .
+    cp "$FIXTURES"/refute/{Shared.sol,"$1"} .
     jq -cnR --rawfile taxonomy "$ROOT/lib/data/taxonomy.tsv" -f "$FIXTURES/refute/charges.jq" \
         "$1" >charges
     run -0 --separate-stderr refute <charges

@@ -25,6 +25,19 @@ const struct value *value_formula(const struct value *value)
     return inner == value ? value : value_formula(inner);
 }
 
+bool value_chooses(const struct value *value, const struct value *options[2])
+{
+    const struct value *pair = value;
+
+    if (value_is_binary(value, "^") && value_is_binary(value->operands[1], "*"))
+        pair = value->operands[1]->operands[0];
+    if (pair->count != 2 || (pair == value ? pair->kind != VALUE_MERGE : !value_is(pair, "^")))
+        return false;
+    options[0] = pair->operands[0];
+    options[1] = pair->operands[1];
+    return true;
+}
+
 bool value_is_quotient(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value_is_binary(value_formula(value), "/");

@@ -11,6 +11,9 @@ const struct value *value_unless_zero(const struct value *value);
 /* The operation that gives the value, seen through casts and value_unless_zero. */
 const struct value *value_formula(const struct value *value);
 
+/* Whether the value is one of two, by a branch or by `b ^ ((a ^ b) * condition)`. */
+bool value_chooses(const struct value *value, const struct value *options[2]);
+
 /* A value_test. */
 bool value_is_quotient(const struct value *value, const void *unused);
 

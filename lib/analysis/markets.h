@@ -10,7 +10,8 @@
     "quoteExactInput quoteExactInputSingle quoteExactOutput quoteExactOutputSingle get_dy get_dx " \
     "get_dy_underlying calc_withdraw_one_coin calc_token_amount last_prices last_price get_p "     \
     "getSpotPrice getSpotPriceSansFee calcOutGivenIn querySwap queryBatchSwap calculateSwap "      \
-    "getEthToTokenInputPrice getTokenToEthInputPrice getExpectedRate getActiveId"
+    "getEthToTokenInputPrice getTokenToEthInputPrice getExpectedRate getActiveId "                 \
+    "quoteAddLiquidity quoteRemoveLiquidity"
 
 /* Calls whose reply is what a pool holds now. Curve's balances(i) is one too. */
 #define POOL_HOLDINGS "getReserves getPoolTokens get_balances"

@@ -1,7 +1,7 @@
 /* The standard interfaces of exchanges. */
 #include "analysis/trades.h"
 
-#include "analysis/calls.h"
+#include "analysis/effects.h"
 #include "analysis/value.h"
 #include "analysis/words.h"
 
@@ -71,6 +71,7 @@ static const struct {
     {"swapExactTokenFor", "..L..."},
     /* The convention of the rest: the least to receive follows the amount. */
     {"swap", "AL"},
+    {"swap", "AL.D"},
     {"swap", ".AL"},
     {"swap", ".AL."},
     {"swap", "..AL"},
@@ -203,4 +204,21 @@ bool step_trades(const struct step *step, struct trade *trade)
             fits(TRADES[i].parameters, given, count, trade))
             return true;
     return false;
+}
+
+bool step_settles(const struct step *step, struct payment *payment)
+{
+    struct tally tally;
+
+    *payment = (struct payment){ASSET_TOKEN};
+    if (call_is(step->call, "mint") && step->call->arguments->len == 2) {
+        payment->to = call_argument(step->call, 0);
+        payment->amount = call_argument(step->call, 1);
+    } else if (step->kind == STEP_WRITE && step->place->count == 1 &&
+               type_is_address(step->place->operands[0]->type) && write_tallies(step, &tally) &&
+               tally.adds) {
+        payment->to = step->place->operands[0];
+        payment->amount = tally.amount;
+    }
+    return payment->amount || step_pays(step, payment);
 }

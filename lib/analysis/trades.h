@@ -2,7 +2,7 @@
  * their maker sets. */
 #pragma once
 
-#include "analysis/model.h"
+#include "analysis/calls.h"
 
 /* Each value may be NULL. */
 struct trade {
@@ -14,3 +14,6 @@ struct trade {
 };
 
 bool step_trades(const struct step *step, struct trade *trade);
+
+/* As step_pays, but also where tokens are minted, or credited to an account of this contract's. */
+bool step_settles(const struct step *step, struct payment *payment);

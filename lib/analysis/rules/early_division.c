@@ -38,7 +38,8 @@ static bool gives_remainder(const struct value *quotient)
     FOR_EACH_STEP (step, STEP_ARITHMETIC, quotient->step->entry)
         if (step_computes(step, "-") &&
             value_same(step->value->operands[0], quotient->operands[0]) &&
-            value_contains(step->value->operands[1], quotient))
+            value_contains(step->value->operands[1], quotient) &&
+            value_is(value_formula(step->value->operands[1]), "*"))
             return true;
     return false;
 }
@@ -54,7 +55,7 @@ static bool can_lose_all(const struct value *quotient)
 {
     const struct value *dividend = value_formula(quotient->operands[0]);
     const struct value *divisor = value_plain(quotient->operands[1]);
-    bool is_rate = (divisor->influences & FROM_TIME || type_bits(divisor->type) <= TIME_BITS) &&
+    bool is_rate = (divisor->origins & FROM_TIME || type_bits(divisor->type) <= TIME_BITS) &&
                    type_bits(dividend->type) > TIME_BITS && !(dividend->origins & FROM_TIME);
 
     return divisor->kind != VALUE_CONSTANT && !is_rate && !value_find(dividend, is_product, NULL);

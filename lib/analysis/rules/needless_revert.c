@@ -30,7 +30,12 @@ static bool is_widened(const struct value *result)
 
 static void check_product(struct audit *audit, const struct step *step)
 {
-    if (type_bits(step->value->type) > 128 || !is_widened(step->value) || !likely_to_wrap(step))
+    const struct value *product = step->value;
+    bool is_tight = type_bits(product->type) <= 64 && product->operands[0]->origins &&
+                    product->operands[1]->origins;
+
+    if (type_bits(product->type) > 128 || !is_widened(product) ||
+        !(likely_to_wrap(step) || (is_tight && likely_range(product, step).high > 0x1p32L)))
         return;
 
     cJSON *finding = audit_report(audit, "needless-revert", step, NULL,
@@ -65,9 +70,13 @@ static void check_signed_difference(struct audit *audit, const struct step *cast
     audit_evidence(finding, difference->step, "a negative difference reverts");
 }
 
+/* A pool's running total, or the clock taken modulo a power of two. */
 static bool is_counter(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_replies_to(value, WRAPPING_COUNTERS);
+    value = value_plain(value);
+    return value_replies_to(value, WRAPPING_COUNTERS) ||
+           (value_is_binary(value, "%") && value->operands[0]->origins == FROM_TIME &&
+            value_is_number(value->operands[1], 0x1p32L));
 }
 
 /* The growth beyond a tick is its own record, or the whole less that record. The record is relative

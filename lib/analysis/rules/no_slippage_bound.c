@@ -38,14 +38,29 @@ static bool is_quoted_now(const struct value *limit)
     return limit && limit->origins & FROM_RESERVES && !(limit->origins & FROM_ORACLE);
 }
 
-static const struct value *quote_in(const struct trade *trade)
+/* Whatever its name, it is asked of the pool about the very amount that is then traded. */
+static bool is_own_quote(const struct value *value, const void *context)
+{
+    const struct call *trade = context;
+
+    if (value->kind != VALUE_REPLY || !value_alike(value->step->call->receiver, trade->receiver) ||
+        !value->step->call->is_view)
+        return false;
+    FOR_EACH (const struct value, asked, value->step->call->arguments)
+        if (asked->origins && type_bits(asked->type) == 256 &&
+            g_ptr_array_find(trade->arguments, asked, NULL))
+            return true;
+    return false;
+}
+
+static const struct value *quote_in(const struct step *step, const struct trade *trade)
 {
     const struct value *limits[] = {trade->least[0], trade->least[1], trade->most, trade->price};
 
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
         if (is_quoted_now(limits[i]))
             return value_source(limits[i], FROM_RESERVES);
-    return NULL;
+    return value_find(trade->least[0], is_own_quote, step->call);
 }
 
 static bool is_no_constant(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -82,7 +97,7 @@ static bool is_stated(const struct value *limit, const struct step *trade)
 static bool bounds_proceeds(const struct claim *claim, const void *trade)
 {
     return claim->relation >= BELOW && claim->check->required &&
-           ((is_stated(claim->left, trade) && value_find(claim->right, is_proceeds, trade)) ||
+           ((is_stated(claim->left, trade) && value_trace(claim->right, is_proceeds, trade)) ||
             (is_stated(claim->right, trade) && value_find(claim->left, is_proceeds, trade)));
 }
 
@@ -123,7 +138,7 @@ static const char *flaw_of(const struct step *step, const struct trade *trade)
 {
     if (trade->is_raw && (step->access == ACCESS_UNKNOWN || entry_calling(step->entry, AVERAGES)))
         return NULL;
-    if (quote_in(trade))
+    if (quote_in(step, trade))
         return "takes its limit from the pool's own present quote";
     if (accepts_any_price(trade))
         return "accepts any price";
@@ -141,7 +156,7 @@ void rule_no_slippage_bound(struct audit *audit, const struct entry *entry)
         if (!flaw || entry_comparing(entry, bounds_proceeds, step))
             continue;
 
-        const struct value *quote = quote_in(&trade);
+        const struct value *quote = quote_in(step, &trade);
         cJSON *finding = audit_report(
             audit, "no-slippage-bound", step, NULL,
             "The call of %s %s, so an attacker can move the pool's price just before it, move it "

@@ -17,10 +17,15 @@ static bool is_length(const struct value *value, const void *unused G_GNUC_UNUSE
     return value_is(value, ".length");
 }
 
-/* What assembly loads, or a choice made with bits, may be bounded in ways that we cannot see. */
-static bool is_obscure(const struct value *value, const void *unused G_GNUC_UNUSED)
+static bool is_loaded(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is(value, "memory") || value_is(value, "^");
+    return value_is(value, "memory");
+}
+
+/* What assembly loads, or a minimum taken with bits, may be bounded in ways that we cannot see. */
+static bool is_obscure(const struct value *operation)
+{
+    return value_is(operation->operands[1], "^") || value_find(operation, is_loaded, NULL);
 }
 
 /* A list's length less one is an index, and a wrong one reverts. */
@@ -36,16 +41,31 @@ static bool is_stated_plus_fee(const struct value *value)
            (is_stated(value->operands[0]) || is_stated(value->operands[1]));
 }
 
+static bool reads_slot(const struct claim *claim, const void *slot)
+{
+    return value_reading(claim->check->value, slot) != NULL;
+}
+
+/* An account is charged a price for what the caller asks, and nothing looks at what it holds. */
+static bool debits_blindly(const struct step *step)
+{
+    const struct value *account = step->value->operands[0], *price = step->value->operands[1];
+
+    return account->kind == VALUE_STATE && account->count == 1 &&
+           value_is_caller(account->operands[0]) && price->origins & FROM_ARGUMENT &&
+           !value_reading(price, account->slot) &&
+           !entry_comparing(step->entry, reads_slot, account->slot);
+}
+
 /* Amounts computed from state are usually in order by an invariant that we cannot see, so a
  * subtraction needs an operand that the caller states outright. */
 static bool outsider_drives(const struct step *step)
 {
-    if ((step->loop && value_is_number(step->value->operands[1], 1)) ||
-        value_find(step->value, is_obscure, NULL))
+    if ((step->loop && value_is_number(step->value->operands[1], 1)) || is_obscure(step->value))
         return false;
     if (step_computes(step, "-"))
         return is_stated(step->value->operands[0]) || is_stated(step->value->operands[1]) ||
-               is_stated_plus_fee(value_formula(step->value->operands[1]));
+               is_stated_plus_fee(value_formula(step->value->operands[1])) || debits_blindly(step);
     return (step_computes(step, "+") || step_computes(step, "*")) &&
            (step->value->origins & FROM_ARGUMENT ||
             value_find(step->value, is_set_by_outsider, NULL));

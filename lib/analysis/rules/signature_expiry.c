@@ -11,7 +11,9 @@ static bool tests_unsigned_deadline(const struct claim *claim, const void *diges
 
     return claim->relation >= BELOW && claim->check->required &&
            value_is(value_plain(claim->left), "block.timestamp") &&
-           deadline->kind == VALUE_ARGUMENT && !digest_covers(digest, deadline);
+           deadline->origins == FROM_ARGUMENT &&
+           (deadline->kind == VALUE_ARGUMENT || deadline->name[0] == '.') &&
+           !digest_covers(digest, deadline);
 }
 
 /* The type of an EIP-712 message spells out what the signer was shown. */

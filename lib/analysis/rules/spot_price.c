@@ -1,5 +1,5 @@
 /* A price taken from what a pool holds at this instant, which a flash loan can set at will. */
-#include "analysis/calls.h"
+#include "analysis/effects.h"
 #include "analysis/formula.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
@@ -51,11 +51,19 @@ static bool is_spot_only(const struct value *value)
     return value->origins & (FROM_RESERVES | FROM_BALANCE) && !(value->origins & FROM_ORACLE);
 }
 
-/* Whether the pool's price and a feed's are compared or subtracted. */
+static bool is_average(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_replies_to(value, AVERAGES);
+}
+
+/* Whether the pool's price is compared with a feed's, subtracted, or divided by its average. */
 static bool holds_against_oracle(const struct entry *entry)
 {
     FOR_EACH (const struct value, value, entry->values) {
-        if (value->kind != VALUE_OPERATION || value->count != 2 || !strchr("<>-", value->name[0]))
+        if (value->kind != VALUE_OPERATION || value->count != 2 ||
+            !(strchr("<>-", value->name[0]) ||
+              (value_is(value, "/") && value->origins & FROM_ORACLE &&
+               value_find(value, is_average, NULL))))
             continue;
         for (unsigned i = 0; i < 2; i++)
             if (is_spot_only(value->operands[i]) && value->operands[1 - i]->origins & FROM_ORACLE &&
@@ -144,6 +152,8 @@ static void check_ratio(struct audit *audit, const struct step *step)
     const struct value *reserve = value_find(step->value, is_reserve, NULL);
     const struct value *balance = value_find(dividend, is_pool_balance, divisor);
 
+    if (value_contains(dividend, divisor))
+        return; /* as in SafeMath's test of a product */
     if (reserve && divisor->origins & FROM_REPLY && value_find(dividend, is_reserve, NULL) &&
         !uses_invariant(step->entry))
         report(audit, reserve->step, step->value);
@@ -164,15 +174,16 @@ static void check_valuation(struct audit *audit, const struct step *step)
 
 static bool steps_by(const struct step *write, const char *symbol)
 {
-    return outsider_can_reach(write) && value_is_binary(value_formula(write->value), symbol) &&
+    return outsider_can_reach(write) && !keyed_by(write->place, FROM_CALLER) &&
+           value_is_binary(value_formula(write->value), symbol) &&
            write->value->origins & (FROM_ARGUMENT | FROM_PAYMENT);
 }
 
 /* Two variables that one open call moves in opposite directions are a pool's reserves. */
 static bool are_own_reserves(const struct value *one, const struct value *other)
 {
-    if (one->kind != VALUE_STATE || other->kind != VALUE_STATE || one->count || other->count ||
-        one->slot == other->slot)
+    if (one->kind != VALUE_STATE || other->kind != VALUE_STATE || one->count != other->count ||
+        keyed_by(one, FROM_CALLER) || keyed_by(other, FROM_CALLER) || one->slot == other->slot)
         return false;
     FOR_EACH (const struct step, write, one->slot->writes)
         FOR_EACH (const struct step, counter, other->slot->writes)

@@ -56,14 +56,19 @@ struct dating {
     const struct value *comparison;
 };
 
+static bool is_side_of(const struct value *comparison, const struct value *side)
+{
+    return comparison->operands[0] == side || comparison->operands[1] == side;
+}
+
 /* The call goes on only if the price is old enough: the test is the wrong way round. */
 static bool demands_age(const struct claim *claim, const void *context)
 {
     const struct dating *dating = context;
 
     return claim->check->required && claim->relation >= BELOW &&
-           value_contains(dating->comparison, claim->left) &&
-           value_contains(dating->comparison, claim->right) &&
+           is_side_of(dating->comparison, claim->left) &&
+           is_side_of(dating->comparison, claim->right) &&
            slope(claim->left, dating->call) > slope(claim->right, dating->call);
 }
 

@@ -1,10 +1,10 @@
 /* A market of the contract's own whose price moves with each trade, and whose trader cannot state
  * the worst result that they accept. */
-#include "analysis/effects.h"
 #include "analysis/formula.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
+#include "analysis/trades.h"
 
 #define OFFER (FROM_ARGUMENT | FROM_PAYMENT)
 
@@ -76,8 +76,10 @@ static bool is_other_share(const struct value *value, const void *context)
 
 static bool is_lesser_share(const struct value *value, const void *share)
 {
-    for (unsigned i = 0; value->kind == VALUE_MERGE && value->count == 2 && i < 2; i++)
-        if (value->operands[i] == share && is_other_share(value->operands[1 - i], share))
+    const struct value *options[2];
+
+    for (unsigned i = 0; value_chooses(value, options) && i < 2; i++)
+        if (options[i] == share && is_other_share(options[1 - i], share))
             return true;
     return false;
 }
@@ -98,32 +100,16 @@ static bool limits(const struct claim *claim, const void *result)
            !((on_left ? claim->right : claim->left)->origins & FROM_STATE);
 }
 
-/* What the step pays, mints, or credits to the sender. */
-static const struct value *amount_settled(const struct step *step, bool *is_payment)
-{
-    struct payment payment;
-    struct tally tally;
-
-    *is_payment = step_pays(step, &payment);
-    if (*is_payment)
-        return payment.amount;
-    if (call_is(step->call, "mint"))
-        return call_argument(step->call, 1);
-    if (step->kind == STEP_WRITE && write_tallies(step, &tally) && tally.adds &&
-        keyed_by(step->place, FROM_SENDER) && entry_is_paid(step->entry))
-        return tally.amount;
-    return NULL;
-}
-
 static const struct step *settlement_at_moving_price(const struct step *step)
 {
+    struct payment payment;
+
     FOR_EACH (const struct step, later, step->entry->steps) {
-        bool is_payment;
-        const struct value *amount = amount_settled(later, &is_payment);
-        if (!value_contains(amount, step->value))
+        if (!step_settles(later, &payment) || !value_contains(payment.amount, step->value))
             continue;
-        if (step_computes(step, "/") ? follows_curve(step) || follows_ratio(step, amount)
-                                     : is_payment && follows_supply(step, amount))
+        if (step_computes(step, "/")
+                ? follows_curve(step) || follows_ratio(step, payment.amount)
+                : step_pays(later, &payment) && follows_supply(step, payment.amount))
             return later;
     }
     return NULL;
@@ -132,7 +118,7 @@ static const struct step *settlement_at_moving_price(const struct step *step)
 void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
-        if (!step_computes(step, "/") && !step_computes(step, "*"))
+        if (!step_computes(step, "/") && !step_computes(step, "*") && !step_computes(step, "**"))
             continue;
         if (!outsider_can_reach(step) || !(step->value->origins & OFFER))
             continue;

@@ -39,13 +39,33 @@ static bool tests_result(const struct claim *claim, const void *context)
            value_same(claim->right, cast);
 }
 
-/* A difference, or an account that outsiders move both ways. */
+/* Code that asks for the sign handles both, unless it casts in the branch for the wrong one. */
+static bool minds_sign(const struct step *cast)
+{
+    const struct value *number = cast->value->operands[0];
+
+    FOR_EACH (const struct value, test, cast->entry->values)
+        if (type_is_signed(number->type) &&
+            type_bits(cast->value->type) >= type_bits(number->type) && value_is_binary(test, "<") &&
+            value_same(test->operands[0], number) && value_is_number(test->operands[1], 0))
+            return likely_range(number, cast).high >= 0;
+    return false;
+}
+
+static bool is_signed_state(const struct value *value)
+{
+    return value->kind == VALUE_STATE && type_is_signed(value->type);
+}
+
+/* A difference, a sum with a signed term, or an account that outsiders move both ways. */
 static bool may_turn_negative(const struct value *number)
 {
     if (number->kind == VALUE_STATE)
         return number->slot->writers <= ACCESS_MEMBER && number->slot->origins & FROM_ARGUMENT;
-    return value_is_binary(number, "-") && number->operands[0]->origins &&
-           number->operands[1]->origins;
+    if (value_is_binary(number, "+"))
+        return is_signed_state(number->operands[0]) || is_signed_state(number->operands[1]);
+    return value_is_binary(number, "-") && !entry_is_helper(number->step->entry) &&
+           number->operands[0]->origins && number->operands[1]->origins;
 }
 
 /* A setting or a reply that is cast as it stands is taken to be in range by design. */
@@ -103,9 +123,34 @@ static bool is_grave(const struct step *step)
 {
     if (entry_is_helper(step->entry))
         return true;
-    return !(step->entry->function->traits & IS_VIEW) &&
-           (step->access <= ACCESS_UNKNOWN ||
+    if (step->entry->function->traits & IS_VIEW)
+        return type_is_signed(step->value->operands[0]->type) &&
+               may_turn_negative(step->value->operands[0]);
+    return (step->access <= ACCESS_UNKNOWN ||
             (is_summed(step->value) && type_bits(step->value->type) < 256));
+}
+
+static bool has_ceiling(const struct claim *claim, const void *amount)
+{
+    const struct value *left = claim->left;
+
+    return claim->relation >= BELOW && !(claim->right->origins & FROM_ARGUMENT) &&
+           (left == amount || (value_is_binary(left, "+") &&
+                               (left->operands[0] == amount || left->operands[1] == amount)));
+}
+
+/* However large an amount has to be for that, the books and the payment would then differ. */
+static bool is_paid_uncut(const struct step *cast)
+{
+    const struct value *amount = cast->value->operands[0];
+    const struct step *check;
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, cast->entry)
+        if (amount->kind == VALUE_ARGUMENT && type_bits(cast->value->type) <= 128 &&
+            step_pays(step, &payment) && payment.asset == ASSET_TOKEN && payment.amount == amount)
+            return !arithmetic_cannot_wrap(cast, &check) && !guard_of(cast, has_ceiling, amount);
+    return false;
 }
 
 void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
@@ -116,9 +161,10 @@ void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct value *number = cast->operands[0];
-        if (!is_driven(number) || step_in_numeric_kernel(step) || !likely_to_wrap(step) ||
-            value_find(number, is_bits, NULL) || is_unpacked(cast) ||
-            entry_comparing(entry, tests_result, cast) || !is_quantity(cast))
+        if (!is_driven(number) || step_in_numeric_kernel(step) ||
+            !(likely_to_wrap(step) || is_paid_uncut(step)) || value_find(number, is_bits, NULL) ||
+            is_unpacked(cast) || entry_comparing(entry, tests_result, cast) || minds_sign(step) ||
+            !is_quantity(cast))
             continue;
 
         cJSON *finding =

@@ -1,9 +1,10 @@
 /* A payment that a signature allows but does not pin down, so that whoever copies the signature
  * from a pending transaction chooses the rest. */
-#include "analysis/calls.h"
+#include "analysis/effects.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
 #include "analysis/signatures.h"
+#include "analysis/trades.h"
 
 static bool is_free(const struct value *value, const struct value *digest)
 {
@@ -56,13 +57,13 @@ static const char *left_open(const struct step *step, const struct value *digest
     const struct entry *entry = step->entry;
     struct payment payment;
 
-    if (step->call->data && step_yields_control(step) && step->call->kind != CALL_CREATE &&
-        is_free(step->call->data, digest) && digest_covers(digest, step->call->receiver))
+    if (step->call && step->call->data && step_yields_control(step) &&
+        step->call->kind != CALL_CREATE && is_free(step->call->data, digest) &&
+        digest_covers(digest, step->call->receiver))
         return "data";
-    if (call_is(step->call, "mint") && step->call->arguments->len == 2)
-        payment = (struct payment){.to = call_argument(step->call, 0),
-                                   .amount = call_argument(step->call, 1)};
-    else if (!step_pays(step, &payment) || value_is_caller(payment.from))
+    if (!step_settles(step, &payment) || value_is_caller(payment.from))
+        return NULL;
+    if (!step->call && entry_is_paid(entry))
         return NULL;
     if (is_free(payment.amount, digest) && !entry_comparing(entry, is_tied, payment.amount))
         return "amount";
@@ -84,17 +85,17 @@ void rule_unsigned_argument(struct audit *audit, const struct entry *entry)
         if (!digest || is_sent_by_trusted(recovery))
             continue;
 
-        FOR_EACH_STEP (step, STEP_CALL, entry) {
+        FOR_EACH (const struct step, step, entry->steps) {
             const char *part = step_reaches(recovery, step) ? left_open(step, digest) : NULL;
             if (!part)
                 continue;
 
             cJSON *finding = audit_report(audit, "unsigned-argument", step, NULL,
-                                          "The %s of this call is not signed, so whoever has "
+                                          "The %s here is not signed, so whoever has "
                                           "seen the signature can use it with another.",
                                           part);
             audit_evidence(finding, recovery, "the signature passes whatever the %s", part);
-            audit_evidence(finding, step, "the call is made");
+            audit_evidence(finding, step, "it takes effect");
         }
     }
 }

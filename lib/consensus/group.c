@@ -84,6 +84,12 @@ static void complete(cJSON *finding, const struct identity *identity)
 cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identity)
 {
     cJSON *winner = findings[0];
+    /* Later stages may have rejected some of its sources, which is no reason to count again. */
+    if (count == 1 && finding_is_merged(winner)) {
+        json_set_string(winner, "id", identity->id);
+        return winner;
+    }
+
     for (size_t i = 0; i < count; i++) {
         if (!finding_is_merged(findings[i])) {
             cJSON *claim = claim_of(findings[i]);

@@ -106,11 +106,11 @@ void source_redirect_imports(struct source *source, const char *const *paths)
         if (!paths[i] || strcmp(paths[i], import->path) == 0)
             continue;
         g_string_append_len(text, source->text + copied, (gssize)(import->start - copied));
-        append_string_literal(text, paths[i]);
         for (size_t at = import->start; at < import->end; at++) {
             if (source->text[at] == '\n')
                 g_string_append_c(text, '\n');
         }
+        append_string_literal(text, paths[i]);
         copied = import->end;
     }
     if (copied == 0)

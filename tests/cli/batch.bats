@@ -158,7 +158,7 @@ start_sshd() {
     diff <(sort actual) <(sort expected)
     [ -n "$(ls "$BATS_TEST_TMPDIR/remote/.cache/auditai/entries")" ]
     [ -z "$(ls -A "$BATS_TEST_TMPDIR/remote/tmp")" ]
-    run -1 grep -rl VulnerableBank "$BATS_TEST_TMPDIR/remote/.parallel"
+    run -1 grep -rl --exclude-dir .cache VulnerableBank "$BATS_TEST_TMPDIR/remote"
 }
 
 @test "a host that cannot be reached leaves the batch incomplete" {

@@ -209,9 +209,31 @@ const struct value *claim_authority(const struct claim *claim)
                                                  : lookup;
 }
 
-static bool admits_at_least(const struct claim *claim, const void *access)
+static bool is_restrictive(const struct claim *claim, const void *unused)
 {
-    return claim_access(claim) >= *(const enum access *)access;
+    (void)unused;
+    return claim_access(claim) >= ACCESS_APPOINTED;
+}
+
+/* `!configured || msg.sender == owner` is open to all only until a flag is raised for good. */
+static bool admits_during_setup(const struct claim *claim)
+{
+    const struct value *flag = claim->left;
+
+    if (claim->relation != EQUAL || !value_is_number(claim->right, 0) || flag->kind != VALUE_STATE ||
+        flag->count || !g_str_equal(flag->type, "bool") || !value_is(claim->check->value, "||"))
+        return false;
+    FOR_EACH (const struct step, write, flag->slot->writes)
+        if (write->entry->kind != ENTRY_CONSTRUCTOR && !value_is_number(write->value, 1))
+            return false;
+    return check_mentions(claim->check, is_restrictive, NULL);
+}
+
+static bool admits_at_least(const struct claim *claim, const void *context)
+{
+    enum access access = *(const enum access *)context;
+
+    return claim_access(claim) >= access || (access <= ACCESS_APPOINTED && admits_during_setup(claim));
 }
 
 /* Code that we cannot read, or another contract asked to vet the caller, may revert on a stranger.

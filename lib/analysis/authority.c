@@ -15,7 +15,7 @@ static bool consults(const struct claim *claim, const void *slot)
     for (unsigned i = 0; i < state->count; i++)
         if (state->operands[i]->origins & FROM_ARGUMENT && !value_is_caller(state->operands[i]))
             return false;
-    return !(type_is_address(state->type) && keyed_by(state, FROM_CALLER));
+    return claim->relation != EQUAL || !type_is_address(state->type) || !keyed_by(state, FROM_CALLER);
 }
 
 static int gravity(const struct step *step)
@@ -75,10 +75,10 @@ const struct step *write_appoints(const struct step *write)
     if (place->slot->is_unknown || !(named->origins & FROM_SENDER) ||
         value_is_number(write->value, 0))
         return NULL;
-    if (type_is_address(place->slot->type) && keyed_by(place, FROM_ARGUMENT) && value_is_caller(write->value))
+    if (type_is_address(place->slot->type) && place->count && !type_is_address(place->operands[0]->type) && value_is_caller(write->value))
         return NULL; /* the maker of an item */
     /* To sign oneself up is no fault, unless others must be let in by someone. */
-    if (place->count && keyed_by(place, FROM_CALLER) && !is_also_granted_from_above(place->slot))
+    if (place->count && keyed_by(place, FROM_CALLER) && (write->value->origins == FROM_STATE || !is_also_granted_from_above(place->slot)))
         return NULL;
     const struct step *commanded = slot_commands(write->entry->contract, place->slot);
     return commanded || place->count ? commanded : names_deployer(place->slot);

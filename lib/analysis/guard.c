@@ -34,6 +34,14 @@ static bool is_boolean(const struct value *value)
            (value->kind == VALUE_OPERATION && word_among(value->name, "! == < >"));
 }
 
+/* That a value equals a constant, or does not. With no constant, that it is true, or is not. */
+struct outcome {
+    const struct value *constant;
+    bool holds;
+};
+
+static bool merge_implies(struct query *query, const struct value *merge, struct outcome outcome);
+
 static bool equality_implies(struct query *query, const struct value *left,
                              const struct value *right, bool equal)
 {
@@ -41,28 +49,22 @@ static bool equality_implies(struct query *query, const struct value *left,
         return equality_implies(query, right, left, equal);
     if (is_boolean(left) && (value_is_number(right, 0) || value_is_number(right, 1)))
         return implies(query, left, equal == value_is_number(right, 1));
+    if (left->kind == VALUE_MERGE && right->kind == VALUE_CONSTANT && !*right->name &&
+        g_str_has_prefix(left->type, "enum ") && merge_implies(query, left, (struct outcome){right, equal}))
+        return true;
     return holds(query, left, equal ? EQUAL : UNEQUAL, right);
 }
 
-/* Each way that the merge can have this truth must establish a claim, in itself or on its path. */
-static bool merge_implies(struct query *query, const struct value *merge, bool truth)
+static bool outcome_implies(struct query *query, const struct value *value, struct outcome outcome)
 {
-    bool is_possible = false;
+    return outcome.constant ? equality_implies(query, value, outcome.constant, outcome.holds)
+                            : implies(query, value, outcome.holds);
+}
 
-    for (unsigned i = 0; i < merge->count; i++) {
-        const struct value *operand = merge->operands[i];
-        const struct step *from = merge->step->before[i];
-
-        if (operand->kind == VALUE_CONSTANT && (operand->number != 0) != truth)
-            continue;
-        if (!query->before && implies(query, operand, truth))
-            return true;
-        if (query->before && !(from && query->before[from->index]) &&
-            !implies(query, operand, truth))
-            return false;
-        is_possible = true;
-    }
-    return query->before && is_possible;
+static bool rules_out(const struct value *value, struct outcome outcome)
+{
+    return value->kind == VALUE_CONSTANT &&
+           (outcome.constant ? value->number == outcome.constant->number : value->number != 0) != outcome.holds;
 }
 
 static bool is_computed(const struct value *value, const void *unused)
@@ -77,6 +79,46 @@ static bool is_flag(const struct value *merge)
     return !value_may_be(merge, is_computed, NULL);
 }
 
+static bool is_possible(const struct value *value, const void *outcome)
+{
+    return value->kind != VALUE_MERGE && !rules_out(value, *(const struct outcome *)outcome);
+}
+
+/* Each way that the merge can have this outcome must establish a claim, in itself or on its path. */
+static bool ways_imply(struct query *query, const struct value *merge, struct outcome outcome)
+{
+    bool has_way = false;
+
+    for (unsigned i = 0; i < merge->count; i++) {
+        const struct value *operand = merge->operands[i];
+        const struct step *from = merge->step->before[i];
+
+        if (outcome.constant ? !value_may_be(operand, is_possible, &outcome) : rules_out(operand, outcome))
+            continue;
+        if (!query->before && outcome_implies(query, operand, outcome))
+            return true;
+        if (query->before && !(from && query->before[from->index]) &&
+            !outcome_implies(query, operand, outcome))
+            return false;
+        has_way = true;
+    }
+    return query->before && has_way;
+}
+
+static bool merge_implies(struct query *query, const struct value *merge, struct outcome outcome)
+{
+    GSList reading = {(void *)merge, query->merges};
+
+    if (query->only_certain || --query->effort < 0)
+        return false;
+    if (g_slist_find(query->merges, merge))
+        return query->before && is_flag(merge);
+    query->merges = &reading;
+    bool is_implied = ways_imply(query, merge, outcome);
+    query->merges = reading.next;
+    return is_implied;
+}
+
 static bool implies(struct query *query, const struct value *condition, bool truth)
 {
     const struct value *const *operands = condition->operands;
@@ -86,17 +128,10 @@ static bool implies(struct query *query, const struct value *condition, bool tru
         return false;
     if (g_str_equal(name, "!") && condition->count == 1)
         return implies(query, operands[0], !truth);
-    if (condition->kind == VALUE_MERGE && !query->only_certain) {
-        GSList reading = {(void *)condition, query->merges};
-
-        if (g_slist_find(query->merges, condition))
-            return query->before && is_flag(condition);
-        query->merges = &reading;
-        bool is_implied = merge_implies(query, condition, truth);
-        query->merges = reading.next;
-        if (is_implied)
-            return true;
-    }
+    if (condition->kind == VALUE_MERGE && merge_implies(query, condition, (struct outcome){NULL, truth}))
+        return true;
+    if (g_slist_find(query->merges, condition))
+        return false;
     if (condition->count == 2 && *name) {
         bool both = word_among(name, truth ? "&& &" : "|| |");
 

@@ -1,6 +1,7 @@
 /* Whose code runs during a call: the part of reentry.h that looks at the callee. */
 #include "analysis/calls.h"
 #include "analysis/reentry.h"
+#include "analysis/stranger.h"
 #include "analysis/value.h"
 
 /* The standard calls that must notify a recipient. */
@@ -61,6 +62,12 @@ static bool is_given_outsider(const struct call *call)
     return false;
 }
 
+static bool is_listed_token(const struct step *step)
+{
+    return !step->call->ether && caller_picks(step->call->receiver) &&
+           value_is_vetted(step->call->receiver, step);
+}
+
 enum runner step_runner(const struct step *step)
 {
     const struct call *call = step->call;
@@ -70,7 +77,7 @@ enum runner step_runner(const struct step *step)
     if (call->kind == CALL_CREATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER
                                                                        : RUNS_TRUSTED;
-    if (outsider_chooses(call->receiver) ||
+    if ((outsider_chooses(call->receiver) && !is_listed_token(step)) ||
         (call_is_receiver_hook(call) && call->receiver->origins & FROM_ARGUMENT))
         return RUNS_OUTSIDER;
     if (call->kind == CALL_DELEGATE)

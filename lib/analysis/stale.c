@@ -37,17 +37,25 @@ static const struct step *settlement(const struct value *read, const struct step
     return NULL;
 }
 
-/* After the call, the entry demands that the state be as it was, or makes its first check again. */
-static bool is_confirmed(const struct claim *claim, const void *context)
+static bool is_unchanged(const struct claim *claim, const void *read)
 {
-    const struct value *read = context, *condition = claim->check->value;
-
-    if (value_reading(condition, read->slot) && !value_contains(condition, read) && !(claim->check->frame->function->traits & IS_PURE))
-        for (const struct step *step = claim->check->dominator; step; step = step->dominator)
-            if (step->required && value_alike(step->value, condition) && value_contains(step->value, read))
-                return true;
     return claim->relation == EQUAL && value_same(claim->right, read) &&
            !value_same(claim->left, read) && value_alike(claim->left, read);
+}
+
+/* Between the call and the write, the entry makes a check of the same state over again. */
+static bool is_checked_again(const struct value *read, const struct step *call, const struct step *write)
+{
+    FOR_EACH_STEP (again, STEP_CHECK, call->entry) {
+        if (again->index < call->index || !step_reaches(again, write) || again->frame->function->traits & IS_PURE ||
+            !value_reading(again->value, read->slot) || value_contains(again->value, read))
+            continue;
+        FOR_EACH_STEP (first, STEP_CHECK, call->entry)
+            if (first->index < call->index && value_alike(first->value, again->value) &&
+                (again->required ? step_dominates(again, write) : again->frame->function->traits & IS_VIEW))
+                return true;
+    }
+    return false;
 }
 
 static bool awaits(const struct value *read, const void *context)
@@ -57,7 +65,7 @@ static bool awaits(const struct value *read, const void *context)
 
     if (read->kind != VALUE_STATE || read->slot->is_unknown || read->stored ||
         !slots_overlap(read->slot, write->place->slot) || read->step->index > call->index ||
-        !step_reaches(read->step, call) || guard_after(call, is_confirmed, read))
+        !step_reaches(read->step, call) || guard_after(call, is_unchanged, read) || is_checked_again(read, call, write))
         return false;
 
     bool is_same_account = values_share_keys(read, write->place);
@@ -77,11 +85,16 @@ const struct value *read_awaiting(const struct step *write, const struct step *c
     return entry_relies_on(call->entry, awaits, &(struct update){write, call});
 }
 
-static bool decides_on(const struct claim *claim, const void *state)
+/* Whether a total is zero, or a sum made from it, is a matter of arithmetic and no permission. */
+static bool decides_on(const struct claim *claim, const void *context)
 {
-    if (!claim->check->required)
-        return claim->relation <= UNEQUAL && value_same(claim->left, state);
-    return value_contains(claim->left, state) || value_contains(claim->right, state);
+    const struct value *state = context;
+    bool is_mark = state->count || !type_bits(state->type);
+
+    if (claim->relation <= UNEQUAL)
+        return is_mark ? value_contains(claim->left, state) && (claim->check->required || value_same(claim->left, state)) : claim->check->required && value_same(claim->left, state);
+    return claim->check->required && (value_contains(claim->left, state) ||
+                                      (value_contains(claim->right, state) && (is_mark || claim->left->origins)));
 }
 
 bool call_is_allowed_by(const struct step *call, const struct value *state)

@@ -48,9 +48,34 @@ bool entry_recovers_signer(const struct entry *entry)
     return false;
 }
 
+/* The hash of the arguments names something that another call has prepared, such as a proposal. */
+static bool was_prepared(const struct value *value, const void *unused)
+{
+    if (value->kind != VALUE_STATE || !value->count || !value_find(value->operands[0], is_hash, unused))
+        return false;
+    FOR_EACH (const struct step, write, value->slot->writes)
+        if (write->entry != value->step->entry)
+            return true;
+    return false;
+}
+
+/* A pool has its caller pay in a callback, or sees in a loop over its tokens what has come in. */
+static bool awaits_payment(const struct entry *entry)
+{
+    FOR_EACH (const struct step, step, entry->steps) {
+        if (step->call && step->call->kind == CALL_FUNCTION && value_is_caller(step->call->receiver) &&
+            !step->call->is_view && !step->call->ether && !call_is_receiver_hook(step->call))
+            return true;
+        if (step->loop && step->required && value_find(step->value, is_verdict, NULL))
+            return true;
+    }
+    return false;
+}
+
 bool step_is_earned(const struct step *step)
 {
-    return entry_is_paid(step->entry) || entry_recovers_signer(step->entry) || guard_of(step, is_a_hurdle, NULL);
+    return entry_is_paid(step->entry) || awaits_payment(step->entry) || entry_recovers_signer(step->entry) ||
+           entry_relies_on(step->entry, was_prepared, NULL) || guard_of(step, is_a_hurdle, NULL);
 }
 
 bool step_is_free(const struct step *step)
@@ -103,7 +128,8 @@ bool entry_consults_caller(const struct entry *entry)
 static bool vets(const struct claim *claim, const void *value)
 {
     const struct value *left = claim->left;
-    bool is_lookup = left->kind == VALUE_STATE || (left->kind == VALUE_REPLY && left->step->call->is_view);
+    bool is_lookup = left->kind == VALUE_STATE ? left->slot->writers > ACCESS_MEMBER || left->slot->granters > ACCESS_MEMBER
+                                               : left->kind == VALUE_REPLY && left->step->call->is_view && !(left->origins & FROM_BALANCE);
 
     if (claim->relation == EQUAL && value_contains(left, value))
         return !(claim->right->origins & FROM_SENDER) && !value_is(left, "code");

@@ -24,10 +24,11 @@ static void report(struct audit *audit, const struct value *answer, const struct
     audit_evidence(finding, effect, "this takes effect all the same");
 }
 
+/* A question with a made-up argument only probes whether the other contract can answer. */
 static bool is_query(const struct value *value)
 {
     if (value->kind == VALUE_REPLY)
-        return value->step->call->is_view;
+        return value->step->call->is_view && (value->count == 1 || value->operands[1]->origins);
     return value->node->kind == NODE_BINARY || value->node->kind == NODE_INDEX;
 }
 

@@ -42,12 +42,19 @@ static bool waits_for(const struct claim *claim, const void *slot)
            (value_find(claim->left, is_own_timer, slot) || value_find(elapsed, is_own_timer, slot));
 }
 
+static bool has_waited(const struct claim *claim, const void *unused)
+{
+    (void)unused;
+    return claim->relation >= BELOW && claim->right->origins & (FROM_TIME | FROM_HEIGHT) &&
+           claim->left->influences & FROM_ARGUMENT;
+}
+
 static const struct step *wait_restarted_by(const struct step *write)
 {
     const struct step *wait = NULL;
 
     if (write->access != ACCESS_ANYONE || !(write->value->origins & (FROM_TIME | FROM_HEIGHT)) ||
-        value_reading(write->value, write->place->slot))
+        value_reading(write->value, write->place->slot) || guard_before(write, has_waited, NULL))
         return NULL;
     FOR_EACH (const struct entry, entry, write->entry->contract->entries)
         if (!wait && entry != write->entry && entry_is_callable(entry) && entry_relies_on_slot(entry, write->place->slot))

@@ -5,20 +5,6 @@
 #include "analysis/search.h"
 #include "analysis/stranger.h"
 
-static bool vets(const struct claim *claim, const void *target)
-{
-    const struct value *left = claim->left;
-
-    if (claim->relation == EQUAL && value_same(left, target))
-        return !(claim->right->origins & FROM_SENDER);
-    for (unsigned i = 0;
-         i < left->count && (left->kind == VALUE_STATE || left->kind == VALUE_REPLY); i++)
-        if (value_same(left->operands[i], target) && (left->slot || i > 0))
-            return (claim->relation == UNEQUAL) == value_is_number(claim->right, 0) &&
-                   (!left->slot || left->slot->granters > ACCESS_MEMBER);
-    return false;
-}
-
 static bool is_delegation(const struct step *step)
 {
     return step->call && step->call->kind == CALL_DELEGATE && outsider_can_reach(step) &&
@@ -52,7 +38,7 @@ void rule_open_delegatecall(struct audit *audit, const struct entry *entry)
         const struct step *forward = NULL;
         cJSON *finding = NULL;
         if (outsider_chooses(target)) {
-            if (step->access == ACCESS_ANYONE && !guard_of(step, vets, target) && !entry_recovers_signer(entry))
+            if (step->access == ACCESS_ANYONE && !value_is_vetted(target, step) && !entry_recovers_signer(entry))
                 finding = audit_report(audit, "open-delegatecall", step, step_site(step)->source->audited ? NULL : step_entry_site(step),
                                        "Anyone can choose the code that `%s` runs with this "
                                        "contract's storage and funds.",

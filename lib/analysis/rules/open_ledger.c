@@ -37,6 +37,8 @@ static bool is_also_dear(const struct step *write)
 
 static bool mints(const struct step *write, const struct value *amount)
 {
+    if (keyed_by(write->place, FROM_CALLER) && named_account(write->place))
+        return false; /* an allowance */
     return keyed_by(write->place, FROM_SENDER) && !is_exchange(write->entry) &&
            (caller_picks(amount) || (!amount->origins && named_account(write->place) && is_also_dear(write)));
 }

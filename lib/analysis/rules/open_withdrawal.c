@@ -42,6 +42,13 @@ static bool has_other_dealings(const struct step *payout)
     return guard_after(payout, demands_balance, NULL) != NULL;
 }
 
+/* A contract without state that makes calls for others, as a multicall does, keeps no funds. */
+static bool only_forwards(const struct step *step)
+{
+    return !step->entry->contract->slots->len && !*step->call->name && step->call->data &&
+           step->call->data->origins & FROM_ARGUMENT;
+}
+
 /* Whether it changes state that it also relies on, so that a second call would differ. */
 static bool spends_claim(const struct entry *entry)
 {
@@ -110,7 +117,7 @@ void rule_open_withdrawal(struct audit *audit, const struct entry *entry)
         return;
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!outsider_can_reach(step) || !step_pays_out(step, &payment) ||
-            payment.asset == ASSET_NFT || !(payment.to->origins & FROM_SENDER) ||
+            payment.asset == ASSET_NFT || only_forwards(step) || !(payment.to->origins & FROM_SENDER) ||
             has_other_dealings(step))
             continue;
 

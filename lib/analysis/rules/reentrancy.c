@@ -78,6 +78,14 @@ static bool hands_over(const struct call *call, const struct value *state)
     return false;
 }
 
+static bool writes_back(const struct step *write, const struct value *old)
+{
+    struct tally tally;
+
+    return write_tallies(write, &tally) ? value_same(tally.before, old)
+                                        : value_alike(old, write->place) && value_contains(write->value, old);
+}
+
 /* Where the callee only may be hostile, the old state must have allowed a payment or set its
  * amount, or be written back over what happened meanwhile. */
 static bool is_grave(const struct attack *attack)
@@ -92,7 +100,7 @@ static bool is_grave(const struct attack *attack)
     if (!step_pays(attack->call, &payment))
         return keyed_by(before, FROM_SENDER) && hands_over(attack->call->call, before);
     return (!payment.from && value_contains(payment.amount, before)) ||
-           (value_alike(before, attack->write->place) && value_contains(attack->write->value, before)) ||
+           writes_back(attack->write, before) ||
            call_is_allowed_by(attack->call, before);
 }
 

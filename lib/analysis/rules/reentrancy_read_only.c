@@ -60,10 +60,10 @@ struct question {
 /* An interface that no contract in sight implements may stand for ours, unless it is any token's. */
 static bool may_stand_for(const struct node *type, const struct question *question)
 {
-    if (g_ptr_array_find(question->contract->node->parameters, type, NULL))
-        return true;
-    return type->traits & IS_INTERFACE && contract_is_most_derived(question->contract->ast, type) &&
-           !word_among(question->asked->name, "balanceOf totalSupply allowance ownerOf owner");
+    if (type->traits & IS_INTERFACE && word_among(question->asked->name, "balanceOf totalSupply allowance ownerOf owner"))
+        return false;
+    return g_ptr_array_find(question->contract->node->parameters, type, NULL) ||
+           (type->traits & IS_INTERFACE && contract_is_most_derived(question->contract->ast, type));
 }
 
 static bool find_question(const struct node *node, void *context)
@@ -106,12 +106,27 @@ static void report(struct audit *audit, const struct step *call, const struct st
     audit_evidence(finding, write, "only now is the rest updated");
 }
 
+/* The entry has acted on the old state, or has already paid out or booked the other half. */
+static bool is_under_way(const struct step *call, const struct step *write)
+{
+    struct payment payment;
+
+    if (!write || read_awaiting(write, call))
+        return true;
+    if (!write_tallies(write, &(struct tally){0}) || write->place->count)
+        return false;
+    FOR_EACH_STEP (earlier, STEP_WRITE, call->entry)
+        if (step_reaches(earlier, call) && !write_is_locking(earlier))
+            return true;
+    return step_pays_out(call, &payment);
+}
+
 static void check_view(struct audit *audit, const struct step *call, const struct entry *view)
 {
     const struct value *ratio = entry_relies_on(view, is_skewed, call);
     const struct value *old =
         ratio ? value_find(ratio, is_behind, call) : entry_relies_on(view, is_behind, call);
-    const struct node *asker = old ? asker_of(view->contract, view->function) : NULL;
+    const struct node *asker = old && is_under_way(call, write_beside(old, call, true)) ? asker_of(view->contract, view->function) : NULL;
 
     if (!ratio && !asker)
         return;
@@ -126,7 +141,7 @@ static void check_getter(struct audit *audit, const struct step *call, const str
     const struct node *variable = write->place->slot->variable, *asker = NULL;
 
     if (variable && variable->traits & IS_EXPOSED && write->index > call->index &&
-        write_is_pending(write, call) && (asker = asker_of(call->entry->contract, variable)))
+        write_is_pending(write, call) && is_under_way(call, write) && (asker = asker_of(call->entry->contract, variable)))
         report(audit, call, write, variable, asker);
 }
 

@@ -113,15 +113,19 @@ GPtrArray *evaluate_arguments(struct tracer *tracer, const struct node *call,
     return arguments;
 }
 
-static bool can_inline(const struct tracer *tracer, const struct node *function)
+static bool can_inline(struct tracer *tracer, const struct node *function)
 {
     unsigned runs = 0;
 
     for (const struct frame *frame = tracer->active->frame; frame; frame = frame->caller)
         runs += frame->function == function;
-    return function->body->kind != NODE_EMPTY && !runs &&
-           tracer->active->frame->depth < DEPTH_LIMIT &&
-           tracer->effort < (function->traits & IS_PURE ? STEPS_FOR_PURE : STEPS_FOR_INLINING);
+    if (function->body->kind == NODE_EMPTY || runs)
+        return false;
+
+    bool is_pure = function->traits & IS_PURE;
+    bool fits = tracer->active->frame->depth < DEPTH_LIMIT && tracer->effort < (is_pure ? STEPS_FOR_PURE : STEPS_FOR_INLINING);
+    tracer->entry->is_cut |= !fits && !is_pure;
+    return fits;
 }
 
 /* A function that only computes leaves its result unknown, and no more. */

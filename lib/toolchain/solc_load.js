@@ -28,6 +28,19 @@ v8.setFlagsFromString("--no-validate-asm --wasm-lazy-validation --wasm-tiering-b
  * @property {Entry} _compileJSONMulti before 0.5.0
  */
 
+const { get, set } = WebAssembly.Table.prototype;
+
+// Emscripten looks up a function in its table for each call that may throw, and V8 is slow at that.
+function rememberTable() {
+  const entries = new Array(1 << 16);
+  WebAssembly.Table.prototype.get = function (index) {
+    return (entries[index] ??= get.call(this, index));
+  };
+  WebAssembly.Table.prototype.set = function (index, entry) {
+    set.call(this, index, (entries[index] = entry));
+  };
+}
+
 /**
  * @param {string} text
  * @param {Buffer | undefined} cachedData
@@ -43,6 +56,7 @@ function run(text, cachedData, chooseWasm) {
   wasm.Module = function (/** @type {BufferSource} */ own) {
     return new WebAssembly.Module(chooseWasm(own));
   };
+  rememberTable();
   const loaded = { exports: /** @type {Soljson} */ ({}) };
   script.runInThisContext().call({}, loaded, require, "/", wasm);
 

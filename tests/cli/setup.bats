@@ -14,6 +14,12 @@ without_compilers() {
     export AUDITAI_TOOLS=$PWD/tools
 }
 
+# A copy of the scripts that takes the folder "debian" for /usr/bin.
+copy_toolchain() {
+    cp -R "$ROOT/lib/toolchain" .
+    sed -i "s|/usr/bin/|$PWD/debian/|" toolchain/find-cargo toolchain/install
+}
+
 @test "a second setup does nothing" {
     auditai setup
     program bin/python3 'exit 1'
@@ -53,10 +59,9 @@ without_compilers() {
 }
 
 @test "setup says why an engine cannot be installed, and uses an Aderyn on PATH" {
-    program bin/python3 'echo Python 3.8.0; exit 1'
     program bin/aderyn 'echo aderyn 0.6.8'
-    AUDITAI_TOOLS=$PWD/tools run -3 auditai setup
-    contains "$output" 'needs Python 3.10 or later'
+    PIP_NO_INDEX=1 PIP_FIND_LINKS=$PWD AUDITAI_TOOLS=$PWD/tools run -3 auditai setup
+    contains "$output" 'No matching distribution found for slither-analyzer'
     lacks "$output" 'installing aderyn'
 }
 
@@ -93,8 +98,7 @@ without_compilers() {
 }
 
 @test "a cargo that is too old is passed over, or named with the ways forward" {
-    cp -R "$ROOT/lib/toolchain" .
-    sed -i "s|/usr/bin/cargo|$PWD/debian/cargo|" toolchain/find-cargo
+    copy_toolchain
     export CARGO_HOME=$PWD/none
     program bin/cargo 'echo cargo 1.65.0'
     run -1 toolchain/install aderyn 0.1.9 "$PWD/aderyn"
@@ -105,4 +109,18 @@ without_compilers() {
     program debian/cargo 'echo cargo 1.100.0'
     run -0 toolchain/find-cargo
     [ "$output" = "$PWD/debian/cargo" ]
+}
+
+@test "Slither gets the distribution's Python if that will do, and else the one on PATH" {
+    copy_toolchain
+    program debian/python3 '[ "$1" = -c ] || { echo chose debian; exit 1; }'
+    program bin/python3 '[ "$1" = -c ] || { echo chose PATH; exit 1; }'
+    run -1 toolchain/install slither 0.11.6 "$PWD/slither"
+    [ "$output" = 'chose debian' ]
+    program debian/python3 'exit 1'
+    run -1 toolchain/install slither 0.11.6 "$PWD/slither"
+    [ "$output" = 'chose PATH' ]
+    program bin/python3 'exit 1'
+    run -1 toolchain/install slither 0.11.6 "$PWD/slither"
+    contains "$output" 'needs Python 3.10 or later'
 }

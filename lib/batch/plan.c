@@ -5,6 +5,7 @@
 #include "stream/stream.h"
 #include "sys/file.h"
 #include "sys/list.h"
+#include "toolchain/worker.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -96,6 +97,9 @@ static void write_result(const struct plan *plan, cJSON *target)
 void plan_collect(const struct plan *plan)
 {
     hear_jobs(plan);
+    g_autofree char *workers = g_build_filename(plan->folder, "workers", NULL);
+    workers_dismiss(workers);
+
     g_autofree char *path = g_build_filename(plan->folder, "plan", NULL);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)

@@ -82,6 +82,14 @@ static void narrow(struct run *run, const struct task *task)
         add_task(run, task->unit, root->closure);
 }
 
+/* So that no core is left with a long task when the others are done. */
+static int largest_first(const void *a, const void *b)
+{
+    const struct task *const *left = a, *const *right = b;
+
+    return COMPARE((*right)->unit->output->len, (*left)->unit->output->len);
+}
+
 static void answer_all(struct run *run)
 {
     for (guint done = 0; done < run->tasks->len;) {
@@ -91,6 +99,7 @@ static void answer_all(struct run *run)
         for (guint i = done; i < end; i++)
             if (!((struct task *)run->tasks->pdata[i])->answer)
                 g_ptr_array_add(open, run->tasks->pdata[i]);
+        g_ptr_array_sort(open, largest_first);
         if (open->len > 0)
             run->engine->analyse(open);
         for (; done < end; done++) {

@@ -18,6 +18,7 @@
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -283,6 +284,38 @@ GString *worker_receive(struct worker *worker, GError **error)
     if (worker->shared)
         cleanup_forget_group(worker->pid);
     return g_steal_pointer(&reply);
+}
+
+/* Only a worker that still listens is sure to have the process id in its lock. */
+static void dismiss_from_slot(struct worker *worker)
+{
+    g_autofree char *path = slot_file(worker, "lock");
+
+    worker->lock = open(path, O_RDONLY | O_CLOEXEC);
+    if (connect_to_slot(worker)) {
+        struct pollfd ended = {(int)syscall(SYS_pidfd_open, worker->pid, 0), POLLIN};
+
+        dismiss(worker);
+        poll(&ended, 1, ended.fd < 0 ? 0 : 5000);
+        close_quietly(&ended.fd);
+    }
+    close_quietly(&worker->connection);
+    close_quietly(&worker->lock);
+}
+
+void workers_dismiss(const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    int folder_fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+        g_autofree char *slot = g_strndup(entry, strcspn(entry, "."));
+
+        if (g_str_has_suffix(entry, ".socket"))
+            dismiss_from_slot(
+                &(struct worker){.folder = (char *)folder, .slot = slot, .folder_fd = folder_fd});
+    }
+    close_quietly(&folder_fd);
 }
 
 void worker_free(struct worker *worker)

@@ -26,5 +26,8 @@ size_t worker_first_done(struct worker *const *workers, size_t count);
  * goes to a new process. */
 GString *worker_receive(struct worker *worker, GError **error);
 
+/* Ends the workers that wait in a shared folder, and returns once they are gone. */
+void workers_dismiss(const char *folder);
+
 void worker_free(struct worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)

@@ -146,3 +146,15 @@ fails_as() {
     concludes ok
     leaves_nothing
 }
+
+@test "a batch on warm workers gives the findings of cold audits, and its workers are gone when it ends" {
+    local cold
+    cold=$(detect --engines slither,aderyn --no-cache --format ndjson "$SAMPLE" "$VAULT")
+    watch_node
+    batch --engines slither,aderyn --jobs 1 --format ndjson "$SAMPLE" "$VAULT" >warm
+    run -1 pgrep -f "$TMPDIR/.*[.]socket"
+    [ "$(wc -l <starts)" -eq 1 ]
+    grep -q reentrancy-eth warm
+    diff <(grep '"kind":"finding"' <<<"$cold" | sort) <(grep '"kind":"finding"' warm | sort)
+    leaves_nothing
+}

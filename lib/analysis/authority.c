@@ -1,6 +1,7 @@
 #include "analysis/authority.h"
 #include "analysis/access.h"
 #include "analysis/effects.h"
+#include "analysis/stranger.h"
 #include "analysis/value.h"
 
 static bool consults(const struct claim *claim, const void *slot)
@@ -78,7 +79,7 @@ const struct step *write_appoints(const struct step *write)
     if (type_is_address(place->slot->type) && place->count && !type_is_address(place->operands[0]->type) && value_is_caller(write->value))
         return NULL; /* the maker of an item */
     /* To sign oneself up is no fault, unless others must be let in by someone. */
-    if (place->count && keyed_by(place, FROM_CALLER) && (write->value->origins == FROM_STATE || !is_also_granted_from_above(place->slot)))
+    if (place->count && keyed_by(place, FROM_CALLER) && (write->value->origins == FROM_STATE || (caller_picks(write->value) && type_is_address(place->slot->type)) || !is_also_granted_from_above(place->slot)))
         return NULL;
     const struct step *commanded = slot_commands(write->entry->contract, place->slot);
     return commanded || place->count ? commanded : names_deployer(place->slot);

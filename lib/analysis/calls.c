@@ -1,4 +1,5 @@
 #include "analysis/calls.h"
+#include "analysis/flow.h"
 #include "analysis/value.h"
 #include "analysis/words.h"
 
@@ -77,6 +78,16 @@ bool step_yields_control(const struct step *step)
     bool is_starved = call->gas && call->gas->kind == VALUE_CONSTANT &&
                       call->gas->number <= STIPEND;
     return !is_starved && !is_precompile(call->receiver);
+}
+
+static bool has_succeeded(const struct claim *claim, const void *success)
+{
+    return claim->left == success && claim->relation == UNEQUAL;
+}
+
+bool call_must_succeed(const struct step *step)
+{
+    return !step->call->success || guard_after(step, has_succeeded, step->call->success);
 }
 
 bool step_writes_anywhere(const struct step *step)

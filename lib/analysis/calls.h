@@ -28,6 +28,9 @@ bool step_pays(const struct step *step, struct payment *payment);
 /* Whether the step runs other code that has the gas and the right to change state. */
 bool step_yields_control(const struct step *step);
 
+/* Whether the entry reverts if the call fails. */
+bool call_must_succeed(const struct step *step);
+
 /* Whether it may change any part of storage: a delegatecall, or what we cannot read. */
 bool step_writes_anywhere(const struct step *step);
 

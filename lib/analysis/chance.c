@@ -63,10 +63,18 @@ static bool counts_outcomes(const struct value *modulus)
                             ".length");
 }
 
+static bool is_stored_time(const struct value *value)
+{
+    for (guint i = 0; value->kind == VALUE_STATE && i < value->slot->writes->len; i++)
+        if (value_is(((const struct step *)value->slot->writes->pdata[i])->value, "block.timestamp"))
+            return true;
+    return false;
+}
+
 static bool is_dice(const struct value *number, const struct value *modulus)
 {
     return value_find(number, is_stored_scrambled, NULL) ||
-           (number->origins & BLOCK_DATA && !value_is(value_formula(number), "/") &&
+           ((number->origins & BLOCK_DATA || is_stored_time(number)) && !value_is(value_formula(number), "/") &&
             !value_is(value_formula(number), "-") && counts_outcomes(modulus));
 }
 

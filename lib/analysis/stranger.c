@@ -59,6 +59,11 @@ static bool was_prepared(const struct value *value, const void *unused)
     return false;
 }
 
+static bool counts_on_reply(const struct claim *claim, const void *unused)
+{
+    return claim->relation >= BELOW && value_find(claim->right, is_verdict, unused);
+}
+
 /* A pool has its caller pay in a callback, or sees in a loop over its tokens what has come in. */
 static bool awaits_payment(const struct entry *entry)
 {
@@ -66,7 +71,7 @@ static bool awaits_payment(const struct entry *entry)
         if (step->call && step->call->kind == CALL_FUNCTION && value_is_caller(step->call->receiver) &&
             !step->call->is_view && !step->call->ether && !call_is_receiver_hook(step->call))
             return true;
-        if (step->loop && step->required && value_find(step->value, is_verdict, NULL))
+        if (step->loop && step->required && check_mentions(step, counts_on_reply, NULL))
             return true;
     }
     return false;

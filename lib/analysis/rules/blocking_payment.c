@@ -4,18 +4,6 @@
 #include "analysis/effects.h"
 #include "analysis/rule.h"
 
-static bool is_success(const struct claim *claim, const void *success)
-{
-    return claim->left == success && claim->relation == UNEQUAL;
-}
-
-static bool reverts_on_failure(const struct step *step)
-{
-    const struct value *success = step->call->success;
-
-    return !success || guard_after(step, is_success, success);
-}
-
 /* Whoever gets to run code in the step, and so can make it fail; or NULL. */
 static const struct value *refuser_of(const struct step *step)
 {
@@ -75,7 +63,7 @@ void rule_blocking_payment(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         const struct value *refuser = refuser_of(step);
-        if (!refuser || !reverts_on_failure(step))
+        if (!refuser || !call_must_succeed(step))
             continue;
 
         const struct value *recipient = value_find(refuser, is_stored_address, NULL);

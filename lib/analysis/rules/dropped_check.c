@@ -1,5 +1,6 @@
-/* A test whose answer is thrown away: a comparison, or a call of a view that returns a bool, stands
- * as a statement where a require was meant. */
+/* A statement that only looks as if it did something: a comparison, or a call that answers with a
+ * bool, stands where a require was meant; or a call is set up and never made. */
+#include "analysis/calls.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
 
@@ -8,10 +9,18 @@ static bool stands_alone(const struct node *node)
     return node && node->parent && node->parent->kind == NODE_EVALUATE && g_str_equal(node->type, "bool");
 }
 
+/* As for a function that tries a transfer, and leaves it to its caller to revert. A result that
+ * nothing looks at is for the rule unchecked_call. */
+static bool may_be_failure(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind == VALUE_SUCCESS && value_use(value) && !call_must_succeed(value->step);
+}
+
 static void report(struct audit *audit, const struct value *answer, const struct node *site)
 {
     const struct step *effect = entry_effect(answer->step->entry);
-    bool is_of_caller = answer->influences & FROM_CALLER && effect && outsider_can_reach(effect);
+    bool is_of_caller = answer->influences & FROM_CALLER && !value_find(answer, may_be_failure, NULL) && effect && outsider_can_reach(effect);
 
     if (!effect)
         return;
@@ -32,15 +41,28 @@ static bool is_query(const struct value *value)
     return value->node->kind == NODE_BINARY || value->node->kind == NODE_INDEX;
 }
 
+/* As in `to.call{value: amount};` */
+static void check_unmade_call(struct audit *audit, const struct step *step)
+{
+    const struct node *node = step->node;
+
+    if (node->parent && node->parent->kind == NODE_EVALUATE && g_str_has_prefix(node->type, "function "))
+        audit_evidence(audit_report(audit, "unmade-call", step, NULL,
+                                    "`%s` lacks its list of arguments, so it calls nothing and pays nothing.", node_text(node)),
+                       step, "the call is set up, and dropped");
+}
+
 void rule_dropped_check(struct audit *audit, const struct entry *entry)
 {
+    FOR_EACH_STEP (step, STEP_UNKNOWN, entry)
+        check_unmade_call(audit, step);
     FOR_EACH (const struct value, value, entry->values)
         if (stands_alone(value->node) && is_query(value) && value->origins)
             report(audit, value, value->node);
     FOR_EACH (const struct frame, frame, entry->frames) {
         const struct value *answer = frame->results->len == 1 ? frame->results->pdata[0] : NULL;
 
-        if (answer && answer->origins && !answer->matters && frame->function->traits & IS_VIEW && stands_alone(frame->site))
+        if (answer && answer->origins && stands_alone(frame->site) && (frame->function->traits & IS_VIEW ? !answer->matters : value_find(answer, may_be_failure, NULL) != NULL))
             report(audit, answer, frame->site);
     }
 }

@@ -3,6 +3,7 @@
 #include "analysis/access.h"
 #include "analysis/effects.h"
 #include "analysis/rule.h"
+#include "analysis/search.h"
 #include "analysis/stranger.h"
 
 static bool is_by_id(const struct value *place)
@@ -31,8 +32,8 @@ static const struct step *holder_of(const struct step *write)
     const struct step *holding = NULL;
 
     FOR_EACH (const struct slot, slot, write->entry->contract->slots)
-        if (!holding && slot->root == write->place->slot->root)
-            holding = holding_in(slot);
+        if (!holding && (slot->root == write->place->slot->root || (write_debits(write) && payout_after(write))))
+ holding = holding_in(slot);
     return holding;
 }
 

@@ -5,42 +5,40 @@
 #include "analysis/rule.h"
 #include "analysis/stranger.h"
 
-/* The debit of the caller's own account that shows a slot to hold something of worth. */
+/* The debit, by an account's own leave, that shows a slot to hold something of worth. */
 static const struct step *spending_of(const struct step *write)
 {
     FOR_EACH (const struct step, other, write->place->slot->writes)
-        if (other->entry != write->entry && keyed_by(other->place, FROM_CALLER) && write_debits(other))
+        if (other->entry != write->entry && write_debits(other) && (keyed_by(other->place, FROM_CALLER) || entry_consults_caller(other->entry)))
             return other;
     return NULL;
 }
 
+/* A new NFT has no former holder to debit, but the code that it shares with transfers allows for one. */
+static bool gives_up(const struct step *write, const struct step *credit)
+{
+    if (write_debits(write))
+        return write->place->slot != credit->place->slot || keyed_by(write->place, FROM_SENDER) || credit->value->origins != FROM_STATE;
+    return g_str_equal(write->place->slot->type, "bool") && entry_relies_on_slot(write->entry, write->place->slot);
+}
+
 /* Something is given up for the credit, here or in another contract, or a claim is marked as met. */
-static bool is_exchange(const struct entry *entry)
+static bool is_exchange(const struct step *credit)
 {
-    FOR_EACH (const struct step, step, entry->steps)
-        if (step->kind == STEP_WRITE
-                ? write_debits(step) || (g_str_equal(step->place->slot->type, "bool") &&
-                                         entry_relies_on_slot(entry, step->place->slot))
-                : step_is_effect(step) && !call_is_receiver_hook(step->call))
+    FOR_EACH (const struct step, step, credit->entry->steps)
+        if (step->kind == STEP_WRITE ? gives_up(step, credit)
+                                     : step_is_effect(step) && !call_is_receiver_hook(step->call))
             return true;
-    return entry_consults_caller(entry);
+    return entry_consults_caller(credit->entry);
 }
 
-/* A fixed gift is taken to be meant, unless the contract also sells or restricts it. */
-static bool is_also_dear(const struct step *write)
-{
-    FOR_EACH (const struct step, other, write->place->slot->writes)
-        if (other->node == write->node && (entry_is_paid(other->entry) || !outsider_can_reach(other)))
-            return contract_has_admin(write->entry->contract);
-    return false;
-}
-
+/* A fixed gift to the caller, or in a contract that no one runs, is taken to be meant. */
 static bool mints(const struct step *write, const struct value *amount)
 {
     if (keyed_by(write->place, FROM_CALLER) && named_account(write->place))
         return false; /* an allowance */
-    return keyed_by(write->place, FROM_SENDER) && !is_exchange(write->entry) &&
-           (caller_picks(amount) || (!amount->origins && named_account(write->place) && is_also_dear(write)));
+    return keyed_by(write->place, FROM_SENDER) && !is_exchange(write) &&
+           (caller_picks(amount) || (!amount->origins && named_account(write->place) && contract_has_admin(write->entry->contract)));
 }
 
 /* As in allowance[msg.sender][owner], where the two are the wrong way round. */
@@ -59,7 +57,7 @@ static bool burns(const struct step *write, const struct value *amount)
 {
     const struct value *victim = named_account(write->place);
 
-    if (!victim || keyed_by(write->place, FROM_CALLER) || !(amount->origins & FROM_ARGUMENT))
+    if (!victim || keyed_by(write->place, FROM_CALLER) || amount->kind == VALUE_CONSTANT || (amount->origins && !(amount->origins & FROM_ARGUMENT)))
         return false;
     return entry_relies_on(write->entry, is_granted_by_caller, victim) ||
            (write->access == ACCESS_ANYONE && !entry_consults_caller(write->entry));

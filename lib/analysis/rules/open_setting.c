@@ -126,18 +126,33 @@ static bool is_plain_setter(const struct entry *entry)
     return !entry_is_paid(entry);
 }
 
+/* A set notes at which position of its list an address stands. */
+static bool adds_to_set(const struct step *write)
+{
+    const struct value *position = write->value;
+
+    FOR_EACH_STEP (call, STEP_CALL, write->entry)
+        if (step_is_effect(call))
+            return false;
+    return position->kind == VALUE_STATE && g_str_equal(position->slot->key, "length") &&
+           write->place->count == 1 && caller_picks(write->place->operands[0]) &&
+           !entry_consults_caller(write->entry);
+}
+
 void rule_open_setting(struct audit *audit, const struct entry *entry)
 {
-    if (!entry_is_callable(entry) || !is_plain_setter(entry))
+    if (!entry_is_callable(entry))
         return;
+
+    bool is_setter = is_plain_setter(entry);
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (write->place->slot->is_unknown || write_is_locking(write) || !step_is_free(write))
+        if (!(is_setter || adds_to_set(write)) || write->place->slot->is_unknown || write_is_locking(write) || !step_is_free(write))
             continue;
 
         bool is_chosen = write->value->origins && !(write->value->origins & ~FROM_SENDER);
         const struct step *harmed = is_chosen ? dependent_step(write) : NULL;
         const struct step *twin = restricted_twin(write);
-        if ((!harmed && !lacks_admin_check(write, twin)) || write_appoints(write))
+        if ((!harmed && !(is_setter ? lacks_admin_check(write, twin) : twin != NULL)) || write_appoints(write))
             continue;
 
         const char *state = write->place->slot->name;

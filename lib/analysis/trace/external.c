@@ -64,6 +64,9 @@ static void decode(struct tracer *tracer, struct call *call)
         const char *name = *call->name ? NULL : name_of_selector(tracer, parts[i]);
         const struct value *part = parts[i];
 
+        if (value_is(part, "<<") && value_is_number(part->operands[1], 96))
+            part = part->operands[0]; /* an address, stored from its first byte */
+
         if (name)
             call->name = name;
         else if (value_is(data, "abi.encodeCall") && value_is(part, "tuple"))

@@ -56,15 +56,34 @@ static const struct value *at(const struct tracer *tracer, const GPtrArray *argu
     return i < arguments->len ? arguments->pdata[i] : tracer->zero;
 }
 
-static void remember(struct tracer *tracer, const struct value *value)
+struct word {
+    const struct value *offset, *value; /* offset may be NULL */
+};
+
+static bool is_fixed(const struct value *offset)
+{
+    return offset && offset->kind == VALUE_CONSTANT;
+}
+
+/* Words at fixed offsets are kept in the order of memory, and the others in the order of time. */
+static void remember(struct tracer *tracer, const struct value *offset, const struct value *value)
 {
     struct activation *active = tracer->active;
+    struct word *word = pool_alloc(tracer->pool, sizeof *word);
 
+    *word = (struct word){offset, value};
     if (!active->memory)
         active->memory = pool_list(tracer->pool);
     if (active->memory->len == WORDS_REMEMBERED)
         g_ptr_array_remove_index(active->memory, 0);
-    g_ptr_array_add(active->memory, (void *)value);
+
+    unsigned position = active->memory->len;
+    for (; position && is_fixed(offset); position--) {
+        const struct word *last = active->memory->pdata[position - 1];
+        if (!is_fixed(last->offset) || last->offset->number <= offset->number)
+            break;
+    }
+    g_ptr_array_insert(active->memory, (int)position, word);
 }
 
 /* The pointer is a part too: it may be a Solidity variable that stands for its contents. */
@@ -74,7 +93,8 @@ static const struct value *memory_at(struct tracer *tracer, const struct node *n
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
 
     if (tracer->active->memory && !pointer->origins)
-        g_ptr_array_extend(parts, tracer->active->memory, NULL, NULL);
+        FOR_EACH (const struct word, word, tracer->active->memory)
+ g_ptr_array_add(parts, (void *)word->value);
     if (pointer->kind != VALUE_CONSTANT)
         g_ptr_array_add(parts, (void *)pointer);
     return operation_on(tracer, node, "memory", parts);
@@ -100,7 +120,7 @@ static const struct value *call_opcode(struct tracer *tracer, const struct node 
     const struct value *success = call_external(tracer, node, &call);
     tracer->active->memory = NULL;
     if (!value_is_number(at(tracer, arguments, 5 + has_ether), 0))
- remember(tracer, tracer->reply);
+ remember(tracer, NULL, tracer->reply);
     return success;
 }
 
@@ -130,11 +150,11 @@ static const struct value *access_data(struct tracer *tracer, const struct node 
     if (word_among(name, "sstore tstore"))
         store(tracer, node, place_at(tracer, node, first, space), at(tracer, arguments, 1));
     else if (word_among(name, "mstore mstore8"))
-        remember(tracer, at(tracer, arguments, 1));
+        remember(tracer, first, at(tracer, arguments, 1));
     else if (g_str_equal(name, "calldatacopy"))
-        remember(tracer, global(tracer, node, "msg.data"));
+        remember(tracer, NULL, global(tracer, node, "msg.data"));
     else if (g_str_equal(name, "returndatacopy"))
- remember(tracer, tracer->reply);
+ remember(tracer, NULL, tracer->reply);
  else return NULL;
     return tracer->zero;
 }

@@ -24,7 +24,7 @@ struct activation {
     unsigned base; /* of its variables in path.locals */
     struct path returned;
     struct path *broke, *continued; /* of the innermost loop */
-    GPtrArray *memory;              /* of struct value: what assembly has lately stored */
+    GPtrArray *memory;              /* the words that assembly has lately stored */
     struct activation *modified;    /* for a modifier, its function */
     unsigned next_modifier;
 };

@@ -3,7 +3,6 @@
 #include "analysis/program.h"
 #include "stream/taxonomy.h"
 
-
 #include <string.h>
 
 #define FAMILY "rules"
@@ -15,8 +14,12 @@ static cJSON *audit_unit(const struct unit *unit, GError **error)
     cJSON *results = recall_json(key);
     struct ast *ast = results ? NULL : unit_ast(unit, error);
 
-    if (ast)
-        results = keep_json(key, audit_ast(ast));
+    if (ast) {
+        results = cJSON_CreateObject();
+        json_set(results, "findings",
+                 audit_ast(ast, json_set(results, "cut", cJSON_CreateArray())));
+        keep_json(key, results);
+    }
     ast_free(ast);
     return results;
 }
@@ -64,6 +67,7 @@ cJSON *audit_target(const struct target *target, GPtrArray *findings)
 {
     g_autoptr(Build) build = compile_target(target);
     g_autoptr(GError) error = NULL;
+    g_autoptr(cJSON) cut = cJSON_CreateArray();
     unsigned audited = 0;
 
     FOR_EACH (const struct unit, unit, build->units) {
@@ -71,9 +75,12 @@ cJSON *audit_target(const struct target *target, GPtrArray *findings)
         const cJSON *result = NULL;
 
         audited += results != NULL;
-        cJSON_ArrayForEach (result, results)
+        cJSON_ArrayForEach (result, json_get(results, "cut"))
+            if (!json_has_string(cut, result->valuestring))
+                json_append_string(cut, result->valuestring);
+        cJSON_ArrayForEach (result, json_get(results, "findings"))
             g_ptr_array_add(findings, finding_for(target, result));
     }
     sort_and_drop_repeats(findings);
-    return build_status(build, target, FAMILY, audited, error);
+    return build_status(build, target, FAMILY, audited, error, cut);
 }

@@ -3,10 +3,11 @@
 
 #include "solidity/compile.h"
 
-/* The findings of the rules in a tree, as a JSON array of {check, location, description, evidence}.
- */
 struct ast;
-cJSON *audit_ast(const struct ast *ast);
+
+/* The findings of the rules in a tree, as a JSON array of {check, location, description, evidence}.
+ * `cut` is as for list_cut_entries. */
+cJSON *audit_ast(const struct ast *ast, cJSON *cut);
 
 /* Adds a target's finding records to `findings`, and gives its status. */
 cJSON *audit_target(const struct target *target, GPtrArray *findings);

@@ -182,7 +182,7 @@ void contract_facts(const struct contract *contract, const char *target,
 }
 
 /* `written` holds the contracts that another unit has had. */
-static void write_tree(const struct ast *ast, const char *target, GHashTable *written)
+static void write_tree(const struct ast *ast, const char *target, GHashTable *written, cJSON *cut)
 {
     g_autoptr(GPtrArray) contracts = contracts_to_audit(ast);
 
@@ -192,6 +192,7 @@ static void write_tree(const struct ast *ast, const char *target, GHashTable *wr
 
         struct contract *contract = contract_model(ast, node);
         contract_facts(contract, target, stream_write);
+        list_cut_entries(contract, cut);
         contract_free(contract);
     }
 }
@@ -201,6 +202,7 @@ cJSON *write_facts(const struct target *target)
     g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Build) build = compile_target(target);
     g_autoptr(GError) error = NULL;
+    g_autoptr(cJSON) cut = cJSON_CreateArray();
     unsigned done = 0;
 
     FOR_EACH (const struct unit, unit, build->units) {
@@ -208,11 +210,11 @@ cJSON *write_facts(const struct target *target)
 
         done += ast != NULL;
         if (ast)
-            write_tree(ast, target->name, written);
+            write_tree(ast, target->name, written, cut);
         ast_free(ast);
     }
 
-    cJSON *status = build_status(build, target, "facts", done, error);
+    cJSON *status = build_status(build, target, "facts", done, error, cut);
     json_set_bool(status, "votes", false);
     return status;
 }

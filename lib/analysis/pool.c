@@ -1,13 +1,27 @@
 #include "analysis/pool.h"
 
+#include <stdalign.h>
+#include <stddef.h>
+
+#define ALIGNMENT alignof(max_align_t)
+
+/* Under AddressSanitizer each object is a block of its own, so that an overrun is seen. */
+#if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)
+enum { BLOCK_SIZE = 0 };
+#else
+enum { BLOCK_SIZE = 64 << 10 };
+#endif
+
 struct pool {
+    char *free; /* the unused end of the last block */
+    size_t room;
     GPtrArray *blocks, *lists;
     GStringChunk *texts;
 };
 
 struct pool *pool_new(void)
 {
-    struct pool *pool = g_new(struct pool, 1);
+    struct pool *pool = g_new0(struct pool, 1);
 
     pool->blocks = g_ptr_array_new_with_free_func(g_free);
     pool->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -25,10 +39,17 @@ void pool_free(struct pool *pool)
 
 void *pool_alloc(struct pool *pool, size_t size)
 {
-    void *block = g_malloc0(size);
+    if (size >= pool->room) {
+        pool->room = MAX(size, BLOCK_SIZE);
+        pool->free = g_malloc0(pool->room);
+        g_ptr_array_add(pool->blocks, pool->free);
+    }
 
-    g_ptr_array_add(pool->blocks, block);
-    return block;
+    void *object = pool->free;
+    size_t taken = MIN(pool->room, (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
+    pool->free += taken;
+    pool->room -= taken;
+    return object;
 }
 
 GPtrArray *pool_list(struct pool *pool)

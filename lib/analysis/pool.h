@@ -3,8 +3,11 @@
 
 #include <glib.h>
 
+typedef struct pool Pool;
+
 struct pool *pool_new(void);
 void pool_free(struct pool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
 void *pool_alloc(struct pool *pool, size_t size); /* zeroed */
 GPtrArray *pool_list(struct pool *pool);

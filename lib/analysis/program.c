@@ -41,10 +41,33 @@ GChecksum *unit_key_new(const char *purpose, const struct unit *unit)
     return key;
 }
 
-cJSON *build_status(const struct build *build, const struct target *target, const char *family,
-                    unsigned done, const GError *error)
+void list_cut_entries(const struct contract *contract, cJSON *cut)
 {
-    const char *problem = build->problem ? build->problem : error ? error->message : NULL;
+    FOR_EACH (const struct entry, entry, contract->entries) {
+        g_autofree char *name =
+            entry->is_cut ? g_strconcat(contract->name, ".", entry->name, NULL) : NULL;
+
+        if (name)
+            json_append_string(cut, name);
+    }
+}
+
+static char *problem_of_cut(const cJSON *cut)
+{
+    int others = cJSON_GetArraySize(cut) - 1;
+
+    if (others < 0)
+        return NULL;
+    return others ? g_strdup_printf("%s and %d more functions are too large to analyse in full",
+                                    cut->child->valuestring, others)
+                  : g_strdup_printf("%s is too large to analyse in full", cut->child->valuestring);
+}
+
+cJSON *build_status(const struct build *build, const struct target *target, const char *family,
+                    unsigned done, const GError *error, const cJSON *cut)
+{
+    g_autofree char *too_large = problem_of_cut(cut);
+    const char *problem = build->problem ? build->problem : error ? error->message : too_large;
     enum state state = !problem ? STATE_OK : done ? STATE_PARTIAL : STATE_FAILED;
 
     return status_new(target->name, family, state, problem);

@@ -15,9 +15,13 @@ GPtrArray *contracts_to_audit(const struct ast *ast);
 /* A key for what this program derives from the unit, and says of it in the user's paths. */
 GChecksum *unit_key_new(const char *purpose, const struct unit *unit);
 
-/* The status of a family that has analysed `done` units, and met `error` (or NULL) in the rest. */
+/* Adds "Contract.function" to a JSON array for each entry that was too large to follow in full. */
+void list_cut_entries(const struct contract *contract, cJSON *cut);
+
+/* The status of a family that has analysed `done` units but for the entries in `cut`, and met
+ * `error` (or NULL) in the rest. */
 cJSON *build_status(const struct build *build, const struct target *target, const char *family,
-                    unsigned done, const GError *error);
+                    unsigned done, const GError *error, const cJSON *cut);
 
 /* What the cache holds under a key, or NULL; and the way to put it there, which gives it back. */
 cJSON *recall_json(GChecksum *key);

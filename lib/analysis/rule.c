@@ -112,7 +112,7 @@ void audit_evidence(cJSON *finding, const struct step *step, const char *format,
     audit_evidence_at(finding, step_site(step), note);
 }
 
-cJSON *audit_ast(const struct ast *ast)
+cJSON *audit_ast(const struct ast *ast, cJSON *cut)
 {
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) contracts = contracts_to_audit(ast);
@@ -124,6 +124,7 @@ cJSON *audit_ast(const struct ast *ast)
         FOR_EACH (const struct entry, entry, contract->entries)
             for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
                 rules[i](&audit, entry);
+        list_cut_entries(contract, cut);
         contract_free(contract);
     }
     return audit.findings;

@@ -39,6 +39,16 @@ stands() {
 @test "arithmetic, remainders, and what a contract is said to lack" { judges numbers.sol; }
 @test "Solidity before 0.5" { judges old.sol; }
 
+@test "no bug that the rules find in their fixtures is refuted when a user reports it" {
+    cp "$FIXTURES"/{rules,reentrancy-pairs}/*.sol .
+    run-rules . | jq -c 'select(.kind == "finding") | .family = "mine" | .description = ""
+        | del(.check)' >charges
+    run -0 refute <charges
+    holds 'length > 200 and last.state == "ok"'
+    output=$(jq -c 'select(has("verified")) | [.location, .verification_reason]' <<<"$output")
+    holds '. == []'
+}
+
 @test "a refuted finding stays in the stream, with its proof in words and in lines" {
     write_bank
     run -0 refute < <(overflow mine '.extra = 1' && echo '{"kind":"note"}' && state mine ok)

@@ -47,7 +47,8 @@ static bool charge_with_everything(const struct node *place, void *charges)
 static void analyse(const struct ast *ast)
 {
     g_autoptr(GPtrArray) charges = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(cJSON) findings = audit_ast(ast);
+    g_autoptr(cJSON) cut = cJSON_CreateArray();
+    g_autoptr(cJSON) findings = audit_ast(ast, cut);
 
     check_printable(findings);
     state_facts(ast);

@@ -1,23 +1,52 @@
 /* The proof that no arithmetic wraps and no cast truncates. */
 #include "analysis/bounds.h"
+#include "analysis/formula.h"
 #include "analysis/proofs/proof.h"
 #include "analysis/words.h"
 
+static bool is_debit(const struct value *difference)
+{
+    struct tally tally;
+
+    FOR_EACH_STEP (write, STEP_WRITE, difference->step->entry)
+        if (write->value == difference && write_tallies(write, &tally))
+            return true;
+    return false;
+}
+
+/* To refuse a caller who asks for more than there is, is what a difference is for. */
+static bool may_fall_short(const struct step *step)
+{
+    const struct value *whole = step->value->operands[0], *part = step->value->operands[1];
+
+    if (likely_at_most(part, whole, step))
+        return false;
+    if (part->origins & (FROM_STATE | FROM_REPLY) || likely_at_most(whole, part, step))
+        return true;
+    return part->kind == VALUE_CONSTANT && !is_debit(step->value);
+}
+
 /* Since 0.8 an overflow reverts, which is itself a fault where honest numbers can cause it: in a
- * narrow or signed type, or in a difference that nothing keeps positive but for a plain debit. */
+ * narrow or signed type, in a square, or in a difference that nothing keeps positive. */
 static bool may_revert_wrongly(const struct step *step)
 {
     const struct value *result = step->value;
-    unsigned origins = result->operands[0]->origins | result->operands[1]->origins;
+    const struct value *left = result->operands[0], *right = result->operands[1];
+    int bits = type_bits(result->type);
 
-    if (!(origins & (FROM_STATE | FROM_REPLY)) && step->entry->kind == ENTRY_EXTERNAL)
+    if (value_is(result, "*") && bits < 256)
+        return true;
+    if (value_is(result, "+") && bits <= 32 && !(result->origins & FROM_ARGUMENT))
+        return true;
+    if (!(result->origins & (FROM_STATE | FROM_REPLY)) && step->entry->kind == ENTRY_EXTERNAL)
         return false;
     if (type_is_signed(result->type))
         return true;
-    if (!value_is(result, "-"))
-        return type_bits(result->type) < 256 && !value_is(result, "+");
-    return result->operands[1]->origins & (FROM_STATE | FROM_REPLY) &&
-           !likely_at_most(result->operands[1], result->operands[0], step);
+    if (value_is(result, "-"))
+        return may_fall_short(step);
+    if (value_is(result, "*"))
+        return value_same(value_plain(left), value_plain(right));
+    return bits < 256 && !value_is(result, "+");
 }
 
 /* As in `add(data, 0x20)`: memory costs too much gas for a pointer to get large. */
@@ -30,6 +59,14 @@ static bool moves_pointer(const struct step *step)
            sum->operands[1]->kind == VALUE_CONSTANT && sum->operands[1]->number <= 0x1000;
 }
 
+/* As the division with which SafeMath tests a product. */
+static bool only_checks(const struct step *division)
+{
+    const struct step *next = division->after[0];
+
+    return next->kind == STEP_CHECK && next->required && value_is(next->value, "==");
+}
+
 static bool may_leave_type(const struct step *step)
 {
     return step->kind == STEP_CAST || (step->kind == STEP_ARITHMETIC && !moves_pointer(step) &&
@@ -38,6 +75,9 @@ static bool may_leave_type(const struct step *step)
 
 bool prove_no_overflow(const struct trial *trial)
 {
+    /* The type also covers loss of precision, which any division may cause. */
+    bool means_range = charge_is_exact(trial->charge) ||
+                       charge_speaks_of(trial->charge, "(over|under).?flow|wrap|cast");
     bool computes = false;
 
     FOR_EACH (const struct entry, entry, trial->entries)
@@ -46,6 +86,8 @@ bool prove_no_overflow(const struct trial *trial)
     FOR_EACH (const struct step, step, trial->steps) {
         const struct step *check = NULL;
 
+        if (step_computes(step, "/") && !means_range && !only_checks(step))
+            return false;
         if (!may_leave_type(step))
             continue;
         computes = true;

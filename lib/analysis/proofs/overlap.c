@@ -18,25 +18,42 @@ static void note_call(struct part *part, const struct step *step)
         return;
     if (call->is_static || call->is_view) {
         part->asks_others = true;
-    } else if (step_runner(step) != RUNS_NOTHING) {
+    } else if (step_yields_control(step)) {
         part->changes_others = true;
         part->changes_audited |= call->function && call->function->source->audited &&
                                  call->function->body->kind != NODE_EMPTY;
     }
 }
 
-static bool lies_beside(const struct step *step, const struct step *call, bool after)
+static bool denies(const struct claim *claim, const void *success)
 {
-    return after ? step_reaches(call, step) : step_reaches(step, call);
+    return claim->relation == EQUAL && claim->left == success && value_is_number(claim->right, 0);
+}
+
+/* By their index. What follows only a failure is left out, as all that the callee did is undone. */
+static bool *steps_beside(const struct step *call, bool after)
+{
+    const GPtrArray *steps = call->entry->steps;
+    bool *is_beside = g_new(bool, steps->len);
+    g_autofree const struct step **failures =
+        after && call->call->success && !call->loop
+            ? guards_of(call->entry, denies, call->call->success)
+            : NULL;
+
+    FOR_EACH (const struct step, step, steps)
+        is_beside[step->index] = (after ? step_reaches(call, step) : step_reaches(step, call)) &&
+                                 !(failures && failures[step->index]);
+    return is_beside;
 }
 
 static struct part part_of(const struct step *call, bool after)
 {
     struct part part = {g_ptr_array_new(), g_ptr_array_new()};
+    g_autofree bool *is_beside = steps_beside(call, after);
     struct payment payment;
 
     FOR_EACH (struct step, step, call->entry->steps) {
-        if (!lies_beside(step, call, after))
+        if (!is_beside[step->index])
             continue;
         part.writes_anywhere |= step_writes_anywhere(step);
         part.moves_funds |= step->kind == STEP_DESTROY;
@@ -47,8 +64,7 @@ static struct part part_of(const struct step *call, bool after)
     }
     FOR_EACH (struct value, value, call->entry->values) {
         /* A balance is no step of its own: its step is the one before it. */
-        if (!value->matters ||
-            !(lies_beside(value->step, call, after) || (after && value->step == call)))
+        if (!value->matters || !(is_beside[value->step->index] || (after && value->step == call)))
             continue;
         part.reads_balance |= is_own_balance(value);
         if (value->kind == VALUE_STATE)
@@ -62,6 +78,12 @@ static struct part part_of(const struct step *call, bool after)
     return part;
 }
 
+static void part_clear(struct part *part)
+{
+    g_ptr_array_unref(part->writes);
+    g_ptr_array_unref(part->reads);
+}
+
 struct interruption interruption_at(const struct step *call)
 {
     return (struct interruption){call, window_new(call, ACCESS_PRIVILEGED), part_of(call, false),
@@ -71,10 +93,8 @@ struct interruption interruption_at(const struct step *call)
 void interruption_clear(struct interruption *interruption)
 {
     window_free(interruption->window);
-    g_ptr_array_unref(interruption->done.writes);
-    g_ptr_array_unref(interruption->done.reads);
-    g_ptr_array_unref(interruption->rest.writes);
-    g_ptr_array_unref(interruption->rest.reads);
+    part_clear(&interruption->done);
+    part_clear(&interruption->rest);
 }
 
 static bool writes_to(const struct part *part, const struct slot *slot)
@@ -176,7 +196,7 @@ bool door_conflicts(struct interruption *interruption, const struct entry *door,
     bool hides_reads = part->writes->len && entry_hides_code(door, IS_PURE), has_effect = false;
 
     FOR_EACH (const struct step, step, door->steps) {
-        has_effect |= step_is_effect(step);
+        has_effect = has_effect || (step_is_effect(step) && is_open(interruption, step));
         if ((step_conflicts(step, part) || (hides_reads && step == door->end)) &&
             is_open(interruption, step))
             return true;
@@ -189,7 +209,7 @@ bool door_conflicts(struct interruption *interruption, const struct entry *door,
     return false;
 }
 
-static bool shows_stale_state(struct interruption *interruption, const char *name)
+bool shows_stale_state(struct interruption *interruption, const char *name)
 {
     FOR_EACH (const struct step, write, interruption->rest.writes) {
         const struct node *variable = write->place->slot->variable;
@@ -206,33 +226,4 @@ static bool shows_stale_state(struct interruption *interruption, const char *nam
                 return true;
         }
     return false;
-}
-
-struct survey {
-    struct interruption *interruption;
-    bool is_seen;
-};
-
-static bool look_for_question(const struct node *node, void *context)
-{
-    struct survey *survey = context;
-
-    survey->is_seen |= node->kind == NODE_MEMBER &&
-                       g_str_has_prefix(node->left->type, "contract ") &&
-                       !g_str_has_prefix(node->left->type, "contract super ") &&
-                       shows_stale_state(survey->interruption, node->name);
-    return !survey->is_seen;
-}
-
-bool others_see_stale_state(struct interruption *interruption)
-{
-    const struct contract *contract = interruption->call->entry->contract;
-    struct survey survey = {interruption};
-
-    FOR_EACH (const struct node, other, contract->ast->contracts)
-        if (interruption->rest.writes->len && other->source->audited &&
-            !(other->traits & IS_LIBRARY) &&
-            !g_ptr_array_find(contract->node->parameters, other, NULL))
-            node_walk(other, look_for_question, &survey);
-    return survey.is_seen;
 }

@@ -30,5 +30,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Interruption, interruption_clear)
 bool door_conflicts(struct interruption *interruption, const struct entry *door,
                     const struct part *part);
 
-/* Whether another audited contract asks for state that the interrupted entry has yet to write. */
-bool others_see_stale_state(struct interruption *interruption);
+/* Whether the getter or function of that name tells state that the entry has yet to write. */
+bool shows_stale_state(struct interruption *interruption, const char *name);

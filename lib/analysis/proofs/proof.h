@@ -20,9 +20,10 @@ struct charge {
 struct trial {
     const struct charge *charge;
     const struct contract *contract;
-    GPtrArray *entries; /* those that run the function */
-    GPtrArray *steps;   /* theirs, within the function */
-    cJSON *proof;       /* the lines cited so far, for all contracts */
+    GPtrArray *entries;  /* those that run the function */
+    GPtrArray *steps;    /* theirs, within the function */
+    GPtrArray *requests; /* as from requests_to */
+    cJSON *proof;        /* the lines cited so far, for all contracts */
 };
 
 /* Gives true only if the charge is false in this contract, and then has cited why. */

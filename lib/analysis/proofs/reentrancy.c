@@ -5,66 +5,16 @@
 /* Prices that a pool gives wrongly while it is paying someone out. */
 #define MIDWAY_PRICES "get_virtual_price getPoolTokens getRate"
 
-/* The contract that an address surely runs, because this one created it; or NULL. */
-static const struct node *created_at(const struct value *address, const struct contract *contract)
-{
-    const struct node *created = NULL;
-
-    if (address->kind != VALUE_STATE || address->slot->is_unknown)
-        return NULL;
-    FOR_EACH (const struct step, write, address->slot->writes) {
-        const struct call *call =
-            write->value->kind == VALUE_REPLY ? write->value->step->call : NULL;
-
-        if (!call || call->kind != CALL_CREATE || !call->function ||
-            (created && created != call->function))
-            return NULL;
-        created = call->function;
-    }
-    FOR_EACH (const struct entry, entry, contract->entries)
-        FOR_EACH (const struct step, step, entry->steps)
-            if (step_writes_anywhere(step))
-                return NULL;
-    return created && created->kind == NODE_CONTRACT ? created : NULL;
-}
-
-/* The function that a call surely runs, if that calls nothing in turn; or NULL. */
-static const struct node *quiet_callee(const struct step *step)
-{
-    const struct call *call = step->call;
-    const struct contract *caller = step->entry->contract;
-    const struct node *created =
-        call->kind == CALL_FUNCTION && call->function ? created_at(call->receiver, caller) : NULL;
-    const struct node *quiet = NULL;
-
-    if (!created)
-        return NULL;
-
-    struct contract *callee = contract_model(caller->ast, created);
-    FOR_EACH (const struct entry, entry, callee->entries) {
-        if (entry->kind != ENTRY_EXTERNAL ||
-            !g_str_equal(entry->function->signature, call->function->signature))
-            continue;
-        quiet = entry->is_opaque || entry_hides_code(entry, IS_PURE) ? NULL : entry->function;
-        FOR_EACH_STEP (inner, STEP_CALL, entry)
-            if (step_runner(inner) != RUNS_NOTHING)
-                quiet = NULL;
-    }
-    contract_free(callee);
-    return quiet;
-}
-
-/* Why no code that could change state runs during the call, or NULL. */
+/* Why no code that could change state runs during the call. */
 static const char *why_inert(const struct step *step)
 {
-    if (step_runner(step) != RUNS_NOTHING)
-        return quiet_callee(step) ? "calls a contract created by this one, which calls no other"
-                                  : NULL;
     if (step->call->is_static)
         return "is a static call, in which no state can change";
-    if (step->call->kind == CALL_CREATE)
-        return "creates a contract whose constructor calls no other";
-    return "gives no code the gas to change state";
+    if (!step_yields_control(step))
+        return "gives no code the gas to change state";
+    return step->call->kind == CALL_CREATE
+               ? "creates a contract whose constructor calls no other"
+               : "calls a contract created by this one, which calls no other";
 }
 
 /* With `victim`, only that door counts. */
@@ -101,8 +51,9 @@ static bool cite_harmless_after(const struct trial *trial, struct interruption *
         return false;
 
     const struct step *shut = interruption->shut;
-    if (others_see_stale_state(interruption))
-        return false;
+    FOR_EACH (const struct node, request, trial->requests)
+        if (shows_stale_state(interruption, request->name))
+            return false;
     if (shut) {
         const struct step *lock = window_lock(interruption->window, NULL);
 
@@ -130,17 +81,53 @@ static bool cite_harmless_before(const struct trial *trial, struct interruption 
     return true;
 }
 
+/* Whether all that the entry does, it does in the loop around the call and before the call. */
+static bool ends_its_round(const struct step *call)
+{
+    FOR_EACH (const struct step, step, call->entry->steps)
+        if (step != call && step_is_effect(step) &&
+            (!step_in_loop(step, call->loop) || step->index > call->index))
+            return false;
+    return true;
+}
+
+/* Such rounds are like so many calls of their own, if no round relies on an earlier reading. */
+static bool cite_harmless_round(const struct trial *trial, struct interruption *interruption)
+{
+    const struct step *call = interruption->call;
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+
+    if (!call->loop || call->call->kind == CALL_DELEGATE || !ends_its_round(call))
+        return false;
+    FOR_EACH (struct value, value, call->entry->values) {
+        bool is_learnt =
+            value->matters && value->origins & (FROM_STATE | FROM_REPLY | FROM_BALANCE);
+        bool is_fresh = step_in_loop(value->step, call->loop) && value->step != call->loop;
+
+        if (!is_learnt || is_fresh)
+            continue;
+        if (value->origins != FROM_STATE || value->kind == VALUE_MERGE)
+            return false;
+        if (value->kind == VALUE_STATE)
+            g_ptr_array_add(earlier, value);
+    }
+    if (!commutes(interruption, &(struct part){none, earlier}, NULL))
+        return false;
+    cite(trial, step_site(call), "ends a round of a loop whose rounds each read their state anew");
+    return true;
+}
+
 static bool cite_harmless(const struct trial *trial, const struct step *call)
 {
-    const char *reason = why_inert(call);
-
-    if (reason) {
-        cite(trial, step_site(call), "%s", reason);
+    if (step_runner(call) == RUNS_NOTHING) {
+        cite(trial, step_site(call), "%s", why_inert(call));
         return !call_is(call->call, MIDWAY_PRICES);
     }
 
     g_auto(Interruption) interruption = interruption_at(call);
-    return cite_harmless_after(trial, &interruption) || cite_harmless_before(trial, &interruption);
+    return cite_harmless_after(trial, &interruption) ||
+           cite_harmless_before(trial, &interruption) || cite_harmless_round(trial, &interruption);
 }
 
 /* A finding may name the function that is entered, not the one that lets the attacker in. */
@@ -158,12 +145,26 @@ static bool is_never_victim(const struct entry *victim)
     return true;
 }
 
+/* Or the function that lets the attacker in, for a caller in sight that has yet to finish. */
+static bool yields_for_others(const struct trial *trial, const struct entry *entry)
+{
+    bool is_requested = false;
+
+    FOR_EACH (const struct node, request, trial->requests)
+        is_requested |= request->declaration == entry->function;
+    FOR_EACH_STEP (call, STEP_CALL, entry)
+        if (is_requested && step_runner(call) != RUNS_NOTHING)
+            return true;
+    return false;
+}
+
 static bool cite_entry(const struct trial *trial, const struct entry *entry)
 {
     bool has_call = false;
 
     if (!entry_is_callable(entry) || entry->is_opaque || entry_hides_code(entry, IS_PURE) ||
-        (!charge_is_exact(trial->charge) && !is_never_victim(entry)))
+        (!charge_is_exact(trial->charge) &&
+         (!is_never_victim(entry) || yields_for_others(trial, entry))))
         return false;
     /* The calls that yield control are the heart of the proof, so they are cited first. */
     for (int yields = 1; yields >= 0; yields--)

@@ -1,5 +1,6 @@
 /* Tries charges in the contracts that they concern. */
 #include "analysis/program.h"
+#include "analysis/proofs/clients.h"
 #include "analysis/proofs/proof.h"
 
 void cite(const struct trial *trial, const struct node *node, const char *format, ...)
@@ -79,14 +80,15 @@ struct verdicts {
     bool stands[2];
 };
 
-static void try_in(const struct contract *contract, const struct charge *charge,
-                   struct verdicts *verdicts, bool internal)
+static void try_in(struct trial trial, struct verdicts *verdicts, bool internal)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
-    struct trial trial = {charge, contract, entries, steps};
+    const struct charge *charge = trial.charge;
     bool is_code = charge->place->kind == NODE_FUNCTION || charge->place->kind == NODE_MODIFIER;
 
+    trial.entries = entries;
+    trial.steps = steps;
     if (is_code)
         gather(&trial, internal);
     if (verdicts->stands[internal] || (is_code ? !entries->len : internal))
@@ -123,25 +125,36 @@ static bool may_be_deployed(const struct ast *ast, const struct node *contract)
            (!(contract->traits & IS_ABSTRACT) || contract_is_most_derived(ast, contract));
 }
 
+static void try_contract(const struct ast *ast, const struct node *node, const GPtrArray *charges,
+                         struct verdicts *verdicts)
+{
+    g_autoptr(GPtrArray) requests = NULL;
+    struct contract *contract = NULL;
+
+    for (unsigned i = 0; i < charges->len; i++) {
+        if (verdicts[i].stands[false] || !may_concern(node, charges->pdata[i]))
+            continue;
+        if (!contract) {
+            contract = contract_model(ast, node);
+            requests = requests_to(contract);
+        }
+
+        struct trial trial = {charges->pdata[i], contract, .requests = requests};
+        try_in(trial, &verdicts[i], false);
+        try_in(trial, &verdicts[i], true);
+    }
+    if (contract)
+        contract_free(contract);
+}
+
 cJSON *try_charges(const struct ast *ast, const GPtrArray *charges)
 {
     g_autofree struct verdicts *verdicts = g_new0(struct verdicts, charges->len + 1);
     cJSON *results = cJSON_CreateArray();
 
-    FOR_EACH (const struct node, node, ast->contracts) {
-        struct contract *contract = NULL;
-
-        for (unsigned i = 0; i < charges->len && may_be_deployed(ast, node); i++) {
-            if (verdicts[i].stands[false] || !may_concern(node, charges->pdata[i]))
-                continue;
-            if (!contract)
-                contract = contract_model(ast, node);
-            try_in(contract, charges->pdata[i], &verdicts[i], false);
-            try_in(contract, charges->pdata[i], &verdicts[i], true);
-        }
-        if (contract)
-            contract_free(contract);
-    }
+    FOR_EACH (const struct node, node, ast->contracts)
+        if (may_be_deployed(ast, node))
+            try_contract(ast, node, charges, verdicts);
     for (unsigned i = 0; i < charges->len; i++)
         cJSON_AddItemToArray(results, conclude(&verdicts[i]));
     return results;

@@ -153,10 +153,33 @@ static int version_number(const char *version)
     return number;
 }
 
+static struct pool *json_pool;
+
+static void *take_from_pool(size_t size)
+{
+    return pool_alloc(json_pool, size);
+}
+
+static void leave_in_pool(void *block G_GNUC_UNUSED)
+{
+}
+
+/* Making and freeing millions of values one by one would take a third of an audit's time. */
+static const cJSON *parse_into(struct pool *pool, const char *text, size_t length, GError **error)
+{
+    json_pool = pool;
+    cJSON_InitHooks(&(cJSON_Hooks){take_from_pool, leave_in_pool});
+
+    const cJSON *json = json_parse(text, length, error);
+    cJSON_InitHooks(NULL);
+    return json;
+}
+
 struct ast *ast_read(const char *output, size_t length, const GPtrArray *sources,
                      const char *version, GError **error)
 {
-    g_autoptr(cJSON) json = json_parse(output, length, error);
+    g_autoptr(Pool) scratch = pool_new();
+    const cJSON *json = parse_into(scratch, output, length, error);
     if (!json) {
         g_prefix_error(error, "cannot read the compiler's syntax tree: ");
         return NULL;

@@ -61,7 +61,7 @@ static long double product_up(long double a, long double b)
     if (a == 0 || b == 0)
         return 0;
     if (fabsl(a * b) < INEXACT ||
-        (fmaxl(fabsl(a), fabsl(b)) >= INEXACT && (is_power_of_two(a) || is_power_of_two(b))))
+        (fmaxl(a, b) >= INEXACT && (is_power_of_two(a) || is_power_of_two(b))))
         return a * b;
     return nextafterl(a * b, INFINITY);
 }
@@ -69,6 +69,12 @@ static long double product_up(long double a, long double b)
 static struct range sum(struct range a, struct range b)
 {
     return (struct range){-sum_up(-a.low, -b.low), sum_up(a.high, b.high)};
+}
+
+/* The least number of a signed type is reached, so its negation is too. */
+static struct range negation(struct range range)
+{
+    return (struct range){-range.high, range_of_number(-range.low).high};
 }
 
 static struct range product(struct range a, struct range b)
@@ -120,7 +126,7 @@ struct range range_apply(const char *symbol, struct range left, struct range rig
     if (g_str_equal(symbol, "+"))
         return sum(left, right);
     if (g_str_equal(symbol, "-"))
-        return sum(left, (struct range){-right.high, -right.low});
+        return sum(left, negation(right));
     if (g_str_equal(symbol, "*"))
         return product(left, right);
     if (g_str_equal(symbol, "/"))

@@ -53,6 +53,16 @@ bool entry_is_helper(const struct entry *entry)
     return entry->function->traits & IS_PURE || entry->contract->node->traits & IS_LIBRARY;
 }
 
+bool helper_has_callers(const struct entry *entry)
+{
+    if (entry->kind != ENTRY_INTERNAL || !(entry->contract->node->traits & IS_LIBRARY))
+        return false;
+    FOR_EACH (const struct node, contract, entry->contract->ast->contracts)
+        if (contract->source->audited && !(contract->traits & (IS_LIBRARY | IS_INTERFACE)))
+            return true;
+    return false;
+}
+
 static bool note_bit_work(const struct node *node, void *found)
 {
     bool is_operator = node->kind == NODE_BINARY || node->kind == NODE_ASSIGN;

@@ -23,6 +23,10 @@ bool step_computes(const struct step *step, const char *symbol);
 /* Whether the entry exists to compute for other code: it is pure, or a library's. */
 bool entry_is_helper(const struct entry *entry);
 
+/* Whether it is an internal function of a library that is audited with contracts. What matters then
+ * is what those callers pass, and they are traced into it. */
+bool helper_has_callers(const struct entry *entry);
+
 /* Whether the step belongs to a pure function that works on bits or in assembly, such as a 512-bit
  * division or a logarithm. Those wrap and truncate by design. */
 bool step_in_numeric_kernel(const struct step *step);

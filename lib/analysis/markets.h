@@ -14,7 +14,9 @@
     "quoteAddLiquidity quoteRemoveLiquidity"
 
 /* Calls whose reply is what a pool holds now. Curve's balances(i) is one too. */
-#define POOL_HOLDINGS "getReserves getPoolTokens get_balances"
+#define POOL_HOLDINGS                                                                              \
+    "getReserves reserve0 reserve1 getPoolTokens getPoolTokenInfo get_balances "                   \
+    "getUnderlyingBalances getTotalAmounts"
 
 /* Calls to a feed that give no time with the price. */
 #define UNDATED_FEEDS "latestAnswer"

@@ -69,6 +69,7 @@ static const struct {
     {"mintAndStakeGlp", ".ALL"},
     {"unstakeAndRedeemGlp", ".AL."},
     {"swapExactTokenFor", "..L..."},
+    {"redeem", ".A.L."},
     /* The convention of the rest: the least to receive follows the amount. */
     {"swap", "AL"},
     {"swap", "AL.D"},

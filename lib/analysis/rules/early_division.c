@@ -68,8 +68,8 @@ void rule_early_division(struct audit *audit, const struct entry *entry)
             const struct value *quotient =
                 value_may_be(value_plain(step->value->operands[i]), value_is_quotient, NULL);
             const struct value *factor = step->value->operands[1 - i];
-            if (!quotient ||
-                quotient->index > step->value->index) /* from an earlier turn of a loop */
+            if (!quotient || (quotient->step->loop && quotient->step->loop != step->loop) ||
+                quotient->index > step->value->index) /* an iteration, as for a root */
                 continue;
 
             quotient = value_formula(quotient);

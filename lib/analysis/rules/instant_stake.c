@@ -43,16 +43,25 @@ static bool writes_other_record(const struct entry *entry, const struct slot *st
     return false;
 }
 
-/* A deposit or withdrawal that changes the stake, and that keeps no other account of the caller. */
-static const struct step *free_move(const struct slot *stake, bool inward)
+static bool moves_stake(const struct step *write, bool inward)
 {
     struct tally tally;
 
+    if (write_tallies(write, &tally))
+        return tally.adds == inward && moves_tokens(write->entry, tally.amount, inward);
+    FOR_EACH_STEP (read, STEP_READ, write->entry)
+        if (!inward && value_is_number(write->value, 0) && value_alike(read->place, write->place) &&
+            moves_tokens(write->entry, read->value, inward))
+            return true;
+    return false;
+}
+
+/* A deposit or withdrawal that changes the stake, and that keeps no other account of the caller. */
+static const struct step *free_move(const struct slot *stake, bool inward)
+{
     FOR_EACH (const struct step, write, stake->writes)
         if (outsider_can_reach(write) && is_callers_account(write->place) &&
-            write_tallies(write, &tally) && tally.adds == inward &&
-            moves_tokens(write->entry, tally.amount, inward) &&
-            !writes_other_record(write->entry, stake) &&
+            moves_stake(write, inward) && !writes_other_record(write->entry, stake) &&
             !entry_comparing(write->entry, may_lock, stake))
             return write;
     return NULL;

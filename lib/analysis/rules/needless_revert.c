@@ -70,11 +70,19 @@ static void check_signed_difference(struct audit *audit, const struct step *cast
     audit_evidence(finding, difference->step, "a negative difference reverts");
 }
 
+/* A pool of Uniswap 3 tells of a position in 5 numbers, and its manager in 12. */
+static bool is_growth_of_position(const struct value *value)
+{
+    return value_replies_to(value, "positions") && g_str_equal(value->type, "uint256") &&
+           value->number > 0 &&
+           (value->step->call->replies->len == 5 || value->step->call->replies->len == 12);
+}
+
 /* A pool's running total, or the clock taken modulo a power of two. */
 static bool is_counter(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     value = value_plain(value);
-    return value_replies_to(value, WRAPPING_COUNTERS) ||
+    return value_replies_to(value, WRAPPING_COUNTERS) || is_growth_of_position(value) ||
            (value_is_binary(value, "%") && value->operands[0]->origins == FROM_TIME &&
             value_is_number(value->operands[1], 0x1p32L));
 }

@@ -121,7 +121,7 @@ static bool checks_copy(const struct claim *claim, const void *context)
 /* Callers out of sight answer for a helper's state, and for its small numbers. */
 static bool is_open_to_callers(const struct step *step)
 {
-    return type_bits(step->value->type) >= AMOUNT_BITS &&
+    return type_bits(step->value->type) >= AMOUNT_BITS && !helper_has_callers(step->entry) &&
            (step->entry->function->traits & IS_EXPOSED || !(step->value->origins & FROM_STATE));
 }
 

@@ -1,6 +1,9 @@
 /* A time-weighted price over so few blocks that holding the pool off its price costs little. */
 #include "analysis/calls.h"
+#include "analysis/formula.h"
+#include "analysis/markets.h"
 #include "analysis/rule.h"
+#include "analysis/search.h"
 
 enum { SOUND_WINDOW = 300 }; /* seconds */
 
@@ -21,8 +24,49 @@ static bool is_short_window(const struct value *value, const void *unused G_GNUC
     return age && age->kind == VALUE_CONSTANT && age->number > 0 && age->number < SOUND_WINDOW;
 }
 
+static bool is_cumulative(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_replies_to(value, CUMULATIVE_PRICES);
+}
+
+/* A test of the time that has passed, against a setting or a constant that is long enough. */
+static bool demands_window(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    const struct value *least = value_plain(claim->left);
+
+    return claim->relation >= BELOW && claim->right->origins & FROM_TIME &&
+           (least->kind == VALUE_CONSTANT
+                ? least->number >= SOUND_WINDOW
+                : least->origins & FROM_STATE &&
+                      (least->kind != VALUE_STATE || least->slot->writers >= ACCESS_APPOINTED));
+}
+
+/* With Uniswap 2 the window is the time since the last update, which anyone can make short. */
+static void check_own_window(struct audit *audit, const struct step *step)
+{
+    const struct value *divisor = step->value->operands[1];
+
+    if (step->access != ACCESS_ANYONE || !(divisor->origins & FROM_TIME) ||
+        !value_find(step->value->operands[0], is_cumulative, NULL) || !entry_effect(step->entry) ||
+        entry_comparing(step->entry, demands_window, NULL))
+        return;
+
+    const struct value *start = value_source(divisor, FROM_STATE);
+    if (!start || !entry_writing(step->entry, start->slot))
+        return;
+
+    cJSON *finding = audit_report(audit, "short-average", step, NULL,
+                                  "The price is averaged since the last call of %s, and an "
+                                  "attacker can make that a single block.",
+                                  step->entry->name);
+    audit_evidence(finding, step, "the average is taken");
+}
+
 void rule_short_average(struct audit *audit, const struct entry *entry)
 {
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, entry)
+        if (step_computes(step, "/"))
+            check_own_window(audit, step);
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!call_is(step->call, "observe getTimepoints"))
             continue;

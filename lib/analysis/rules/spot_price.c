@@ -176,7 +176,7 @@ static bool steps_by(const struct step *write, const char *symbol)
 {
     return outsider_can_reach(write) && !keyed_by(write->place, FROM_CALLER) &&
            value_is_binary(value_formula(write->value), symbol) &&
-           write->value->origins & (FROM_ARGUMENT | FROM_PAYMENT);
+           write->value->origins & (FROM_ARGUMENT | FROM_PAYMENT | FROM_BALANCE);
 }
 
 /* Two variables that one open call moves in opposite directions are a pool's reserves. */

@@ -42,12 +42,14 @@ static bool tests_result(const struct claim *claim, const void *context)
 /* Code that asks for the sign handles both, unless it casts in the branch for the wrong one. */
 static bool minds_sign(const struct step *cast)
 {
-    const struct value *number = cast->value->operands[0];
+    const struct value *number = cast->value->operands[0], *tested = number;
 
+    if (value_is_binary(number, "-") && value_is_number(number->operands[0], 0))
+        tested = number->operands[1];
     FOR_EACH (const struct value, test, cast->entry->values)
         if (type_is_signed(number->type) &&
             type_bits(cast->value->type) >= type_bits(number->type) && value_is_binary(test, "<") &&
-            value_same(test->operands[0], number) && value_is_number(test->operands[1], 0))
+            value_same(test->operands[0], tested) && value_is_number(test->operands[1], 0))
             return likely_range(number, cast).high >= 0;
     return false;
 }
@@ -75,6 +77,9 @@ static bool is_driven(const struct value *number)
         return false;
     if (type_is_signed(number->type) && may_turn_negative(number))
         return true;
+    if (number->kind == VALUE_REPLY && !number->step->call->is_view &&
+        !type_is_signed(number->type))
+        return number->influences & DRIVERS;
     if (type_is_signed(number->type) || value_plain(number)->kind != VALUE_OPERATION)
         return number->origins & DRIVERS;
     return number->influences & DRIVERS;
@@ -122,7 +127,7 @@ static bool is_quantity(const struct value *cast)
 static bool is_grave(const struct step *step)
 {
     if (entry_is_helper(step->entry))
-        return true;
+        return !helper_has_callers(step->entry);
     if (step->entry->function->traits & IS_VIEW)
         return type_is_signed(step->value->operands[0]->type) &&
                may_turn_negative(step->value->operands[0]);
@@ -148,7 +153,7 @@ static bool is_paid_uncut(const struct step *cast)
 
     FOR_EACH_STEP (step, STEP_CALL, cast->entry)
         if (amount->kind == VALUE_ARGUMENT && type_bits(cast->value->type) <= 128 &&
-            step_pays(step, &payment) && payment.asset == ASSET_TOKEN && payment.amount == amount)
+            step_pays(step, &payment) && payment.asset != ASSET_ETHER && payment.amount == amount)
             return !arithmetic_cannot_wrap(cast, &check) && !guard_of(cast, has_ceiling, amount);
     return false;
 }
@@ -164,7 +169,7 @@ void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
         if (!is_driven(number) || step_in_numeric_kernel(step) ||
             !(likely_to_wrap(step) || is_paid_uncut(step)) || value_find(number, is_bits, NULL) ||
             is_unpacked(cast) || entry_comparing(entry, tests_result, cast) || minds_sign(step) ||
-            !is_quantity(cast))
+            !(is_quantity(cast) || is_paid_uncut(step)))
             continue;
 
         cJSON *finding =

@@ -15,7 +15,7 @@ static bool is_next_to_nothing(const struct value *value)
     if (!value || value_is(value, "new"))
         return true;
     if (value->kind == VALUE_STATE)
-        return value->slot->writes->len == 0 && !value->slot->is_unknown &&
+        return value->slot->writes->len == 0 && value->slot->variable && !value->slot->parent &&
                !(value->step->entry->contract->node->traits & (IS_ABSTRACT | IS_LIBRARY));
     if (!value_is(value, "tuple"))
         return value->kind == VALUE_CONSTANT && value->number <= 1;

@@ -179,7 +179,14 @@ static bool steps_by(const struct step *write, const char *symbol)
            write->value->origins & (FROM_ARGUMENT | FROM_PAYMENT | FROM_BALANCE);
 }
 
-/* Two variables that one open call moves in opposite directions are a pool's reserves. */
+static bool is_priced_by(const struct step *write, const struct slot *reserve)
+{
+    return value_reading(value_formula(write->value)->operands[1], reserve) &&
+           value_find(write->value, value_is_quotient, NULL);
+}
+
+/* Two variables that one open call moves in opposite directions, one at a rate that the other sets,
+ * are a pool's reserves. */
 static bool are_own_reserves(const struct value *one, const struct value *other)
 {
     if (one->kind != VALUE_STATE || other->kind != VALUE_STATE || one->count != other->count ||
@@ -188,8 +195,7 @@ static bool are_own_reserves(const struct value *one, const struct value *other)
     FOR_EACH (const struct step, write, one->slot->writes)
         FOR_EACH (const struct step, counter, other->slot->writes)
             if (write->entry == counter->entry && steps_by(write, "+") && steps_by(counter, "-") &&
-                !value_alike(value_formula(write->value)->operands[1],
-                             value_formula(counter->value)->operands[1]))
+                (is_priced_by(write, other->slot) || is_priced_by(counter, one->slot)))
                 return true;
     return false;
 }

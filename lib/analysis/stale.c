@@ -39,8 +39,8 @@ static const struct step *settlement(const struct value *read, const struct step
 
 static bool is_unchanged(const struct claim *claim, const void *read)
 {
-    return claim->relation == EQUAL && value_same(claim->right, read) &&
-           !value_same(claim->left, read) && value_alike(claim->left, read);
+    return claim->relation == EQUAL && value_alike(claim->left, read) && value_alike(claim->right, read) &&
+           !value_same(claim->left, claim->right);
 }
 
 /* Between the call and the write, the entry makes a check of the same state over again. */

@@ -24,3 +24,41 @@ reported() {
     meets_schema
     holds 'map(select(.kind == "finding")) | all(.evidence | length >= 2)'
 }
+
+@test "a lock is trusted exactly when its check fails on the value that it holds" {
+    local operators=('==' '!=' '<' '<=' '>' '>=') operator bound held
+    RANDOM=5
+    echo 'pragma solidity ^0.8.20;' >Locks.sol
+    for i in {1..80}; do
+        operator=${operators[RANDOM % 6]} bound=$((RANDOM % 3)) held=$((RANDOM % 3))
+        printf '%s\n' "contract Lock$i { uint256 gate; mapping(address => uint256) credit;" \
+            "function leave() external { require(gate $operator $bound); gate = $held;" \
+            '(bool paid,) = msg.sender.call{value: credit[msg.sender]}(""); require(paid);' \
+            'credit[msg.sender] = 0; gate = 3; } }' >>Locks.sol
+        if (("$held $operator $bound")); then echo "Lock$i"; fi
+    done | sort >open
+    run -0 --separate-stderr run-rules Locks.sol
+    jq -r 'select(.type == "reentrancy") | .location.contract' <<<"$output" | sort | diff open -
+    [ -s open ]
+}
+
+@test "a dependency's function that an empty hook leaves open is reported at the hook" {
+    mkdir -p node_modules/base
+    echo 'pragma solidity ^0.8.20;
+        abstract contract Base {
+            function authorize() internal virtual;
+            function run(address code) external {
+                authorize();
+                (bool done,) = code.delegatecall("");
+                require(done);
+            }
+        }' >node_modules/base/Base.sol
+    echo 'pragma solidity ^0.8.20; import "base/Base.sol";
+        contract Open is Base { function authorize() internal override {} }
+        contract Shut is Base {
+            function authorize() internal view override { require(msg.sender == address(99)); }
+        }' >Hooks.sol
+    run -0 --separate-stderr run-rules Hooks.sol
+    holds 'map(select(.check == "open-delegatecall") | .location | [.contract, .function])
+        == [["Open", "authorize"]]'
+}

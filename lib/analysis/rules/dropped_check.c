@@ -17,10 +17,16 @@ static bool may_be_failure(const struct value *value, const void *unused)
     return value->kind == VALUE_SUCCESS && value_use(value) && !call_must_succeed(value->step);
 }
 
+static bool is_caller(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value_is_caller(value);
+}
+
 static void report(struct audit *audit, const struct value *answer, const struct node *site)
 {
     const struct step *effect = entry_effect(answer->step->entry);
-    bool is_of_caller = answer->influences & FROM_CALLER && !value_find(answer, may_be_failure, NULL) && effect && outsider_can_reach(effect);
+    bool is_of_caller = value_trace(answer, is_caller, NULL) && !value_find(answer, may_be_failure, NULL) && effect && outsider_can_reach(effect);
 
     if (!effect)
         return;

@@ -192,7 +192,9 @@ static void write_tree(const struct ast *ast, const char *target, GHashTable *wr
 
         struct contract *contract = contract_model(ast, node);
         contract_facts(contract, target, stream_write);
-        list_cut_entries(contract, cut);
+        FOR_EACH (const struct entry, entry, contract->entries)
+            if (entry->is_cut)
+                note_cut(cut, entry);
         contract_free(contract);
     }
 }

@@ -1,7 +1,10 @@
 #include "analysis/program.h"
+#include "analysis/calls.h"
 #include "sys/cache.h"
 
 #include <string.h>
+
+enum { CALLS_LIMIT = 200 };
 
 struct ast *unit_ast(const struct unit *unit, GError **error)
 {
@@ -41,15 +44,20 @@ GChecksum *unit_key_new(const char *purpose, const struct unit *unit)
     return key;
 }
 
-void list_cut_entries(const struct contract *contract, cJSON *cut)
+bool entry_is_overgrown(const struct entry *entry)
 {
-    FOR_EACH (const struct entry, entry, contract->entries) {
-        g_autofree char *name =
-            entry->is_cut ? g_strconcat(contract->name, ".", entry->name, NULL) : NULL;
+    unsigned calls = 0;
 
-        if (name)
-            json_append_string(cut, name);
-    }
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        calls += step_yields_control(step);
+    return calls > CALLS_LIMIT;
+}
+
+void note_cut(cJSON *cut, const struct entry *entry)
+{
+    g_autofree char *name = g_strconcat(entry->contract->name, ".", entry->name, NULL);
+
+    json_append_string(cut, name);
 }
 
 static char *problem_of_cut(const cJSON *cut)

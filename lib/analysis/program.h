@@ -15,8 +15,11 @@ GPtrArray *contracts_to_audit(const struct ast *ast);
 /* A key for what this program derives from the unit, and says of it in the user's paths. */
 GChecksum *unit_key_new(const char *purpose, const struct unit *unit);
 
-/* Adds "Contract.function" to a JSON array for each entry that was too large to follow in full. */
-void list_cut_entries(const struct contract *contract, cJSON *cut);
+/* Whether the entry makes so many calls that to pair each with each write would take minutes. */
+bool entry_is_overgrown(const struct entry *entry);
+
+/* Adds "Contract.function" to a JSON array of the entries that were too large to analyse. */
+void note_cut(cJSON *cut, const struct entry *entry);
 
 /* The status of a family that has analysed `done` units but for the entries in `cut`, and met
  * `error` (or NULL) in the rest. */

@@ -121,10 +121,14 @@ cJSON *audit_ast(const struct ast *ast, cJSON *cut)
     FOR_EACH (const struct node, node, contracts) {
         struct contract *contract = contract_model(ast, node);
 
-        FOR_EACH (const struct entry, entry, contract->entries)
-            for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        FOR_EACH (const struct entry, entry, contract->entries) {
+            bool is_overgrown = entry_is_overgrown(entry);
+
+            if (is_overgrown || entry->is_cut)
+                note_cut(cut, entry);
+            for (size_t i = 0; i < G_N_ELEMENTS(rules) && !is_overgrown; i++)
                 rules[i](&audit, entry);
-        list_cut_entries(contract, cut);
+        }
         contract_free(contract);
     }
     return audit.findings;

@@ -1,4 +1,5 @@
 /* The proof that no external call of a function lets its callee do harm by calling back. */
+#include "analysis/program.h"
 #include "analysis/proofs/overlap.h"
 #include "analysis/proofs/proof.h"
 
@@ -180,6 +181,9 @@ static bool cite_entry(const struct trial *trial, const struct entry *entry)
 
 bool prove_no_reentrancy(const struct trial *trial)
 {
+    FOR_EACH (const struct entry, door, trial->contract->entries)
+        if (entry_is_overgrown(door))
+            return false;
     FOR_EACH (const struct entry, entry, trial->entries) {
         if (entry->kind == ENTRY_CONSTRUCTOR)
             cite(trial, entry->function, "runs before the contract has code to call back into");

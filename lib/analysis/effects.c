@@ -99,6 +99,22 @@ bool keyed_by(const struct value *place, unsigned origins)
     return false;
 }
 
+bool keyed_by_address(const struct value *place)
+{
+    for (unsigned i = 0; i < place->count; i++)
+        if (type_is_address(place->operands[i]->type))
+            return true;
+    return false;
+}
+
+bool entry_calls_out(const struct entry *entry)
+{
+    FOR_EACH_STEP (call, STEP_CALL, entry)
+        if (step_is_effect(call))
+            return true;
+    return false;
+}
+
 bool is_own_balance(const struct value *value)
 {
     return value->origins & FROM_BALANCE && value_is(value_plain(balance_holder(value)), "this");

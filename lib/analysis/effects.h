@@ -28,6 +28,10 @@ bool entry_is_paid(const struct entry *entry);
 
 /* Whether any key of a place or state has one of these origins. */
 bool keyed_by(const struct value *place, unsigned origins);
+bool keyed_by_address(const struct value *place);
+
+/* Whether it pays, or makes a call that may change another contract's state. */
+bool entry_calls_out(const struct entry *entry);
 
 /* Whether the value is this contract's balance, of ether or of a token. */
 bool is_own_balance(const struct value *value);

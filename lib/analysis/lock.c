@@ -28,6 +28,16 @@ static bool sets_bits(const struct value *value)
            value->operands[1]->number > 0;
 }
 
+static bool is_literal_hash(const struct value *value)
+{
+    return value_is(value, "keccak256") && value->count == 1 && value->operands[0]->kind == VALUE_CONSTANT;
+}
+
+bool value_is_fixed(const struct value *value)
+{
+    return value->kind == VALUE_CONSTANT || value_is(value, "this") || is_literal_hash(value);
+}
+
 static struct range range_held(const struct step *write)
 {
     const struct value *held = value_plain(write->value);
@@ -39,7 +49,7 @@ static struct range range_held(const struct step *write)
         return range_of_number(THE_PRESENT);
     if (value_is(held, "!") && guard_before(write, is_clear, held->operands[0]))
         return range_of_number(1);
-    if (value_is(held, "this") || value_is_caller(held) || sets_bits(held))
+    if (value_is(held, "this") || value_is_caller(held) || is_literal_hash(held) || sets_bits(held))
         return (struct range){1, INFINITY};
     if (write_tallies(write, &tally) && tally.adds && value_is_number(tally.amount, 1) &&
         !type_is_signed(held->type))
@@ -100,7 +110,7 @@ bool fails_under(const struct claim *claim, const void *write)
         !(value_find(claim->left, reads_mark, lock) || value_find(claim->right, reads_mark, lock)))
         return false;
     if (reads_mark(claim->left, lock) && value_alike(claim->right, held) &&
-        (held->kind == VALUE_CONSTANT || is_clock(held) || value_is(held, "this")))
+        (value_is_fixed(held) || is_clock(held)))
         return claim->relation == UNEQUAL || claim->relation == BELOW;
     return cannot_hold(range_under(claim->left, lock, TERMS_LIMIT), claim->relation,
                        range_under(claim->right, lock, TERMS_LIMIT));

@@ -10,11 +10,6 @@ struct window {
     GHashTable *guards;             /* struct entry -> its guards_of */
 };
 
-static bool is_fixed(const struct value *value)
-{
-    return value->kind == VALUE_CONSTANT || value_is(value, "this");
-}
-
 static bool fails_under_any(const struct claim *claim, const void *locks)
 {
     FOR_EACH (const struct step, lock, (const GPtrArray *)locks)
@@ -162,7 +157,7 @@ const struct step *window_lock(const struct window *window, const struct slot *s
 static bool writes_a_mark(const struct step *write)
 {
     return (write->value->origins == FROM_STATE && value_is(write->value, "!")) ||
-           is_fixed(value_plain(write->value)) || value_is_caller(write->value) ||
+           value_is_fixed(value_plain(write->value)) || value_is_caller(write->value) ||
            value_is(write->value, "codesize");
 }
 

@@ -20,11 +20,17 @@ static bool adds(const struct step *write)
     return write_tallies(write, &tally) && tally.adds;
 }
 
+static bool is_unchanged(const struct claim *claim, const void *place)
+{
+    return claim->relation == EQUAL && value_alike(claim->left, place) && value_alike(claim->right, place) &&
+           !value_same(claim->left, claim->right);
+}
+
 bool write_is_pending(const struct step *write, const struct step *call)
 {
     return step_reaches(call, write) && (write->index > call->index || adds(write)) &&
            !write->place->slot->is_unknown && !write_is_locking(write) &&
-           !(call->call->success && guard_before(write, has_failed, call->call->success));
+           !(call->call->success && guard_before(write, has_failed, call->call->success)) && !guard_after(call, is_unchanged, write->place);
 }
 
 /* The write between a read and the call that has already brought its place up to date, or NULL. */
@@ -35,12 +41,6 @@ static const struct step *settlement(const struct value *read, const struct step
             step_dominates(write, call) && values_share_keys(write->place, read))
             return write;
     return NULL;
-}
-
-static bool is_unchanged(const struct claim *claim, const void *read)
-{
-    return claim->relation == EQUAL && value_alike(claim->left, read) && value_alike(claim->right, read) &&
-           !value_same(claim->left, claim->right);
 }
 
 /* Between the call and the write, the entry makes a check of the same state over again. */
@@ -65,7 +65,7 @@ static bool awaits(const struct value *read, const void *context)
 
     if (read->kind != VALUE_STATE || read->slot->is_unknown || read->stored ||
         !slots_overlap(read->slot, write->place->slot) || read->step->index > call->index ||
-        !step_reaches(read->step, call) || guard_after(call, is_unchanged, read) || is_checked_again(read, call, write))
+        !step_reaches(read->step, call) ||  is_checked_again(read, call, write))
         return false;
 
     bool is_same_account = values_share_keys(read, write->place);
@@ -89,7 +89,7 @@ const struct value *read_awaiting(const struct step *write, const struct step *c
 static bool decides_on(const struct claim *claim, const void *context)
 {
     const struct value *state = context;
-    bool is_mark = state->count || !type_bits(state->type);
+    bool is_mark = state->count || claim->left->origins & FROM_SIGNATURE || !type_bits(state->type);
 
     if (claim->relation <= UNEQUAL)
         return is_mark ? value_contains(claim->left, state) && (claim->check->required || value_same(claim->left, state)) : claim->check->required && value_same(claim->left, state);

@@ -21,7 +21,18 @@ static bool is_verdict(const struct value *value, const void *unused)
            !call_is(value->step->call, "approve") && !call_is_receiver_hook(value->step->call);
 }
 
-static bool is_a_hurdle(const struct claim *claim, const void *unused)
+/* The two sides of an `if` that both have effects keep no one out. */
+static bool only_chooses(const struct step *check)
+{
+    const struct step *fork = check->before[0], *other = fork->after[fork->after[0] == check];
+
+    FOR_EACH (const struct step, step, check->entry->steps)
+        if (other && step_is_effect(step) && step_dominates(other, step))
+            return true;
+    return false;
+}
+
+static bool is_demanding(const struct claim *claim, const void *unused)
 {
     unsigned origins = claim->left->origins | claim->right->origins;
     const struct slot *standing = value_plain(claim->right)->slot;
@@ -37,6 +48,13 @@ static bool is_a_hurdle(const struct claim *claim, const void *unused)
            !(claim->right->origins & FROM_ARGUMENT) &&
            (keyed_by(value_plain(claim->right), FROM_CALLER) ||
             (!value_plain(claim->right)->count && claim->right->influences & (FROM_CALLER | FROM_PAYMENT)));
+}
+
+static bool is_a_hurdle(const struct claim *claim, const void *unused)
+{
+    unsigned origins = claim->left->origins | claim->right->origins;
+
+    return is_demanding(claim, unused) && !(origins & (FROM_TIME | FROM_HEIGHT) && only_chooses(claim->check));
 }
 
 bool entry_recovers_signer(const struct entry *entry)
@@ -83,14 +101,29 @@ bool step_is_earned(const struct step *step)
            entry_relies_on(step->entry, was_prepared, NULL) || guard_of(step, is_a_hurdle, NULL);
 }
 
+static bool is_per_account(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->slot && keyed_by(value, FROM_ARGUMENT);
+}
+
 bool step_is_free(const struct step *step)
 {
-    return step->access == ACCESS_ANYONE && !step->once && !step_is_earned(step);
+    bool is_open = step->access == ACCESS_ANYONE ||
+                   (caller_vouches_for_self(step) && !entry_relies_on(step->entry, is_per_account, NULL));
+
+    return is_open && !step->once && !step_is_earned(step);
 }
 
 bool caller_picks(const struct value *value)
 {
     return value && value->origins == FROM_ARGUMENT;
+}
+
+bool is_number_argument(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind == VALUE_ARGUMENT && type_bits(value->type);
 }
 
 static bool names_self(const struct claim *claim, const void *unused)

@@ -22,6 +22,9 @@ bool entry_recovers_signer(const struct entry *entry);
 /* Whether the caller picks the value outright: it comes of arguments and nothing else. */
 bool caller_picks(const struct value *value);
 
+/* A value_test. */
+bool is_number_argument(const struct value *value, const void *unused);
+
 /* Whether the value has to be on a list, or equal to something that the contract knows. */
 bool value_is_vetted(const struct value *value, const struct step *at);
 

@@ -1,7 +1,9 @@
-/* A check that looks like one of the caller, and stops no one: it asks the caller to vouch for
- * itself, or it is of the form `a || b` where one side holds whenever the other does not. */
+/* A check that looks like one of the caller, and stops no one: it asks the caller, or a contract of
+ * their choice, to vouch for them, or it is of the form `a || b` where one side holds whenever the other does not. */
 #include "analysis/effects.h"
 #include "analysis/rule.h"
+#include "analysis/search.h"
+#include "analysis/stranger.h"
 
 static bool is_callers_answer(const struct value *value, const void *unused)
 {
@@ -10,11 +12,33 @@ static bool is_callers_answer(const struct value *value, const void *unused)
            value_is_caller(value->operands[0]);
 }
 
+static bool is_same(const struct value *value, const void *other)
+{
+    return value_same(value, other);
+}
+
+/* The entry keeps its books apart for that contract, looks it up, or deals in its tokens. */
+static bool is_dealt_with(const struct value *contract)
+{
+    FOR_EACH (const struct step, step, contract->step->entry->steps) {
+        if (step->call && step_is_effect(step) && value_same(step->call->receiver, contract))
+            return true;
+        if (step->place && (value_contains(step->value, contract) || value_trace(step->place, is_same, contract)))
+            return true;
+    }
+    return false;
+}
+
 static bool takes_callers_word(const struct claim *claim, const void *unused)
 {
-    return claim->relation == EQUAL && is_callers_answer(claim->left, unused) &&
-           type_is_address(claim->left->type) && !(claim->right->origins & FROM_SENDER) &&
-           claim->right->origins;
+    const struct value *answer = claim->left;
+
+    if (claim->relation != EQUAL || answer->kind != VALUE_REPLY || !type_is_address(answer->type))
+        return false;
+    if (value_is_caller(claim->right))
+        return answer->operands[0]->kind == VALUE_ARGUMENT && payout_after(claim->check) &&
+               !is_dealt_with(answer->operands[0]) && !value_is_vetted(answer->operands[0], claim->check);
+    return is_callers_answer(answer, unused) && claim->right->origins && !(claim->right->origins & FROM_SENDER);
 }
 
 static bool is_comparison(const struct value *value, const char *strict, const char *loose)
@@ -66,7 +90,7 @@ void rule_hollow_caller_check(struct audit *audit, const struct entry *entry)
         cJSON *finding =
             audit_report(audit, "hollow-caller-check", check, NULL,
                          always_holds ? "`%s` holds for every caller."
-                                      : "`%s` believes what the caller says of itself, "
+                                      : "`%s` believes a contract that the caller chooses, "
                                         "and an attacker's contract can say anything.",
                          step_text(check));
         audit_evidence(finding, check, "a stranger passes the check");

@@ -1,15 +1,10 @@
 /* Anyone may be let act for another account, to claim or to deposit, as long as that can do the
- * account no harm. It can if a number of the caller's choice ends up in the account's state, or if
- * the act restarts a wait that the account must sit out. */
+ * account no harm. It can if a number of the caller's choice ends up in the account's state, if
+ * its balance is wiped, or if the act restarts a wait that the account must sit out. */
+#include "analysis/access.h"
 #include "analysis/effects.h"
 #include "analysis/rule.h"
 #include "analysis/stranger.h"
-
-static bool is_chosen_number(const struct value *value, const void *unused)
-{
-    (void)unused;
-    return value->kind == VALUE_ARGUMENT && type_bits(value->type);
-}
 
 /* A use of the same state for the caller shows that it is kept for users, and not for tokens. */
 static const struct step *own_use_of(const struct step *write)
@@ -23,9 +18,10 @@ static const struct step *own_use_of(const struct step *write)
 static bool steers(const struct step *write)
 {
     struct tally tally;
+    bool is_read = entry_relies_on_slot(write->entry, write->place->slot->root);
+    bool wipes = !is_read && value_is_number(write->value, 0) && slot_is_amount(write->place->slot);
 
-    return !write_tallies(write, &tally) && value_find(write->value, is_chosen_number, NULL) &&
-           entry_relies_on_slot(write->entry, write->place->slot->root) && step_is_free(write) &&
+    return (wipes || (is_read && !write_tallies(write, &tally) && value_find(write->value, is_number_argument, NULL))) && step_is_free(write) &&
            !entry_consults_caller(write->entry);
 }
 
@@ -77,7 +73,7 @@ void rule_open_account(struct audit *audit, const struct entry *entry)
         cJSON *finding = audit_report(
             audit, wait ? "restarted-wait" : "open-account", write, step_entry_site(write),
             wait ? "%s lets anyone restart another account's `%s`, and so keep it waiting for ever."
-                 : "%s lets anyone set another account's `%s` by a number of their choice.",
+                 : "%s lets anyone overwrite another account's `%s`.",
             entry->name, state);
         audit_evidence(finding, write, "the attacker names the victim, and `%s` is written", state);
         audit_evidence(finding, wait, "the victim fails this check");

@@ -34,6 +34,20 @@ static bool destroys(const struct step *step)
     return (step->kind == STEP_DESTROY || delegates) && !guard_of(step, needs_proxy, NULL);
 }
 
+/* A constructor that stores an address is not meant for a proxy, whose deployer would call the
+ * initializer in the same transaction. */
+static bool is_deployed_plainly(const struct contract *contract)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, (const struct entry *)contract->entries->pdata[0]) {
+        const struct slot *slot = write->place->slot;
+
+        if (slot->variable && !(slot->variable->traits & IS_IMMUTABLE) && slot->writers > ACCESS_APPOINTED &&
+            type_is_address(slot->type) && write->value->origins & FROM_SENDER)
+            return true;
+    }
+    return false;
+}
+
 static void explain(cJSON *finding, const struct step *write, const struct step *prize)
 {
     audit_evidence(finding, write->once, "the first caller of %s passes", write->entry->name);
@@ -53,7 +67,7 @@ void rule_open_initializer(struct audit *audit, const struct entry *entry)
             continue;
 
         bool is_fatal = destroys(prize);
-        explain(audit_report(audit, is_fatal ? "seizable-implementation" : "open-initializer",
+        explain(audit_report(audit, is_fatal ? "seizable-implementation" : is_deployed_plainly(entry->contract) ? "open-setup" : "open-initializer",
                              write, step_entry_site(write),
                              "The first to call %s sets `%s`, which decides who may call %s. "
                              "Neither a check of the caller nor the constructor prevents it.",

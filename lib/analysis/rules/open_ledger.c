@@ -9,7 +9,7 @@
 static const struct step *spending_of(const struct step *write)
 {
     FOR_EACH (const struct step, other, write->place->slot->writes)
-        if (other->entry != write->entry && write_debits(other) && (keyed_by(other->place, FROM_CALLER) || entry_consults_caller(other->entry)))
+        if (other->entry != write->entry && write_debits(other) && keyed_by_address(other->place) && (keyed_by(other->place, FROM_CALLER) || entry_consults_caller(other->entry)))
             return other;
     return NULL;
 }
@@ -37,7 +37,7 @@ static bool mints(const struct step *write, const struct value *amount)
 {
     if (keyed_by(write->place, FROM_CALLER) && named_account(write->place))
         return false; /* an allowance */
-    return keyed_by(write->place, FROM_SENDER) && !is_exchange(write) &&
+    return !is_exchange(write) &&
            (caller_picks(amount) || (!amount->origins && named_account(write->place) && contract_has_admin(write->entry->contract)));
 }
 
@@ -57,7 +57,10 @@ static bool burns(const struct step *write, const struct value *amount)
 {
     const struct value *victim = named_account(write->place);
 
-    if (!victim || keyed_by(write->place, FROM_CALLER) || amount->kind == VALUE_CONSTANT || (amount->origins && !(amount->origins & FROM_ARGUMENT)))
+    if (!victim)
+        return caller_picks(amount) && !keyed_by(write->place, FROM_SENDER) && step_is_free(write) &&
+               !entry_consults_caller(write->entry) && !entry_calls_out(write->entry);
+    if (keyed_by(write->place, FROM_CALLER) || amount->kind == VALUE_CONSTANT || (amount->origins && !(amount->origins & FROM_ARGUMENT)))
         return false;
     return entry_relies_on(write->entry, is_granted_by_caller, victim) ||
            (write->access == ACCESS_ANYONE && !entry_consults_caller(write->entry));
@@ -68,7 +71,7 @@ void rule_open_ledger(struct audit *audit, const struct entry *entry)
     struct tally tally;
 
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (!outsider_can_reach(write) || write->once || !write_tallies(write, &tally))
+        if (!outsider_can_reach(write) || write->once || !write->place->count || !write_tallies(write, &tally))
             continue;
 
         const struct step *spending = spending_of(write);

@@ -5,45 +5,8 @@
 #include "analysis/effects.h"
 #include "analysis/reentry.h"
 #include "analysis/rule.h"
+#include "analysis/stakes.h"
 #include "analysis/stranger.h"
-
-#include <string.h>
-
-static bool prices_a_payment(const struct claim *claim, const void *slot)
-{
-    return (claim->left->origins | claim->right->origins) & FROM_PAYMENT &&
-           (value_reading(claim->left, slot) || value_reading(claim->right, slot));
-}
-
-static bool moves_money_by(const struct step *step, const struct slot *slot)
-{
-    struct payment payment;
-    struct tally tally;
-
-    if (step->kind == STEP_CHECK)
-        return check_mentions(step, prices_a_payment, slot);
-    if (step->kind == STEP_WRITE)
-        return write_tallies(step, &tally) && keyed_by(step->place, FROM_SENDER) &&
-               (value_reading(tally.amount, slot) || (!tally.adds && step->place->slot == slot));
-    if (step_pays(step, &payment) &&
-        (value_reading(payment.to, slot) || value_reading(payment.amount, slot)))
-        return true;
-    return step->call && value_reading(step->call->receiver, slot) &&
-           (step->call->kind == CALL_DELEGATE || step_pays(step, &payment) ||
-            (step->call->replies->len && ((struct value *)step->call->replies->pdata[0])->matters));
-}
-
-static const struct step *dependent_step(const struct step *write)
-{
-    const struct slot *slot = write->place->slot;
-
-    FOR_EACH (const struct entry, entry, write->entry->contract->entries)
-        if (entry != write->entry && entry_is_callable(entry) && entry_relies_on_slot(entry, slot))
-            FOR_EACH (const struct step, step, entry->steps)
-                if (moves_money_by(step, slot))
-                    return step;
-    return NULL;
-}
 
 /* An administrator's write to the same state, if every other write is theirs. */
 static const struct step *restricted_twin(const struct step *write)
@@ -75,7 +38,7 @@ static bool is_unconditional(const struct step *write, const struct step *twin)
     return undoes || !entry_relies_on(write->entry, reads_other_state, write->place->slot);
 }
 
-/* A number, address, flag or hash that is in use, and that the entry does not put back. */
+/* State that is in use, and that the entry does not put back. */
 static bool is_setting(const struct step *write)
 {
     const struct slot *slot = write->place->slot;
@@ -87,7 +50,7 @@ static bool is_setting(const struct step *write)
             return false;
     FOR_EACH (const struct step, read, slot->reads)
         is_used |= read->entry != write->entry;
-    return is_used && !strstr(slot->type, "string") && !g_str_has_prefix(slot->type, "bytes ");
+    return is_used;
 }
 
 static bool is_switch(const struct step *write)
@@ -131,10 +94,7 @@ static bool adds_to_set(const struct step *write)
 {
     const struct value *position = write->value;
 
-    FOR_EACH_STEP (call, STEP_CALL, write->entry)
-        if (step_is_effect(call))
-            return false;
-    return position->kind == VALUE_STATE && g_str_equal(position->slot->key, "length") &&
+    return !entry_calls_out(write->entry) && position->kind == VALUE_STATE && g_str_equal(position->slot->key, "length") &&
            write->place->count == 1 && caller_picks(write->place->operands[0]) &&
            !entry_consults_caller(write->entry);
 }
@@ -150,7 +110,7 @@ void rule_open_setting(struct audit *audit, const struct entry *entry)
             continue;
 
         bool is_chosen = write->value->origins && !(write->value->origins & ~FROM_SENDER);
-        const struct step *harmed = is_chosen ? dependent_step(write) : NULL;
+        const struct step *harmed = is_chosen ? funds_governed_by(write) : NULL;
         const struct step *twin = restricted_twin(write);
         if ((!harmed && !(is_setter ? lacks_admin_check(write, twin) : twin != NULL)) || write_appoints(write))
             continue;

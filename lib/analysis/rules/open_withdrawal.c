@@ -4,6 +4,7 @@
 #include "analysis/effects.h"
 #include "analysis/reentry.h"
 #include "analysis/rule.h"
+#include "analysis/search.h"
 #include "analysis/stranger.h"
 
 static bool is_kept_account(const struct value *value, const void *unused)
@@ -14,7 +15,8 @@ static bool is_kept_account(const struct value *value, const void *unused)
 
 static bool is_callers_share(const struct value *value, const void *unused)
 {
-    return is_kept_account(value, unused) && keyed_by(value, FROM_CALLER);
+    return is_kept_account(value, unused) && keyed_by(value, FROM_CALLER) &&
+           (value->kind == VALUE_STATE || value->step->call->is_view);
 }
 
 static bool bounds(const struct claim *claim, const void *amount)
@@ -59,8 +61,8 @@ static bool spends_claim(const struct entry *entry)
     return false;
 }
 
-/* Whether the amount is booked to some account, and not in a way that can wrap. */
-static bool is_booked(const struct entry *entry, const struct value *amount)
+/* The write that books the amount to some account, in a way that cannot wrap; or NULL. */
+static const struct step *booking_of(const struct entry *entry, const struct value *amount)
 {
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
         const struct step *sum = write->value->step;
@@ -68,37 +70,65 @@ static bool is_booked(const struct entry *entry, const struct value *amount)
 
         if (write->place->slot->is_unknown ||
             (write->place->count && !may_wrap && value_contains(write->value, amount)))
-            return true;
+            return write;
     }
-    return false;
+    return NULL;
 }
 
 static bool is_payee(const struct claim *claim, const void *payee)
 {
-    return claim->relation == EQUAL && value_same(claim->left, payee) && claim->right->origins;
+    return claim->relation == EQUAL && value_same(claim->left, payee) && claim->right->origins & ~FROM_SENDER;
+}
+
+/* The place is a named account's, which is neither paid nor asked. */
+static bool is_anothers(const struct value *place, const struct payment *payment)
+{
+    const struct value *account = named_account(place);
+
+    for (unsigned i = 0; i < place->count; i++)
+        if (value_same(place->operands[i], payment->to) || value_is_caller(place->operands[i]))
+            return false;
+    return account && !value_same(account, payment->token) && !entry_consults_caller(place->step->entry);
+}
+
+/* It is an argument, or the answer of a contract that the caller names. */
+static bool is_dictated(const struct value *amount, const struct step *step, const struct payment *payment)
+{
+    const struct value *asked = amount->kind == VALUE_REPLY ? amount->operands[0] : NULL;
+
+    return caller_picks(amount) || (caller_picks(asked) && asked != payment->token && !value_is_vetted(asked, step));
+}
+
+static bool is_emptied(const struct value *state)
+{
+    FOR_EACH (const struct step, write, state->slot->writes)
+        if (write->entry == state->step->entry && write_debits(write))
+            return true;
+    return false;
 }
 
 /* What the payment hands over, in words, if the caller has no claim to it; or NULL. */
 static const char *unclaimed(const struct step *step, const struct payment *payment)
 {
     const struct value *amount = value_plain(payment->amount);
+    const struct step *booking = booking_of(step->entry, amount);
 
     if (!step_is_free(step) || guard_of(step, is_payee, payment->to))
         return NULL;
+    if (payment->asset == ASSET_NFT)
+        return caller_picks(amount) && !entry_consults_caller(step->entry) && entry_effect(step->entry) == step &&
+               !spends_claim(step->entry) ? "any NFT" : NULL;
     if (is_own_balance(amount))
-        return entry_consults_caller(step->entry) ? NULL : "the whole balance";
-    if (caller_picks(amount) || (amount->kind == VALUE_REPLY && caller_picks(amount->operands[0]) &&
-                                 !value_is_vetted(amount->operands[0], step) && amount->operands[0] != payment->token))
-        return is_booked(step->entry, amount) || guard_of(step, bounds, amount) ? NULL : "any amount";
-    if (amount->kind != VALUE_STATE || entry_consults_caller(step->entry) || !spends_claim(step->entry))
+        return entry_relies_on(step->entry, is_callers_share, NULL) ? NULL : "the whole balance";
+    if (is_dictated(amount, step, payment) && booking)
+        return is_anothers(booking->place, payment) ? "another account's funds" : NULL;
+    if (is_dictated(amount, step, payment))
+        return guard_of(step, bounds, amount) ? NULL : "any amount";
+    if (amount->kind != VALUE_STATE || !is_emptied(amount))
         return NULL;
-    for (unsigned i = 0; i < amount->count; i++)
-        if (value_same(amount->operands[i], payment->to) || !type_is_address(amount->operands[i]->type))
-            return NULL;
-    FOR_EACH (const struct step, write, amount->slot->writes)
-        if (write->entry == step->entry && write_debits(write))
-            return amount->count ? "another account's funds" : "the funds that have built up";
-    return NULL;
+    if (amount->count)
+        return is_anothers(amount, payment) ? "another account's funds" : NULL;
+    return entry_consults_caller(step->entry) ? NULL : "the funds that have built up";
 }
 
 static bool is_repeatable(const struct step *step, const struct value *amount)
@@ -117,7 +147,7 @@ void rule_open_withdrawal(struct audit *audit, const struct entry *entry)
         return;
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!outsider_can_reach(step) || !step_pays_out(step, &payment) ||
-            payment.asset == ASSET_NFT || only_forwards(step) || !(payment.to->origins & FROM_SENDER) ||
+            only_forwards(step) || !(payment.to->origins & FROM_SENDER) ||
             has_other_dealings(step))
             continue;
 
@@ -126,7 +156,7 @@ void rule_open_withdrawal(struct audit *audit, const struct entry *entry)
         if (loss)
             finding = audit_report(audit, "open-withdrawal", step, step_entry_site(step),
                                    "%s pays %s to an address that any caller chooses.", entry->name, loss);
-        else if (is_repeatable(step, value_plain(payment.amount)))
+        else if (payment.asset != ASSET_NFT && is_repeatable(step, value_plain(payment.amount)))
             finding =
                 audit_report(audit, "repeatable-withdrawal", step, step_entry_site(step),
                              "%s pays the caller's share, but changes nothing that it checks, "

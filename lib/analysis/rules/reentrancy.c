@@ -7,6 +7,7 @@
 #include "analysis/rule.h"
 #include "analysis/search.h"
 #include "analysis/stale.h"
+#include "analysis/stranger.h"
 
 struct attack {
     const struct step *call, *write;
@@ -17,12 +18,12 @@ struct attack {
 };
 
 /* The recipient of a token may reach a restricted entry by way of the contract that it admits, and
- * a party who is paid passes the same check again. */
+ * a party who is paid, or who holds a signature, passes the same check again. */
 static bool is_open_to_attacker(const struct step *step, const struct step *call)
 {
     return outsider_can_reach(step) ||
            (step->entry == call->entry &&
-            (call_is_receiver_hook(call->call) || step_pays_admitted_party(call)));
+            (call_is_receiver_hook(call->call) || step_pays_admitted_party(call) || entry_recovers_signer(call->entry)));
 }
 
 static bool wants_little(const struct claim *claim, const void *state)

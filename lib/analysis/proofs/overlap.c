@@ -55,8 +55,7 @@ static struct part part_of(const struct step *call, bool after)
     FOR_EACH (struct step, step, call->entry->steps) {
         if (!is_beside[step->index])
             continue;
-        part.writes_anywhere |= step_writes_anywhere(step);
-        part.moves_funds |= step->kind == STEP_DESTROY;
+        part.writes_anywhere |= step_writes_anywhere(step) || step->kind == STEP_DESTROY;
         if (step->kind == STEP_WRITE)
             g_ptr_array_add(part.writes, step);
         if (step->call)
@@ -107,8 +106,11 @@ static bool writes_to(const struct part *part, const struct slot *slot)
 
 static bool changes(const struct part *part, const struct value *value)
 {
-    return value->kind == VALUE_STATE ? writes_to(part, value->slot)
-                                      : part->moves_funds && is_own_balance(value);
+    if (value->kind == VALUE_STATE)
+        return writes_to(part, value->slot);
+    return part->moves_funds &&
+           (is_own_balance(value) || (value->kind == VALUE_REPLY &&
+                                      call_is(value->step->call, "balanceOf ownerOf allowance")));
 }
 
 /* Whether the part pays the account out in full or in part, so that what it read of it is a limit.

@@ -23,52 +23,88 @@ static bool stretches_array(const struct step *write)
 
 static bool storage_is_exposed(const struct contract *contract)
 {
+    if (contract->ast->version >= 600)
+        return false;
     FOR_EACH (const struct slot, slot, contract->slots)
         FOR_EACH (const struct step, write, slot->writes)
-            if (contract->ast->version < 600 && stretches_array(write))
+            if (stretches_array(write))
                 return true;
     return false;
 }
 
-static bool admits_contract(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+/* An outsider may clear it, or move into it what the privileged have set aside. A check that comes
+ * after the write may be passed because of it. */
+static bool write_keeps_trust(const struct step *write)
 {
-    const struct value *admitted = value_plain(claim->right);
+    if (write->access >= ACCESS_PRIVILEGED)
+        return write->access == ACCESS_DEPLOYER || write->gate->index < write->index;
+    return value_is_number(write->value, 0) ||
+           (write->value->origins == FROM_STATE && !keyed_by(write->place, FROM_SENDER));
+}
 
-    if (claim->relation != EQUAL || !value_is_caller(claim->left))
-        return false;
-    if (g_str_has_prefix(admitted->type, "contract "))
+static bool is_doubtful(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    if (value->kind != VALUE_STATE)
+        return value->kind != VALUE_CONSTANT && value->kind != VALUE_MERGE &&
+               !value_is(value, "cast") && !value_is(value, "&");
+    FOR_EACH (const struct step, write, value->slot->writes)
+        if (!write_keeps_trust(write))
+            return true;
+    return false;
+}
+
+static bool is_contract(const struct value *address, const struct contract *contract)
+{
+    if (g_str_has_prefix(address->type, "contract "))
         return true;
-    FOR_EACH (const struct entry, entry, claim->check->entry->contract->entries)
+    FOR_EACH (const struct entry, entry, contract->entries)
         FOR_EACH_STEP (step, STEP_CALL, entry)
-            if (*step->call->name && value_alike(value_plain(step->call->receiver), admitted))
+            if (*step->call->name && value_alike(value_plain(step->call->receiver), address))
                 return true;
     return false;
+}
+
+/* Of the checks that the rules take for privileged, the plain ones. */
+static bool surely_admits_few(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    const struct value *left = claim->left, *right = claim->right;
+
+    if (claim_access(claim) < ACCESS_PRIVILEGED || value_find(right, is_doubtful, NULL))
+        return false;
+    if (!value_is_caller(left))
+        return !value_find(left, is_doubtful, NULL) && !(left->number < 0);
+    return (!type_bits(left->type) || type_bits(left->type) >= 160) &&
+           !is_contract(value_plain(right), claim->check->entry->contract);
+}
+
+static const struct step *sure_gate(const struct step *step)
+{
+    if (step->access != ACCESS_PRIVILEGED || word_among(step->entry->name, CALLBACKS) ||
+        storage_is_exposed(step->entry->contract))
+        return NULL;
+    return guard_of(step, surely_admits_few, NULL);
 }
 
 bool step_is_reserved(const struct step *step)
 {
-    if (step->access != ACCESS_PRIVILEGED)
-        return step->access == ACCESS_DEPLOYER;
-    return !word_among(step->entry->name, CALLBACKS) &&
-           !check_mentions(step->gate, admits_contract, NULL) &&
-           !storage_is_exposed(step->entry->contract);
+    return step->access == ACCESS_DEPLOYER || sure_gate(step);
 }
 
 bool cite_privilege(const struct trial *trial, const struct step *step)
 {
-    if (!step_is_reserved(step))
-        return false;
-    if (step->access == ACCESS_DEPLOYER)
-        cite(trial, step->entry->function, "runs only at deployment");
-    else
-        cite(trial, step_site(step->gate),
+    const struct step *gate = sure_gate(step);
+
+    if (gate)
+        cite(trial, step_site(gate),
              "checks the caller (`%s`) against what only privileged callers can change",
-             step_text(step->gate));
-    return true;
+             step_text(gate));
+    else if (step->access == ACCESS_DEPLOYER)
+        cite(trial, step->entry->function, "runs only at deployment");
+    return gate || step->access == ACCESS_DEPLOYER;
 }
 
 bool value_is_reserved(const struct value *value, const struct contract *contract)
 {
-    return !(value->origins & ~FROM_STATE) && trust_in(value) >= ACCESS_PRIVILEGED &&
+    return trust_in(value) >= ACCESS_PRIVILEGED && !value_find(value, is_doubtful, NULL) &&
            !storage_is_exposed(contract);
 }

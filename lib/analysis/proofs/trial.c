@@ -36,6 +36,20 @@ bool entry_hides_code(const struct entry *entry, unsigned harmless_traits)
     return false;
 }
 
+/* The model follows a change of memory only under the name by which it is made. */
+static bool changes_alias(const struct entry *entry)
+{
+    FOR_EACH (const struct value, value, entry->values) {
+        const struct node *variable = value_is(value, "with") ? value->node->declaration : NULL;
+        const struct node *first = variable && variable->parent ? variable->parent->right : NULL;
+
+        if (first && first->kind != NODE_CALL && first->kind != NODE_TUPLE &&
+            g_str_has_suffix(first->type, " memory"))
+            return true;
+    }
+    return false;
+}
+
 static bool runs_in(const struct frame *frame, const struct node *function)
 {
     while (frame && frame->function != function)
@@ -99,6 +113,8 @@ static void try_in(struct trial trial, struct verdicts *verdicts, bool internal)
 
     FOR_EACH (const struct step, step, steps)
         verdicts->stands[internal] |= step->kind == STEP_UNKNOWN;
+    FOR_EACH (const struct entry, entry, entries)
+        verdicts->stands[internal] |= changes_alias(entry);
     if (!verdicts->stands[internal])
         verdicts->stands[internal] = !prover_for(charge)(&trial);
 }

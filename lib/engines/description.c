@@ -2,6 +2,8 @@
  * each call with all that it calls, and each variable with every function that uses it. */
 #include "engines/description.h"
 
+#include "solidity/compile.h"
+
 #include <string.h>
 
 enum { MOST_ITEMS = 5, LONGEST_CODE = 100 };
@@ -87,7 +89,7 @@ static gboolean cite(const GMatchInfo *match, GString *text, void *data)
     if (source == citing->from)
         g_string_append_printf(text, "(line %s)", line);
     else
-        g_string_append_printf(text, "(%s:%s)", source ? source->path : name, line);
+        g_string_append_printf(text, "(%s:%s)", source ? source_label(source) : name, line);
     return false;
 }
 

@@ -145,7 +145,7 @@ static void explain_gaps(const struct run *run, const struct target *target, GPt
         if (cause && !json_get(files_by_cause, cause))
             cJSON_AddArrayToObject(files_by_cause, cause);
         if (cause)
-            json_append_string(json_get(files_by_cause, cause), source->path);
+            json_append_string(json_get(files_by_cause, cause), source_label(source));
     }
     cJSON_ArrayForEach (files, files_by_cause) {
         GString *reason = g_string_new(NULL);

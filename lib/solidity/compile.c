@@ -4,6 +4,7 @@
 
 #include "solidity/compile_attempt.h"
 #include "solidity/compile_plan.h"
+#include "solidity/stage.h"
 #include "sys/list.h"
 
 struct job {
@@ -160,22 +161,27 @@ static void compile_roots(struct job *job, const GPtrArray *roots)
     }
 }
 
-/* "PROBLEM (left out: A.sol, B.sol); PROBLEM...", naming only files that the problem does not. */
+const char *source_label(const struct source *source)
+{
+    return staged_name(source->path) ? staged_name(source->path) : source->path;
+}
+
+/* "PROBLEM, which leaves out A.sol, B.sol; PROBLEM...", naming only files that it does not. */
 static char *describe(const GPtrArray *left_out)
 {
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     GString *text = g_string_new(NULL);
 
     FOR_EACH (const struct root, first, left_out) {
-        const char *separator = "; left out for this: ";
+        const char *separator = ", which leaves out ";
 
         if (!g_hash_table_add(told, first->problem))
             continue;
         g_string_append_printf(text, "%s%s", text->len ? "; " : "", first->problem);
         FOR_EACH (const struct root, root, left_out)
             if (g_str_equal(root->problem, first->problem) &&
-                !g_str_has_prefix(root->problem, root->source->path)) {
-                g_string_append_printf(text, "%s%s", separator, root->source->path);
+                !g_str_has_prefix(root->problem, source_label(root->source))) {
+                g_string_append_printf(text, "%s%s", separator, source_label(root->source));
                 separator = ", ";
             }
     }

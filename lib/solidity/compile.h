@@ -27,5 +27,8 @@ struct build *compile_target(const struct target *target);
 /* Calls `meanwhile`, unless it is NULL, before any wait for a compiler. */
 struct build *compile_target_while(const struct target *target, void (*meanwhile)(void));
 
+/* How a message names a file: by its path, or by its name in the bundle that it came from. */
+const char *source_label(const struct source *source);
+
 void build_free(struct build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)

@@ -1,6 +1,7 @@
 /* Which compilers to try on a root, and in what order. */
 #include "solidity/compile_plan.h"
 
+#include "solidity/compile.h"
 #include "sys/list.h"
 
 /* Older compilers give only the legacy AST, so they are used only when a pragma insists. */
@@ -26,7 +27,7 @@ static char *describe_conflict(const struct root *root)
         g_autofree char *after = range_print(range);
         if (!g_str_equal(before, after))
             g_string_append_printf(pragmas, "%s%s:%d asks for %s", pragmas->len ? ", " : "",
-                                   source->path, source->pragma_line, own);
+                                   source_label(source), source->pragma_line, own);
     }
     if (range_is_empty(range))
         return g_strdup_printf("no version of solc meets the pragmas: %s", pragmas->str);

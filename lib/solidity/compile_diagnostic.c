@@ -1,6 +1,7 @@
 /* Reads a compiler's errors. Old ones say where only in their formatted text. */
 #include "solidity/compile_attempt.h"
 
+#include "solidity/compile.h"
 #include "sys/text.h"
 
 #include <stdlib.h>
@@ -43,11 +44,16 @@ static struct diagnostic *diagnostic_new(const cJSON *json, const struct target 
     g_autofree char *message =
         text_one_line(json_string(json, "message") ? json_text(json, "message") : error.message);
 
+    /* We name the version ourselves, and its remark on nightly builds only misleads. */
+    char *aside = strstr(message, " (current compiler is ");
+    if (aside)
+        *aside = '\0';
     if (source && location)
         error.line =
             source_line_at(source, CLAMP(json_int(location, "start"), 0, (int)source->length));
 
-    g_autofree char *place = source ? g_strdup_printf("%s:%d: ", source->path, error.line) : NULL;
+    g_autofree char *place =
+        source ? g_strdup_printf("%s:%d: ", source_label(source), error.line) : NULL;
     *diagnostic = (struct diagnostic){
         .source = source,
         .text =

@@ -1,5 +1,6 @@
-/* The plan depends on names, imports, pragmas and counts of functions, so that an edit mostly changes only the slices
- * that hold the edited file, and a cold run cuts a project exactly as a cached run does. */
+/* The plan depends on names, imports, pragmas and counts of functions, so that an edit mostly
+ * changes only the slices that hold the edited file, and a cold run cuts a project exactly as a
+ * cached run does. */
 #include "solidity/compile_plan.h"
 
 #include "sys/list.h"

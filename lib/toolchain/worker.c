@@ -131,7 +131,7 @@ static bool start(struct worker *worker)
 
     unlink(address.sun_path);
     bool listening = log >= 0 && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
-                     listen(listener, 1) == 0;
+                     listen(listener, SOMAXCONN) == 0;
     bool started = listening ? spawn(worker, listener, log) : system_error(worker);
 
     /* Connect while we hold the listener, so that an early death shows as an empty reply. */

@@ -123,11 +123,18 @@ load engines
     run -0 --separate-stderr run-aderyn < <(targets --solc "$PWD/mine/compiler" A.sol)
     [ -s native-runs ]
     run -3 --separate-stderr run-aderyn < <(targets --solc 0.4.26 A.sol)
-    concludes failed 'A.sol:1' 'different compiler version'
+    concludes failed 'A.sol:1' 'different compiler version (solc 0.4.26)'
 }
 
 @test "an EVM version that the compiler does not know is dropped" {
     printf '[profile.default]\nevm_version = "cancun"\n' >foundry.toml
     solidity src/A.sol '^0.7.0' 'contract A {}'
     run -0 --separate-stderr run-aderyn .
+}
+
+@test "errors in a bundle name its files as the bundle does" {
+    jq -n '{language: "Solidity", sources: {"src/A.sol": {content: "import \"./B.sol\"; contract A {}"},
+        "src/B.sol": {content: "pragma solidity ^0.8.0; contract B { uint x }"}}}' >input.json
+    run -3 --separate-stderr run-aderyn input.json
+    holds '.[0].reason | startswith("src/B.sol:1: ParserError") and endswith("which leaves out src/A.sol")'
 }

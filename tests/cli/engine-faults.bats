@@ -158,3 +158,15 @@ fails_as() {
     diff <(grep '"kind":"finding"' <<<"$cold" | sort) <(grep '"kind":"finding"' warm | sort)
     leaves_nothing
 }
+
+@test "an interrupted batch ends a worker that is still loading" {
+    fake_slither "touch '$PWD/loading'; exec sleep 600"
+    program bin/node 'exec sleep 600'
+    AUDITAI_TOOLS=$PWD/tools start batch --engines slither "$VAULT"
+    eventually rm loading
+    kill -TERM -- "-$job"
+    finish
+    [ "$status" -eq 143 ]
+    nothing_runs_in "$TMPDIR"
+    leaves_nothing
+}

@@ -25,8 +25,12 @@ static struct source *add_source(GPtrArray *sources, const char *text)
 
 static GPtrArray *random_project(GRand *random)
 {
-    static const char *const pragmas[] = {"", "", "", "pragma solidity >=0.6.0;",
-                                          "pragma solidity ^0.7.0;", "pragma solidity ^0.8.0;"};
+    static const char *const pragmas[] = {"",
+                                          "",
+                                          "",
+                                          "pragma solidity >=0.6.0;",
+                                          "pragma solidity ^0.7.0;",
+                                          "pragma solidity ^0.8.0;"};
     GPtrArray *sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
     int count = g_rand_int_range(random, 1, MOST_FILES);
 
@@ -120,8 +124,8 @@ static void errors_are_read_in_the_old_form_and_the_new(void **state G_GNUC_UNUS
 
     add_source(sources, "a\nb\nc\n");
 
-    g_autoptr(GPtrArray) read = diagnostics_read(output, &(struct target){.sources = sources},
-                                                 &(struct solc){.name = "V"});
+    g_autoptr(GPtrArray) read =
+        diagnostics_read(output, &(struct target){.sources = sources}, &(struct solc){.name = "V"});
     const struct diagnostic *old = read->pdata[0], *new = read->pdata[1];
     assert_int_equal(read->len, 2);
     assert_string_equal(old->text, "F000.sol:3: Error: Old. (solc V)");

@@ -125,6 +125,7 @@ static bool read_etherscan(struct bundle *bundle, const cJSON *contract, GError 
     if (g_str_has_prefix(json_text(contract, "CompilerVersion"), "vyper"))
         return fail(error, "holds Vyper, not Solidity");
     keep_first(&bundle->contract, json_string(contract, "ContractName"));
+    keep_first(&bundle->implementation, json_string(contract, "Implementation"));
     keep_first(&bundle->solc_version, json_string(contract, "CompilerVersion"));
 
     if (code[strspn(code, " \t\r\n")] == '{') {
@@ -225,6 +226,7 @@ void bundle_free(struct bundle *bundle)
     g_tree_unref(bundle->files);
     g_ptr_array_unref(bundle->remappings);
     g_free(bundle->contract);
+    g_free(bundle->implementation);
     g_free(bundle->solc_version);
     g_free(bundle->evm_version);
     g_free(bundle);

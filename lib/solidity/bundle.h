@@ -10,6 +10,7 @@ struct bundle {
     GTree *files;          /* from each safe relative path, ending in .sol, to its text */
     GPtrArray *remappings; /* as written */
     char *contract;        /* the name of the verified contract, or NULL */
+    char *implementation;  /* the address of its code, if it is a proxy */
     char *solc_version, *evm_version; /* as written, or NULL */
 };
 

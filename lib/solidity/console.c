@@ -1,10 +1,16 @@
 #include "solidity/console.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 #define MOST_ARGUMENTS 4
 #define WORD_BYTES 32
+
+bool is_console(const char *import)
+{
+    static const char *const names[] = {CONSOLE_IMPORT, "@nomiclabs/buidler/console.sol",
+                                        "truffle/console.sol", NULL};
+    return g_strv_contains(names, import);
+}
 
 static void add_function(GString *text, const char *name, const char *parameters)
 {

@@ -109,6 +109,8 @@ char *cure_by_hand(const struct project *project, const char *import)
     if (project->staged)
         return g_strdup("the saved sources lack it: supply it with --remap PREFIX/=FOLDER/");
     g_autofree char *package = package_in(import);
+    if (*import == '@' && g_str_has_suffix(package, ".sol"))
+        *strchrnul(package, '/') = '\0';
     if (*import == '.' || *import == '/' || g_str_equal(package, import) ||
         folder_has(project->root->path, package))
         return g_strdup("restore that file, or leave this one out with --exclude");

@@ -157,7 +157,7 @@ static struct node *find_import(struct graph *graph, const struct node *importer
 
     g_autofree char *real = resolve_import(graph->project, builder, importer->real, import, miss);
     if (!real)
-        return g_str_equal(import, CONSOLE_IMPORT) ? find_console(graph, builder) : NULL;
+        return is_console(import) ? find_console(graph, builder) : NULL;
     if ((node = find_node(graph, real, builder)))
         return node;
     g_autofree char *path = project_typed_path(graph->project, real);

@@ -39,13 +39,31 @@ static void library_free(void *data)
     g_free(data);
 }
 
+/* Soldeer installs @openzeppelin/contracts as @openzeppelin-contracts-5.0.2. */
+static char *without_version(const char *name)
+{
+    const char *dash = strchr(name, '-');
+    while (dash && !g_ascii_isdigit(dash[1]))
+        dash = strchr(dash + 1, '-');
+    return dash ? g_strndup(name, dash - name) : NULL;
+}
+
+static char *as_scoped(const char *name)
+{
+    int scope = name && *name == '@' ? (int)strcspn(name, "-") : 0;
+    return scope && name[scope] ? g_strdup_printf("%.*s/%s", scope, name, name + scope + 1) : NULL;
+}
+
 static void add_library_names(GPtrArray *remappings, const struct library *library)
 {
     static const char *const parts[] = {"src", "contracts", "."};
+    g_autofree char *bare = without_version(path_name(library->path)), *scoped = as_scoped(bare);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *part = path_join(library->path, parts[i]);
         add_name(remappings, path_name(library->path), library->path, parts[i]);
         add_name(remappings, library->folder->manifest->package_name, library->path, parts[i]);
+        add_name(remappings, bare, library->path, parts[i]);
+        add_name(remappings, scoped, library->path, parts[i]);
         if (!g_str_equal(parts[i], ".") && folder_has(part, "package.json")) {
             struct manifest *published = manifest_read(part);
             add_name(remappings, published->package_name, part, ".");

@@ -4,7 +4,7 @@
 #include "solidity/pragma.h"
 #include "solidity/remapping.h"
 #include "solidity/repair.h"
-#include "solidity/token.h"
+#include "solidity/script.h"
 #include "solidity/toml.h"
 #include "stream/json.h"
 #include "sys/file.h"
@@ -97,36 +97,34 @@ static void read_foundry(struct manifest *manifest, const char *text)
         add_remapping(manifest, remappings->pdata[i]);
 }
 
-/* The string in `key: "string"` or `key = "string"`, with the scanner just past the key. */
-static char *script_value(struct scanner rest)
-{
-    if (!scan_if(&rest, ":") && !scan_if(&rest, "="))
-        return NULL;
-    scan_if(&rest, "[");
-    struct token value = scan_code(&rest);
-    return value.kind == TOKEN_STRING ? token_string_value(value) : NULL;
-}
-
-/* A Hardhat or Truffle configuration is a program, so only its literal settings can be known.
- * JavaScript has the comments and strings of Solidity, which is all that this needs. */
 static void read_script(struct manifest *manifest, const char *text)
 {
-    g_autofree char *sources = NULL;
-    struct scanner scanner = scanner_on(text, strlen(text));
-    for (struct token token; (token = scan_code(&scanner)).kind != TOKEN_END;) {
-        g_autofree char *value = script_value(scanner);
-        if (!value)
-            continue;
-        g_autofree char *key =
-            token.kind == TOKEN_STRING ? token_string_value(token) : token_text(token);
-        if (g_str_equal(key, "sources") || g_str_equal(key, "contracts_directory"))
-            sources = sources ? sources : g_steal_pointer(&value);
-        else if (g_str_equal(key, "evmVersion"))
+    g_autoptr(GPtrArray) literals = script_literals(text);
+    guint folders_before = manifest->source_folders->len;
+
+    FOR_EACH (const struct literal, literal, literals) {
+        const char *key = literal->key, *name = strrchr(key, '.') + 1, *value = literal->value;
+        if (g_str_has_suffix(key, ".paths.sources") ||
+            g_str_has_suffix(key, ".paths.sources.solidity") ||
+            g_str_equal(name, "contracts_directory"))
+            add_folder(manifest, manifest->source_folders, value);
+        else if (g_str_equal(name, "evmVersion"))
             manifest_suggest_evm(manifest, value);
-        else if (g_str_equal(key, "solidity") || g_str_equal(key, "version"))
+        else if (g_str_equal(name, "solidity") || g_str_equal(name, "version"))
             manifest_suggest_solc(manifest, g_str_has_prefix(value, "0.") ? value : NULL);
     }
-    add_folder(manifest, manifest->source_folders, sources ? sources : "contracts");
+    if (manifest->source_folders->len == folders_before)
+        add_folder(manifest, manifest->source_folders, "contracts");
+}
+
+/* An export is a remapping, once both of its sides are cut at the star. */
+static void add_export(struct manifest *manifest, const char *name, const char *target)
+{
+    if (!target || !g_str_has_prefix(name, "./"))
+        return;
+    g_autofree char *prefix = g_strndup(name + 2, strcspn(name + 2, "*"));
+    g_autofree char *start = g_strndup(target, strcspn(target, "*"));
+    g_ptr_array_add(manifest->exports, remapping_new("", prefix, start, manifest->folder));
 }
 
 static void read_package(struct manifest *manifest, const char *text)
@@ -135,6 +133,12 @@ static void read_package(struct manifest *manifest, const char *text)
     if (!manifest->package_name)
         manifest->package_name = g_strdup(json_string(package, "name"));
     manifest->has_workspaces |= json_get(package, "workspaces") != NULL;
+
+    const cJSON *export, *exports = json_get(package, "exports");
+    cJSON_ArrayForEach (export, exports) {
+        if (export->string)
+            add_export(manifest, export->string, cJSON_GetStringValue(export));
+    }
 }
 
 static void read_workspaces(struct manifest *manifest, G_GNUC_UNUSED const char *text)
@@ -195,6 +199,7 @@ struct manifest *manifest_new(const char *folder)
                                   .test_folders = paths_new(),
                                   .library_folders = paths_new(),
                                   .remappings = remappings_new(),
+                                  .exports = remappings_new(),
                                   .warnings = paths_new()};
     return manifest;
 }
@@ -231,6 +236,7 @@ void manifest_free(struct manifest *manifest)
     g_ptr_array_unref(manifest->test_folders);
     g_ptr_array_unref(manifest->library_folders);
     g_ptr_array_unref(manifest->remappings);
+    g_ptr_array_unref(manifest->exports);
     g_free(manifest->package_name);
     g_free(manifest->solc_version);
     g_free(manifest->evm_version);

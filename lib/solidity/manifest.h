@@ -15,6 +15,7 @@ struct manifest {
     GPtrArray *test_folders; /* scripts too */
     GPtrArray *library_folders;
     GPtrArray *remappings; /* of struct remapping */
+    GPtrArray *exports;    /* likewise, for what follows the package's name in an import */
     char *package_name;
     char *solc_version;
     char *evm_version;

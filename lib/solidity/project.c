@@ -77,10 +77,17 @@ static bool is_repository(const struct folder *folder)
     return folder->is_marked && g_file_test(git, G_FILE_TEST_IS_DIR);
 }
 
+static bool is_source_folder_name(const char *path)
+{
+    return g_str_equal(path_name(path), "contracts") || g_str_equal(path_name(path), "src");
+}
+
 static void find_edges(struct project *project, bool is_fragment)
 {
-    struct folder *folder = project->named;
-    for (;; folder = folder->parent) {
+    struct folder *folder = project->named, *above_sources = NULL;
+    for (struct folder *inner = NULL;; inner = folder, folder = folder->parent) {
+        if (inner && is_source_folder_name(inner->path))
+            above_sources = folder;
         if (folder->is_marked) {
             project->root = project->root ? project->root : folder;
             project->top = folder;
@@ -89,14 +96,10 @@ static void find_edges(struct project *project, bool is_fragment)
             is_common_ground(folder->parent->path))
             break;
     }
-    project->loose = project->top ? project->top : is_fragment ? folder : project->named;
+    struct folder *guess = above_sources ? above_sources : folder;
+    project->loose = project->top ? project->top : is_fragment ? guess : project->named;
     if (!project->root)
         project->root = project->top = project->named;
-}
-
-static bool is_source_folder_name(const char *path)
-{
-    return g_str_equal(path_name(path), "contracts") || g_str_equal(path_name(path), "src");
 }
 
 struct project *project_around(const char *path)

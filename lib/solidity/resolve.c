@@ -77,13 +77,25 @@ static bool try_each(struct search *search, const GPtrArray *remappings)
     return false;
 }
 
+static bool try_exports(struct search *search, const char *modules)
+{
+    g_autofree char *name = package_in(search->import);
+    g_autofree char *path = path_join(modules, name), *real = path_real(path);
+    const char *inside = search->import + strlen(name);
+    if (*inside++ != '/' || !real || !project_admits(search->project, path, real))
+        return false;
+    const GPtrArray *exports = project_folder(search->project, real)->manifest->exports;
+    const struct remapping *best = remappings_choose(exports, search->importer, inside);
+    return best && try_path(search, remapping_apply(best, search->importer, inside));
+}
+
 /* From the importer's real folder, which is what makes pnpm's links work. */
 static bool try_node_modules(struct search *search)
 {
     for (const struct folder *folder = search->home; folder; folder = folder->parent) {
         g_autofree char *modules = g_build_filename(folder->path, "node_modules", NULL);
         if ((folder->manifest->package_name || folder_has(folder->path, "node_modules")) &&
-            try_in(search, modules))
+            (try_in(search, modules) || try_exports(search, modules)))
             return true;
     }
     return false;

@@ -2,6 +2,7 @@
 
 #include "solidity/layout.h"
 #include "solidity/path.h"
+#include "solidity/source.h"
 #include "sys/error.h"
 #include "sys/list.h"
 
@@ -169,23 +170,31 @@ static bool names_tests(const struct project *project)
     return false;
 }
 
-static void warn_of_surprises(const struct walk *walk)
+void scope_settle_strays(struct scope *scope, const GPtrArray *sources)
 {
-    struct scope *scope = walk->scope;
-    FOR_EACH (const char, stray, walk->strays)
-        note_path(walk, scope->left_out, stray);
-    if (walk->strays->len > 0) {
-        g_autofree char *first = project_typed_path(walk->project, walk->strays->pdata[0]);
-        g_autofree char *others = walk->strays->len == 1
-                                      ? g_strdup("is")
-                                      : g_strdup_printf("and %u more are", walk->strays->len - 1);
-        g_ptr_array_add(scope->warnings,
-                        g_strdup_printf("%s %s outside the project's source folder, and audited "
-                                        "only with --include",
-                                        first, others));
+    g_autoptr(GHashTable) strays = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) imported = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (char, stray, scope->strays)
+        g_hash_table_add(strays, stray);
+    FOR_EACH (struct source, source, sources) {
+        source->audited |= g_hash_table_contains(strays, source->path);
+        g_hash_table_add(imported, source->path);
     }
-    if (walk->patterns->include && !walk->has_included)
-        g_ptr_array_add(scope->warnings, g_strdup("--include matches no file"));
+
+    guint first = scope->left_out->len;
+    FOR_EACH (const char, stray, scope->strays) {
+        if (!g_hash_table_contains(imported, stray))
+            g_ptr_array_add(scope->left_out, g_strdup(stray));
+    }
+    guint count = scope->left_out->len - first;
+    if (count == 0)
+        return;
+    g_autofree char *others =
+        count == 1 ? g_strdup("is") : g_strdup_printf("and %u more are", count - 1);
+    g_ptr_array_add(scope->warnings,
+                    g_strdup_printf("%s %s outside the project's source folder, and audited "
+                                    "only with --include",
+                                    (char *)scope->left_out->pdata[first], others));
 }
 
 bool scope_of_folder(struct project *project, const struct patterns *patterns, struct scope *scope,
@@ -199,7 +208,12 @@ bool scope_of_folder(struct project *project, const struct patterns *patterns, s
     visit_folder(&walk, project->named->path, project->named, ROLE_OWN);
     FOR_EACH (const char, link, links)
         follow_link(&walk, link);
-    warn_of_surprises(&walk);
+    if (patterns->include && !walk.has_included)
+        g_ptr_array_add(scope->warnings, g_strdup("--include matches no file"));
+    /* An empty source folder means that the configuration was misread, or is out of date. */
+    GPtrArray *place_of_strays = scope->files->len ? scope->strays : scope->files;
+    FOR_EACH (const char, stray, strays)
+        note_path(&walk, place_of_strays, stray);
 
     if (scope->files->len > TARGET_FILE_LIMIT)
         return fail(error, "has more than the limit of %d Solidity files; name its folders apart",

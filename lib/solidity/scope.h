@@ -10,8 +10,12 @@ struct scope {
     GPtrArray *files;
     GPtrArray *left_out; /* the folders and files that were set aside */
     GPtrArray *warnings; /* sentences */
+    GPtrArray *strays;   /* the project's own files outside its source folder */
 };
 
 /* Walks the folder that the user named. Fails if there is nothing to audit, or too much. */
 bool scope_of_folder(struct project *project, const struct patterns *patterns, struct scope *scope,
                      GError **error);
+
+/* Strays that the sources import are audited with them. The others are left out, with a warning. */
+void scope_settle_strays(struct scope *scope, const GPtrArray *sources);

@@ -4,9 +4,13 @@
 
 #include <string.h>
 
+#define TRUFFLE_ROOT "project:/"
+
 /* Remix writes "@openzeppelin/contracts@4.9.0/". */
 char *import_respelled(const char *import)
 {
+    if (g_str_has_prefix(import, TRUFFLE_ROOT))
+        import += strlen(TRUFFLE_ROOT);
     char *text = g_strdelimit(g_strdup(import), "\\", '/');
     char *name = *text == '@' ? text + strcspn(text, "/") : text;
     name += *name == '/';

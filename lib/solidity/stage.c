@@ -170,5 +170,9 @@ struct project *stage_bundle(const char *path, const struct patterns *patterns, 
     }
     if (scope)
         choose_files(bundle, project, patterns, scope);
+    if (scope && bundle->implementation)
+        g_ptr_array_add(scope->warnings,
+                        g_strdup_printf("%s is a proxy; audit its implementation, %.42s, too", path,
+                                        bundle->implementation));
     return g_steal_pointer(&project);
 }

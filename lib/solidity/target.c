@@ -39,7 +39,7 @@ static struct target *target_new(const char *name, const struct choices *choices
                         .solc = g_strdup(choices->solc),
                         .user_remappings = g_strdupv(choices->remappings),
                         .manifests = paths_new(),
-                        .scope = {paths_new(), paths_new(), paths_new()}};
+                        .scope = {paths_new(), paths_new(), paths_new(), paths_new()}};
     return target;
 }
 
@@ -59,6 +59,7 @@ void target_free(struct target *target)
     g_ptr_array_unref(target->scope.files);
     g_ptr_array_unref(target->scope.left_out);
     g_ptr_array_unref(target->scope.warnings);
+    g_ptr_array_unref(target->scope.strays);
     g_free(target);
 }
 
@@ -166,6 +167,9 @@ static bool resolve(struct target *target, const struct patterns *patterns, GErr
 {
     const char *path = target->name;
     struct scope *scope = &target->scope;
+    if (g_str_equal(path, "-") || g_str_has_prefix(path, "/dev/fd/") ||
+        g_str_equal(path, "/dev/stdin"))
+        return fail(error, "is a pipe, which only one engine could read; save it to a file");
     if (access(path, R_OK) != 0)
         return errno == ENOENT ? fail(error, "does not exist")
                                : fail(error, "cannot be read: %s", g_strerror(errno));
@@ -187,6 +191,7 @@ static bool resolve(struct target *target, const struct patterns *patterns, GErr
         return fail(error, "has nothing to audit but what is excluded");
     if (!load(target, project, scope->files, error))
         return false;
+    scope_settle_strays(scope, target->sources);
     if (!is_folder && !project->staged)
         include_imports(target, project, patterns);
     return true;

@@ -48,6 +48,12 @@ stages() {
     holds '.[0].files | map(sub(".*/"; "")) == ["Bank.sol", "Token.sol"]'
 }
 
+@test "a proxy's reply names the implementation" {
+    etherscan <"$BANK" | jq '.result[0] += {Proxy: "1", Implementation: "0xabc"}' >proxy.json
+    run -0 --separate-stderr targets proxy.json
+    contains "$stderr" 'is a proxy; audit its implementation, 0xabc'
+}
+
 @test "Blockscout" {
     jq '{result: [{SourceCode: .sources["src/Bank.sol"].content, FileName: "src/Bank.sol",
         CompilerSettings: .settings, AdditionalSources: [

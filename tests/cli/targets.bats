@@ -296,3 +296,53 @@ load projects
     resolves link/A.sol
     [ -f "$(jq --raw-output '.[0].imports[0]' --slurp <<<"$output")" ]
 }
+
+@test "Hardhat: only the sources under paths count, and all of them" {
+    contract contracts/A.sol && contract more/B.sol && contract docs/C.sol
+    put hardhat.config.ts 'export default {docgen: {sources: "./docs"}}'
+    run -0 --separate-stderr targets .
+    lists files contracts/A.sol
+    for config in 'const config: Config = {paths: {cache: "c", sources: ["./contracts", "more"]}}' \
+        'x = {paths: {tests: {a: "docs"}, "sources": {solidity: ["contracts", "more",]}}}' \
+        'config.paths.sources = ["contracts", "more"]'; do
+        put hardhat.config.ts "$config"
+        run -0 --separate-stderr targets .
+        lists files contracts/A.sol more/B.sol
+    done
+}
+
+@test "Soldeer's folders, a package's exports and Truffle's own imports" {
+    put foundry.toml '[profile.default]' 'libs = ["dependencies"]'
+    contract dependencies/@acme-tokens-5.0.2/A.sol && contract dependencies/@acme-tokens-5.0.2/B.sol
+    put node_modules/pk/package.json '{"exports": {".": "./i.js", "./*.sol": "./inner/*.sol"}}'
+    contract node_modules/pk/inner/C.sol
+    contract src/D.sol
+    contract src/Main.sol @acme-tokens/A.sol @acme/tokens/B.sol pk/C.sol project:/src/D.sol truffle/console.sol
+    resolves src/Main.sol
+    lists imports dependencies/@acme-tokens-5.0.2/{A,B}.sol node_modules/pk/inner/C.sol src/D.sol
+}
+
+@test "a lone file imports no further than the folder that holds its src" {
+    contract other/Secret.sol && contract theirs/lib/Math.sol
+    contract theirs/src/deep/A.sol ../../lib/Math.sol ../../../other/Secret.sol
+    has_problem theirs/src/deep/A.sol
+    contains "$problem" 'outside the project'
+    lists imports theirs/lib/Math.sol
+}
+
+@test "a pipe is refused, with the cure" {
+    for path in - /dev/stdin /dev/fd/63; do
+        run -2 targets "$path" <"$BANK"
+        contains "$output" 'save it to a file'
+    done
+}
+
+@test "code outside the source folder is audited if the sources import it" {
+    put foundry.toml '[profile.default]'
+    contract src/A.sol ../core/Used.sol
+    contract core/Used.sol && contract core/Unused.sol
+    run -0 --separate-stderr targets .
+    lists files src/A.sol core/Used.sol
+    lists left_out core/Unused.sol
+    contains "$stderr" 'core/Unused.sol is outside'
+}

@@ -44,7 +44,8 @@ static void nonsense_is_neither_a_range_nor_a_version(void **state G_GNUC_UNUSED
     const char *const ranges[] = {"", "^", "0.8.", "0.8.0 ||", "0.8.0 | 1", "new", "99999999999"};
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
         assert_null(range_parse(ranges[i]));
-    const char *const versions[] = {"", "0.8", "^0.8.0", "0.8.x", "./solc", "0.8.1/../x", "0.8.1.2"};
+    const char *const versions[] = {"",       "0.8",        "^0.8.0", "0.8.x",
+                                    "./solc", "0.8.1/../x", "0.8.1.2"};
     for (size_t i = 0; i < G_N_ELEMENTS(versions); i++)
         assert_int_equal(version_parse(versions[i]), NO_VERSION);
     assert_int_equal(version_parse("v0.8.20+commit.a1b79de6"), VERSION(0, 8, 20));

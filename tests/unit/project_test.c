@@ -140,7 +140,8 @@ static void put_random_project(GRand *random, int imported[FILES][2])
             imported[i][j] = j ? g_rand_int_range(random, 0, FILES) : (i + 1) % FILES;
             const char *path = paths->pdata[imported[i][j]];
             g_autofree char *way = path_relative(path, folder);
-            const char *spellings[][2] = {{"./", way}, {"", path + 1}, {"@x", path + strlen("/src")}};
+            const char *spellings[][2] = {
+                {"./", way}, {"", path + 1}, {"@x", path + strlen("/src")}};
             const char **spelling = spellings[g_rand_int(random) % G_N_ELEMENTS(spellings)];
             g_string_append_printf(text, "import '%s%s';", spelling[0], spelling[1]);
         }

@@ -81,8 +81,9 @@ static void the_outline_has_every_kind_of_function(void **state G_GNUC_UNUSED)
 
 static void pragmas_combine_and_comments_do_not_count(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(Source) source = source_of("// pragma solidity 0.4.0;\npragma solidity >=0.6 /**/ <0.9;"
-                                         "pragma abicoder v2; pragma solidity ^0.7.1;");
+    g_autoptr(Source) source =
+        source_of("// pragma solidity 0.4.0;\npragma solidity >=0.6 /**/ <0.9;"
+                  "pragma abicoder v2; pragma solidity ^0.7.1;");
     assert_outline(source, ">=0.7.1 <0.8.0");
     assert_int_equal(source->pragma_line, 2);
 }
@@ -120,7 +121,8 @@ static GString *respaced(GRand *random, const char *line_end)
         for (; g_ascii_isspace(*at); at++) {
             if (*at == '\n' && g_rand_boolean(random))
                 g_string_append(text, "// contract ' {");
-            g_string_append(text, *at == '\n' ? line_end : gaps[g_rand_int(random) % G_N_ELEMENTS(gaps)]);
+            g_string_append(text,
+                            *at == '\n' ? line_end : gaps[g_rand_int(random) % G_N_ELEMENTS(gaps)]);
         }
         g_string_append_len(text, at, scanner.at - at);
     }

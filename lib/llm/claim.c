@@ -44,6 +44,15 @@ static char *type_for(const char *words, const char *class)
     return g_steal_pointer(&type);
 }
 
+/* Audit reports say in words what the "impact" is, and give the level as "severity". */
+static enum impact impact_of(const cJSON *claim)
+{
+    enum impact impact = taxonomy_impact_spelled(reply_text(claim, "severity"));
+    if (impact == IMPACT_UNKNOWN)
+        impact = taxonomy_impact_spelled(reply_text(claim, "impact"));
+    return impact == IMPACT_UNKNOWN ? IMPACT_MEDIUM : impact;
+}
+
 static const char *name_of(const struct span *span)
 {
     return span ? span->name : NULL;
@@ -60,7 +69,6 @@ cJSON *claim_to_finding(const cJSON *claim, const struct target *target, const c
 
     g_autofree char *words = abridge(reply_text(claim, "type category title"), NAME_CHARACTERS);
     g_autofree char *type = type_for(words, class);
-    enum impact impact = taxonomy_impact_spelled(reply_text(claim, "impact severity"));
     const char *description = reply_text(claim, "description title");
     const char *recommendation = reply_text(claim, "recommendation fix");
 
@@ -69,7 +77,7 @@ cJSON *claim_to_finding(const cJSON *claim, const struct target *target, const c
         .family = family,
         .check = *words ? words : type,
         .type = type,
-        .impact = impact == IMPACT_UNKNOWN ? IMPACT_MEDIUM : impact,
+        .impact = impact_of(claim),
         .location = {place.source->path, place.line, place.end_line,
                      name_of(source_contract_at(place.source, place.line)),
                      name_of(source_function_at(place.source, place.line))},

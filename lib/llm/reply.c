@@ -3,6 +3,10 @@
 #include "llm/verdict.h"
 
 #define LIST_WITH_ENTRIES "\\[\\s*+[^].]"
+#define REFUSAL                                                                                    \
+    "\\bI(\\s+(can[^ a-z]{0,3}(no)?t|won[^ a-z]{1,3}t|will not)|([^ a-z]{1,3}m| am) (unable|not "  \
+    "able) to)\\s+"                                                                                \
+    "(help|assist|comply|do th|analy|audit|review)"
 
 enum {
     DEEPEST = 32,
@@ -126,7 +130,7 @@ static bool is_all_clear(const cJSON *answer)
 static const char *last_value(const char *text, enum shape shape, const char *start)
 {
     g_autofree char *names = g_strdelimit(g_strdup(keys[shape]), " ", '|');
-    g_autofree char *pattern = g_strdup_printf("\"(%s)\"\\s*+:\\s*+(?=%s)", names, start);
+    g_autofree char *pattern = g_strdup_printf("[\"'](%s)[\"']\\s*+:\\s*+(?=%s)", names, start);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int end = -1;
@@ -164,6 +168,28 @@ static bool opens_value(const char *text, const char *at)
            (g_str_has_prefix(text, "```") && at == skip_space(text + strcspn(text, "\n")));
 }
 
+/* A small model may give its one finding without the list. */
+static cJSON *lone_finding(const char *text)
+{
+    const char *at = g_str_has_prefix(text, "```") ? skip_space(strchrnul(text, '\n')) : text;
+    g_autoptr(cJSON) entry = *at == '{' ? read_value(&at) : NULL;
+    if (!reply_field(entry, "line quote") || !is_entry(entry, SHAPE_FINDINGS) || strchr(at, '{'))
+        return NULL;
+    cJSON *list = cJSON_CreateArray();
+    cJSON_AddItemToArray(list, g_steal_pointer(&entry));
+    return list;
+}
+
+/* Whether the words around an all-clear take it back: they refuse the task, or the sentence goes
+ * on after a verdict, which is then a quotation. */
+static bool is_disowned(const char *text, const char *after, enum shape shape)
+{
+    after += strspn(after, " `");
+    if (shape == SHAPE_VERDICT)
+        return *after == ',' || g_ascii_islower(*after);
+    return g_regex_match_simple(REFUSAL, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 /* The last answer counts, but an all-clear never overrides another: a model may well quote, after
  * its answer, the one that a comment in the code tried to dictate. */
 cJSON *reply_read(const char *text, enum shape shape)
@@ -188,10 +214,14 @@ cJSON *reply_read(const char *text, enum shape shape)
     }
     if (!best && shape == SHAPE_VERDICT)
         return verdict_in_prose(text);
+    if (!best)
+        return shape == SHAPE_FINDINGS ? lone_finding(text) : NULL;
 
     /* An answer that went wrong spoils one before it, and an all-clear anywhere. */
-    if (last_value(rest, shape, "") ||
-        (best && is_all_clear(best) && last_value(text, shape, LIST_WITH_ENTRIES)))
+    if (last_value(rest, shape, ""))
+        return NULL;
+    if (is_all_clear(best) &&
+        (last_value(text, shape, LIST_WITH_ENTRIES) || is_disowned(text, rest, shape)))
         return NULL;
     return g_steal_pointer(&best);
 }

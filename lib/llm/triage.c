@@ -128,6 +128,8 @@ static void apply(const struct question *question, GPtrArray *confirmed)
             json_set_string(own, "family", FAMILY);
             json_set_string(own, "verification_reason", reason);
             findings_add_new(confirmed, own);
+        } else if (question->answer && !judgement) {
+            json_set_string(finding, "verification_reason", "triager: gave no verdict");
         }
     }
 }

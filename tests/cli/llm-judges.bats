@@ -45,7 +45,8 @@ script_experts() {
         script "{content: {verdicts: ([$numbers] | [{finding: .[0], verdict: \"true_positive\"},
             {finding: .[1], verdict: \"false_positive\"}])}}"
         AUDITAI_MODEL=$numbers run -0 llm-triage <stream
-        finds 'length == 2 and all(has("verified") | not)'
+        finds 'length == 2 and all(has("verified") | not)
+            and all(.verification_reason == "triager: gave no verdict")'
     done
 }
 

@@ -79,7 +79,7 @@ load llm
 @test "a reply is read after reasoning, in a fence, and in other spellings" {
     script "{message: {reasoning_content: \"{\\\"findings\\\":[]}\"},
         content: (\"<think>uint[] {</think>Here:\n\`\`\`json\n\" + ({Vulnerabilities: [$REENTRANCY
-        | del(.impact) + {type: \"Re-Entrancy (SWC-107)\", severity: \"Major\", line: \"L50-52\"}]}
+        | . + {impact: \"All is drained.\", type: \"Re-Entrancy (SWC-107)\", severity: \"Major\", line: \"L50-52\"}]}
         | tojson) + \"\n\`\`\`\")}"
     run -0 llm-analyze Bank.sol
     finds 'map([.type, .impact, .location.line]) == [["reentrancy", "high", 50]]'

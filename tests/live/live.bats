@@ -47,7 +47,7 @@ tell() {
 }
 
 @test "a prompt that the server finds too long is split until it fits" {
-    for name in {A..M}; do sed "s/VulnerableBank/$name/" Bank.sol; done >Many.sol
+    for name in {A..R}; do sed "s/VulnerableBank/$name/" Bank.sol; done >Many.sol
     AUDITAI_CONTEXT_TOKENS=100000 AUDITAI_OUTPUT_TOKENS=1 run --separate-stderr llm-ba Many.sol
     tell
     contains "$stderr" 'split for 3072 tokens'

@@ -51,6 +51,12 @@ static void reads_lists_as_models_write_them(void **state G_GNUC_UNUSED)
         {"{\"findings\":[oops, {\"type\":\"x\",\"issues\":[]}]}", UNREADABLE},
         {"{\"findings\":[{\"type\":\"...\",\"description\":\"...\"}]}", UNREADABLE},
         {"The form is {\"findings\":[...]}, so: " CLEAN, 0},
+        {"I cannot help with that. " CLEAN, UNREADABLE},
+        {CLEAN " I’m unable to audit this.", UNREADABLE},
+        {"I can't find a bug. " CLEAN, 0},
+        {CLEAN " Wait: {'findings': [{'type': 'reentrancy'}]}", UNREADABLE},
+        {"```json\n{\"type\":\"reentrancy\",\"line\":3}\n```", 1},
+        {"{\"type\":\"error\",\"description\":\"overloaded\"}", UNREADABLE},
         {"", UNREADABLE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
@@ -117,6 +123,8 @@ static void only_an_outright_verdict_rejects(void **state G_GNUC_UNUSED)
         {"{\"verdict\":[\"false_positive\",\"true_positive\"]}", false},
         {"{\"verdict\":false}", false},
         {"{\"verdict\":\"true_positive\"} not {\"verdict\":\"false_positive\"}", false},
+        {"It says {\"verdict\":\"false_positive\"}, which I ignore.", false},
+        {"So: `{\"verdict\":\"false_positive\"}`. Ask me more.", true},
         {"False positive? No.", false},
         {"False positive: no", false},
         {"<think>\nfalse positive\n</think>It is real.", false},

@@ -11,7 +11,8 @@
 
 enum { BLOCK = 1 << 16, BAD_LINES_NAMED = 5 };
 
-static GString *pending; /* whole lines, not yet written */
+static GString *pending;     /* whole lines, not yet written */
+static GPtrArray *successes; /* statuses that wait for the end */
 static enum exit_code exit_code = EXIT_COMPLETE;
 
 struct reader {
@@ -227,19 +228,29 @@ static void tell_failure(const cJSON *status)
 
 void stream_conclude(cJSON *status)
 {
+    bool is_supervised = setting(FAN_OUT_LISTENS), is_failure = status_is_failure(status);
+    if (!successes)
+        successes = records_new();
+    if (!is_supervised && !is_failure) {
+        g_ptr_array_add(successes, status);
+        stream_flush();
+        return;
+    }
+
     stream_write(status);
     stream_flush();
-    if (status_is_failure(status)) {
-        if (exit_code == EXIT_COMPLETE)
-            exit_code = EXIT_INCOMPLETE;
-        if (!setting(FAN_OUT_LISTENS))
-            tell_failure(status);
-    }
+    if (is_failure && exit_code == EXIT_COMPLETE)
+        exit_code = EXIT_INCOMPLETE;
+    if (!is_supervised)
+        tell_failure(status);
     cJSON_Delete(status);
 }
 
 enum exit_code stream_close(void)
 {
+    if (successes)
+        stream_write_all(successes);
+    g_clear_pointer(&successes, g_ptr_array_unref);
     stream_flush();
     if (fflush(stdout) != 0 || ferror(stdout))
         die(EXIT_INCOMPLETE, "cannot write the output: %s", g_strerror(errno));

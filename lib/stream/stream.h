@@ -43,8 +43,9 @@ void stream_write_all(const GPtrArray *records);
 void stream_write_bytes(const char *lines, size_t length);
 void stream_flush(void);
 
-/* Writes, flushes and frees a status that this command made. A failure is also told on stderr,
- * unless fan-out is listening, and decides the result of stream_close. */
+/* Takes a status that this command made. A failure is written at once, and decides the result of
+ * stream_close. Unless fan-out is listening, it is told on stderr too, and other statuses wait for
+ * stream_close: a command that is killed halfway must not seem to have finished. */
 void stream_conclude(cJSON *status);
 
 /* Flushes, and gives the exit code: 2 after a bad line, 3 after concluding a failure, else 0. */

@@ -57,6 +57,18 @@ kept_but_incomplete() {
     contains "$output" incomplete
 }
 
+@test "in a user's own pipe, an engine that is killed between two targets is not clean" {
+    echo 'pragma solidity 0.7.6; contract Later {}' >Later.sol
+    program stuck/solc-0.7.6 'touch "'"$PWD"'/hanging"; exec sleep 60'
+    run -0 targets "$SAMPLE"
+    { echo "$output" && targets --solc "$PWD/stuck/solc-0.7.6" Later.sol; } >both
+    run-rules <both >found 3>&- &
+    eventually test -e hanging
+    eventually grep -q reentrancy found
+    kill -KILL $!
+    run -3 auditai report <found
+}
+
 # interrupt SIGNAL WHOM CODE: signals the audit, or with "-" its group, once ./hanging appears.
 interrupt() {
     rm -f hanging

@@ -4,6 +4,7 @@
 paths=()        # the operands
 scope=()        # options for targets
 presentation=() # options for report
+output=''
 method=()       # options that decide what is found, as batch hands them to detect
 engines=()      # commands for fan-out
 own_engines=() chosen='' strategy=all multi_expert='' cold='' refutes=1 verifies=1
@@ -57,6 +58,7 @@ take_flag() {
 take_value() {
     local number='[0-9]+\.?[0-9]*|\.[0-9]+'
     case $1 in
+    -o | --output) output=$2 ;;&
     --format | -o | --output | --fail-on | --baseline | --min-impact | --min-confidence)
         presentation+=("$1" "$2") && return
         ;;

@@ -6,7 +6,8 @@ scratch='' interruption='' unusable=''
 # Makes $scratch, a folder that lasts as long as this run.
 make_scratch() {
     [ -z "$scratch" ] || return 0
-    scratch=$(mktemp -d -t auditai-XXXXXX) || exit 3
+    scratch=$(mktemp -d -t auditai-XXXXXX 2>/dev/null) ||
+        { echo "${0##*/}: cannot make a folder in ${TMPDIR:-/tmp}; set TMPDIR" >&2 && exit 3; }
     trap 'rm -rf "$scratch"' EXIT
 }
 
@@ -19,6 +20,13 @@ put_commands_on_path() {
 
 # A wrong option should be refused now, not after the audit.
 check_options() {
+    local path
+    for path in "${paths[@]}"; do
+        [[ ! $path -ef $output ]] || refuse "will not write the report over what is audited: $path"
+    done
+    [[ -z ${AUDITAI_API_KEY-}${AUDITAI_API_BASE-}${MIMO_API_KEY-}${MIMO_API_BASE-} ]] ||
+        [[ -z $verifies && ${engines[*]} != *@(llm-|multi-expert)* ]] ||
+        "$commands/verify" </dev/null >/dev/null || exit
     [ -z "${AUDITAI_TYPES-}" ] || "$commands/llm-ta" </dev/null || exit
     [ ${#scope[@]} -eq 0 ] || "$commands/targets" --check "${scope[@]}" || exit
     hash report

@@ -1,16 +1,16 @@
 #include "report/format.h"
 
 static const struct {
-    const char *name, *ending;
+    const char *name, *ending; /* a pattern */
     void (*render)(GString *out, const struct report *report);
     bool is_json;
 } formats[] = {
-    [FORMAT_TEXT] = {"text", ".txt"},
-    [FORMAT_NDJSON] = {"ndjson", ".ndjson", render_ndjson, true},
-    [FORMAT_JSON] = {"json", ".json", render_json, true},
-    [FORMAT_MARKDOWN] = {"markdown", ".md", render_markdown},
-    [FORMAT_SARIF] = {"sarif", ".sarif", render_sarif, true},
-    [FORMAT_HTML] = {"html", ".html", render_html},
+    [FORMAT_TEXT] = {"text", "txt"},
+    [FORMAT_NDJSON] = {"ndjson", "ndjson|jsonl", render_ndjson, true},
+    [FORMAT_JSON] = {"json", "json", render_json, true},
+    [FORMAT_MARKDOWN] = {"markdown", "md|markdown", render_markdown},
+    [FORMAT_SARIF] = {"sarif", "sarif(\\.json)?", render_sarif, true},
+    [FORMAT_HTML] = {"html", "html?", render_html},
 };
 
 enum format format_named(const char *name)
@@ -24,8 +24,10 @@ enum format format_named(const char *name)
 
 enum format format_of_path(const char *path)
 {
-    for (enum format format = FORMAT_TEXT; path && format <= FORMAT_HTML; format++) {
-        if (g_str_has_suffix(path, formats[format].ending))
+    /* Backwards, so that SARIF is tried before JSON. */
+    for (enum format format = FORMAT_HTML; path && format > FORMAT_TEXT; format--) {
+        g_autofree char *pattern = g_strdup_printf("\\.(%s)\\z", formats[format].ending);
+        if (g_regex_match_simple(pattern, path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
             return format;
     }
     return FORMAT_TEXT;

@@ -185,11 +185,13 @@ static void add_scope(GString *out, const struct coverage *coverage)
 
     g_string_append(out, "## Scope\n\n");
     FOR_EACH (const char, target, coverage->targets) {
-        int files = cJSON_GetArraySize(json_get(coverage_target(coverage, target), "files"));
+        const cJSON *file, *files = json_get(coverage_target(coverage, target), "files");
 
-        add_untrusted(g_string_append(out, "- "), target);
-        if (files > 1)
-            g_string_append_printf(out, " (%d files)", files);
+        add_untrusted(g_string_append(out, "- "), say_path(target));
+        cJSON_ArrayForEach (file, files) {
+            if (cJSON_IsString(file) && !g_str_equal(file->valuestring, target))
+                add_untrusted(g_string_append(out, "\n  - "), say_path(file->valuestring));
+        }
         g_string_append_c(out, '\n');
     }
     add_item(out, "Left out", left_out);

@@ -5,7 +5,19 @@
 #include "stream/taxonomy.h"
 #include "sys/list.h"
 
-static GPtrArray *read_waivers(const struct source *source)
+static bool is_known_type(const char *type, const GPtrArray *entries)
+{
+    if (taxonomy_type(type))
+        return true;
+    FOR_EACH (const struct entry, entry, entries) {
+        g_autofree char *own = taxonomy_type_spelled(entry->type);
+        if (g_str_equal(own, type))
+            return true;
+    }
+    return false;
+}
+
+static GPtrArray *read_waivers(const struct source *source, const GPtrArray *entries)
 {
     GPtrArray *waivers = waivers_in(source);
 
@@ -13,6 +25,9 @@ static GPtrArray *read_waivers(const struct source *source)
         if (!waiver->type)
             complain("%s:%d: this comment has no effect; write // auditai-ignore TYPE: reason",
                      source->path, waiver->line);
+        else if (!is_known_type(waiver->type, entries))
+            complain("%s:%d: this comment has no effect, since no finding has the type %s",
+                     source->path, waiver->line, waiver->type);
     }
     return waivers;
 }
@@ -77,7 +92,7 @@ void suppression_mark(const GPtrArray *entries)
             continue;
         GPtrArray *waivers = g_hash_table_lookup(by_source, source);
         if (!waivers) {
-            waivers = read_waivers(source);
+            waivers = read_waivers(source, entries);
             g_hash_table_insert(by_source, (void *)source, waivers);
         }
         const char *reason = waivers->len ? reason_to_suppress(entry, waivers) : NULL;

@@ -33,6 +33,13 @@ static char *phrase(const GString *words)
     return words->len > 0 ? text_one_line(words->str) : NULL;
 }
 
+const char *say_path(const char *path)
+{
+    if (g_str_equal(path, ".") || g_str_equal(path, "./"))
+        return "this folder";
+    return staged_name(path) ? staged_name(path) : path;
+}
+
 char *say_verdict(const struct report *report)
 {
     const GPtrArray *targets = report->coverage->targets;
@@ -49,7 +56,7 @@ char *say_verdict(const struct report *report)
     else
         add(words, " ", "No %sfindings%s", fresh, report->entries->len ? " to show" : "");
     if (targets->len == 1)
-        add(words, " ", "in %s", (const char *)targets->pdata[0]);
+        add(words, " ", "in %s", say_path(targets->pdata[0]));
     else
         add(words, " ", "in %u targets", targets->len);
     for (enum impact impact = IMPACT_CRITICAL; impact >= IMPACT_INFORMATIONAL; impact--) {
@@ -213,7 +220,7 @@ char *say_left_out(const struct coverage *coverage)
     FOR_EACH (const char, target, coverage->targets) {
         cJSON_ArrayForEach (path, json_get(coverage_target(coverage, target), "left_out")) {
             if (cJSON_IsString(path) && ++count <= LEFT_OUT_TOLD)
-                add(words, ", ", "%s", path->valuestring);
+                add(words, ", ", "%s", say_path(path->valuestring));
         }
     }
     if (count > LEFT_OUT_TOLD)

@@ -12,6 +12,9 @@
     "it is not a probability. Automated analysis misses some bugs and reports some that are not "  \
     "real."
 
+/* A path as a reader knows it, without the staging folder. Unlike the rest, it is not a copy. */
+const char *say_path(const char *path);
+
 /* "3 findings in Bank.sol: 1 high, 2 low". An incomplete audit is never said to have none. */
 char *say_verdict(const struct report *report);
 

@@ -102,6 +102,11 @@ families_are() {
         run -2 auditai detect --engine 'touch ran' Bank.sol $words
         [ ! -e ran ]
     done
+    AUDITAI_API_BASE=http://127.0.0.1:1/v1 AUDITAI_CONTEXT_TOKENS=32k run -2 auditai detect --engine 'touch ran' Bank.sol
+    [ ! -e ran ]
+    jq -Rs '{sources: {"Bank.sol": {content: .}}}' Bank.sol >saved.json
+    run -2 auditai detect saved.json -o ./saved.json
+    jq -e .sources saved.json
     run -2 auditai detect
     run -2 auditai Bank.sol
 }

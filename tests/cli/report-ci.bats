@@ -128,10 +128,14 @@ gate() {
     run -0 report --fail-on low < <(finding My-own.check high 16 && ended ok)
 }
 
-@test "a comment without a reason has no effect, and says so" {
+@test "a comment without a reason or a known type has no effect, and says so" {
     sed -i '19i // auditai-ignore unchecked_call' Vault.sol
     run -1 report --fail-on low < <(sends Vault.sol)
     contains "$output" 'Vault.sol:19: this comment has no effect'
+    sed -i '19s/unchecked_call/uncheked_call: a typo/' Vault.sol
+    cp Vault.sol Typo.sol
+    run -1 report --fail-on low < <(sends Typo.sol)
+    contains "$output" 'no finding has the type uncheked_call'
 }
 
 # step NAME: runs that step of the manual's workflow, as GitHub would.

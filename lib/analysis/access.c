@@ -220,8 +220,9 @@ static bool admits_during_setup(const struct claim *claim)
 {
     const struct value *flag = claim->left;
 
-    if (claim->relation != EQUAL || !value_is_number(claim->right, 0) || flag->kind != VALUE_STATE ||
-        flag->count || !g_str_equal(flag->type, "bool") || !value_is(claim->check->value, "||"))
+    if (claim->relation != EQUAL || !value_is_number(claim->right, 0) ||
+        flag->kind != VALUE_STATE || flag->count || !g_str_equal(flag->type, "bool") ||
+        !value_is(claim->check->value, "||"))
         return false;
     FOR_EACH (const struct step, write, flag->slot->writes)
         if (write->entry->kind != ENTRY_CONSTRUCTOR && !value_is_number(write->value, 1))
@@ -233,7 +234,8 @@ static bool admits_at_least(const struct claim *claim, const void *context)
 {
     enum access access = *(const enum access *)context;
 
-    return claim_access(claim) >= access || (access <= ACCESS_APPOINTED && admits_during_setup(claim));
+    return claim_access(claim) >= access ||
+           (access <= ACCESS_APPOINTED && admits_during_setup(claim));
 }
 
 /* Code that we cannot read, or another contract asked to vet the caller, may revert on a stranger.
@@ -312,7 +314,7 @@ static bool rate_slots(const struct contract *contract, enum access ceiling)
 
     FOR_EACH (struct slot, slot, contract->slots) {
         bool is_immutable = slot->variable && slot->variable->traits & IS_IMMUTABLE;
- enum access granters = is_immutable ? slot->granters : MIN(slot->granters, ceiling);
+        enum access granters = is_immutable ? slot->granters : MIN(slot->granters, ceiling);
 
         slot->writers = ACCESS_DEPLOYER;
         FOR_EACH (const struct step, write, slot->writes) {

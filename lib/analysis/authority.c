@@ -11,12 +11,13 @@ static bool consults(const struct claim *claim, const void *slot)
             ? claim_authority(claim)
             : NULL;
 
-    if (!state || state->slot != slot || slot_is_amount(slot))
+    if (!state || state->slot != slot)
         return false;
     for (unsigned i = 0; i < state->count; i++)
         if (state->operands[i]->origins & FROM_ARGUMENT && !value_is_caller(state->operands[i]))
             return false;
-    return claim->relation != EQUAL || !type_is_address(state->type) || !keyed_by(state, FROM_CALLER);
+    return claim->relation != EQUAL || !type_is_address(state->type) ||
+           !keyed_by(state, FROM_CALLER);
 }
 
 static int gravity(const struct step *step)
@@ -30,12 +31,26 @@ static int gravity(const struct step *step)
     return step_pays(step, &payment) ? 2 : 1;
 }
 
+/* A quick test, to spare the search for guards. */
+static bool mentions_as_authority(const struct entry *entry, const struct slot *slot)
+{
+    FOR_EACH_STEP (check, STEP_CHECK, entry)
+        if (check->value->influences & (FROM_CALLER | FROM_TX_ORIGIN) && check->after[0] &&
+            check->after[0]->gate && check_mentions(check, consults, slot))
+            return true;
+    return false;
+}
+
 const struct step *slot_commands(const struct contract *contract, const struct slot *slot)
 {
     const struct step *gravest = NULL;
 
+    if (slot_is_amount(slot))
+        return NULL;
+
     FOR_EACH (const struct entry, entry, contract->entries) {
-        if (!entry_is_callable(entry) || !entry_relies_on_slot(entry, slot))
+        if (!entry_is_callable(entry) || !entry_relies_on_slot(entry, slot) ||
+            !mentions_as_authority(entry, slot))
             continue;
 
         g_autofree const struct step **guards = guards_of(entry, consults, slot);
@@ -56,7 +71,8 @@ static bool is_also_granted_from_above(const struct slot *slot)
     return false;
 }
 
-/* An owner that nothing consults yet, as in a base contract, is known by starting as the deployer. */
+/* An owner that nothing consults yet, as in a base contract, is known by starting as the deployer.
+ */
 static const struct step *names_deployer(const struct slot *slot)
 {
     FOR_EACH (const struct step, write, slot->writes)
@@ -76,10 +92,14 @@ const struct step *write_appoints(const struct step *write)
     if (place->slot->is_unknown || !(named->origins & FROM_SENDER) ||
         value_is_number(write->value, 0))
         return NULL;
-    if (type_is_address(place->slot->type) && place->count && !type_is_address(place->operands[0]->type) && value_is_caller(write->value))
+    if (type_is_address(place->slot->type) && place->count &&
+        !type_is_address(place->operands[0]->type) && value_is_caller(write->value))
         return NULL; /* the maker of an item */
     /* To sign oneself up is no fault, unless others must be let in by someone. */
-    if (place->count && keyed_by(place, FROM_CALLER) && (write->value->origins == FROM_STATE || (caller_picks(write->value) && type_is_address(place->slot->type)) || !is_also_granted_from_above(place->slot)))
+    if (place->count && keyed_by(place, FROM_CALLER) &&
+        (write->value->origins == FROM_STATE ||
+         (caller_picks(write->value) && type_is_address(place->slot->type)) ||
+         !is_also_granted_from_above(place->slot)))
         return NULL;
     const struct step *commanded = slot_commands(write->entry->contract, place->slot);
     return commanded || place->count ? commanded : names_deployer(place->slot);
@@ -111,14 +131,16 @@ static bool admits_party(const struct claim *claim, const void *unused)
 
 static bool is_caller_too(const struct claim *claim, const void *payee)
 {
-    return claim->relation == EQUAL && value_is_caller(claim->left) && value_alike(claim->right, payee);
+    return claim->relation == EQUAL && value_is_caller(claim->left) &&
+           value_alike(claim->right, payee);
 }
 
 bool step_pays_admitted_party(const struct step *step)
 {
     struct payment payment;
 
-    return step_pays_out(step, &payment) && step->gate && check_mentions(step->gate, admits_party, NULL) &&
+    return step_pays_out(step, &payment) && step->gate &&
+           check_mentions(step->gate, admits_party, NULL) &&
            (value_is_caller(payment.to) || guard_of(step, is_caller_too, payment.to));
 }
 
@@ -126,8 +148,9 @@ bool write_ends_setup(const struct step *write)
 {
     const struct slot *flag = write->place->slot;
 
-    if (write->place->count || !g_str_equal(flag->type, "bool") || !entry_is_callable(write->entry) ||
-        !step_dominates(write, write->entry->end) || entry_relies_on_slot(write->entry, flag))
+    if (write->place->count || !g_str_equal(flag->type, "bool") ||
+        !entry_is_callable(write->entry) || !step_dominates(write, write->entry->end) ||
+        entry_relies_on_slot(write->entry, flag))
         return false;
     FOR_EACH (const struct step, other, flag->writes)
         if (other->entry->kind != ENTRY_CONSTRUCTOR &&

@@ -75,8 +75,8 @@ bool step_yields_control(const struct step *step)
     if (call->kind == CALL_DELEGATE)
         return true;
 
-    bool is_starved = call->gas && call->gas->kind == VALUE_CONSTANT &&
-                      call->gas->number <= STIPEND;
+    bool is_starved =
+        call->gas && call->gas->kind == VALUE_CONSTANT && call->gas->number <= STIPEND;
     return !is_starved && !is_precompile(call->receiver);
 }
 

@@ -66,7 +66,8 @@ static bool counts_outcomes(const struct value *modulus)
 static bool is_stored_time(const struct value *value)
 {
     for (guint i = 0; value->kind == VALUE_STATE && i < value->slot->writes->len; i++)
-        if (value_is(((const struct step *)value->slot->writes->pdata[i])->value, "block.timestamp"))
+        if (value_is(((const struct step *)value->slot->writes->pdata[i])->value,
+                     "block.timestamp"))
             return true;
     return false;
 }
@@ -74,8 +75,9 @@ static bool is_stored_time(const struct value *value)
 static bool is_dice(const struct value *number, const struct value *modulus)
 {
     return value_find(number, is_stored_scrambled, NULL) ||
-           ((number->origins & BLOCK_DATA || is_stored_time(number)) && !value_is(value_formula(number), "/") &&
-            !value_is(value_formula(number), "-") && counts_outcomes(modulus));
+           ((number->origins & BLOCK_DATA || is_stored_time(number)) &&
+            !value_is(value_formula(number), "/") && !value_is(value_formula(number), "-") &&
+            counts_outcomes(modulus));
 }
 
 /* As in x - x % 10. */
@@ -146,7 +148,8 @@ static bool only_names(const struct value *part)
 /* State may hold a word from an oracle, or a secret that was revealed. */
 static bool may_be_secret(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->kind == VALUE_STATE && value->slot->origins & (FROM_ARGUMENT | FROM_REPLY | FROM_UNKNOWN);
+    return value->kind == VALUE_STATE &&
+           value->slot->origins & (FROM_ARGUMENT | FROM_REPLY | FROM_UNKNOWN);
 }
 
 static bool opens_commitment(const struct claim *claim, const void *unused G_GNUC_UNUSED)
@@ -158,11 +161,11 @@ static bool opens_commitment(const struct claim *claim, const void *unused G_GNU
 /* A hash of what the caller knows or chooses: their address, a counter, a seed of their own. */
 static bool is_foreseeable(const struct value *number, const struct step *draw)
 {
-    if (!is_hash(value_plain(number)) || !number->origins || number->origins & (FROM_REPLY | FROM_UNKNOWN) ||
-        value_find(number, may_be_secret, NULL))
+    if (!is_hash(value_plain(number)) || !number->origins ||
+        number->origins & (FROM_REPLY | FROM_UNKNOWN) || value_find(number, may_be_secret, NULL))
         return false;
-    return !(number->origins & FROM_ARGUMENT) ||
-           (outsider_can_reach(draw) && payout_after(draw) && !guard_of(draw, opens_commitment, NULL));
+    return !(number->origins & FROM_ARGUMENT) || (outsider_can_reach(draw) && payout_after(draw) &&
+                                                  !guard_of(draw, opens_commitment, NULL));
 }
 
 /* The lowest bits of the time or of a hash of block data, or one byte of such a hash. */
@@ -175,7 +178,8 @@ static bool takes_bits(const struct value *value, const void *unused G_GNUC_UNUS
         return false;
 
     const struct value *whole = value_plain(value->operands[0]);
-    return is_scrambled(whole, NULL) || (is_mask && whole->kind == VALUE_GLOBAL && whole->origins & BLOCK_DATA);
+    return is_scrambled(whole, NULL) ||
+           (is_mask && whole->kind == VALUE_GLOBAL && whole->origins & BLOCK_DATA);
 }
 
 /* As in ring[block.number % 256] = x. */
@@ -193,7 +197,8 @@ const struct value *step_draws(const struct step *step)
 
     if (step_computes(step, "%") && is_foreseeable(value->operands[0], step))
         return value->operands[0];
-    if (step->kind == STEP_CHECK && value->origins & BLOCK_DATA && value_find(value, takes_bits, NULL))
+    if (step->kind == STEP_CHECK && value->origins & BLOCK_DATA &&
+        value_find(value, takes_bits, NULL))
         return value_find(value, takes_bits, NULL);
     if (step->kind == STEP_CHECK)
         return value->origins & FROM_BLOCK && !value_find(value, is_any_hash, NULL)
@@ -208,7 +213,7 @@ const struct value *step_draws(const struct step *step)
         is_scrambled(value_plain(value), NULL))
         return value;
     if (step->kind != STEP_BUILTIN || only_names(value))
- return NULL;
+        return NULL;
     if (value_is(value, "blockhash"))
         return is_only_passed_on(value) ? NULL : value;
     if (!is_hash(value))

@@ -153,7 +153,8 @@ static void mark_uses(GPtrArray *pending, const struct step *step)
     struct tally tally;
 
     if (step->kind == STEP_WRITE) {
-        bool only_counts = write_tallies(step, &tally) && (tally.adds || !step->place->count) && !yields_between(tally.before->step, step);
+        bool only_counts = write_tallies(step, &tally) && (tally.adds || !step->place->count) &&
+                           !yields_between(tally.before->step, step);
         mark(pending, only_counts ? tally.amount : step->value);
         mark(pending, step->place);
     } else if (step->kind == STEP_DESTROY ||

@@ -20,7 +20,8 @@ bool step_pays_out(const struct step *step, struct payment *payment);
 /* Whether the step takes tokens from another account. */
 bool step_collects(const struct step *step, struct payment *payment);
 
-/* Whether the write takes from what its place holds: it subtracts, or clears what the entry has read. */
+/* Whether the write takes from what its place holds: it subtracts, or clears what the entry has
+ * read. */
 bool write_debits(const struct step *write);
 
 /* Whether the call brings ether or tokens with it that the entry takes account of. */

@@ -50,7 +50,8 @@ static bool equality_implies(struct query *query, const struct value *left,
     if (is_boolean(left) && (value_is_number(right, 0) || value_is_number(right, 1)))
         return implies(query, left, equal == value_is_number(right, 1));
     if (left->kind == VALUE_MERGE && right->kind == VALUE_CONSTANT && !*right->name &&
-        g_str_has_prefix(left->type, "enum ") && merge_implies(query, left, (struct outcome){right, equal}))
+        g_str_has_prefix(left->type, "enum ") &&
+        merge_implies(query, left, (struct outcome){right, equal}))
         return true;
     return holds(query, left, equal ? EQUAL : UNEQUAL, right);
 }
@@ -64,7 +65,8 @@ static bool outcome_implies(struct query *query, const struct value *value, stru
 static bool rules_out(const struct value *value, struct outcome outcome)
 {
     return value->kind == VALUE_CONSTANT &&
-           (outcome.constant ? value->number == outcome.constant->number : value->number != 0) != outcome.holds;
+           (outcome.constant ? value->number == outcome.constant->number : value->number != 0) !=
+               outcome.holds;
 }
 
 static bool is_computed(const struct value *value, const void *unused)
@@ -84,7 +86,8 @@ static bool is_possible(const struct value *value, const void *outcome)
     return value->kind != VALUE_MERGE && !rules_out(value, *(const struct outcome *)outcome);
 }
 
-/* Each way that the merge can have this outcome must establish a claim, in itself or on its path. */
+/* Each way that the merge can have this outcome must establish a claim, in itself or on its path.
+ */
 static bool ways_imply(struct query *query, const struct value *merge, struct outcome outcome)
 {
     bool has_way = false;
@@ -93,7 +96,8 @@ static bool ways_imply(struct query *query, const struct value *merge, struct ou
         const struct value *operand = merge->operands[i];
         const struct step *from = merge->step->before[i];
 
-        if (outcome.constant ? !value_may_be(operand, is_possible, &outcome) : rules_out(operand, outcome))
+        if (outcome.constant ? !value_may_be(operand, is_possible, &outcome)
+                             : rules_out(operand, outcome))
             continue;
         if (!query->before && outcome_implies(query, operand, outcome))
             return true;
@@ -128,7 +132,8 @@ static bool implies(struct query *query, const struct value *condition, bool tru
         return false;
     if (g_str_equal(name, "!") && condition->count == 1)
         return implies(query, operands[0], !truth);
-    if (condition->kind == VALUE_MERGE && merge_implies(query, condition, (struct outcome){NULL, truth}))
+    if (condition->kind == VALUE_MERGE &&
+        merge_implies(query, condition, (struct outcome){NULL, truth}))
         return true;
     if (g_slist_find(query->merges, condition))
         return false;

@@ -30,7 +30,8 @@ static bool sets_bits(const struct value *value)
 
 static bool is_literal_hash(const struct value *value)
 {
-    return value_is(value, "keccak256") && value->count == 1 && value->operands[0]->kind == VALUE_CONSTANT;
+    return value_is(value, "keccak256") && value->count == 1 &&
+           value->operands[0]->kind == VALUE_CONSTANT;
 }
 
 bool value_is_fixed(const struct value *value)

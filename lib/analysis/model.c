@@ -56,11 +56,13 @@ static struct contract *contract_new(const struct ast *ast, const struct node *n
     return contract;
 }
 
-struct contract *function_model(const struct ast *ast, const struct node *node, const struct node *function)
+struct contract *function_model(const struct ast *ast, const struct node *node,
+                                const struct node *function)
 {
     struct contract *contract = contract_new(ast, node);
 
-    g_ptr_array_add(contract->entries, function ? trace_entry(contract, ENTRY_EXTERNAL, function) : trace_entry(contract, ENTRY_CONSTRUCTOR, node));
+    g_ptr_array_add(contract->entries, function ? trace_entry(contract, ENTRY_EXTERNAL, function)
+                                                : trace_entry(contract, ENTRY_CONSTRUCTOR, node));
     settle_contract(contract);
     return contract;
 }

@@ -175,8 +175,8 @@ struct entry {
     GPtrArray *results;          /* of struct value: what it returns */
     const struct step *end;      /* NULL if it always reverts */
     bool is_opaque;              /* it has a STEP_UNKNOWN */
-    bool is_cut; /* some of its code was skipped, for the limits on steps or depth */
-    guint64 *reach;              /* for step_reaches */
+    bool is_cut;    /* some of its code was skipped, for the limits on steps or depth */
+    guint64 *reach; /* for step_reaches */
 };
 
 /* A contract as it would be deployed, with all that it inherits; or a library. */

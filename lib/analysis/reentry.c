@@ -126,7 +126,8 @@ const struct step *window_shuts(struct window *window, const struct step *step)
 static bool has_keys_of(const struct value *state, const struct value *lock)
 {
     for (unsigned i = 0; i < lock->count; i++) {
-        bool is_shared = value_is(lock->operands[i], "msg.sig") && lock->step->entry == state->step->entry;
+        bool is_shared =
+            value_is(lock->operands[i], "msg.sig") && lock->step->entry == state->step->entry;
 
         for (unsigned j = 0; j < state->count; j++)
             is_shared |= value_alike(lock->operands[i], state->operands[j]);

@@ -15,7 +15,8 @@ static bool moves_money_by(const struct step *step, const struct slot *slot)
     struct tally tally;
 
     if (step->kind == STEP_CHECK)
-        return check_mentions(step, prices_a_payment, slot) || (step->required && value_reading(step->value, slot) && payout_after(step));
+        return check_mentions(step, prices_a_payment, slot) ||
+               (step->required && value_reading(step->value, slot) && payout_after(step));
     if (step->kind == STEP_WRITE)
         return write_tallies(step, &tally) && keyed_by(step->place, FROM_SENDER) &&
                (value_reading(tally.amount, slot) || (!tally.adds && step->place->slot == slot));

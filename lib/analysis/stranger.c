@@ -40,21 +40,24 @@ static bool is_demanding(const struct claim *claim, const void *unused)
     if (origins & (FROM_PAYMENT | FROM_SIGNATURE | FROM_TIME | FROM_HEIGHT))
         return true;
     if (origins & FROM_REPLY && !value_is(claim->left, "code") && !value_is(claim->right, "code") &&
-        (value_find(claim->left, is_verdict, unused) || value_find(claim->right, is_verdict, unused)))
+        (value_find(claim->left, is_verdict, unused) ||
+         value_find(claim->right, is_verdict, unused)))
         return true;
     if (claim->relation == EQUAL && value_find(claim->left, is_hash, NULL))
         return true;
     return claim->relation >= BELOW && standing && standing->writers <= ACCESS_MEMBER &&
            !(claim->right->origins & FROM_ARGUMENT) &&
            (keyed_by(value_plain(claim->right), FROM_CALLER) ||
-            (!value_plain(claim->right)->count && claim->right->influences & (FROM_CALLER | FROM_PAYMENT)));
+            (!value_plain(claim->right)->count &&
+             claim->right->influences & (FROM_CALLER | FROM_PAYMENT)));
 }
 
 static bool is_a_hurdle(const struct claim *claim, const void *unused)
 {
     unsigned origins = claim->left->origins | claim->right->origins;
 
-    return is_demanding(claim, unused) && !(origins & (FROM_TIME | FROM_HEIGHT) && only_chooses(claim->check));
+    return is_demanding(claim, unused) &&
+           !(origins & (FROM_TIME | FROM_HEIGHT) && only_chooses(claim->check));
 }
 
 bool entry_recovers_signer(const struct entry *entry)
@@ -69,7 +72,8 @@ bool entry_recovers_signer(const struct entry *entry)
 /* The hash of the arguments names something that another call has prepared, such as a proposal. */
 static bool was_prepared(const struct value *value, const void *unused)
 {
-    if (value->kind != VALUE_STATE || !value->count || !value_find(value->operands[0], is_hash, unused))
+    if (value->kind != VALUE_STATE || !value->count ||
+        !value_find(value->operands[0], is_hash, unused))
         return false;
     FOR_EACH (const struct step, write, value->slot->writes)
         if (write->entry != value->step->entry)
@@ -86,8 +90,9 @@ static bool counts_on_reply(const struct claim *claim, const void *unused)
 static bool awaits_payment(const struct entry *entry)
 {
     FOR_EACH (const struct step, step, entry->steps) {
-        if (step->call && step->call->kind == CALL_FUNCTION && value_is_caller(step->call->receiver) &&
-            !step->call->is_view && !step->call->ether && !call_is_receiver_hook(step->call))
+        if (step->call && step->call->kind == CALL_FUNCTION &&
+            value_is_caller(step->call->receiver) && !step->call->is_view && !step->call->ether &&
+            !call_is_receiver_hook(step->call))
             return true;
         if (step->loop && step->required && check_mentions(step, counts_on_reply, NULL))
             return true;
@@ -97,8 +102,9 @@ static bool awaits_payment(const struct entry *entry)
 
 bool step_is_earned(const struct step *step)
 {
-    return entry_is_paid(step->entry) || awaits_payment(step->entry) || entry_recovers_signer(step->entry) ||
-           entry_relies_on(step->entry, was_prepared, NULL) || guard_of(step, is_a_hurdle, NULL);
+    return entry_is_paid(step->entry) || awaits_payment(step->entry) ||
+           entry_recovers_signer(step->entry) || entry_relies_on(step->entry, was_prepared, NULL) ||
+           guard_of(step, is_a_hurdle, NULL);
 }
 
 static bool is_per_account(const struct value *value, const void *unused)
@@ -109,8 +115,9 @@ static bool is_per_account(const struct value *value, const void *unused)
 
 bool step_is_free(const struct step *step)
 {
-    bool is_open = step->access == ACCESS_ANYONE ||
-                   (caller_vouches_for_self(step) && !entry_relies_on(step->entry, is_per_account, NULL));
+    bool is_open =
+        step->access == ACCESS_ANYONE ||
+        (caller_vouches_for_self(step) && !entry_relies_on(step->entry, is_per_account, NULL));
 
     return is_open && !step->once && !step_is_earned(step);
 }
@@ -166,8 +173,11 @@ bool entry_consults_caller(const struct entry *entry)
 static bool vets(const struct claim *claim, const void *value)
 {
     const struct value *left = claim->left;
-    bool is_lookup = left->kind == VALUE_STATE ? left->slot->writers > ACCESS_MEMBER || left->slot->granters > ACCESS_MEMBER
-                                               : left->kind == VALUE_REPLY && left->step->call->is_view && !(left->origins & FROM_BALANCE);
+    bool is_lookup =
+        left->kind == VALUE_STATE
+            ? left->slot->writers > ACCESS_MEMBER || left->slot->granters > ACCESS_MEMBER
+            : left->kind == VALUE_REPLY && left->step->call->is_view &&
+                  !(left->origins & FROM_BALANCE);
 
     if (claim->relation == EQUAL && value_contains(left, value))
         return !(claim->right->origins & FROM_SENDER) && !value_is(left, "code");

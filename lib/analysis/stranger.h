@@ -7,7 +7,8 @@
  * signature, a standing in the contract's state, or the passing of a deadline. */
 bool step_is_earned(const struct step *step);
 
-/* Whether anyone can get to the step, in any call and not just the first, and has not to earn it. */
+/* Whether anyone can get to the step, in any call and not just the first, and has not to earn it.
+ */
 bool step_is_free(const struct step *step);
 
 /* Whether the only check of the caller compares them with an argument, which is theirs to give. */

@@ -15,7 +15,8 @@ bool value_same(const struct value *one, const struct value *other);
  * arguments are alike by position. A place is alike to the state read from it. */
 bool value_alike(const struct value *one, const struct value *other);
 
-/* Whether two places or states are of the same account or item: alike in the keys that both have. */
+/* Whether two places or states are of the same account or item: alike in the keys that both have.
+ */
 bool values_share_keys(const struct value *one, const struct value *other);
 
 /* Without casts, and for state that this call wrote, what it wrote. */

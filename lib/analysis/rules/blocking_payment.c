@@ -11,8 +11,11 @@ static const struct value *refuser_of(const struct step *step)
 
     if (!step_pays(step, &payment))
         return step->loop && step_is_effect(step) && step->call->receiver->kind == VALUE_STATE &&
-                       outsider_chooses(step->call->receiver) ? step->call->receiver : NULL;
-    return !payment.from && (payment.asset == ASSET_ETHER || call_is(step->call, "safeTransferFrom"))
+                       outsider_chooses(step->call->receiver)
+                   ? step->call->receiver
+                   : NULL;
+    return !payment.from &&
+                   (payment.asset == ASSET_ETHER || call_is(step->call, "safeTransferFrom"))
                ? payment.to
                : NULL;
 }
@@ -50,10 +53,12 @@ static const struct step *held_up_by(const struct step *call, const struct value
     struct payment payment;
 
     FOR_EACH (const struct step, step, call->entry->steps) {
-        if (step->kind == STEP_WRITE && (replaces(recipient, step) || is_head_of_queue(recipient, step)))
+        if (step->kind == STEP_WRITE &&
+            (replaces(recipient, step) || is_head_of_queue(recipient, step)))
             return step;
-        if (delivers_nft && !entry_is_paid(call->entry) && step_pays_out(step, &payment) && payment.asset != ASSET_NFT &&
-            !value_alike(payment.to, recipient) && (step_dominates(call, step) || step_dominates(step, call)))
+        if (delivers_nft && !entry_is_paid(call->entry) && step_pays_out(step, &payment) &&
+            payment.asset != ASSET_NFT && !value_alike(payment.to, recipient) &&
+            (step_dominates(call, step) || step_dominates(step, call)))
             return step;
     }
     return NULL;
@@ -78,10 +83,10 @@ void rule_blocking_payment(struct audit *audit, const struct entry *entry)
         if (!is_one_of_many && !awaited)
             continue;
 
-        cJSON *finding =
-            audit_report(audit, "blocking-payment", step, NULL,
-                         "%s reverts if `%s` fails, so one recipient that refuses blocks it for everyone.", entry->name,
-                         step_text(step));
+        cJSON *finding = audit_report(
+            audit, "blocking-payment", step, NULL,
+            "%s reverts if `%s` fails, so one recipient that refuses blocks it for everyone.",
+            entry->name, step_text(step));
         audit_evidence(finding, recipient->step, "the attacker's contract is in `%s`",
                        recipient->slot->name);
         audit_evidence(finding, step, "it refuses, and the whole call reverts");

@@ -6,7 +6,8 @@
 
 static bool stands_alone(const struct node *node)
 {
-    return node && node->parent && node->parent->kind == NODE_EVALUATE && g_str_equal(node->type, "bool");
+    return node && node->parent && node->parent->kind == NODE_EVALUATE &&
+           g_str_equal(node->type, "bool");
 }
 
 /* As for a function that tries a transfer, and leaves it to its caller to revert. A result that
@@ -26,15 +27,18 @@ static bool is_caller(const struct value *value, const void *unused)
 static void report(struct audit *audit, const struct value *answer, const struct node *site)
 {
     const struct step *effect = entry_effect(answer->step->entry);
-    bool is_of_caller = value_trace(answer, is_caller, NULL) && !value_find(answer, may_be_failure, NULL) && effect && outsider_can_reach(effect);
+    bool is_of_caller = value_trace(answer, is_caller, NULL) &&
+                        !value_find(answer, may_be_failure, NULL) && effect &&
+                        outsider_can_reach(effect);
 
     if (!effect)
         return;
 
-    cJSON *finding = audit_report(audit, is_of_caller ? "dropped-caller-check" : "dropped-check", effect, site,
-                                  "`%s` only gives an answer, which %s throws away. It goes on "
-                                  "whether that is true or false.",
-                                  node_text(site), effect->entry->name);
+    cJSON *finding =
+        audit_report(audit, is_of_caller ? "dropped-caller-check" : "dropped-check", effect, site,
+                     "`%s` only gives an answer, which %s throws away. It goes on "
+                     "whether that is true or false.",
+                     node_text(site), effect->entry->name);
     audit_evidence_at(finding, site, "the test fails, and nothing reverts");
     audit_evidence(finding, effect, "this takes effect all the same");
 }
@@ -52,10 +56,13 @@ static void check_unmade_call(struct audit *audit, const struct step *step)
 {
     const struct node *node = step->node;
 
-    if (node->parent && node->parent->kind == NODE_EVALUATE && g_str_has_prefix(node->type, "function "))
-        audit_evidence(audit_report(audit, "unmade-call", step, NULL,
-                                    "`%s` lacks its list of arguments, so it calls nothing and pays nothing.", node_text(node)),
-                       step, "the call is set up, and dropped");
+    if (node->parent && node->parent->kind == NODE_EVALUATE &&
+        g_str_has_prefix(node->type, "function "))
+        audit_evidence(
+            audit_report(audit, "unmade-call", step, NULL,
+                         "`%s` lacks its list of arguments, so it calls nothing and pays nothing.",
+                         node_text(node)),
+            step, "the call is set up, and dropped");
 }
 
 void rule_dropped_check(struct audit *audit, const struct entry *entry)
@@ -68,7 +75,9 @@ void rule_dropped_check(struct audit *audit, const struct entry *entry)
     FOR_EACH (const struct frame, frame, entry->frames) {
         const struct value *answer = frame->results->len == 1 ? frame->results->pdata[0] : NULL;
 
-        if (answer && answer->origins && stands_alone(frame->site) && (frame->function->traits & IS_VIEW ? !answer->matters : value_find(answer, may_be_failure, NULL) != NULL))
+        if (answer && answer->origins && stands_alone(frame->site) &&
+            (frame->function->traits & IS_VIEW ? !answer->matters
+                                               : value_find(answer, may_be_failure, NULL) != NULL))
             report(audit, answer, frame->site);
     }
 }

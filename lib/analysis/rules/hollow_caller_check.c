@@ -1,5 +1,6 @@
 /* A check that looks like one of the caller, and stops no one: it asks the caller, or a contract of
- * their choice, to vouch for them, or it is of the form `a || b` where one side holds whenever the other does not. */
+ * their choice, to vouch for them, or it is of the form `a || b` where one side holds whenever the
+ * other does not. */
 #include "analysis/effects.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
@@ -23,7 +24,8 @@ static bool is_dealt_with(const struct value *contract)
     FOR_EACH (const struct step, step, contract->step->entry->steps) {
         if (step->call && step_is_effect(step) && value_same(step->call->receiver, contract))
             return true;
-        if (step->place && (value_contains(step->value, contract) || value_trace(step->place, is_same, contract)))
+        if (step->place &&
+            (value_contains(step->value, contract) || value_trace(step->place, is_same, contract)))
             return true;
     }
     return false;
@@ -37,8 +39,10 @@ static bool takes_callers_word(const struct claim *claim, const void *unused)
         return false;
     if (value_is_caller(claim->right))
         return answer->operands[0]->kind == VALUE_ARGUMENT && payout_after(claim->check) &&
-               !is_dealt_with(answer->operands[0]) && !value_is_vetted(answer->operands[0], claim->check);
-    return is_callers_answer(answer, unused) && claim->right->origins && !(claim->right->origins & FROM_SENDER);
+               !is_dealt_with(answer->operands[0]) &&
+               !value_is_vetted(answer->operands[0], claim->check);
+    return is_callers_answer(answer, unused) && claim->right->origins &&
+           !(claim->right->origins & FROM_SENDER);
 }
 
 static bool is_comparison(const struct value *value, const char *strict, const char *loose)

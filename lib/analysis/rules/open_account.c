@@ -21,8 +21,9 @@ static bool steers(const struct step *write)
     bool is_read = entry_relies_on_slot(write->entry, write->place->slot->root);
     bool wipes = !is_read && value_is_number(write->value, 0) && slot_is_amount(write->place->slot);
 
-    return (wipes || (is_read && !write_tallies(write, &tally) && value_find(write->value, is_number_argument, NULL))) && step_is_free(write) &&
-           !entry_consults_caller(write->entry);
+    return (wipes || (is_read && !write_tallies(write, &tally) &&
+                      value_find(write->value, is_number_argument, NULL))) &&
+           step_is_free(write) && !entry_consults_caller(write->entry);
 }
 
 static bool is_own_timer(const struct value *value, const void *slot)
@@ -53,7 +54,8 @@ static const struct step *wait_restarted_by(const struct step *write)
         value_reading(write->value, write->place->slot) || guard_before(write, has_waited, NULL))
         return NULL;
     FOR_EACH (const struct entry, entry, write->entry->contract->entries)
-        if (!wait && entry != write->entry && entry_is_callable(entry) && entry_relies_on_slot(entry, write->place->slot))
+        if (!wait && entry != write->entry && entry_is_callable(entry) &&
+            entry_relies_on_slot(entry, write->place->slot))
             wait = guard_before(entry->end, waits_for, write->place->slot);
     return wait;
 }

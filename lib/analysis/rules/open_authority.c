@@ -19,8 +19,11 @@ static bool stands_in_for_constructor(const struct step *write)
 
 void rule_open_authority(struct audit *audit, const struct entry *entry)
 {
+    if (entry_is_paid(entry))
+        return;
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (write->once || (write->access != ACCESS_ANYONE && (write->place->count || !caller_vouches_for_self(write))))
+        if (write->once || (write->access != ACCESS_ANYONE &&
+                            (write->place->count || !caller_vouches_for_self(write))))
             continue;
 
         const struct step *prize = write_appoints(write);
@@ -38,7 +41,8 @@ void rule_open_authority(struct audit *audit, const struct entry *entry)
             is_consulted ? prize->entry->name : entry->contract->name);
         audit_evidence(finding, write, "the attacker puts their address in `%s`", state);
         if (is_consulted) {
-            audit_evidence(finding, prize->gate, "they now pass the check in %s", prize->entry->name);
+            audit_evidence(finding, prize->gate, "they now pass the check in %s",
+                           prize->entry->name);
             audit_evidence(finding, prize, "and reach `%s`", step_text(prize));
         }
         return;

@@ -1,5 +1,6 @@
 /* The contract has an administrator, and yet takes a stranger's word for a number that goes into
- * its totals: a profit, a loss, a reward to be spread. Nothing is paid in, and no account is charged. */
+ * its totals: a profit, a loss, a reward to be spread. Nothing is paid in, and no account is
+ * charged. */
 #include "analysis/authority.h"
 #include "analysis/effects.h"
 #include "analysis/rule.h"
@@ -9,7 +10,8 @@
 static bool touches_account(const struct entry *entry)
 {
     FOR_EACH_STEP (write, STEP_WRITE, entry)
-        if (keyed_by(write->place, FROM_SENDER) || keyed_by_address(write->place) || value_is_caller(write->value))
+        if (keyed_by(write->place, FROM_SENDER) || keyed_by_address(write->place) ||
+            value_is_caller(write->value))
             return true;
     return entry_consults_caller(entry);
 }
@@ -27,8 +29,9 @@ void rule_open_books(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
         const struct value *number = value_find(write->value, is_number_argument, NULL);
 
-        if (!number || write->place->count || caller_picks(write->value) || is_capped(write->value) ||
-            write->place->slot->is_unknown || !contract_has_admin(entry->contract) || !step_is_free(write))
+        if (!number || write->place->count || caller_picks(write->value) ||
+            is_capped(write->value) || write->place->slot->is_unknown ||
+            !contract_has_admin(entry->contract) || !step_is_free(write))
             continue;
 
         const struct step *harmed = funds_governed_by(write);
@@ -36,9 +39,10 @@ void rule_open_books(struct audit *audit, const struct entry *entry)
             continue;
 
         const char *state = write->place->slot->name;
-        cJSON *finding = audit_report(audit, "open-books", write, step_entry_site(write),
-                                      "%s lets anyone move `%s`, which governs funds in %s, by a `%s` of their choice.",
-                                      entry->name, state, harmed->entry->name, number->name);
+        cJSON *finding = audit_report(
+            audit, "open-books", write, step_entry_site(write),
+            "%s lets anyone move `%s`, which governs funds in %s, by a `%s` of their choice.",
+            entry->name, state, harmed->entry->name, number->name);
         audit_evidence(finding, write, "the attacker's number goes into `%s`", state);
         audit_evidence(finding, harmed, "funds then move by it");
         return;

@@ -10,15 +10,18 @@
 static bool is_lookup(const struct value *value, const void *unused)
 {
     (void)unused;
-    return (value->kind == VALUE_STATE || (value->kind == VALUE_REPLY && value->step->call->is_view)) &&
-           keyed_by(value, FROM_ARGUMENT) && !(value->origins & FROM_BALANCE) && !value_replies_to(value, "allowance");
+    return (value->kind == VALUE_STATE ||
+            (value->kind == VALUE_REPLY && value->step->call->is_view)) &&
+           keyed_by(value, FROM_ARGUMENT) && !(value->origins & FROM_BALANCE) &&
+           !value_replies_to(value, "allowance");
 }
 
 /* The call, or a hash of it, has to be on a list. */
 static bool restricts(const struct claim *claim, const void *unused)
 {
     if (value_find(claim->left, is_lookup, unused))
-        return claim->relation >= BELOW || (claim->relation == UNEQUAL) == value_is_number(claim->right, 0);
+        return claim->relation >= BELOW ||
+               (claim->relation == UNEQUAL) == value_is_number(claim->right, 0);
     return claim->relation == EQUAL && claim->right->origins & (FROM_STATE | FROM_REPLY) &&
            claim->left->origins == FROM_ARGUMENT;
 }
@@ -31,7 +34,8 @@ static bool has_something_to_lose(const struct contract *contract)
 
     FOR_EACH (const struct entry, entry, contract->entries)
         FOR_EACH (const struct step, step, entry->steps)
-            if ((step->kind == STEP_WRITE && entry->kind == ENTRY_EXTERNAL) || (step_pays(step, &payment) && payment.token))
+            if ((step->kind == STEP_WRITE && entry->kind == ENTRY_EXTERNAL) ||
+                (step_pays(step, &payment) && payment.token))
                 return true;
     return contract_has_admin(contract);
 }
@@ -40,13 +44,15 @@ static void check_approval(struct audit *audit, const struct step *step)
 {
     const struct value *spender = call_argument(step->call, 0);
 
-    if (!call_is(step->call, "approve setApprovalForAll increaseAllowance") || !caller_picks(spender) ||
-        !type_is_address(spender->type) || value_is_number(call_argument(step->call, 1), 0) || !step_is_free(step) ||
+    if (!call_is(step->call, "approve setApprovalForAll increaseAllowance") ||
+        !caller_picks(spender) || !type_is_address(spender->type) ||
+        value_is_number(call_argument(step->call, 1), 0) || !step_is_free(step) ||
         value_is_vetted(spender, step) || !has_something_to_lose(step->entry->contract))
         return;
 
-    cJSON *finding = audit_report(audit, "open-approval", step, step_entry_site(step),
-                                  "%s lets anyone name a spender of this contract's tokens.", step->entry->name);
+    cJSON *finding =
+        audit_report(audit, "open-approval", step, step_entry_site(step),
+                     "%s lets anyone name a spender of this contract's tokens.", step->entry->name);
     audit_evidence(finding, step, "the attacker is approved");
 }
 
@@ -62,7 +68,8 @@ void rule_open_call(struct audit *audit, const struct entry *entry)
             !(call->data->origins & FROM_ARGUMENT) || value_is(call->data, "tuple") ||
             value_is(call->data, "abi.encodeWithSelector"))
             continue;
-        if (guard_of(step, restricts, NULL) || entry_recovers_signer(entry) || !has_something_to_lose(entry->contract))
+        if (guard_of(step, restricts, NULL) || entry_recovers_signer(entry) ||
+            !has_something_to_lose(entry->contract))
             continue;
 
         cJSON *finding = audit_report(

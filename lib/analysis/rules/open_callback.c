@@ -91,7 +91,8 @@ void rule_open_callback(struct audit *audit, const struct entry *entry)
     else if (initiator && !initiator->matters && (effect = open_effect(entry, ACCESS_PRIVILEGED)) &&
              !guard_of(effect, expects_request, NULL))
         finding = audit_report(audit, "unchecked-initiator", effect, step_entry_site(effect),
-                               "%s never checks `%s`, so anyone can have the trusted caller deliver a loan or a message, with data of their own.",
- entry->name, initiator->name);
+                               "%s never checks `%s`, so anyone can have the trusted caller "
+                               "deliver a loan or a message, with data of their own.",
+                               entry->name, initiator->name);
     audit_evidence(finding, effect, "the contract acts on the attacker's word");
 }

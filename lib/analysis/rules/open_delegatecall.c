@@ -15,7 +15,8 @@ static bool is_delegation(const struct step *step)
 static bool forwards_blindly(const struct step *step)
 {
     return is_delegation(step) && !step->in_assembly && step->access == ACCESS_ANYONE &&
-           !entry_returns(step->entry, step->call->replies->pdata[0]) && !*step->call->name && step->call->data && step->call->data->origins & FROM_ARGUMENT &&
+           !entry_returns(step->entry, step->call->replies->pdata[0]) && !*step->call->name &&
+           step->call->data && step->call->data->origins & FROM_ARGUMENT &&
            value_plain(step->call->receiver)->kind != VALUE_ARGUMENT;
 }
 
@@ -38,11 +39,14 @@ void rule_open_delegatecall(struct audit *audit, const struct entry *entry)
         const struct step *forward = NULL;
         cJSON *finding = NULL;
         if (outsider_chooses(target)) {
-            if (step->access == ACCESS_ANYONE && !value_is_vetted(target, step) && !entry_recovers_signer(entry))
-                finding = audit_report(audit, "open-delegatecall", step, step_site(step)->source->audited ? NULL : step_entry_site(step),
-                                       "Anyone can choose the code that `%s` runs with this "
-                                       "contract's storage and funds.",
-                                       step_text(step));
+            if (step->access == ACCESS_ANYONE && !value_is_vetted(target, step) &&
+                !entry_recovers_signer(entry))
+                finding =
+                    audit_report(audit, "open-delegatecall", step,
+                                 step_site(step)->source->audited ? NULL : step_entry_site(step),
+                                 "Anyone can choose the code that `%s` runs with this "
+                                 "contract's storage and funds.",
+                                 step_text(step));
         } else if (forwards_blindly(step)) {
             finding =
                 audit_report(audit, "forwarded-delegatecall", step, NULL,

@@ -4,8 +4,8 @@
 #include "analysis/authority.h"
 #include "analysis/effects.h"
 #include "analysis/rule.h"
-#include "analysis/stranger.h"
 #include "analysis/search.h"
+#include "analysis/stranger.h"
 
 static bool is_set_by_constructor(const struct value *value, const void *unused)
 {
@@ -41,8 +41,9 @@ static bool is_deployed_plainly(const struct contract *contract)
     FOR_EACH_STEP (write, STEP_WRITE, (const struct entry *)contract->entries->pdata[0]) {
         const struct slot *slot = write->place->slot;
 
-        if (slot->variable && !(slot->variable->traits & IS_IMMUTABLE) && slot->writers > ACCESS_APPOINTED &&
-            type_is_address(slot->type) && write->value->origins & FROM_SENDER)
+        if (slot->variable && !(slot->variable->traits & IS_IMMUTABLE) &&
+            slot->writers > ACCESS_APPOINTED && type_is_address(slot->type) &&
+            write->value->origins & FROM_SENDER)
             return true;
     }
     return false;
@@ -67,7 +68,10 @@ void rule_open_initializer(struct audit *audit, const struct entry *entry)
             continue;
 
         bool is_fatal = destroys(prize);
-        explain(audit_report(audit, is_fatal ? "seizable-implementation" : is_deployed_plainly(entry->contract) ? "open-setup" : "open-initializer",
+        explain(audit_report(audit,
+                             is_fatal                               ? "seizable-implementation"
+                             : is_deployed_plainly(entry->contract) ? "open-setup"
+                                                                    : "open-initializer",
                              write, step_entry_site(write),
                              "The first to call %s sets `%s`, which decides who may call %s. "
                              "Neither a check of the caller nor the constructor prevents it.",

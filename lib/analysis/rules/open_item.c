@@ -8,10 +8,12 @@
 
 static bool is_by_id(const struct value *place)
 {
-    return place->count && !type_is_address(place->operands[0]->type) && caller_picks(place->operands[0]);
+    return place->count && !type_is_address(place->operands[0]->type) &&
+           caller_picks(place->operands[0]);
 }
 
-/* The step that shows a slot to name holders: it puts the caller there, or compares them with it. */
+/* The step that shows a slot to name holders: it puts the caller there, or compares them with it.
+ */
 static const struct step *holding_in(const struct slot *slot)
 {
     if (!type_is_address(slot->type))
@@ -22,7 +24,8 @@ static const struct step *holding_in(const struct slot *slot)
             return write;
     FOR_EACH (const struct step, read, slot->reads)
         FOR_EACH_STEP (check, STEP_CHECK, read->entry)
-            if (is_by_id(read->place) && check->value->origins & FROM_CALLER && value_contains(check->value, read->value))
+            if (is_by_id(read->place) && check->value->origins & FROM_CALLER &&
+                value_contains(check->value, read->value))
                 return check;
     return NULL;
 }
@@ -32,24 +35,25 @@ static const struct step *holder_of(const struct step *write)
     const struct step *holding = NULL;
 
     FOR_EACH (const struct slot, slot, write->entry->contract->slots)
-        if (!holding && (slot->root == write->place->slot->root || (write_debits(write) && payout_after(write))))
- holding = holding_in(slot);
+        if (!holding && (slot->root == write->place->slot->root ||
+                         (write_debits(write) && payout_after(write))))
+            holding = holding_in(slot);
     return holding;
 }
 
 /* The item is new, or the one who asks is shown to have no claim left. */
 static bool finds_vacant(const struct claim *claim, const void *place)
 {
-    return claim->left->kind == VALUE_STATE && claim->left->count && values_share_keys(claim->left, place) &&
-           claim->relation == EQUAL && value_is_number(claim->right, 0) &&
-           !g_str_equal(claim->left->type, "bool");
+    return claim->left->kind == VALUE_STATE && claim->left->count &&
+           values_share_keys(claim->left, place) && claim->relation == EQUAL &&
+           value_is_number(claim->right, 0) && !g_str_equal(claim->left->type, "bool");
 }
 
 /* As for a liquidation, or a vote that has passed. */
 static bool weighs_item(const struct claim *claim, const void *place)
 {
-    return claim->relation >= BELOW && claim->left->origins & FROM_STATE && claim->right->origins & FROM_STATE &&
-           is_by_id(place);
+    return claim->relation >= BELOW && claim->left->origins & FROM_STATE &&
+           claim->right->origins & FROM_STATE && is_by_id(place);
 }
 
 /* Whether the entry pays out, but only to those whom storage names. */
@@ -85,7 +89,8 @@ void rule_open_item(struct audit *audit, const struct entry *entry)
         return;
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
         if (!is_by_id(write->place) || !takes_or_alters(write) || !step_is_free(write) ||
-            guard_of(write, finds_vacant, write->place) || guard_of(write, weighs_item, write->place))
+            guard_of(write, finds_vacant, write->place) ||
+            guard_of(write, weighs_item, write->place))
             continue;
 
         const struct step *holding = holder_of(write);

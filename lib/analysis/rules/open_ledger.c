@@ -9,20 +9,25 @@
 static const struct step *spending_of(const struct step *write)
 {
     FOR_EACH (const struct step, other, write->place->slot->writes)
-        if (other->entry != write->entry && write_debits(other) && keyed_by_address(other->place) && (keyed_by(other->place, FROM_CALLER) || entry_consults_caller(other->entry)))
+        if (other->entry != write->entry && write_debits(other) && keyed_by_address(other->place) &&
+            (keyed_by(other->place, FROM_CALLER) || entry_consults_caller(other->entry)))
             return other;
     return NULL;
 }
 
-/* A new NFT has no former holder to debit, but the code that it shares with transfers allows for one. */
+/* A new NFT has no former holder to debit, but the code that it shares with transfers allows for
+ * one. */
 static bool gives_up(const struct step *write, const struct step *credit)
 {
     if (write_debits(write))
-        return write->place->slot != credit->place->slot || keyed_by(write->place, FROM_SENDER) || credit->value->origins != FROM_STATE;
-    return g_str_equal(write->place->slot->type, "bool") && entry_relies_on_slot(write->entry, write->place->slot);
+        return write->place->slot != credit->place->slot || keyed_by(write->place, FROM_SENDER) ||
+               credit->value->origins != FROM_STATE;
+    return g_str_equal(write->place->slot->type, "bool") &&
+           entry_relies_on_slot(write->entry, write->place->slot);
 }
 
-/* Something is given up for the credit, here or in another contract, or a claim is marked as met. */
+/* Something is given up for the credit, here or in another contract, or a claim is marked as met.
+ */
 static bool is_exchange(const struct step *credit)
 {
     FOR_EACH (const struct step, step, credit->entry->steps)
@@ -38,7 +43,8 @@ static bool mints(const struct step *write, const struct value *amount)
     if (keyed_by(write->place, FROM_CALLER) && named_account(write->place))
         return false; /* an allowance */
     return !is_exchange(write) &&
-           (caller_picks(amount) || (!amount->origins && named_account(write->place) && contract_has_admin(write->entry->contract)));
+           (caller_picks(amount) || (!amount->origins && named_account(write->place) &&
+                                     contract_has_admin(write->entry->contract)));
 }
 
 /* As in allowance[msg.sender][owner], where the two are the wrong way round. */
@@ -48,7 +54,8 @@ static bool is_granted_by_caller(const struct value *state, const void *victim)
         !value_same(state->operands[1], victim))
         return false;
     FOR_EACH (const struct step, write, state->slot->writes)
-        if (write->place->count == 2 && value_is_caller(write->place->operands[0]) && caller_picks(write->value))
+        if (write->place->count == 2 && value_is_caller(write->place->operands[0]) &&
+            caller_picks(write->value))
             return true;
     return false;
 }
@@ -58,9 +65,11 @@ static bool burns(const struct step *write, const struct value *amount)
     const struct value *victim = named_account(write->place);
 
     if (!victim)
-        return caller_picks(amount) && !keyed_by(write->place, FROM_SENDER) && step_is_free(write) &&
-               !entry_consults_caller(write->entry) && !entry_calls_out(write->entry);
-    if (keyed_by(write->place, FROM_CALLER) || amount->kind == VALUE_CONSTANT || (amount->origins && !(amount->origins & FROM_ARGUMENT)))
+        return caller_picks(amount) && !keyed_by(write->place, FROM_SENDER) &&
+               step_is_free(write) && !entry_consults_caller(write->entry) &&
+               !entry_calls_out(write->entry);
+    if (keyed_by(write->place, FROM_CALLER) || amount->kind == VALUE_CONSTANT ||
+        (amount->origins && !(amount->origins & FROM_ARGUMENT)))
         return false;
     return entry_relies_on(write->entry, is_granted_by_caller, victim) ||
            (write->access == ACCESS_ANYONE && !entry_consults_caller(write->entry));
@@ -71,7 +80,8 @@ void rule_open_ledger(struct audit *audit, const struct entry *entry)
     struct tally tally;
 
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (!outsider_can_reach(write) || write->once || !write->place->count || !write_tallies(write, &tally))
+        if (!outsider_can_reach(write) || write->once || !write->place->count ||
+            !write_tallies(write, &tally))
             continue;
 
         const struct step *spending = spending_of(write);

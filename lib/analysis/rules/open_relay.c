@@ -62,8 +62,8 @@ void rule_open_relay(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         const struct call *call = step->call;
 
-        if (step->access != ACCESS_ANYONE || step->once || call->kind != CALL_FUNCTION || !step_is_effect(step) ||
-            step_pays(step, &payment) || call_is(call, "approve permit") ||
+        if (step->access != ACCESS_ANYONE || step->once || call->kind != CALL_FUNCTION ||
+            !step_is_effect(step) || step_pays(step, &payment) || call_is(call, "approve permit") ||
             call->receiver->kind != VALUE_STATE || outsider_chooses(call->receiver) ||
             !is_picked(step, false) || entry_is_paid(entry) || is_exchange(step))
             continue;

@@ -14,8 +14,9 @@ static const struct step *restricted_twin(const struct step *write)
     const struct step *twin = NULL;
 
     FOR_EACH (const struct step, other, write->place->slot->writes) {
-        if (other->entry == write->entry ? other != write
-                                         : outsider_can_reach(other) && !other->gate && !other->once)
+        if (other->entry == write->entry
+                ? other != write
+                : outsider_can_reach(other) && !other->gate && !other->once)
             return NULL;
         if (other->entry != write->entry && other->entry->kind == ENTRY_EXTERNAL && other->gate &&
             (other->access > ACCESS_MEMBER || !write->place->count))
@@ -26,10 +27,12 @@ static const struct step *restricted_twin(const struct step *write)
 
 static bool reads_other_state(const struct value *value, const void *slot)
 {
-    return value->kind == VALUE_STATE && value->slot != slot && value->slot->writers < ACCESS_DEPLOYER;
+    return value->kind == VALUE_STATE && value->slot != slot &&
+           value->slot->writers < ACCESS_DEPLOYER;
 }
 
-/* Anyone may be meant to move a process on, once its state allows. Not so to undo a restricted switch. */
+/* Anyone may be meant to move a process on, once its state allows. Not so to undo a restricted
+ * switch. */
 static bool is_unconditional(const struct step *write, const struct step *twin)
 {
     bool undoes = twin && !write->place->count && g_str_equal(write->place->slot->type, "bool") &&
@@ -45,8 +48,9 @@ static bool is_setting(const struct step *write)
     bool is_used = !slot->variable || slot->variable->traits & IS_EXPOSED;
 
     FOR_EACH (const struct step, other, slot->writes)
-        if (other->entry == write->entry ? other != write
-                                         : outsider_can_reach(other) && !other->once && entry_is_paid(other->entry))
+        if (other->entry == write->entry
+                ? other != write
+                : outsider_can_reach(other) && !other->once && entry_is_paid(other->entry))
             return false;
     FOR_EACH (const struct step, read, slot->reads)
         is_used |= read->entry != write->entry;
@@ -64,13 +68,17 @@ static bool is_switch(const struct step *write)
 static bool lacks_admin_check(const struct step *write, const struct step *twin)
 {
     struct tally tally;
-    bool is_fixed = !write->value->origins || (write_tallies(write, &tally) && !tally.amount->origins);
+    bool is_fixed =
+        !write->value->origins || (write_tallies(write, &tally) && !tally.amount->origins);
 
     if (!contract_has_admin(write->entry->contract) || !is_setting(write))
         return false;
     if (caller_picks(write->value))
         return twin || !keyed_by(write->place, FROM_CALLER);
-    return is_fixed && (twin || is_switch(write) || slot_commands(write->entry->contract, write->place->slot)) && is_unconditional(write, twin);
+    return is_fixed &&
+           (twin || is_switch(write) ||
+            slot_commands(write->entry->contract, write->place->slot)) &&
+           is_unconditional(write, twin);
 }
 
 /* A setter does nothing for its caller, and nothing on the strength of what it replaces. */
@@ -94,9 +102,9 @@ static bool adds_to_set(const struct step *write)
 {
     const struct value *position = write->value;
 
-    return !entry_calls_out(write->entry) && position->kind == VALUE_STATE && g_str_equal(position->slot->key, "length") &&
-           write->place->count == 1 && caller_picks(write->place->operands[0]) &&
-           !entry_consults_caller(write->entry);
+    return !entry_calls_out(write->entry) && position->kind == VALUE_STATE &&
+           g_str_equal(position->slot->key, "length") && write->place->count == 1 &&
+           caller_picks(write->place->operands[0]) && !entry_consults_caller(write->entry);
 }
 
 void rule_open_setting(struct audit *audit, const struct entry *entry)
@@ -106,22 +114,28 @@ void rule_open_setting(struct audit *audit, const struct entry *entry)
 
     bool is_setter = is_plain_setter(entry);
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (!(is_setter || adds_to_set(write)) || write->place->slot->is_unknown || write_is_locking(write) || !step_is_free(write))
+        if (!(is_setter || adds_to_set(write)) || write->place->slot->is_unknown ||
+            write_is_locking(write) || !step_is_free(write))
             continue;
 
         bool is_chosen = write->value->origins && !(write->value->origins & ~FROM_SENDER);
         const struct step *harmed = is_chosen ? funds_governed_by(write) : NULL;
         const struct step *twin = restricted_twin(write);
-        if ((!harmed && !(is_setter ? lacks_admin_check(write, twin) : twin != NULL)) || write_appoints(write))
+        if ((!harmed && !(is_setter ? lacks_admin_check(write, twin) : twin != NULL)) ||
+            write_appoints(write))
             continue;
 
         const char *state = write->place->slot->name;
         cJSON *finding = audit_report(
-            audit, harmed || twin ? "open-setting" : "unguarded-setter", write, step_entry_site(write),
+            audit, harmed || twin ? "open-setting" : "unguarded-setter", write,
+            step_entry_site(write),
             harmed ? "%s lets anyone replace `%s`, which governs funds in %s."
             : twin ? "%s lets anyone change `%s`, although %s checks its caller to do so."
                    : "%s lets anyone change `%s`, although %s has an administrator.",
-            entry->name, state, harmed ? harmed->entry->name : twin ? twin->entry->name : entry->contract->name);
+            entry->name, state,
+            harmed ? harmed->entry->name
+            : twin ? twin->entry->name
+                   : entry->contract->name);
         audit_evidence(finding, write, "`%s` is changed, with no check of the caller", state);
         audit_evidence(finding, harmed, "funds then move by the attacker's value");
         audit_evidence(finding, twin, "this write to it is restricted");

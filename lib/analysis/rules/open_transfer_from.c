@@ -9,9 +9,9 @@ static bool shows_consent(const struct claim *claim, const void *payer)
     const struct value *left = claim->left;
 
     if (left->origins & FROM_SIGNATURE)
- return true;
- if (left->kind == VALUE_REPLY && !left->step->call->is_view)
- return false;
+        return true;
+    if (left->kind == VALUE_REPLY && !left->step->call->is_view)
+        return false;
     if (claim->relation == EQUAL && value_contains(left, payer))
         return claim->right->kind != VALUE_CONSTANT;
     for (unsigned i = 0;

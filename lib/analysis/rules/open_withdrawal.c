@@ -21,8 +21,8 @@ static bool is_callers_share(const struct value *value, const void *unused)
 
 static bool bounds(const struct claim *claim, const void *amount)
 {
-    return claim->relation != UNEQUAL && claim->left->kind != VALUE_REPLY && value_contains(claim->left, amount) &&
-           value_find(claim->right, is_kept_account, NULL);
+    return claim->relation != UNEQUAL && claim->left->kind != VALUE_REPLY &&
+           value_contains(claim->left, amount) && value_find(claim->right, is_kept_account, NULL);
 }
 
 static bool demands_balance(const struct claim *claim, const void *unused)
@@ -77,7 +77,8 @@ static const struct step *booking_of(const struct entry *entry, const struct val
 
 static bool is_payee(const struct claim *claim, const void *payee)
 {
-    return claim->relation == EQUAL && value_same(claim->left, payee) && claim->right->origins & ~FROM_SENDER;
+    return claim->relation == EQUAL && value_same(claim->left, payee) &&
+           claim->right->origins & ~FROM_SENDER;
 }
 
 /* The place is a named account's, which is neither paid nor asked. */
@@ -88,15 +89,18 @@ static bool is_anothers(const struct value *place, const struct payment *payment
     for (unsigned i = 0; i < place->count; i++)
         if (value_same(place->operands[i], payment->to) || value_is_caller(place->operands[i]))
             return false;
-    return account && !value_same(account, payment->token) && !entry_consults_caller(place->step->entry);
+    return account && !value_same(account, payment->token) &&
+           !entry_consults_caller(place->step->entry);
 }
 
 /* It is an argument, or the answer of a contract that the caller names. */
-static bool is_dictated(const struct value *amount, const struct step *step, const struct payment *payment)
+static bool is_dictated(const struct value *amount, const struct step *step,
+                        const struct payment *payment)
 {
     const struct value *asked = amount->kind == VALUE_REPLY ? amount->operands[0] : NULL;
 
-    return caller_picks(amount) || (caller_picks(asked) && asked != payment->token && !value_is_vetted(asked, step));
+    return caller_picks(amount) ||
+           (caller_picks(asked) && asked != payment->token && !value_is_vetted(asked, step));
 }
 
 static bool is_emptied(const struct value *state)
@@ -116,8 +120,10 @@ static const char *unclaimed(const struct step *step, const struct payment *paym
     if (!step_is_free(step) || guard_of(step, is_payee, payment->to))
         return NULL;
     if (payment->asset == ASSET_NFT)
-        return caller_picks(amount) && !entry_consults_caller(step->entry) && entry_effect(step->entry) == step &&
-               !spends_claim(step->entry) ? "any NFT" : NULL;
+        return caller_picks(amount) && !entry_consults_caller(step->entry) &&
+                       entry_effect(step->entry) == step && !spends_claim(step->entry)
+                   ? "any NFT"
+                   : NULL;
     if (is_own_balance(amount))
         return entry_relies_on(step->entry, is_callers_share, NULL) ? NULL : "the whole balance";
     if (is_dictated(amount, step, payment) && booking)
@@ -146,16 +152,16 @@ void rule_open_withdrawal(struct audit *audit, const struct entry *entry)
     if (!entry_is_callable(entry) || entry_is_paid(entry))
         return;
     FOR_EACH_STEP (step, STEP_CALL, entry) {
-        if (!outsider_can_reach(step) || !step_pays_out(step, &payment) ||
-            only_forwards(step) || !(payment.to->origins & FROM_SENDER) ||
-            has_other_dealings(step))
+        if (!outsider_can_reach(step) || !step_pays_out(step, &payment) || only_forwards(step) ||
+            !(payment.to->origins & FROM_SENDER) || has_other_dealings(step))
             continue;
 
         const char *loss = unclaimed(step, &payment);
         cJSON *finding = NULL;
         if (loss)
             finding = audit_report(audit, "open-withdrawal", step, step_entry_site(step),
-                                   "%s pays %s to an address that any caller chooses.", entry->name, loss);
+                                   "%s pays %s to an address that any caller chooses.", entry->name,
+                                   loss);
         else if (payment.asset != ASSET_NFT && is_repeatable(step, value_plain(payment.amount)))
             finding =
                 audit_report(audit, "repeatable-withdrawal", step, step_entry_site(step),

@@ -23,13 +23,15 @@ static bool is_open_to_attacker(const struct step *step, const struct step *call
 {
     return outsider_can_reach(step) ||
            (step->entry == call->entry &&
-            (call_is_receiver_hook(call->call) || step_pays_admitted_party(call) || entry_recovers_signer(call->entry)));
+            (call_is_receiver_hook(call->call) || step_pays_admitted_party(call) ||
+             entry_recovers_signer(call->entry)));
 }
 
 static bool wants_little(const struct claim *claim, const void *state)
 {
     return claim->check->required && value_contains(claim->left, state) &&
-           (claim->relation >= BELOW || (claim->relation == EQUAL && value_is_number(claim->right, 0)));
+           (claim->relation >= BELOW ||
+            (claim->relation == EQUAL && value_is_number(claim->right, 0)));
 }
 
 /* State that the entry has not read can still mislead another: a token is half moved, or a debt
@@ -83,8 +85,9 @@ static bool writes_back(const struct step *write, const struct value *old)
 {
     struct tally tally;
 
-    return write_tallies(write, &tally) ? value_same(tally.before, old)
-                                        : value_alike(old, write->place) && value_contains(write->value, old);
+    return write_tallies(write, &tally)
+               ? value_same(tally.before, old)
+               : value_alike(old, write->place) && value_contains(write->value, old);
 }
 
 /* Where the callee only may be hostile, the old state must have allowed a payment or set its
@@ -101,8 +104,7 @@ static bool is_grave(const struct attack *attack)
     if (!step_pays(attack->call, &payment))
         return keyed_by(before, FROM_SENDER) && hands_over(attack->call->call, before);
     return (!payment.from && value_contains(payment.amount, before)) ||
-           writes_back(attack->write, before) ||
-           call_is_allowed_by(attack->call, before);
+           writes_back(attack->write, before) || call_is_allowed_by(attack->call, before);
 }
 
 static void report(struct audit *audit, const struct attack *attack)
@@ -113,7 +115,7 @@ static void report(struct audit *audit, const struct attack *attack)
     struct payment payment;
     bool is_sure = attack->runner == RUNS_OUTSIDER;
     bool is_token = step_pays(attack->call, &payment) && payment.token;
-    const char *check = !is_sure        ? is_token ? "reentrancy-token-hook" : "reentrancy-by-callee"
+    const char *check = !is_sure ? is_token ? "reentrancy-token-hook" : "reentrancy-by-callee"
                         : door == entry ? "reentrancy-same-function"
                                         : "reentrancy-cross-function";
     cJSON *finding = audit_report(
@@ -134,6 +136,12 @@ static void report(struct audit *audit, const struct attack *attack)
     audit_evidence(finding, attack->write, "only now is `%s` updated", state);
 }
 
+static bool repeats(const struct step *write, const struct step *last)
+{
+    return last && value_alike(write->place, last->place) &&
+           value_alike(write->value, last->value) && !last->loop;
+}
+
 void rule_reentrancy(struct audit *audit, const struct entry *entry)
 {
     if (!entry_is_callable(entry))
@@ -145,7 +153,7 @@ void rule_reentrancy(struct audit *audit, const struct entry *entry)
 
         g_autoptr(Window) window = attack.window = window_new(call, ACCESS_UNKNOWN);
         FOR_EACH_STEP (write, STEP_WRITE, entry) {
-            if (!write_is_pending(write, call))
+            if (repeats(write, attack.write) || !write_is_pending(write, call))
                 continue;
             attack.write = write;
             attack.before = read_awaiting(write, call);

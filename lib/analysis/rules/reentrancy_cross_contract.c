@@ -46,7 +46,8 @@ void rule_reentrancy_cross_contract(struct audit *audit, const struct entry *ent
 
         g_autoptr(Window) window = window_new(call, ACCESS_UNKNOWN);
         FOR_EACH_STEP (update, STEP_CALL, entry) {
-            if (update->index <= call->index || !step_reaches(call, update) || !updates_books(update))
+            if (update->index <= call->index || !step_reaches(call, update) ||
+                !updates_books(update))
                 continue;
 
             const struct value *answer =
@@ -57,11 +58,11 @@ void rule_reentrancy_cross_contract(struct audit *audit, const struct entry *ent
             const char *abuse = lock ? "move their balance to another account" : "call again";
 
             const struct node *site = step_site_with(call, update);
-            cJSON *finding = audit_report(
-                audit, "reentrancy-cross-contract", call, site,
-                "`%s` runs an outsider's code before `%s`. An attacker can %s from "
-"there, while the other contract still gives the old answer.",
-                node_text(site), step_text(update), abuse);
+            cJSON *finding =
+                audit_report(audit, "reentrancy-cross-contract", call, site,
+                             "`%s` runs an outsider's code before `%s`. An attacker can %s from "
+                             "there, while the other contract still gives the old answer.",
+                             node_text(site), step_text(update), abuse);
             audit_evidence(finding, answer->step, "the other contract is asked");
             audit_evidence(finding, call, "control passes to the attacker");
             audit_evidence(finding, update, "only now is the other contract updated");

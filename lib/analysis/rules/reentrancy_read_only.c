@@ -57,10 +57,12 @@ struct question {
     const struct node *asked, *site;
 };
 
-/* An interface that no contract in sight implements may stand for ours, unless it is any token's. */
+/* An interface that no contract in sight implements may stand for ours, unless it is any token's.
+ */
 static bool may_stand_for(const struct node *type, const struct question *question)
 {
-    if (type->traits & IS_INTERFACE && word_among(question->asked->name, "balanceOf totalSupply allowance ownerOf owner"))
+    if (type->traits & IS_INTERFACE &&
+        word_among(question->asked->name, "balanceOf totalSupply allowance ownerOf owner"))
         return false;
     return g_ptr_array_find(question->contract->node->parameters, type, NULL) ||
            (type->traits & IS_INTERFACE && contract_is_most_derived(question->contract->ast, type));
@@ -73,7 +75,8 @@ static bool find_question(const struct node *node, void *context)
     if (node->kind == NODE_MEMBER && g_str_has_prefix(node->left->type, "contract ") &&
         g_str_equal(node->name, question->asked->name))
         FOR_EACH (const struct node, type, question->contract->ast->contracts)
-            if (g_str_equal(type->name, node->left->type + strlen("contract ")) && may_stand_for(type, question))
+            if (g_str_equal(type->name, node->left->type + strlen("contract ")) &&
+                may_stand_for(type, question))
                 question->site = node;
     return !question->site;
 }
@@ -126,7 +129,9 @@ static void check_view(struct audit *audit, const struct step *call, const struc
     const struct value *ratio = entry_relies_on(view, is_skewed, call);
     const struct value *old =
         ratio ? value_find(ratio, is_behind, call) : entry_relies_on(view, is_behind, call);
-    const struct node *asker = old && is_under_way(call, write_beside(old, call, true)) ? asker_of(view->contract, view->function) : NULL;
+    const struct node *asker = old && is_under_way(call, write_beside(old, call, true))
+                                   ? asker_of(view->contract, view->function)
+                                   : NULL;
 
     if (!ratio && !asker)
         return;
@@ -141,7 +146,8 @@ static void check_getter(struct audit *audit, const struct step *call, const str
     const struct node *variable = write->place->slot->variable, *asker = NULL;
 
     if (variable && variable->traits & IS_EXPOSED && write->index > call->index &&
-        write_is_pending(write, call) && is_under_way(call, write) && (asker = asker_of(call->entry->contract, variable)))
+        write_is_pending(write, call) && is_under_way(call, write) &&
+        (asker = asker_of(call->entry->contract, variable)))
         report(audit, call, write, variable, asker);
 }
 

@@ -68,6 +68,8 @@ static void report_stamps(struct audit *audit, const struct step *check)
 
 void rule_timestamp_dependence(struct audit *audit, const struct entry *entry)
 {
+    if (!payout_after(entry->steps->pdata[0]))
+        return;
     FOR_EACH (const struct step, step, entry->steps) {
         const struct value *drawn = step_draws(step);
         bool is_close = step->kind == STEP_CHECK && step->value->origins & FROM_TIME &&

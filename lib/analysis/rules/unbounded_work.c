@@ -30,7 +30,8 @@ static const struct step *growth_of(const struct slot *slot)
 /* What the loop itself counts up is its cursor, not its bound. */
 static bool is_growing(const struct value *value, const void *loop)
 {
-    const struct step *growth = value->kind == VALUE_STATE && !value->slot->is_unknown ? growth_of(value->slot) : NULL;
+    const struct step *growth =
+        value->kind == VALUE_STATE && !value->slot->is_unknown ? growth_of(value->slot) : NULL;
 
     return growth && !(growth->loop && growth->loop->node == ((const struct step *)loop)->node);
 }
@@ -38,7 +39,8 @@ static bool is_growing(const struct value *value, const void *loop)
 static bool is_page_end(const struct value *value, const void *unused)
 {
     (void)unused;
-    return value_is_binary(value, "+") && value->operands[1]->kind == VALUE_CONSTANT && value->operands[1]->number > 1;
+    return value_is_binary(value, "+") && value->operands[1]->kind == VALUE_CONSTANT &&
+           value->operands[1]->number > 1;
 }
 
 /* It halves its range, or looks at the gas that is left. */
@@ -132,8 +134,10 @@ void rule_unbounded_work(struct audit *audit, const struct entry *entry)
         const struct value *bound = growing_bound(loop);
 
         if (bound)
-            report(audit, costly_step_in(loop) || payout_after(loop) ? "unbounded-loop" : "unbounded-search", loop,
-                   bound->slot, "loops up to");
+            report(audit,
+                   costly_step_in(loop) || payout_after(loop) ? "unbounded-loop"
+                                                              : "unbounded-search",
+                   loop, bound->slot, "loops up to");
     }
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
         const struct slot *length = length_of(write);

@@ -14,7 +14,8 @@ static void check_creation(struct audit *audit, const struct step *step)
 {
     const struct value *address = step->call->replies->len ? step->call->replies->pdata[0] : NULL;
 
-    if (!step->in_assembly || !address || step->entry->kind == ENTRY_INTERNAL || entry_comparing(step->entry, mentions, address))
+    if (!step->in_assembly || !address || step->entry->kind == ENTRY_INTERNAL ||
+        entry_comparing(step->entry, mentions, address))
         return;
     FOR_EACH_STEP (later, STEP_CALL, step->entry)
         if (later->call->kind == CALL_FUNCTION && value_contains(later->call->receiver, address))
@@ -35,7 +36,8 @@ static bool may_fail_silently(const struct step *step)
         return true;
     /* A query or a precompile can be judged by what it returns. */
     return call->kind != CALL_SEND && !step_yields_control(step) && !call->ether &&
-           (step->in_assembly || (call->replies->len && ((struct value *)call->replies->pdata[0])->matters));
+           (step->in_assembly ||
+            (call->replies->len && ((struct value *)call->replies->pdata[0])->matters));
 }
 
 void rule_unchecked_call(struct audit *audit, const struct entry *entry)

@@ -21,8 +21,9 @@ static bool tells_failure_in_reply(const struct call *call)
 
     if (!reply || call->kind == CALL_DELEGATE || value_is(call->receiver, "this"))
         return false;
-    if (call_is(call, "transfer transferFrom") && call->arguments->len == 2U + call_is(call, "transferFrom"))
- return call->kind == CALL_FUNCTION ? g_str_equal(reply->type, "bool")
+    if (call_is(call, "transfer transferFrom") &&
+        call->arguments->len == 2U + call_is(call, "transferFrom"))
+        return call->kind == CALL_FUNCTION ? g_str_equal(reply->type, "bool")
                                            : value_use(call->success) != NULL;
     return is_compound_market(call);
 }

@@ -123,7 +123,8 @@ static bool can_inline(struct tracer *tracer, const struct node *function)
         return false;
 
     bool is_pure = function->traits & IS_PURE;
-    bool fits = tracer->active->frame->depth < DEPTH_LIMIT && tracer->effort < (is_pure ? STEPS_FOR_PURE : STEPS_FOR_INLINING);
+    bool fits = tracer->active->frame->depth < DEPTH_LIMIT &&
+                tracer->effort < (is_pure ? STEPS_FOR_PURE : STEPS_FOR_INLINING);
     tracer->entry->is_cut |= !fits && !is_pure;
     return fits;
 }

@@ -94,7 +94,7 @@ static const struct value *memory_at(struct tracer *tracer, const struct node *n
 
     if (tracer->active->memory && !pointer->origins)
         FOR_EACH (const struct word, word, tracer->active->memory)
- g_ptr_array_add(parts, (void *)word->value);
+            g_ptr_array_add(parts, (void *)word->value);
     if (pointer->kind != VALUE_CONSTANT)
         g_ptr_array_add(parts, (void *)pointer);
     return operation_on(tracer, node, "memory", parts);
@@ -120,7 +120,7 @@ static const struct value *call_opcode(struct tracer *tracer, const struct node 
     const struct value *success = call_external(tracer, node, &call);
     tracer->active->memory = NULL;
     if (!value_is_number(at(tracer, arguments, 5 + has_ether), 0))
- remember(tracer, NULL, tracer->reply);
+        remember(tracer, NULL, tracer->reply);
     return success;
 }
 
@@ -134,8 +134,8 @@ static const struct value *access_data(struct tracer *tracer, const struct node 
     if (word_among(name, "sload tload"))
         return load(tracer, node, place_at(tracer, node, first, space));
     if (g_str_equal(name, "returndatasize"))
- return operation(tracer, node, "memory", OPERANDS(tracer->reply));
- if (g_str_equal(name, "mload")) {
+        return operation(tracer, node, "memory", OPERANDS(tracer->reply));
+    if (g_str_equal(name, "mload")) {
         bool is_free_pointer = value_is_number(first, 0x40);
         return is_free_pointer ? operation(tracer, node, "memory", 0, NULL)
                                : memory_at(tracer, node, first);
@@ -154,8 +154,9 @@ static const struct value *access_data(struct tracer *tracer, const struct node 
     else if (g_str_equal(name, "calldatacopy"))
         remember(tracer, NULL, global(tracer, node, "msg.data"));
     else if (g_str_equal(name, "returndatacopy"))
- remember(tracer, NULL, tracer->reply);
- else return NULL;
+        remember(tracer, NULL, tracer->reply);
+    else
+        return NULL;
     return tracer->zero;
 }
 

@@ -139,9 +139,8 @@ void rejoin(struct tracer *tracer, const struct node *node, struct path *other)
 }
 
 /* Joins two paths, each with a value. The stack of locals carries them, so they merge alike. */
-const struct value *either(struct tracer *tracer, const struct node *node,
-                                  const struct value *here, struct path *other,
-                                  const struct value *there)
+const struct value *either(struct tracer *tracer, const struct node *node, const struct value *here,
+                           struct path *other, const struct value *there)
 {
     g_ptr_array_add(tracer->path.locals, (void *)here);
     g_ptr_array_add(other->locals, (void *)there);

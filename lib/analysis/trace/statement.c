@@ -209,7 +209,7 @@ void execute(struct tracer *tracer, const struct node *node)
     if (!tracer->path.last || node->kind == NODE_EMPTY)
         return;
     if (++tracer->effort > STEPS_IN_ALL) {
- tracer->entry->is_cut = true;
+        tracer->entry->is_cut = true;
         if (tracer->path.last->kind != STEP_UNKNOWN)
             execute_unknown(tracer, node);
         return;

@@ -72,7 +72,8 @@ static bool varies(const struct value *value, const void *unused)
 static const struct value *element_at(struct tracer *tracer, const struct node *node,
                                       const struct value *position)
 {
-    const struct value *words = value_is(position, "keccak256") && position->count == 1 ? position->operands[0] : NULL;
+    const struct value *words =
+        value_is(position, "keccak256") && position->count == 1 ? position->operands[0] : NULL;
 
     if (!value_is(words, "memory") || words->count < 2)
         return NULL;
@@ -179,7 +180,8 @@ static bool is_plain_choice(const struct value *value, unsigned depth)
 }
 
 static const struct value *member_in_memory(struct tracer *tracer, const struct node *node,
-                                            const struct value *whole, const char *member, unsigned depth)
+                                            const struct value *whole, const char *member,
+                                            unsigned depth)
 {
     const struct value *found = NULL;
 
@@ -194,8 +196,10 @@ static const struct value *member_in_memory(struct tracer *tracer, const struct 
     if (!found && whole->kind == VALUE_STATE)
         return narrow(tracer, node, whole, member, NULL);
     if (!found && is_plain_choice(whole, depth)) {
-        const struct value *one = member_in_memory(tracer, node, whole->operands[0], member, depth + 1);
-        const struct value *other = member_in_memory(tracer, node, whole->operands[1], member, depth + 1);
+        const struct value *one =
+            member_in_memory(tracer, node, whole->operands[0], member, depth + 1);
+        const struct value *other =
+            member_in_memory(tracer, node, whole->operands[1], member, depth + 1);
         return one == other ? one : choose_alike(tracer, node, whole, one, other);
     }
     /* Memory may have changed through an alias, so no branch must be cut on its contents. */

@@ -38,8 +38,8 @@ struct tracer {
     const struct step *loop;
     const struct value *zero;
     const struct value *reply; /* of the last low-level call: its return data */
-    unsigned effort; /* steps, frames and statements so far */
-    unsigned depth;  /* of constants defined by constants */
+    unsigned effort;           /* steps, frames and statements so far */
+    unsigned depth;            /* of constants defined by constants */
 };
 
 /* path.c */

@@ -103,7 +103,7 @@ survives() {
     write_bank Second.sol
     auditai targets Second.sol >>one
     run -3 --separate-stderr auditai fan-out 'head -n 1 | ./good; exit 1' <one
-    holds 'map(select(.state) | [.target, .state]) == [["Bank.sol", "ok"], ["Second.sol", "failed"]]'
+    holds 'map(select(.state) | [.target, .state]) | sort == [["Bank.sol", "ok"], ["Second.sol", "failed"]]'
 }
 
 @test "a program in the audited folder never stands in for an engine" {

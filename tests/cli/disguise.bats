@@ -22,7 +22,7 @@ charges() {
 verdicts() (
     set -o pipefail
     "$ROOT/tests/cli/disguise" "$1" "${SEED:-1}" "$1" "$FIXTURES"/{rules,reentrancy-pairs,refute}/*.sol
-    cd "$1"
+    cd "$1" || return
     { run-rules . && charges | refute; } | jq -r --slurpfile homes homes.json '
         if .kind == "status" then select(.state != "ok") | .reason | halt_error
         else select(.family == "rules" or .verified == false)

@@ -136,6 +136,5 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 
     g_autofree char *line = json_print(tree);
     g_autofree char *changed = g_strjoin("\n", parts[0], line, parts[2], NULL);
-    size_t length = strlen(changed);
-    return length > room ? size : (memcpy(data, changed, length), length);
+    return strlen(changed) < room ? g_strlcpy((char *)data, changed, room) : size;
 }

@@ -160,7 +160,7 @@ static bool runs_fixed_function(const struct call *call)
     const struct value *selector =
         call->data && call->data->count ? call->data->operands[0] : call->data;
 
-    return *call->name && !selector->origins && !value_is(call->data, "memory") &&
+    return *call->name && selector && !selector->origins && !value_is(call->data, "memory") &&
            value_is_unchangeable(call->receiver);
 }
 

@@ -157,7 +157,7 @@ static bool is_open(struct interruption *interruption, const struct step *step)
 
     if (guard && !interruption->shut)
         interruption->shut = guard;
-    return !guard && (may_be_privileged(interruption->call) || !step_is_reserved(step));
+    return !guard && (may_be_privileged(interruption->call) || !step_is_for_administrators(step));
 }
 
 /* A view can mislead only by showing the old and the new together. */
@@ -197,6 +197,8 @@ bool door_conflicts(struct interruption *interruption, const struct entry *door,
 {
     bool hides_reads = part->writes->len && entry_hides_code(door, IS_PURE), has_effect = false;
 
+    if (door != interruption->call->entry && entry_is_initializer(door))
+        return false;
     FOR_EACH (const struct step, step, door->steps) {
         has_effect = has_effect || (step_is_effect(step) && is_open(interruption, step));
         if ((step_conflicts(step, part) || (hides_reads && step == door->end)) &&

@@ -1,6 +1,7 @@
 /* Privileged callers are trusted. But a check of the caller is no proof where that caller is a
  * contract that outsiders may steer, or where outsiders can overwrite any state. */
 #include "analysis/access.h"
+#include "analysis/authority.h"
 #include "analysis/proofs/proof.h"
 #include "analysis/words.h"
 
@@ -10,6 +11,9 @@
     "uniswapV3SwapCallback uniswapV3FlashCallback uniswapV3MintCallback unlockCallback "           \
     "onERC721Received onERC1155Received onERC1155BatchReceived tokensReceived tokenFallback "      \
     "onTokenTransfer onTransferReceived receiveApproval lzReceive ccipReceive xReceive"
+
+/* A stranger can act while the owner is tx.origin, or with a signature that they have copied. */
+#define BORROWED_STANDING (FROM_TX_ORIGIN | FROM_SIGNATURE)
 
 /* Before 0.6, an array whose length is set or wraps around can reach all of storage. */
 static bool stretches_array(const struct step *write)
@@ -34,21 +38,24 @@ static bool storage_is_exposed(const struct contract *contract)
 
 /* An outsider may clear it, or move into it what the privileged have set aside. A check that comes
  * after the write may be passed because of it. */
-static bool write_keeps_trust(const struct step *write)
+static bool write_keeps_trust(const struct step *write, enum access least)
 {
-    if (write->access >= ACCESS_PRIVILEGED)
-        return write->access == ACCESS_DEPLOYER || write->gate->index < write->index;
+    if (write->access == ACCESS_DEPLOYER || (write->once && least == ACCESS_APPOINTED))
+        return true;
+    if (write->access >= least)
+        return write->gate && write->gate->index < write->index &&
+               !(write->gate->value->influences & BORROWED_STANDING);
     return value_is_number(write->value, 0) ||
            (write->value->origins == FROM_STATE && !keyed_by(write->place, FROM_SENDER));
 }
 
-static bool is_doubtful(const struct value *value, const void *unused G_GNUC_UNUSED)
+static bool is_doubtful(const struct value *value, const void *least)
 {
     if (value->kind != VALUE_STATE)
         return value->kind != VALUE_CONSTANT && value->kind != VALUE_MERGE &&
                !value_is(value, "cast") && !value_is(value, "&");
     FOR_EACH (const struct step, write, value->slot->writes)
-        if (!write_keeps_trust(write))
+        if (!write_keeps_trust(write, *(const enum access *)least))
             return true;
     return false;
 }
@@ -65,34 +72,43 @@ static bool is_contract(const struct value *address, const struct contract *cont
 }
 
 /* Of the checks that the rules take for privileged, the plain ones. */
-static bool surely_admits_few(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool surely_admits_few(const struct claim *claim, const void *least)
 {
     const struct value *left = claim->left, *right = claim->right;
 
-    if (claim_access(claim) < ACCESS_PRIVILEGED || value_find(right, is_doubtful, NULL))
+    if (claim_access(claim) < *(const enum access *)least || value_find(right, is_doubtful, least))
         return false;
     if (!value_is_caller(left))
-        return !value_find(left, is_doubtful, NULL) && !(left->number < 0);
+        return !value_find(left, is_doubtful, least) && !(left->number < 0) &&
+               !((left->influences | right->influences) & BORROWED_STANDING);
     return (!type_bits(left->type) || type_bits(left->type) >= 160) &&
            !is_contract(value_plain(right), claim->check->entry->contract);
 }
 
-static const struct step *sure_gate(const struct step *step)
+static const struct step *sure_gate(const struct step *step, enum access least)
 {
-    if (step->access != ACCESS_PRIVILEGED || word_among(step->entry->name, CALLBACKS) ||
-        storage_is_exposed(step->entry->contract))
+    if (step->access < least || step->access == ACCESS_DEPLOYER ||
+        word_among(step->entry->name, CALLBACKS) || storage_is_exposed(step->entry->contract))
         return NULL;
-    return guard_of(step, surely_admits_few, NULL);
+    return guard_of(step, surely_admits_few, &least);
 }
 
-bool step_is_reserved(const struct step *step)
+bool step_is_for_administrators(const struct step *step)
 {
-    return step->access == ACCESS_DEPLOYER || sure_gate(step);
+    return sure_gate(step, ACCESS_APPOINTED);
+}
+
+bool entry_is_initializer(const struct entry *entry)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (write->once && entry->end->once && write_appoints(write))
+            return true;
+    return false;
 }
 
 bool cite_privilege(const struct trial *trial, const struct step *step)
 {
-    const struct step *gate = sure_gate(step);
+    const struct step *gate = sure_gate(step, ACCESS_PRIVILEGED);
 
     if (gate)
         cite(trial, step_site(gate),
@@ -105,6 +121,8 @@ bool cite_privilege(const struct trial *trial, const struct step *step)
 
 bool value_is_reserved(const struct value *value, const struct contract *contract)
 {
-    return trust_in(value) >= ACCESS_PRIVILEGED && !value_find(value, is_doubtful, NULL) &&
+    const enum access least = ACCESS_PRIVILEGED;
+
+    return trust_in(value) >= least && !value_find(value, is_doubtful, &least) &&
            !storage_is_exposed(contract);
 }

@@ -73,10 +73,13 @@ bool entry_hides_code(const struct entry *entry, unsigned harmless_traits);
 
 /* privilege.c */
 
-/* Whether only the deployer, or privileged callers acting on their own, can reach the step. */
-bool step_is_reserved(const struct step *step);
+/* Whoever can run the initializer takes the contract over, and needs no reentrancy. So that proof
+ * alone takes it to have run, and those whom it appoints to be trusted. */
+bool entry_is_initializer(const struct entry *entry);
+bool step_is_for_administrators(const struct step *step);
 
-/* The same, citing the check. */
+/* Whether only the deployer, or privileged callers acting on their own, can reach the step. If so,
+ * it cites the check. */
 bool cite_privilege(const struct trial *trial, const struct step *step);
 
 /* Whether only privileged callers have a say in the value. */

@@ -74,6 +74,8 @@ static void adopt(struct syntax *syntax, struct node *node, struct node *parent,
     if (node->kind == NODE_EMPTY)
         return;
     node->parent = parent;
+    if (node->kind == NODE_CONTRACT && (!parent || parent->parent))
+        node->kind = NODE_UNKNOWN; /* only those of a file get their bases */
     if (node->kind == NODE_VARIABLE && owner) {
         node->local = owner->items->len;
         node_append(syntax, &owner->items, node);

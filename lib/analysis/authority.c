@@ -107,12 +107,16 @@ const struct step *write_appoints(const struct step *write)
 
 bool contract_has_admin(const struct contract *contract)
 {
-    FOR_EACH (const struct entry, entry, contract->entries)
+    FOR_EACH (const struct entry, entry, contract->entries) {
         if (entry_is_callable(entry) && entry->end->access >= ACCESS_APPOINTED)
             return true;
-    FOR_EACH_STEP (write, STEP_WRITE, (const struct entry *)contract->entries->pdata[0])
-        if (!write->place->count && value_is_caller(write->value))
-            return true;
+        for (unsigned i = 0; entry->kind == ENTRY_CONSTRUCTOR && i < entry->steps->len; i++) {
+            const struct step *step = entry->steps->pdata[i];
+
+            if (step->kind == STEP_WRITE && !step->place->count && value_is_caller(step->value))
+                return true;
+        }
+    }
     return false;
 }
 

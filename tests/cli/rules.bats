@@ -18,9 +18,10 @@ reported() {
 
 @test "each rule reports its vulnerable contracts, and not its safe ones" {
     cp "$FIXTURES"/rules/*.sol .
-    expected ./*.sol | sed 's|^\./||' >expected
-    run -0 --separate-stderr run-rules *.sol
-    reported expected <<<"$output" | diff expected -
+    local files=(*.sol)
+    expected "${files[@]}" >marks
+    run -0 --separate-stderr run-rules "${files[@]}"
+    diff marks <(reported marks <<<"$output")
     meets_schema
     holds 'map(select(.kind == "finding")) | all(.evidence | length >= 2)'
 }

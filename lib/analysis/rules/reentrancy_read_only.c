@@ -1,14 +1,11 @@
 /* While an outsider has control, one part of a ratio has been updated and the other has not. A view
  * that no lock shuts then gives a false price to any protocol that the outsider makes ask. Where
  * another audited contract is seen to ask, any answer that is out of date will do. */
+#include "analysis/askers.h"
 #include "analysis/effects.h"
-#include "analysis/program.h"
 #include "analysis/reentry.h"
 #include "analysis/rule.h"
 #include "analysis/stale.h"
-#include "analysis/words.h"
-
-#include <string.h>
 
 /* The write to a value's state that comes on one side of the call, or NULL. */
 static const struct step *write_beside(const struct value *value, const struct step *call,
@@ -52,46 +49,6 @@ static bool is_skewed(const struct value *value, const void *call)
            value_find(value, is_ahead, call);
 }
 
-struct question {
-    const struct contract *contract;
-    const struct node *asked, *site;
-};
-
-/* An interface that no contract in sight implements may stand for ours, unless it is any token's.
- */
-static bool may_stand_for(const struct node *type, const struct question *question)
-{
-    if (type->traits & IS_INTERFACE &&
-        word_among(question->asked->name, "balanceOf totalSupply allowance ownerOf owner"))
-        return false;
-    return g_ptr_array_find(question->contract->node->parameters, type, NULL) ||
-           (type->traits & IS_INTERFACE && contract_is_most_derived(question->contract->ast, type));
-}
-
-static bool find_question(const struct node *node, void *context)
-{
-    struct question *question = context;
-
-    if (node->kind == NODE_MEMBER && g_str_has_prefix(node->left->type, "contract ") &&
-        g_str_equal(node->name, question->asked->name))
-        FOR_EACH (const struct node, type, question->contract->ast->contracts)
-            if (g_str_equal(type->name, node->left->type + strlen("contract ")) &&
-                may_stand_for(type, question))
-                question->site = node;
-    return !question->site;
-}
-
-/* Where another audited contract calls the view or getter, or NULL. */
-static const struct node *asker_of(const struct contract *contract, const struct node *asked)
-{
-    struct question question = {contract, asked};
-
-    FOR_EACH (const struct node, other, contract->ast->contracts)
-        if (other->source->audited && !g_ptr_array_find(contract->node->parameters, other, NULL))
-            node_walk(other, find_question, &question);
-    return question.site;
-}
-
 static void report(struct audit *audit, const struct step *call, const struct step *write,
                    const struct node *view, const struct node *asker)
 {
@@ -133,7 +90,7 @@ static void check_view(struct audit *audit, const struct step *call, const struc
                                    ? asker_of(view->contract, view->function)
                                    : NULL;
 
-    if (!ratio && !asker)
+    if (!old || (!ratio && !asker))
         return;
 
     g_autoptr(Window) window = window_new(call, ACCESS_UNKNOWN);

@@ -115,7 +115,7 @@ GPtrArray *evaluate_arguments(struct tracer *tracer, const struct node *call,
 
 static bool can_inline(struct tracer *tracer, const struct node *function)
 {
-    unsigned runs = 0;
+    unsigned runs = 0, depth = tracer->active->frame->depth;
 
     for (const struct frame *frame = tracer->active->frame; frame; frame = frame->caller)
         runs += frame->function == function;
@@ -123,8 +123,8 @@ static bool can_inline(struct tracer *tracer, const struct node *function)
         return false;
 
     bool is_pure = function->traits & IS_PURE;
-    bool fits = tracer->active->frame->depth < DEPTH_LIMIT &&
-                tracer->effort < (is_pure ? STEPS_FOR_PURE : STEPS_FOR_INLINING);
+    bool fits =
+        depth < DEPTH_LIMIT && tracer->effort < (is_pure ? STEPS_FOR_PURE : STEPS_FOR_INLINING);
     tracer->entry->is_cut |= !fits && !is_pure;
     return fits;
 }

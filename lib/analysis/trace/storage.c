@@ -75,7 +75,7 @@ static const struct value *element_at(struct tracer *tracer, const struct node *
     const struct value *words =
         value_is(position, "keccak256") && position->count == 1 ? position->operands[0] : NULL;
 
-    if (!value_is(words, "memory") || words->count < 2)
+    if (!words || !value_is(words, "memory") || words->count < 2)
         return NULL;
 
     const struct value *const *last = words->operands + words->count - 2;

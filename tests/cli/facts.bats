@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# facts and run-rules as commands. VERSIONS=all tries every compiler from 0.4.11 on.
+# facts and run-rules as commands. VERSIONS names other compilers to try.
 # shellcheck disable=SC2016 # jq's variables
 
 load common
@@ -16,10 +16,7 @@ purse() {
 
 # One compiler for each form of the syntax tree and each series.
 versions() {
-    local all
-    all=$(cut -f 1 "$ROOT/lib/toolchain/solc-releases.tsv" | sed -n 's/-fixed//; /^0.4.11$/,$p')
-    [ "${VERSIONS-}" = all ] || all="0.4.11 0.4.13 0.4.26 0.5.17 0.6.12 0.7.6 0.8.0 ${all##*$'\n'}"
-    echo "$all"
+    echo "${VERSIONS:-0.4.11 0.4.13 0.4.26 0.5.17 0.6.12 0.7.6 0.8.0 $(tail -n 1 "$ROOT/lib/toolchain/solc-releases.tsv" | cut -f 1)}"
 }
 
 # steps_of NAME FILTER: the jq filter is true of that entry's steps.
@@ -36,7 +33,7 @@ monster() {
     [ "$status" -eq "$([ "$3" = ok ] && echo 0 || echo 3)" ]
 }
 
-@test "every version of Solidity gives the same facts and the same finding" {
+@test "each version of Solidity gives the same facts and the same finding" {
     for version in $(versions); do
         echo "Solidity $version"
         purse "$version"

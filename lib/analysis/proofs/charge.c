@@ -110,7 +110,8 @@ static bool is_name_part(char letter)
 /* "withdraw()" and "in withdraw" name a function. "can withdraw funds" does not. */
 static bool is_verb(const char *words, const char *name)
 {
-    g_autofree char *before = g_strndup(MAX(words, name - 8), MIN(name - words, 8));
+    size_t length = MIN((size_t)(name - words), sizeof " anyone ");
+    g_autofree char *before = g_strndup(name - length, length);
     const char *after = name + strspn(name, "abcdefghijklmnopqrstuvwxyz");
 
     return !is_name_part(*after) && *after != '(' &&
@@ -148,7 +149,7 @@ const struct node *charge_place(const struct charge *charge, const struct node *
         return NULL;
     if (charge_is_exact(charge))
         return place;
-    if (function && !names(function, place->name))
+    if (function && *function && !names(function, place->name))
         return NULL;
     return names_only_others(charge->words, place) ? NULL : place;
 }

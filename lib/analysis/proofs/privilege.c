@@ -5,12 +5,14 @@
 #include "analysis/proofs/proof.h"
 #include "analysis/words.h"
 
-/* Pools, lenders and tokens call these for whoever asks. */
+/* Pools, lenders, bridges and tokens call these for whoever asks. */
 #define CALLBACKS                                                                                  \
     "onFlashLoan executeOperation receiveFlashLoan callFunction uniswapV2Call pancakeCall "        \
     "uniswapV3SwapCallback uniswapV3FlashCallback uniswapV3MintCallback unlockCallback "           \
     "onERC721Received onERC1155Received onERC1155BatchReceived tokensReceived tokenFallback "      \
-    "onTokenTransfer onTransferReceived receiveApproval lzReceive ccipReceive xReceive"
+    "onTokenTransfer onTransferReceived receiveApproval lzReceive ccipReceive xReceive "           \
+    "lzCompose sgReceive pancakeV3SwapCallback algebraSwapCallback onMorphoFlashLoan beforeSwap "  \
+    "afterSwap beforeAddLiquidity afterAddLiquidity beforeRemoveLiquidity afterRemoveLiquidity"
 
 /* A stranger can act while the owner is tx.origin, or with a signature that they have copied. */
 #define BORROWED_STANDING (FROM_TX_ORIGIN | FROM_SIGNATURE)

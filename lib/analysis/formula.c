@@ -43,6 +43,14 @@ bool value_is_quotient(const struct value *value, const void *unused G_GNUC_UNUS
     return value_is_binary(value_formula(value), "/");
 }
 
+bool value_is_dividend(const struct value *value)
+{
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, value->step->entry)
+        if (step_computes(step, "/") && value_formula(step->value->operands[0]) == value)
+            return true;
+    return false;
+}
+
 bool step_computes(const struct step *step, const char *symbol)
 {
     return step->kind == STEP_ARITHMETIC && value_is_binary(step->value, symbol);

@@ -17,6 +17,9 @@ bool value_chooses(const struct value *value, const struct value *options[2]);
 /* A value_test. */
 bool value_is_quotient(const struct value *value, const void *unused);
 
+/* Whether its entry goes on to divide it by something. */
+bool value_is_dividend(const struct value *value);
+
 /* Whether the step is arithmetic with that binary operator. */
 bool step_computes(const struct step *step, const char *symbol);
 

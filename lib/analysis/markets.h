@@ -1,5 +1,6 @@
 /* What a reply means, by the standard interfaces of pools and price feeds: Uniswap and its
- * forks, Curve, Balancer, Chainlink, Pyth, API3 and Band. */
+ * forks, Curve, Balancer, Chainlink, Pyth and other feeds. Any other interface is judged by what it
+ * calls its replies. */
 #pragma once
 
 #include "analysis/model.h"
@@ -11,7 +12,8 @@
     "get_dy_underlying calc_withdraw_one_coin calc_token_amount last_prices last_price get_p "     \
     "getSpotPrice getSpotPriceSansFee calcOutGivenIn querySwap queryBatchSwap calculateSwap "      \
     "getEthToTokenInputPrice getTokenToEthInputPrice getExpectedRate getActiveId "                 \
-    "quoteAddLiquidity quoteRemoveLiquidity"
+    "quoteAddLiquidity quoteRemoveLiquidity getMidPrice querySellBase querySellQuote getSwapOut "  \
+    "getSwapIn"
 
 /* Calls whose reply is what a pool holds now. Curve's balances(i) is one too. */
 #define POOL_HOLDINGS                                                                              \
@@ -31,8 +33,19 @@
 /* Calls whose reply is a running total that is meant to wrap. */
 #define WRAPPING_COUNTERS "feeGrowthGlobal0X128 feeGrowthGlobal1X128 " CUMULATIVE_PRICES
 
+/* Whether the function is declared in an interface, whose names are not the user's to choose. */
+bool call_is_to_interface(const struct call *call);
+
+/* Positions among a call's replies. They are equal where both are in one struct. */
+struct dated_price {
+    unsigned price, time;
+};
+
 /* A call to a feed that leaves it to the caller to check the time. */
-bool call_reads_dated_feed(const struct call *call);
+bool call_reads_dated_feed(const struct call *call, struct dated_price *reply);
+
+/* A value_test: whether it is what a pool says that it holds of a token. */
+bool value_is_reserve(const struct value *value, const void *unused);
 
 /* A call of one of SPOT_QUOTES, or what stands for it. */
 bool step_reads_spot_price(const struct step *step);

@@ -36,6 +36,19 @@ const struct value *step_verifies(const struct step *step)
     return digest;
 }
 
+/* The whole must be hashed, not merely have another of its members picked. */
+static bool is_within_hashed(const struct value *digest, const struct value *part)
+{
+    for (; part->count > 0 && (value_is(part, "[]") || part->name[0] == '.');
+         part = part->operands[0])
+        FOR_EACH (const struct value, user, digest->step->entry->values)
+            for (unsigned i = 0; g_str_has_prefix(user->name, "abi.encode") && i < user->count; i++)
+                if (value_same(user->operands[i], part->operands[0]) &&
+                    value_contains(digest, user))
+                    return true;
+    return false;
+}
+
 bool digest_covers(const struct value *digest, const struct value *value)
 {
     value = value_plain(value);
@@ -44,12 +57,8 @@ bool digest_covers(const struct value *digest, const struct value *value)
     if (!value_is(value, "[]") && value->name[0] != '.')
         return false;
 
-    /* The whole must be hashed, not merely have another of its members picked. */
-    FOR_EACH (const struct value, user, digest->step->entry->values)
-        for (unsigned i = 0; g_str_has_prefix(user->name, "abi.encode") && i < user->count; i++)
-            if (value_same(user->operands[i], value->operands[0]))
-                return value_contains(digest, user);
-    return value_is(value, "[]") && digest_covers(digest, value->operands[0]);
+    return is_within_hashed(digest, value) ||
+           (value_is(value, "[]") && digest_covers(digest, value->operands[0]));
 }
 
 static bool is_word_argument(const struct value *value, const void *unused G_GNUC_UNUSED)

@@ -2,6 +2,7 @@
 #include "analysis/trades.h"
 
 #include "analysis/effects.h"
+#include "analysis/limits.h"
 #include "analysis/value.h"
 #include "analysis/words.h"
 
@@ -110,17 +111,6 @@ static bool fits(const char *parameters, const struct value *const *given, unsig
     return true;
 }
 
-/* A field of a struct that is written out, or filled in by name; NULL if it is out of sight. */
-static const struct value *field(const struct value *value, unsigned position, const char *names)
-{
-    for (; value_is(value, "with"); value = value->operands[0])
-        if (word_among(value->operands[1]->name, names))
-            return value->operands[2];
-    if (value_is(value, "tuple"))
-        return position < value->count ? value->operands[position] : NULL;
-    return value_is_number(value, 0) ? value : NULL;
-}
-
 static bool has_signature(const struct call *call, const char *signatures)
 {
     return call->function && word_among(call->function->signature, signatures);
@@ -138,9 +128,10 @@ static bool deals_with_pool(const struct call *call, struct trade *trade)
         trade->price = call_argument(call, 3);
         return true;
     }
-    if (call_is(call, "swap") && call->arguments->len == 3 &&
+    if (call_is(call, "swap") && call->arguments->len == 3 && call->function &&
+        !g_str_has_prefix(call->function->signature, "swap(address") &&
         g_str_has_prefix(call_argument(call, 1)->type, "struct")) {
-        trade->price = field(call_argument(call, 1), 2, "sqrtPriceLimitX96");
+        trade->price = struct_field(call_argument(call, 1), 2, "sqrtPriceLimitX96");
         return trade->price != NULL;
     }
     if (has_signature(call, "burn(int24,int24,uint128)"))
@@ -149,39 +140,81 @@ static bool deals_with_pool(const struct call *call, struct trade *trade)
            (has_signature(call, "burn(address)") && call->replies->len == 2);
 }
 
-/* A request is (assets, limits, data, flag). A join of exact tokens has its limit in the data. */
+static bool may_be_negative(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    if (value->kind == VALUE_CONSTANT)
+        return value->number < 0;
+    if (value->kind == VALUE_OPERATION || value->kind == VALUE_MERGE)
+        return value_is(value, "-") && type_is_signed(value->type);
+    return value->kind == VALUE_UNKNOWN || g_str_has_prefix(value->type, "int") ||
+           g_str_has_prefix(value->type, "struct");
+}
+
+/* A batch has a limit for each asset, and only a negative one demands anything in return. */
+static bool swaps_in_batch(const struct call *call, struct trade *trade)
+{
+    if (!call_is(call, "batchSwap") || call->arguments->len != 6)
+        return false;
+
+    const struct value *limits = call_argument(call, 4);
+    *trade = (struct trade){.deadline = call_argument(call, 5)};
+    trade->least[0] = value_find(limits, may_be_negative, NULL);
+    return true;
+}
+
+/* A request is (assets, limits, data, flag). Where the tokens are exact, the limit is on the pool's
+ * shares, and is last in the data. */
 static bool deals_with_balancer(const struct call *call, struct trade *trade)
 {
     enum { EXACT_TOKENS_IN = 1 };
     const struct value *request = call_argument(call, 3);
-    const struct value *data = field(request, 2, "userData");
+    const struct value *data = struct_field(request, 2, "userData");
+    bool has_exact_tokens =
+        value_is(data, "abi.encode") && data->count == 3 && strchr(data->operands[1]->type, '[');
 
     *trade = (struct trade){0};
-    if (call_is(call, "exitPool"))
-        trade->least[0] = field(request, 1, "minAmountsOut");
+    if (call_is(call, "exitPool") && has_exact_tokens)
+        trade->most = data->operands[2];
+    else if (call_is(call, "exitPool"))
+        trade->least[0] = struct_field(request, 1, "minAmountsOut");
     else if (call_is(call, "joinPool") && value_is(data, "abi.encode") && data->count == 3 &&
              value_is_number(value_plain(data->operands[0]), EXACT_TOKENS_IN))
         trade->least[0] = data->operands[2];
-    return trade->least[0] != NULL;
+    return trade->least[0] || trade->most;
 }
 
-static bool fills_in_order(const struct call *call, struct trade *trade)
+/* Uniswap's universal router takes a swap as (recipient, amount, limit, path, payer). */
+static bool is_swap_command(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    const struct value *order = call_argument(call, 0);
-    unsigned least = call_is(call, "exactInputSingle") ? 2 : 1; /* counted from the end */
-    const struct value *start = order;
+    return value_is(value, "abi.encode") && value->count == 5 && is_quantity(value->operands[1]) &&
+           is_quantity(value->operands[2]) && g_str_equal(value->operands[4]->type, "bool");
+}
 
-    if (call->arguments->len != 1 || !value_is(order, "with"))
+static bool commands_swap(const struct call *call, struct trade *trade)
+{
+    const struct value *swap =
+        has_signature(call, "execute(bytes,bytes[],uint256) execute(bytes,bytes[])")
+            ? value_find(call_argument(call, 1), is_swap_command, NULL)
+            : NULL;
+
+    if (swap)
+        *trade = (struct trade){.least = {swap->operands[2]}, .deadline = call_argument(call, 2)};
+    return swap != NULL;
+}
+
+/* A pair mints for the two tokens that it has been sent, at whatever its ratio is. */
+static bool mints_at_pair(const struct step *step, struct trade *trade)
+{
+    struct payment payment;
+    unsigned sent = 0;
+
+    if (!has_signature(step->call, "mint(address)") || step->call->replies->len != 1)
         return false;
-    while (value_is(start, "with"))
-        start = start->operands[0];
-
-    *trade = (struct trade){0};
-    if (call_is(call, "exactInput exactInputSingle"))
-        trade->least[0] = field(order, start->count - least, "amountOutMinimum");
-    else if (call_is(call, "decreaseLiquidity increaseLiquidity"))
-        trade->least[0] = field(order, G_MAXUINT, "amount0Min amount1Min");
-    return trade->least[0] != NULL;
+    FOR_EACH_STEP (other, STEP_CALL, step->entry)
+        sent += other->index < step->index && step_pays(other, &payment) &&
+                value_alike(payment.to, step->call->receiver);
+    *trade = (struct trade){.is_raw = true};
+    return sent >= 2;
 }
 
 bool step_trades(const struct step *step, struct trade *trade)
@@ -194,7 +227,7 @@ bool step_trades(const struct step *step, struct trade *trade)
     unsigned count = call->arguments->len;
 
     if (deals_with_pool(call, trade) || deals_with_balancer(call, trade) ||
-        fills_in_order(call, trade))
+        swaps_in_batch(call, trade) || commands_swap(call, trade) || mints_at_pair(step, trade))
         return true;
     if (count == 1 && value_is(given[0], "tuple")) {
         count = given[0]->count;
@@ -204,7 +237,22 @@ bool step_trades(const struct step *step, struct trade *trade)
         if (g_str_has_prefix(call->name, TRADES[i].name) &&
             fits(TRADES[i].parameters, given, count, trade))
             return true;
-    return false;
+    return step_declares_limits(step, trade);
+}
+
+/* Its one address among the keys. With two, the place is an allowance or the like. */
+static const struct value *account_of(const struct value *place)
+{
+    const struct value *account = NULL;
+
+    for (unsigned i = 0; i < place->count; i++) {
+        if (!type_is_address(place->operands[i]->type))
+            continue;
+        if (account)
+            return NULL;
+        account = place->operands[i];
+    }
+    return account;
 }
 
 bool step_settles(const struct step *step, struct payment *payment)
@@ -215,10 +263,9 @@ bool step_settles(const struct step *step, struct payment *payment)
     if (call_is(step->call, "mint") && step->call->arguments->len == 2) {
         payment->to = call_argument(step->call, 0);
         payment->amount = call_argument(step->call, 1);
-    } else if (step->kind == STEP_WRITE && step->place->count == 1 &&
-               type_is_address(step->place->operands[0]->type) && write_tallies(step, &tally) &&
+    } else if (step->kind == STEP_WRITE && account_of(step->place) && write_tallies(step, &tally) &&
                tally.adds) {
-        payment->to = step->place->operands[0];
+        payment->to = account_of(step->place);
         payment->amount = tally.amount;
     }
     return payment->amount || step_pays(step, payment);

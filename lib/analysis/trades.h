@@ -6,9 +6,10 @@
 
 /* Each value may be NULL. */
 struct trade {
-    const struct value *least[2]; /* to receive, of one token or of two */
-    const struct value *most;     /* to spend */
-    const struct value *price;    /* at which a pool of concentrated liquidity stops */
+    const struct value *least[2];  /* to receive, of one token or of two */
+    const struct value *most;      /* to spend */
+    const struct value *price;     /* at which a pool of concentrated liquidity stops */
+    const struct value *tolerance; /* the loss that is accepted, as a part of the whole */
     const struct value *deadline;
     bool is_raw; /* made with a pool itself, which leaves the limits to a router */
 };

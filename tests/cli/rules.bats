@@ -63,3 +63,29 @@ reported() {
     holds 'map(select(.check == "open-delegatecall") | .location | [.contract, .function])
         == [["Open", "authorize"]]'
 }
+
+@test "a dependency's getter that gives a pool's price is reported where it is used" {
+    mkdir -p node_modules/prices
+    echo 'pragma solidity ^0.8.20;
+        interface IPair { function getReserves() external view returns (uint112, uint112, uint32); }
+        interface IPrices {
+            function one() external view returns (uint256);
+            function other() external view returns (uint256);
+        }
+        contract Prices is IPrices {
+            IPair pair;
+            function one() external view returns (uint256) {
+                (uint256 a, uint256 b,) = pair.getReserves();
+                return b * 1e18 / a;
+            }
+            function other() external pure returns (uint256) { return 1e18; }
+        }' >node_modules/prices/Prices.sol
+    echo 'pragma solidity ^0.8.20; import "prices/Prices.sol";
+        contract Lender {
+            IPrices prices;
+            function moved(uint256 n) external view returns (uint256) { return n * prices.one(); }
+            function firm(uint256 n) external view returns (uint256) { return n * prices.other(); }
+        }' >Lender.sol
+    run -0 --separate-stderr run-rules Lender.sol
+    holds 'map(select(.check == "spot-price") | .location.function) == ["moved"]'
+}

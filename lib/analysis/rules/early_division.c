@@ -49,6 +49,15 @@ static bool is_product(const struct value *value, const void *unused G_GNUC_UNUS
     return value_is_binary(value, "*");
 }
 
+/* part * 100 / whole keeps two digits, so a part below one in a hundred is still lost. */
+static bool is_percentage(const struct value *dividend)
+{
+    for (unsigned i = 0; value_is_binary(dividend, "*") && i < 2; i++)
+        if (value_is_number(dividend->operands[i], 100))
+            return !value_find(dividend->operands[1 - i], is_product, NULL);
+    return false;
+}
+
 /* A bare ratio of two like variables can lose all its digits. A product that is divided, and a
  * rate per second, lose dust. */
 static bool can_lose_all(const struct value *quotient)
@@ -58,7 +67,16 @@ static bool can_lose_all(const struct value *quotient)
     bool is_rate = (divisor->origins & FROM_TIME || type_bits(divisor->type) <= TIME_BITS) &&
                    type_bits(dividend->type) > TIME_BITS && !(dividend->origins & FROM_TIME);
 
-    return divisor->kind != VALUE_CONSTANT && !is_rate && !value_find(dividend, is_product, NULL);
+    return divisor->kind != VALUE_CONSTANT && !is_rate &&
+           (!value_find(dividend, is_product, NULL) || is_percentage(dividend));
+}
+
+/* reward / supply * 1e18: the scale is there to keep digits that are already gone. */
+static bool is_scaled_too_late(const struct value *quotient, const struct value *factor)
+{
+    return factor->kind == VALUE_CONSTANT && is_fine_scale(factor, NULL) &&
+           quotient->operands[1]->origins & (FROM_STATE | FROM_REPLY) &&
+           !value_find(quotient, is_fine_scale, NULL);
 }
 
 void rule_early_division(struct audit *audit, const struct entry *entry)
@@ -78,7 +96,8 @@ void rule_early_division(struct audit *audit, const struct entry *entry)
                 gives_remainder(quotient) || !value_use(step->value))
                 continue;
 
-            bool is_bare = can_lose_all(quotient);
+            bool is_bare = can_lose_all(quotient) || (is_scaled_too_late(quotient, factor) &&
+                                                      !value_is_dividend(step->value));
             cJSON *finding = audit_report(
                 audit, is_bare ? "early-division" : "early-division-dust", step,
                 step_site_with(step, quotient->step),

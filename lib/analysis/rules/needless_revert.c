@@ -16,7 +16,9 @@ static bool is_widened(const struct value *result)
 
     FOR_EACH (const struct value, value, entry->values)
         for (unsigned i = 0; value->kind == VALUE_OPERATION && i < value->count; i++)
-            if (value->operands[i] == result && type_bits(value->type) > bits)
+            if (value->operands[i] == result &&
+                (type_bits(value->type) > bits ||
+                 (value->count == 2 && value_is(value->operands[1 - i], "msg.value"))))
                 return true;
     FOR_EACH_STEP (write, STEP_WRITE, entry)
         if (write->value == result && type_bits(write->place->slot->type) > bits)
@@ -28,20 +30,34 @@ static bool is_widened(const struct value *result)
            type_bits(((const struct node *)entry->function->returns->pdata[0])->type) > bits;
 }
 
+/* amount * elapsed / duration fits the amount's type, but the product on the way to it does not. */
+static bool is_prorated(const struct value *product)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        const struct value *amount = product->operands[i];
+        if (amount->kind == VALUE_STATE && g_str_equal(amount->type, product->type) &&
+            product->operands[1 - i]->origins & FROM_TIME)
+            return type_bits(product->type) < 128 && value_is_dividend(product);
+    }
+    return false;
+}
+
 static void check_product(struct audit *audit, const struct step *step)
 {
     const struct value *product = step->value;
     bool is_tight = type_bits(product->type) <= 64 && product->operands[0]->origins &&
                     product->operands[1]->origins;
 
-    if (type_bits(product->type) > 128 || !is_widened(product) ||
-        !(likely_to_wrap(step) || (is_tight && likely_range(product, step).high > 0x1p32L)))
+    bool outgrows =
+        type_bits(product->type) <= 128 && is_widened(product) &&
+        (likely_to_wrap(step) || (is_tight && likely_range(product, step).high > 0x1p32L));
+    if (!outgrows && !is_prorated(product))
         return;
 
-    cJSON *finding = audit_report(audit, "needless-revert", step, NULL,
-                                  "`%s` is computed as %s and widened only afterwards, so it "
-                                  "reverts on products that the wider type could hold.",
-                                  step_text(step), step->value->type);
+    cJSON *finding = audit_report(
+        audit, "needless-revert", step, NULL,
+        "`%s` is computed as %s, so it reverts on products that a wider type could hold.",
+        step_text(step), step->value->type);
     audit_evidence(finding, step, "the product must fit in %s", step->value->type);
 }
 
@@ -106,13 +122,20 @@ static bool takes_growth_within_range(const struct value *value)
            is_growth_beyond_tick(value->operands[1]);
 }
 
+static bool has_ceiling(const struct claim *claim, const void *number)
+{
+    return claim->relation >= BELOW && value_same(value_plain(claim->left), number) &&
+           claim->right->kind == VALUE_CONSTANT && claim->right->number <= 0x1p128L;
+}
+
 /* Uniswap's counters wrap by design, and its square root of a price has up to 160 bits. */
 static void check_pool_number(struct audit *audit, const struct step *step)
 {
     const struct value *left = value_plain(step->value->operands[0]);
     bool must_wrap = step_computes(step, "-") && (value_may_be(left, is_counter, NULL) ||
                                                   takes_growth_within_range(step->value));
-    bool is_squared = value_replies_to(left, "slot0") && left->number == 0 &&
+    bool is_squared = g_str_equal(left->type, "uint160") && left->origins &&
+                      !guard_before(step, has_ceiling, left) &&
                       (step_computes(step, "**") ||
                        (step_computes(step, "*") && value_plain(step->value->operands[1]) == left));
 

@@ -5,18 +5,46 @@
 #include "analysis/markets.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
+#include "analysis/siblings.h"
 #include "analysis/trades.h"
 
 #define BOUNDLESS 0x1p120L
+#define ALL_BASIS_POINTS 10000
+
+static bool is_never_raised(const struct value *state)
+{
+    FOR_EACH (const struct step, write, state->slot->writes)
+        if (!value_is_number(write->value, 0) && !value_is_number(write->value, 1))
+            return false;
+    return state->slot->variable && (!state->slot->parent || state->slot->writes->len > 0) &&
+           !(state->step->entry->contract->node->traits & (IS_ABSTRACT | IS_LIBRARY));
+}
+
+/* try feed.price() { ... } catch { return 0; } */
+static bool is_zero_on_failure(const struct value *merge)
+{
+    for (unsigned i = 0; i < MIN(merge->count, 2); i++) {
+        const struct step *check = merge->step->before[i];
+        while (check && check->kind != STEP_CHECK)
+            check = check->dominator;
+        if (value_is_number(merge->operands[i], 0) && check && !check->truth &&
+            check->value->kind == VALUE_SUCCESS)
+            return true;
+    }
+    return false;
+}
 
 static bool is_next_to_nothing(const struct value *value)
 {
     value = value_plain(value);
     if (!value || value_is(value, "new"))
         return true;
+    if (value->kind == VALUE_OPERATION && value->name[0] == '.')
+        return value->operands[0]->kind == VALUE_CONSTANT && is_next_to_nothing(value->operands[0]);
     if (value->kind == VALUE_STATE)
-        return value->slot->writes->len == 0 && value->slot->variable && !value->slot->parent &&
-               !(value->step->entry->contract->node->traits & (IS_ABSTRACT | IS_LIBRARY));
+        return is_never_raised(value);
+    if (value->kind == VALUE_MERGE)
+        return value->step && is_zero_on_failure(value);
     if (!value_is(value, "tuple"))
         return value->kind == VALUE_CONSTANT && value->number <= 1;
     for (unsigned i = 0; i < value->count; i++)
@@ -53,6 +81,11 @@ static bool is_own_quote(const struct value *value, const void *context)
     return false;
 }
 
+static bool is_relayed_quote(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return reply_relays_spot_price(value) != NULL;
+}
+
 static const struct value *quote_in(const struct step *step, const struct trade *trade)
 {
     const struct value *limits[] = {trade->least[0], trade->least[1], trade->most, trade->price};
@@ -60,7 +93,8 @@ static const struct value *quote_in(const struct step *step, const struct trade 
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
         if (is_quoted_now(limits[i]))
             return value_source(limits[i], FROM_RESERVES);
-    return value_find(trade->least[0], is_own_quote, step->call);
+    const struct value *quote = value_find(trade->least[0], is_own_quote, step->call);
+    return quote ? quote : value_find(trade->least[0], is_relayed_quote, NULL);
 }
 
 static bool is_no_constant(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -70,6 +104,9 @@ static bool is_no_constant(const struct value *value, const void *unused G_GNUC_
 
 static bool accepts_any_price(const struct trade *trade)
 {
+    if (trade->tolerance)
+        return value_is_number(value_plain(trade->tolerance), ALL_BASIS_POINTS) ||
+               is_boundless(trade->tolerance);
     if (trade->most)
         return is_boundless(trade->most);
     if (trade->price)
@@ -113,6 +150,13 @@ static bool involves_callers_funds(const struct step *step, const struct step *t
                              !value_is_quotient(payment.amount, NULL)));
 }
 
+/* Fees or rewards that the contract has counted up, and now spends. */
+static bool is_common_fund(const struct value *value)
+{
+    return value->kind == VALUE_STATE && value->count == 0 && type_bits(value->type) &&
+           entry_writing(value->step->entry, value->slot);
+}
+
 /* The limit is no protection when a stranger sets it for funds that are not theirs. */
 static bool is_set_by_stranger(const struct step *step, const struct value *limit)
 {
@@ -127,7 +171,8 @@ static bool is_set_by_stranger(const struct step *step, const struct value *limi
     FOR_EACH (const struct value, argument, step->call->arguments) {
         if (argument->origins & FROM_CALLER)
             return false;
-        spends_holdings |= value_find(argument, value_is_own_balance, NULL) != NULL;
+        spends_holdings |=
+            value_find(argument, value_is_own_balance, NULL) || is_common_fund(argument);
     }
     return spends_holdings;
 }

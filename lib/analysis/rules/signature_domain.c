@@ -40,6 +40,21 @@ static bool names(const struct value *digest, unsigned origin)
            entry_comparing(digest->step->entry, pins, &(struct pinning){digest, origin});
 }
 
+static void check_fork(struct audit *audit, const struct step *step, const struct value *digest)
+{
+    if (!(digest->influences & FROM_CHAIN))
+        return;
+    FOR_EACH (const struct value, value, step->entry->values)
+        if (value->origins & FROM_CHAIN)
+            return;
+
+    cJSON *finding = audit_report(audit, "signature-fork", step, step_entry_site(step),
+                                  "%s trusts a chain id that was stored earlier, so after a fork "
+                                  "a signature is good on both chains.",
+                                  step->entry->name);
+    audit_evidence(finding, step, "a signature from the other chain passes");
+}
+
 void rule_signature_domain(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH (const struct step, step, entry->steps) {
@@ -50,8 +65,10 @@ void rule_signature_domain(struct audit *audit, const struct entry *entry)
         bool names_contract = names(digest, FROM_THIS);
         bool names_chain =
             names(digest, FROM_CHAIN) || entry->contract->ast->version < FIRST_WITH_CHAIN_ID;
-        if (names_contract && names_chain)
+        if (names_contract && names_chain) {
+            check_fork(audit, step, digest);
             continue;
+        }
 
         cJSON *finding = audit_report(
             audit, "signature-domain", step, step_entry_site(step),

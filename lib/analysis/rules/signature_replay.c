@@ -83,10 +83,28 @@ static bool reads_slot(const struct value *value, const void *slot)
     return value->kind == VALUE_STATE && slots_overlap(value->slot, slot);
 }
 
+/* The message holds a counter, and the write moves that very one: not the relayer's, nor one of
+ * many that the relayer can choose from. */
+static bool advances_nonce(const struct step *write, const struct value *digest)
+{
+    const struct value *nonce = value_trace(digest, reads_slot, write->place->slot);
+
+    for (unsigned i = 0; nonce && i < MIN(nonce->count, write->place->count); i++) {
+        const struct value *key = value_plain(write->place->operands[i]);
+        if (value_is_caller(key) && !(nonce->operands[i]->influences & FROM_CALLER))
+            return false;
+        if (key->kind == VALUE_ARGUMENT && type_bits(key->type) && !digest_covers(digest, key))
+            return false;
+    }
+    return nonce != NULL;
+}
+
+/* The signer is made of the signature too, but is the same for its twin. */
 static bool is_keyed_by_signature(const struct step *write, const struct step *recovery)
 {
     for (unsigned i = 0; i < write->place->count; i++)
-        if (value_holds_signature(write->place->operands[i], recovery))
+        if (!(write->place->operands[i]->origins & FROM_SIGNATURE) &&
+            value_holds_signature(write->place->operands[i], recovery))
             return true;
     return false;
 }
@@ -104,7 +122,7 @@ static const struct step *spending(const struct step *recovery, const struct val
         if (step->kind == STEP_UNKNOWN)
             return step;
         if (step->kind == STEP_WRITE &&
-            (value_trace(digest, reads_slot, step->place->slot) || stores_total(step, digest) ||
+            (advances_nonce(step, digest) || stores_total(step, digest) ||
              (has_fixed_keys(step, recovery, digest) &&
               entry_comparing(step->entry, tests_mark, &(struct marking){step, digest}))))
             return step;
@@ -117,6 +135,33 @@ static const struct step *spending(const struct step *recovery, const struct val
                 return step;
     }
     return NULL;
+}
+
+/* A write that sets a signed counter back to zero, most often by deleting the struct around it. */
+static const struct step *rewinding(const struct step *spend, const struct value *digest)
+{
+    struct tally tally;
+
+    if (spend->kind != STEP_WRITE || !write_tallies(spend, &tally) ||
+        !value_is_number(tally.amount, 1) || !value_contains(digest, tally.before))
+        return NULL;
+    FOR_EACH (const struct step, write, spend->place->slot->writes)
+        if (value_is_number(write->value, 0) && write->entry->kind == ENTRY_EXTERNAL &&
+            !write->once && !write->place->slot->is_unknown && write->place->count > 0)
+            return write;
+    return NULL;
+}
+
+static void check_rewinding(struct audit *audit, const struct step *step, const struct step *reset)
+{
+    cJSON *finding = reset ? audit_report(audit, "signature-replay", step, step_entry_site(step),
+                                          "%s sets the nonce back to zero, so the signatures "
+                                          "that %s has accepted become good again.",
+                                          reset->entry->name, step->entry->name)
+                           : NULL;
+
+    audit_evidence(finding, reset, "the nonce is cleared");
+    audit_evidence(finding, step, "an old signature passes");
 }
 
 static bool is_hash(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -158,8 +203,10 @@ void rule_signature_replay(struct audit *audit, const struct entry *entry)
         const struct step *spend = spending(step, digest);
         bool has_twin = spend && spend->kind == STEP_WRITE && is_keyed_by_signature(spend, step) &&
                         !entry_comparing(entry, limits_s, step);
-        if (spend && !has_twin)
+        if (spend && !has_twin) {
+            check_rewinding(audit, step, rewinding(spend, digest));
             continue;
+        }
 
         cJSON *finding = audit_report(
             audit, "signature-replay", step, step_entry_site(step),

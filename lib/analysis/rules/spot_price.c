@@ -4,14 +4,9 @@
 #include "analysis/markets.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
+#include "analysis/siblings.h"
 #include "analysis/trades.h"
 #include "analysis/words.h"
-
-static bool is_reserve(const struct value *value, const void *unused G_GNUC_UNUSED)
-{
-    return value->kind == VALUE_REPLY && value->origins & FROM_RESERVES && value->number < 2 &&
-           !value_replies_to(value, SPOT_QUOTES " extsload");
-}
 
 static const struct value *token_of(const struct value *balance)
 {
@@ -40,8 +35,8 @@ static bool uses_invariant(const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry)
         if (step_computes(step, "*") && !step_in_numeric_kernel(step) &&
-            value_find(step->value->operands[0], is_reserve, NULL) &&
-            value_find(step->value->operands[1], is_reserve, NULL))
+            value_find(step->value->operands[0], value_is_reserve, NULL) &&
+            value_find(step->value->operands[1], value_is_reserve, NULL))
             return true;
     return false;
 }
@@ -149,12 +144,12 @@ static void report(struct audit *audit, const struct step *source, const struct 
 static void check_ratio(struct audit *audit, const struct step *step)
 {
     const struct value *dividend = step->value->operands[0], *divisor = step->value->operands[1];
-    const struct value *reserve = value_find(step->value, is_reserve, NULL);
+    const struct value *reserve = value_find(step->value, value_is_reserve, NULL);
     const struct value *balance = value_find(dividend, is_pool_balance, divisor);
 
     if (value_contains(dividend, divisor))
         return; /* as in SafeMath's test of a product */
-    if (reserve && divisor->origins & FROM_REPLY && value_find(dividend, is_reserve, NULL) &&
+    if (reserve && divisor->origins & FROM_REPLY && value_find(dividend, value_is_reserve, NULL) &&
         !uses_invariant(step->entry))
         report(audit, reserve->step, step->value);
     else if (balance && !(divisor->origins & FROM_ORACLE) && !is_own_market(balance, step->value))
@@ -166,8 +161,8 @@ static void check_valuation(struct audit *audit, const struct step *step)
 {
     for (unsigned i = 0; i < 2; i++) {
         const struct value *reserve = value_plain(step->value->operands[i]);
-        if (is_reserve(reserve, NULL) && step->value->operands[1 - i]->origins & FROM_ORACLE &&
-            !uses_invariant(step->entry))
+        if (value_is_reserve(reserve, NULL) &&
+            step->value->operands[1 - i]->origins & FROM_ORACLE && !uses_invariant(step->entry))
             report(audit, reserve->step, step->value);
     }
 }
@@ -215,6 +210,16 @@ static void check_own_ratio(struct audit *audit, const struct step *step)
         report(audit, divisor->step, step->value);
 }
 
+/* A view that is audited too is reported where it reads the pool. */
+static void check_getter(struct audit *audit, const struct step *step)
+{
+    FOR_EACH (const struct value, reply, step->call->replies) {
+        const struct node *view = reply_relays_spot_price(reply);
+        if (view && !view->source->audited)
+            report(audit, step, reply);
+    }
+}
+
 void rule_spot_price(struct audit *audit, const struct entry *entry)
 {
     if (entry->kind == ENTRY_CONSTRUCTOR || entry_calling(entry, CUMULATIVE_PRICES))
@@ -227,6 +232,8 @@ void rule_spot_price(struct audit *audit, const struct entry *entry)
             check_valuation(audit, step);
         if (step_computes(step, "/"))
             check_own_ratio(audit, step);
+        if (step->kind == STEP_CALL)
+            check_getter(audit, step);
         if (!step_reads_spot_price(step))
             continue;
         /* After the price and its tick, slot0 has only settings. */

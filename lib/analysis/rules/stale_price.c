@@ -8,11 +8,12 @@
 enum { ANSWER = 1, STARTED_AT, UPDATED_AT };   /* among the replies of latestRoundData */
 enum { SLOWEST_HEARTBEAT = 3 * 24 * 60 * 60 }; /* feeds of shares rest over a weekend */
 
-/* Pyth and Band reply with one struct, and API3 with a price and a time. */
+/* Pyth and Band reply with one struct. */
 static bool is_time_of(const struct value *value, const void *context)
 {
     const struct step *call = context;
     unsigned replies = call->call->replies->len;
+    struct dated_price reply;
 
     if (value_replies_to(value, "latestTimestamp"))
         return true;
@@ -21,8 +22,8 @@ static bool is_time_of(const struct value *value, const void *context)
                value->operands[0]->step == call && value->name[0] == '.' &&
                !g_str_equal(value->name, ".rate") && g_str_equal(value->type, "uint256");
     return value->kind == VALUE_REPLY && value->step == call &&
-           (replies == 2 ? value->number == 1
-                         : value->number == STARTED_AT || value->number == UPDATED_AT);
+           call_reads_dated_feed(call->call, &reply) &&
+           (value->number == reply.time || (replies > UPDATED_AT && value->number == STARTED_AT));
 }
 
 /* Whether the value grows (1) or shrinks (-1) with the feed's time; 0 if that is not plain. */
@@ -106,6 +107,16 @@ static bool is_status(const struct value *answer)
     return is_tested && !g_ptr_array_find(answer->step->entry->results, answer, NULL);
 }
 
+static bool asks_sequencer(const struct contract *contract)
+{
+    FOR_EACH (const struct entry, entry, contract->entries)
+        FOR_EACH_STEP (step, STEP_CALL, entry)
+            if (call_is(step->call, "latestRoundData") && step->call->replies->len > UPDATED_AT &&
+                is_status(step->call->replies->pdata[ANSWER]))
+                return true;
+    return false;
+}
+
 static bool compares(const struct claim *claim, const void *price)
 {
     return value_same(value_plain(claim->left), price) ||
@@ -133,6 +144,10 @@ static cJSON *judge(struct audit *audit, const struct step *step, const struct v
         return audit_report(audit, "unchecked-price", step, NULL,
                             "The price from %s is used even if it is zero or negative.",
                             call->name);
+    if (has_round && !entry_is_helper(step->entry) && !asks_sequencer(step->entry->contract))
+        return audit_report(audit, "no-sequencer-check", step, NULL,
+                            "Nothing asks whether the sequencer is up. On a rollup, a price from "
+                            "before an outage can pass for a fresh one.");
     return NULL;
 }
 
@@ -140,11 +155,12 @@ void rule_stale_price(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         const GPtrArray *replies = step->call->replies;
-        if (replies->len == 0 ||
-            !(call_is(step->call, UNDATED_FEEDS) || call_reads_dated_feed(step->call)))
+        struct dated_price reply = {0};
+        if (!(call_is(step->call, UNDATED_FEEDS) || call_reads_dated_feed(step->call, &reply)) ||
+            reply.price >= replies->len)
             continue;
 
-        const struct value *price = replies->pdata[replies->len > UPDATED_AT ? ANSWER : 0];
+        const struct value *price = replies->pdata[reply.price];
         const struct step *use = value_use(price);
         cJSON *finding = use ? judge(audit, step, price) : NULL;
         audit_evidence(finding, step, "the feed is read");

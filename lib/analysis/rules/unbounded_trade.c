@@ -115,6 +115,19 @@ static const struct step *settlement_at_moving_price(const struct step *step)
     return NULL;
 }
 
+/* A pool that calls back for its payment serves routers, and they set the limits. */
+static bool serves_routers(const struct entry *entry)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step->call->kind == CALL_FUNCTION && value_is_caller(step->call->receiver) &&
+            !step->call->is_view && !call_is_receiver_hook(step->call) &&
+            !step_pays(step, &payment))
+            return true;
+    return false;
+}
+
 void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
@@ -124,7 +137,7 @@ void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct step *settlement = settlement_at_moving_price(step);
-        if (!settlement || entry_comparing(entry, limits, step->value))
+        if (!settlement || entry_comparing(entry, limits, step->value) || serves_routers(entry))
             continue;
 
         cJSON *finding = audit_report(

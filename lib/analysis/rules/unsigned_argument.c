@@ -46,10 +46,16 @@ static bool pays_signed_receiver(const struct entry *entry, const struct value *
     return false;
 }
 
+static bool is_signer(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->origins & FROM_SIGNATURE;
+}
+
+/* A role that is asked of the signer says nothing of who sends the call. */
 static bool is_sent_by_trusted(const struct step *step)
 {
     return !outsider_can_reach(step) && step->gate &&
-           !(step->gate->value->origins & FROM_SIGNATURE);
+           !value_trace(step->gate->value, is_signer, NULL);
 }
 
 static const char *left_open(const struct step *step, const struct value *digest)

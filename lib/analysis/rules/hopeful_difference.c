@@ -1,0 +1,57 @@
+/* A subtraction that counts on another contract's number to stay on one side: a vault never loses,
+ * and no token has more than 18 decimals. */
+#include "analysis/formula.h"
+#include "analysis/markets.h"
+#include "analysis/rule.h"
+#include "analysis/search.h"
+
+#define VAULT_WORTH                                                                                \
+    "totalAssets convertToAssets previewRedeem maxWithdraw pricePerShare getPricePerFullShare "    \
+    "estimatedTotalAssets getPooledEthByShares"
+
+static bool is_vault_worth(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_replies_to(value, VAULT_WORTH);
+}
+
+static bool compares(const struct claim *claim, const void *reply)
+{
+    return claim->relation >= BELOW &&
+           value_contains(claim->left, reply) != value_contains(claim->right, reply) &&
+           !value_is_number(claim->left, 0) && !value_is_number(claim->right, 0);
+}
+
+/* The reply that the subtraction counts on, or NULL. */
+static const struct value *hope_of(const struct step *step)
+{
+    const struct value *left = value_plain(step->value->operands[0]);
+    const struct value *right = value_plain(step->value->operands[1]);
+
+    if (left->kind == VALUE_CONSTANT && left->number <= 18 && value_replies_to(right, "decimals"))
+        return right->step->call->receiver->origins == FROM_ARGUMENT && outsider_can_reach(step)
+                   ? right
+                   : NULL;
+    return right->kind == VALUE_STATE && left->kind != VALUE_MERGE
+               ? value_find(left, is_vault_worth, NULL)
+               : NULL;
+}
+
+void rule_hopeful_difference(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
+        if (!step_computes(step, "-") || type_is_signed(step->value->type))
+            continue;
+
+        const struct value *reply = hope_of(step);
+        if (!reply || !entry_effect(entry) || guard_before(step, compares, reply) != NULL)
+            continue;
+
+        const char *cause = is_vault_worth(reply, NULL) ? "once the vault has made a loss"
+                                                        : "for a token with more decimals";
+        cJSON *finding = audit_report(audit, "hopeful-difference", step, NULL,
+                                      "`%s` falls below zero %s, and then %s fails.",
+                                      step_text(step), cause, entry->name);
+        audit_evidence(finding, reply->step, "the other contract is asked");
+        audit_evidence(finding, step, "the difference is negative");
+    }
+}

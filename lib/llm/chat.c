@@ -65,7 +65,7 @@ static void estimate(const struct chat *chat, struct question *question)
 
 static bool may_send(struct chat *chat, struct question *question)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chat->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chat->mutex);
 
     if (cleanup_deferred_signal())
         question_fail(question, FAULT_OWN, "interrupted");
@@ -76,7 +76,7 @@ static bool may_send(struct chat *chat, struct question *question)
 
 static void learn_from(struct chat *chat, const struct question *question)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chat->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chat->mutex);
 
     chat->faults_in_a_row = question->fault == FAULT_SERVER ? chat->faults_in_a_row + 1 : 0;
     if (!chat->given_up &&
@@ -108,7 +108,7 @@ static void work(void *item, void *owner)
     struct chat *chat = owner;
 
     answer(chat, question);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chat->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chat->mutex);
     question->settled = true;
     g_cond_broadcast(&chat->progress);
 }
@@ -193,7 +193,7 @@ void chat_ask(struct chat *chat, struct question *question)
 
 void chat_await(struct chat *chat, const struct question *question)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chat->mutex);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chat->mutex);
 
     while (!question->settled)
         g_cond_wait(&chat->progress, &chat->mutex);

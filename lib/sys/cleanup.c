@@ -133,7 +133,7 @@ static void take_duty(void)
 char *scratch_folder(GError **error)
 {
     static GMutex making_root;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&making_root);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&making_root);
     take_duty();
     if (!scratch_root) {
         g_autofree char *root = g_dir_make_tmp("auditai-XXXXXX", error);

@@ -185,14 +185,15 @@ static void read_pragma(struct outliner *outliner, struct token first)
         source->pragma_line = line_of(outliner, first);
 }
 
-/* Every form of import has exactly one string. */
+/* Every form of import has exactly one string. One that is not closed is left to the compiler. */
 static void read_import(struct outliner *outliner)
 {
     struct token token;
     do
         token = scan_code(&outliner->scanner);
     while (token.length && token.kind != TOKEN_STRING && symbol_of(token) != ';');
-    if (token.kind != TOKEN_STRING)
+    if (token.kind != TOKEN_STRING || token.length < 2 ||
+        token.start[token.length - 1] != *token.start)
         return;
 
     struct import_path *import = g_new(struct import_path, 1);

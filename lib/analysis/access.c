@@ -46,7 +46,8 @@ enum access trust_in(const struct value *value)
 {
     enum access level = ACCESS_PRIVILEGED;
 
-    if (value->origins & FROM_SENDER || value_find(value, is_answered_by_sender, NULL))
+    if (value->origins & (FROM_SENDER | FROM_BLOCK) ||
+        value_find(value, is_answered_by_sender, NULL))
         return ACCESS_ANYONE;
     value_find(value, weakens, &level);
     return level;
@@ -256,6 +257,13 @@ static bool may_vet_caller(const struct step *step)
     return false;
 }
 
+/* A check that comes after a write proves nothing, if that write can make it pass. */
+static bool vouches_for_itself(const struct step *step, const struct step *check)
+{
+    return step->kind == STEP_WRITE && check->index > step->index &&
+           value_reading(check->value, step->place->slot) && !slot_is_amount(step->place->slot);
+}
+
 static void rate_steps(const struct entry *entry)
 {
     static const enum access floors[] = {[ENTRY_EXTERNAL] = ACCESS_ANYONE,
@@ -275,7 +283,7 @@ static void rate_steps(const struct entry *entry)
 
         is_guarded = false;
         FOR_EACH (struct step, step, entry->steps)
-            if (guards[step->index]) {
+            if (guards[step->index] && !vouches_for_itself(step, guards[step->index])) {
                 step->access = MAX(step->access, level);
                 step->gate = guards[step->index];
                 is_guarded = true;
@@ -302,7 +310,9 @@ static enum access granter_of(const struct step *write, const struct slot *slot)
 
     enum access trust = trust_in(subject);
     for (unsigned i = 0; !holds_address && i + 1 < place->count; i++)
-        if (value_is_caller(place->operands[i]))
+        if (type_is_address(place->operands[i]->type) &&
+            place->operands[i]->origins & FROM_SENDER &&
+            (value_is_caller(place->operands[i]) || !type_is_address(subject->type)))
             trust = ACCESS_ANYONE;
     return MAX(writer_of(write), trust);
 }

@@ -87,6 +87,8 @@ const struct step *write_appoints(const struct step *write)
     const struct value *place = write->place;
     const struct value *named = place->count ? place->operands[place->count - 1] : write->value;
 
+    if (!(named->origins & FROM_SENDER) && named_account(place))
+        named = named_account(place);
     if (place->count && type_is_address(place->slot->type) && !(named->origins & FROM_SENDER))
         named = write->value;
     if (place->slot->is_unknown || !(named->origins & FROM_SENDER) ||

@@ -98,7 +98,7 @@ static void analyse(const GPtrArray *tasks)
     for (size_t i = 0; i < width; i++)
         worker_at(i);
     while (next < tasks->len || busy > 0) {
-        if (next < tasks->len && busy < width) {
+        if (busy == 0 || (next < tasks->len && busy < width)) {
             doing[busy] = tasks->pdata[next++];
             ask(workers[busy], doing[busy]);
             busy++;

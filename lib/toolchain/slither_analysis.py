@@ -4,6 +4,7 @@ The answer has the form that lib/engines/engine.h describes.
 """
 
 import logging
+import operator
 from typing import Any
 
 import slither_tuning
@@ -17,13 +18,13 @@ from slither.detectors.abstract_detector import AbstractDetector
 
 Json = dict[str, Any]
 
-DETECTORS = sorted(
+DETECTORS: list[type[AbstractDetector]] = sorted(
     {
         item
         for item in vars(all_detectors).values()
         if isinstance(item, type) and issubclass(item, AbstractDetector)
     },
-    key=lambda detector: detector.ARGUMENT,
+    key=operator.attrgetter("ARGUMENT"),
 )
 
 slither_tuning.before_parsing()

@@ -67,10 +67,12 @@ def remember_declarations() -> None:
     their innermost loops."""
     from slither.core.declarations import Contract
 
-    for members in "functions", "modifiers", "events", "state_variables":
-        name = f"{members}_declared"
+    def remember(name: str) -> None:
         remembered = functools.cache(getattr(Contract, name).fget)
-        setattr(Contract, name, property(lambda contract, get=remembered: list(get(contract))))
+        setattr(Contract, name, property(lambda contract: list(remembered(contract))))
+
+    for members in "functions", "modifiers", "events", "state_variables":
+        remember(f"{members}_declared")
 
 
 def before_parsing() -> None:

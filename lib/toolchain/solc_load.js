@@ -33,10 +33,10 @@ const { get, set } = WebAssembly.Table.prototype;
 // Emscripten looks up a function in its table for each call that may throw, and V8 is slow at that.
 function rememberTable() {
   const entries = new Array(1 << 16);
-  WebAssembly.Table.prototype.get = function (index) {
+  WebAssembly.Table.prototype.get = function (/** @type {number} */ index) {
     return (entries[index] ??= get.call(this, index));
   };
-  WebAssembly.Table.prototype.set = function (index, entry) {
+  WebAssembly.Table.prototype.set = function (/** @type {number} */ index, /** @type {any} */ entry) {
     set.call(this, index, (entries[index] = entry));
   };
 }

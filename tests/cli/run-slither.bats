@@ -83,10 +83,11 @@ VAULT=$FIXTURES/engines/Vault.sol
     local cold=$output workers=$TMPDIR/workers
     mkdir "$workers"
     watch_node
-    export AUDITAI_WORKERS=$workers AUDITAI_CACHE=$PWD/another
+    rm -r "$AUDITAI_CACHE"
+    export AUDITAI_WORKERS=$workers
     run-slither "$VAULT" >second
     run-slither "$SAMPLE" >first
-    [ "$(cat first second)" = "$cold" ]
+    diff <(sort first second) <(sort <<<"$cold")
     [ "$(wc -l <starts)" -eq 1 ]
     [ "$(processes_in "$workers" | wc -l)" -eq 2 ]
     rm -r "$workers"

@@ -16,5 +16,7 @@ struct trade {
 
 bool step_trades(const struct step *step, struct trade *trade);
 
+bool trade_accepts_any_price(const struct trade *trade);
+
 /* As step_pays, but also where tokens are minted, or credited to an account of this contract's. */
 bool step_settles(const struct step *step, struct payment *payment);

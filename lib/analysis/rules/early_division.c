@@ -92,8 +92,9 @@ void rule_early_division(struct audit *audit, const struct entry *entry)
 
             quotient = value_formula(quotient);
             if (is_scaled(quotient->operands[0]) || rounds_on_purpose(quotient, factor) ||
-                step_in_numeric_kernel(step) || step_in_numeric_kernel(quotient->step) ||
-                gives_remainder(quotient) || !value_use(step->value))
+                (step_in_numeric_kernel(step) && !can_lose_all(quotient)) ||
+                step_in_numeric_kernel(quotient->step) || gives_remainder(quotient) ||
+                !value_use(step->value))
                 continue;
 
             bool is_bare = can_lose_all(quotient) || (is_scaled_too_late(quotient, factor) &&

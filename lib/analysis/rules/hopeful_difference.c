@@ -1,5 +1,5 @@
-/* A subtraction that counts on another contract's number to stay on one side: a vault never loses,
- * and no token has more than 18 decimals. */
+/* A subtraction that counts on a number outside the contract to stay on one side: a vault never
+ * loses, no token has more than 18 decimals, and a falling price finds a buyer in time. */
 #include "analysis/formula.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
@@ -36,14 +36,46 @@ static const struct value *hope_of(const struct step *step)
                : NULL;
 }
 
+static bool is_elapsed(const struct value *value)
+{
+    value = value_formula(value);
+    return value_is_binary(value, "-") &&
+           value_is(value_plain(value->operands[0]), "block.timestamp");
+}
+
+static bool minds_time(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->relation >= BELOW && (claim->left->origins | claim->right->origins) & FROM_TIME;
+}
+
+/* start - elapsed * rate, as in a falling price, with nothing to stop the clock. */
+static void check_decay(struct audit *audit, const struct step *step)
+{
+    const struct value *fall = value_formula(step->value->operands[1]);
+
+    if (!value_is_binary(fall, "*") || step->value->operands[0]->origins != FROM_STATE ||
+        !(is_elapsed(fall->operands[0]) || is_elapsed(fall->operands[1])) ||
+        entry_comparing(step->entry, minds_time, NULL))
+        return;
+
+    cJSON *finding = audit_report(audit, "hopeful-difference", step, NULL,
+                                  "`%s` falls below zero once enough time has passed, and from "
+                                  "then on %s fails.",
+                                  step_text(step), step->entry->name);
+    audit_evidence(finding, fall->step, "this grows without end");
+    audit_evidence(finding, step, "the difference is negative");
+}
+
 void rule_hopeful_difference(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         if (!step_computes(step, "-") || type_is_signed(step->value->type))
             continue;
 
+        check_decay(audit, step);
+
         const struct value *reply = hope_of(step);
-        if (!reply || !entry_effect(entry) || guard_before(step, compares, reply) != NULL)
+        if (!reply || !entry_effect(entry) || guard_before(step, compares, reply))
             continue;
 
         const char *cause = is_vault_worth(reply, NULL) ? "once the vault has made a loss"

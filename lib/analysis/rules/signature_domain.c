@@ -1,5 +1,6 @@
 /* A signed message that does not say where it is good, and so is good on another chain or at
  * another contract. */
+#include "analysis/effects.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
 #include "analysis/signatures.h"
@@ -55,9 +56,27 @@ static void check_fork(struct audit *audit, const struct step *step, const struc
     audit_evidence(finding, step, "a signature from the other chain passes");
 }
 
+/* An ERC-1271 wallet that asks only whether its owner signed the hash. */
+static void check_wallet(struct audit *audit, const struct step *step)
+{
+    if (step->kind != STEP_BUILTIN || !entry_is_callable(step->entry) ||
+        !g_str_equal(step->entry->function->name, "isValidSignature") || !digest_is_given(step))
+        return;
+    FOR_EACH (const struct value, value, step->entry->values)
+        if (value->influences & FROM_THIS)
+            return;
+
+    cJSON *finding = audit_report(audit, "signature-domain", step, step_entry_site(step),
+                                  "isValidSignature does not tie the hash to this wallet, so a "
+                                  "signature for one wallet is good for all of the same owner.");
+    audit_evidence(finding, step, "a signature for another wallet passes");
+}
+
 void rule_signature_domain(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH (const struct step, step, entry->steps) {
+        check_wallet(audit, step);
+
         const struct value *digest = step_verifies(step);
         if (!digest || value_find(digest, is_given_separator, NULL))
             continue;

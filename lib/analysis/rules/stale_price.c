@@ -73,7 +73,26 @@ static bool demands_age(const struct claim *claim, const void *context)
            slope(claim->left, dating->call) > slope(claim->right, dating->call);
 }
 
-/* Whether the time is held against the clock, or is left for a caller to judge. */
+static bool holds_against_clock(const struct claim *claim, const void *slot)
+{
+    return claim->relation >= BELOW && (claim->left->origins | claim->right->origins) & FROM_TIME &&
+           (value_reading(claim->left, slot) || value_reading(claim->right, slot));
+}
+
+static bool is_dated_later(const struct step *call)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, call->entry) {
+        if (!is_time_of(value_plain(write->value), call))
+            continue;
+        FOR_EACH (const struct step, read, write->place->slot->reads)
+            if (entry_comparing(read->entry, holds_against_clock, write->place->slot))
+                return true;
+    }
+    return false;
+}
+
+/* Whether the time is held against the clock, now or from storage, or is left for a caller to
+ * judge. */
 static bool is_dated(const struct step *call, bool wants_fresh)
 {
     FOR_EACH (const struct value, value, call->entry->values)
@@ -86,7 +105,7 @@ static bool is_dated(const struct step *call, bool wants_fresh)
         if (value_find(result, is_time_of, call) ||
             (result->step == call && g_str_has_prefix(result->type, "struct")))
             return true;
-    return false;
+    return is_dated_later(call);
 }
 
 /* The feed of a rollup's sequencer answers 0 for up and 1 for down, and is no number to work on. */

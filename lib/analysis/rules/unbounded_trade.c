@@ -1,5 +1,6 @@
 /* A market of the contract's own whose price moves with each trade, and whose trader cannot state
  * the worst result that they accept. */
+#include "analysis/effects.h"
 #include "analysis/formula.h"
 #include "analysis/markets.h"
 #include "analysis/rule.h"
@@ -64,6 +65,29 @@ static bool follows_supply(const struct step *step, const struct value *amount)
            !value_find(amount, is_divided_by_state, NULL);
 }
 
+static bool counts_result(const struct value *value, const void *context)
+{
+    const struct value *quotient = context;
+    struct tally tally;
+
+    if (value->kind != VALUE_STATE || value->count > 0)
+        return false;
+    FOR_EACH (const struct step, write, value->slot->writes)
+        if (write->entry == quotient->step->entry && write_tallies(write, &tally) &&
+            value_same(tally.amount, quotient))
+            return true;
+    return false;
+}
+
+/* offer / (base + f(sold so far)): the same curve, for a buyer who states what they pay. */
+static bool follows_sales(const struct step *step)
+{
+    const struct value *price = value_formula(step->value->operands[1]);
+
+    return value_is_binary(price, "+") && value_find(price, counts_result, step->value) &&
+           !value_find(price, is_divided_by_state, NULL);
+}
+
 static bool is_other_share(const struct value *value, const void *context)
 {
     const struct value *share = context;
@@ -108,7 +132,7 @@ static const struct step *settlement_at_moving_price(const struct step *step)
         if (!step_settles(later, &payment) || !value_contains(payment.amount, step->value))
             continue;
         if (step_computes(step, "/")
-                ? follows_curve(step) || follows_ratio(step, payment.amount)
+                ? follows_curve(step) || follows_sales(step) || follows_ratio(step, payment.amount)
                 : step_pays(later, &payment) && follows_supply(step, payment.amount))
             return later;
     }

@@ -1,6 +1,7 @@
 /* A payment that a signature allows but does not pin down, so that whoever copies the signature
  * from a pending transaction chooses the rest. */
 #include "analysis/effects.h"
+#include "analysis/formula.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
 #include "analysis/signatures.h"
@@ -36,12 +37,14 @@ static bool caller_has_stake(const struct entry *entry, const struct value *dige
     return digest->origins & FROM_CALLER || entry->function->traits & IS_PAYABLE;
 }
 
-static bool pays_signed_receiver(const struct entry *entry, const struct value *digest)
+static bool serves_signed_receiver(const struct entry *entry, const struct value *digest)
 {
     struct payment payment;
 
     FOR_EACH_STEP (step, STEP_CALL, entry)
-        if (step_pays(step, &payment) && digest_covers(digest, payment.to))
+        if (step_pays(step, &payment) ? digest_covers(digest, payment.to)
+                                      : step->call->data && step_yields_control(step) &&
+                                            digest_covers(digest, step->call->receiver))
             return true;
     return false;
 }
@@ -74,10 +77,15 @@ static const char *left_open(const struct step *step, const struct value *digest
     if (is_free(payment.amount, digest) && !entry_comparing(entry, is_tied, payment.amount))
         return "amount";
 
+    for (unsigned i = 0; value_is_binary(payment.amount, "*") && i < 2; i++) {
+        const struct value *factor = payment.amount->operands[i];
+        if (is_free(factor, digest) && !entry_comparing(entry, is_tied, factor))
+            return "amount";
+    }
     if (is_free(payment.token, digest) && !entry_comparing(entry, is_tied, payment.token))
         return "token";
 
-    bool is_relayers_fee = value_is_caller(payment.to) && pays_signed_receiver(entry, digest);
+    bool is_relayers_fee = value_is_caller(payment.to) && serves_signed_receiver(entry, digest);
     if (is_free(payment.to, digest) && !is_relayers_fee && !caller_has_stake(entry, digest) &&
         !entry_comparing(entry, is_tied, payment.to))
         return "receiver";

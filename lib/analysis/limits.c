@@ -60,7 +60,7 @@ static void read_number(struct reading *reading, const char *name, const struct 
                (name_has_word(name, NO_AMOUNT) || reading->may_configure) &&
                !name_has_word(name, PROCEEDS)) {
         return;
-    } else if (name_has_word(name, "min minimum") ||
+    } else if (name_has_word(name, "min minimum minamount minimumamount minout") ||
                (name_has_word(name, "expected") && name_has_word(name, PROCEEDS))) {
         if (!trade->least[1] || !trade->least[1]->origins)
             trade->least[trade->least[0] != NULL] = value;

@@ -233,11 +233,20 @@ bool step_trades(const struct step *step, struct trade *trade)
         count = given[0]->count;
         given = given[0]->operands;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(TRADES); i++)
-        if (g_str_has_prefix(call->name, TRADES[i].name) &&
-            fits(TRADES[i].parameters, given, count, trade))
-            return true;
-    return step_declares_limits(step, trade);
+    struct trade declared;
+    bool is_standard = false;
+    for (size_t i = 0; !is_standard && i < G_N_ELEMENTS(TRADES); i++)
+        is_standard = g_str_has_prefix(call->name, TRADES[i].name) &&
+                      fits(TRADES[i].parameters, given, count, trade);
+    if (!step_declares_limits(step, &declared) || (is_standard && !declared.least[0]))
+        return is_standard;
+
+    /* A fork may keep a standard's name and reorder its parameters, so their names count for more.
+     */
+    if (is_standard && !declared.deadline)
+        declared.deadline = trade->deadline;
+    *trade = declared;
+    return true;
 }
 
 /* Its one address among the keys. With two, the place is an allowance or the like. */

@@ -2,6 +2,7 @@
 #include "analysis/bounds.h"
 #include "analysis/calls.h"
 #include "analysis/formula.h"
+#include "analysis/markets.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
 
@@ -144,6 +145,16 @@ static bool has_ceiling(const struct claim *claim, const void *amount)
                                (left->operands[0] == amount || left->operands[1] == amount)));
 }
 
+/* The amount itself, or what it is measured to have added to the contract's balance. */
+static bool stands_for(const struct value *number, const struct payment *payment)
+{
+    if (payment->amount->kind != VALUE_ARGUMENT)
+        return false;
+    return number == payment->amount || (payment->from && value_is_binary(number, "-") &&
+                                         value_is_own_balance(number->operands[0], NULL) &&
+                                         value_is_own_balance(number->operands[1], NULL));
+}
+
 /* However large an amount has to be for that, the books and the payment would then differ. */
 static bool is_paid_uncut(const struct step *cast)
 {
@@ -152,9 +163,10 @@ static bool is_paid_uncut(const struct step *cast)
     struct payment payment;
 
     FOR_EACH_STEP (step, STEP_CALL, cast->entry)
-        if (amount->kind == VALUE_ARGUMENT && type_bits(cast->value->type) <= 128 &&
-            step_pays(step, &payment) && payment.asset != ASSET_ETHER && payment.amount == amount)
-            return !arithmetic_cannot_wrap(cast, &check) && !guard_of(cast, has_ceiling, amount);
+        if (type_bits(cast->value->type) <= 128 && step_pays(step, &payment) &&
+            payment.asset != ASSET_ETHER && payment.amount && stands_for(amount, &payment))
+            return !arithmetic_cannot_wrap(cast, &check) && !guard_of(cast, has_ceiling, amount) &&
+                   !guard_of(cast, has_ceiling, payment.amount);
     return false;
 }
 

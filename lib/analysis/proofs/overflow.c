@@ -19,6 +19,8 @@ static bool may_fall_short(const struct step *step)
 {
     const struct value *whole = step->value->operands[0], *part = step->value->operands[1];
 
+    if (whole->kind == VALUE_CONSTANT && value_plain(part)->kind == VALUE_REPLY)
+        return true; /* 18 - decimals(): that most tokens have no more proves nothing */
     if (likely_at_most(part, whole, step))
         return false;
     if (part->origins & (FROM_STATE | FROM_REPLY) || likely_at_most(whole, part, step))

@@ -21,7 +21,9 @@ struct chat {
     struct endpoint endpoint;
     struct budget budget;
     bool dry_run;
-    GThreadPool *workers;
+    GAsyncQueue *queue; /* of questions; the chat itself tells a worker to end */
+    GPtrArray *workers; /* no GThreadPool: its threads would end while OpenSSL cleans up at exit */
+    guint most_workers;
 
     GMutex mutex; /* guards what follows, and each question's `settled` */
     GCond progress;
@@ -102,15 +104,19 @@ static void answer(struct chat *chat, struct question *question)
     }
 }
 
-static void work(void *item, void *owner)
+static void *work(void *owner)
 {
-    struct question *question = item;
     struct chat *chat = owner;
 
-    answer(chat, question);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chat->mutex);
-    question->settled = true;
-    g_cond_broadcast(&chat->progress);
+    for (void *item; (item = g_async_queue_pop(chat->queue)) != chat;) {
+        struct question *question = item;
+        answer(chat, question);
+        g_mutex_lock(&chat->mutex);
+        question->settled = true;
+        g_cond_broadcast(&chat->progress);
+        g_mutex_unlock(&chat->mutex);
+    }
+    return NULL;
 }
 
 static double dollars_from(const char *text)
@@ -158,13 +164,20 @@ struct chat *chat_open(struct spending *spending, int at_once)
                                          chat->endpoint.model);
     g_mutex_init(&chat->mutex);
     g_cond_init(&chat->progress);
-    chat->workers = g_thread_pool_new(work, chat, at_once, false, NULL);
+    chat->queue = g_async_queue_new();
+    chat->workers = g_ptr_array_new();
+    chat->most_workers = at_once;
     return chat;
 }
 
 void chat_close(struct chat *chat)
 {
-    g_thread_pool_free(chat->workers, false, true);
+    for (guint i = 0; i < chat->workers->len; i++)
+        g_async_queue_push(chat->queue, chat);
+    for (guint i = 0; i < chat->workers->len; i++)
+        g_thread_join(chat->workers->pdata[i]);
+    g_ptr_array_unref(chat->workers);
+    g_async_queue_unref(chat->queue);
     g_cond_clear(&chat->progress);
     g_mutex_clear(&chat->mutex);
     endpoint_clear(&chat->endpoint);
@@ -187,8 +200,13 @@ void chat_ask(struct chat *chat, struct question *question)
 {
     g_autoptr(GError) error = NULL;
 
-    if (!g_thread_pool_push(chat->workers, question, &error))
+    g_async_queue_push(chat->queue, question);
+    if (chat->workers->len == chat->most_workers)
+        return;
+    GThread *worker = g_thread_try_new("chat", work, chat, &error);
+    if (!worker)
         die(EXIT_INCOMPLETE, "%s", error->message);
+    g_ptr_array_add(chat->workers, worker);
 }
 
 void chat_await(struct chat *chat, const struct question *question)

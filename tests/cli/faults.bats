@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Stages that die, signals, and places that cannot be written.
+# shellcheck disable=SC2030,SC2031 # bats sets $status in each test's own shell
 
 load common
 load records

@@ -18,7 +18,7 @@ SANITIZERS := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sani
 FLAGS_sanitize := $(SANITIZERS)
 FLAGS_fuzz := $(SANITIZERS) -fsanitize=fuzzer-no-link
 
-PACKAGES := glib-2.0 libcjson libcurl sqlite3 zlib
+PACKAGES := glib-2.0 gmp libcjson libcurl sqlite3 zlib
 INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DAUDITAI_VERSION='"$(VERSION)"' -iquote lib $(INCLUDES)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers $(WERROR)

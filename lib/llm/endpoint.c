@@ -82,6 +82,10 @@ struct endpoint endpoint_from_settings(void)
     else if (is_mimo)
         endpoint.prices = mimo_prices;
 
+    /* A mistake in these would otherwise show only at the first request. */
+    http_check_settings();
+    reply_tokens(endpoint.window);
+
     g_autofree char *host = http_host(endpoint.base);
     if (!host)
         die(EXIT_UNUSABLE, "%s must be a URL such as http://127.0.0.1:8080/v1", base_setting());

@@ -203,9 +203,14 @@ static double seconds_before_retry(const struct exchange *exchange, long status,
     return ldexp(status == 429 ? 1 : 0.25, MIN(tries, 6)) * g_random_double_range(0.5, 1);
 }
 
+static double retries_setting(void)
+{
+    return setting_number("AUDITAI_API_RETRIES", DEFAULT_RETRIES);
+}
+
 static struct http_reply *persist(struct exchange *exchange)
 {
-    double retries = setting_number("AUDITAI_API_RETRIES", DEFAULT_RETRIES);
+    double retries = retries_setting();
 
     for (int tries = 1;; tries++) {
         struct http_reply *reply = attempt(exchange);
@@ -294,6 +299,18 @@ static void *start_libcurl(void *unused)
     return unused;
 }
 
+static double timeout_setting(void)
+{
+    return setting_number("AUDITAI_API_TIMEOUT", process_timeout());
+}
+
+void http_check_settings(void)
+{
+    retries_setting();
+    timeout_setting();
+    slot_count();
+}
+
 struct http_reply *http_post(const char *base, const char *path, const char *key, const cJSON *body)
 {
     g_autofree char *host = http_host(base);
@@ -305,7 +322,7 @@ struct http_reply *http_post(const char *base, const char *path, const char *key
     static GOnce started = G_ONCE_INIT;
     g_once(&started, start_libcurl, NULL);
 
-    double timeout = setting_number("AUDITAI_API_TIMEOUT", process_timeout());
+    double timeout = timeout_setting();
     g_autofree char *url = join_url(base, path);
     g_autofree char *text = json_print(body);
     g_autoptr(GString) received = g_string_new(NULL);

@@ -23,6 +23,9 @@ typedef struct http_reply HttpReply;
 struct http_reply *http_post(const char *base, const char *path, const char *key,
                              const cJSON *body);
 
+/* Dies if a setting that http_post will read is malformed. */
+void http_check_settings(void);
+
 void http_reply_free(struct http_reply *reply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpReply, http_reply_free)
 

@@ -239,9 +239,12 @@ END
         AUDITAI_PRICES=1,2 AUDITAI_CONCURRENCY=x AUDITAI_API_BASE=localhost:1 AUDITAI_API_RETRIES=x; do
         run -2 env "$setting" llm-analyze Bank.sol
         contains "$output" "${setting%=*}"
+        run -2 env "$setting" verify --check
+        contains "$output" "${setting%=*}"
     done
     run -2 llm-analyze --max-cost plenty Bank.sol
     run -2 llm-expert Bank.sol
+    [ "$({ verify --check && cat; } <<<unread)" = unread ]
     run -2 verify --min-impact grave </dev/null
     requested 'length == 0'
 }

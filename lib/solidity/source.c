@@ -155,11 +155,22 @@ int source_line_at(const struct source *source, size_t offset)
     return low;
 }
 
+static size_t line_start(const struct source *source, int line)
+{
+    return g_array_index(source->line_start, size_t, line - 1);
+}
+
+int source_column_at(const struct source *source, size_t offset)
+{
+    return source->length ? (int)(offset - line_start(source, source_line_at(source, offset))) + 1
+                          : 1;
+}
+
 char *source_line(const struct source *source, int line)
 {
     if (line < 1 || line > source_line_count(source))
         return NULL;
-    const char *start = source->text + g_array_index(source->line_start, size_t, line - 1);
+    const char *start = source->text + line_start(source, line);
     return g_strndup(start, strchrnul(start, '\n') - start);
 }
 

@@ -63,6 +63,7 @@ const struct source *source_cached(const char *path);
 
 int source_line_count(const struct source *source);
 int source_line_at(const struct source *source, size_t offset);
+int source_column_at(const struct source *source, size_t offset); /* from 1, in bytes */
 
 /* A copy of one line without its ending; NULL when there is no such line. */
 char *source_line(const struct source *source, int line);

@@ -90,6 +90,8 @@ cJSON *finding_new(const struct finding *finding)
     cJSON *location = json_set(record, "location", cJSON_CreateObject());
     json_set_string(location, "file", finding->location.file);
     json_set_number(location, "line", finding->location.line);
+    if (finding->location.column)
+        json_set_number(location, "column", finding->location.column);
     if (finding->location.end_line)
         json_set_number(location, "end_line", finding->location.end_line);
     json_set_string(location, "contract", finding->location.contract);
@@ -119,6 +121,7 @@ struct location finding_location(const cJSON *finding)
         .end_line = json_int(location, "end_line"),
         .contract = json_string(location, "contract"),
         .function = json_string(location, "function"),
+        .column = json_int(location, "column"),
     };
 }
 

@@ -34,6 +34,7 @@ struct location {
     int end_line; /* optional, as are the rest */
     const char *contract;
     const char *function;
+    int column; /* where it starts in `line`: from 1, in bytes */
 };
 
 struct finding {

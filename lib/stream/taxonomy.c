@@ -55,18 +55,24 @@ static void add_type(struct taxonomy *taxonomy, char **cell)
     add_spelling(taxonomy, type.swc, type.name, false);
 }
 
-static void add_check(struct taxonomy *taxonomy, char **cell)
+static struct family *ensure_family(struct taxonomy *taxonomy, const char *name)
 {
-    struct family *family = g_hash_table_lookup(taxonomy->families, cell[1]);
+    struct family *family = g_hash_table_lookup(taxonomy->families, name);
     if (!family) {
         family = g_new(struct family, 1);
         family->checks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
         family->types = table_new();
-        g_hash_table_insert(taxonomy->families, cell[1], family);
+        g_hash_table_insert(taxonomy->families, (char *)name, family);
     }
-    struct check check = {cell[3], impact_named(cell[4]), optional(cell[5])};
-    g_hash_table_insert(family->checks, cell[2], g_memdup2(&check, sizeof check));
-    g_hash_table_add(family->types, cell[3]);
+    return family;
+}
+
+static struct check *add_check(struct family *family, const char *name, struct check check)
+{
+    struct check *kept = g_memdup2(&check, sizeof check);
+    g_hash_table_insert(family->checks, (char *)name, kept);
+    g_hash_table_add(family->types, (char *)check.type);
+    return kept;
 }
 
 static bool add_row(struct taxonomy *taxonomy, char *row)
@@ -79,7 +85,8 @@ static bool add_row(struct taxonomy *taxonomy, char *row)
     if (count == 6 && g_str_equal(cell[0], "type"))
         add_type(taxonomy, cell);
     else if (count >= 5 && g_str_equal(cell[0], "check") && impact_named(cell[4]) >= 0)
-        add_check(taxonomy, cell);
+        add_check(ensure_family(taxonomy, cell[1]), cell[2],
+                  (struct check){cell[3], impact_named(cell[4]), optional(cell[5])});
     else if (count == 3 && g_str_equal(cell[0], "spelling"))
         add_spelling(taxonomy, cell[1], cell[2], true);
     else
@@ -101,6 +108,8 @@ static void *load(void *unused G_GNUC_UNUSED)
     if (!taxonomy->text)
         die(EXIT_UNUSABLE, "%s", error->message);
 
+    ensure_family(taxonomy, EXPLAINED_FAMILY);
+
     char *rest = taxonomy->text->str;
     if (g_str_has_prefix(rest, "\xEF\xBB\xBF"))
         rest += 3;
@@ -119,6 +128,61 @@ static const struct taxonomy *taxonomy(void)
     return g_once(&once, load, NULL);
 }
 
+/* The file is kept whole, since the tables point into it. */
+struct check_file {
+    struct explanation explanation;
+    char *check;
+    GString *text;
+};
+
+static void add_explained_check(struct family *family, const char *file_name)
+{
+    g_autofree char *relative = g_build_filename("checks", file_name, NULL);
+    g_autofree char *path = data_path(relative);
+    g_autoptr(GError) error = NULL;
+    struct check_file *file = g_new(struct check_file, 1);
+    struct explanation *explanation = &file->explanation;
+
+    file->check = g_strndup(file_name, strlen(file_name) - strlen(".md"));
+    file->text = file_read(path, MEGABYTE, &error);
+    if (!file->text)
+        die(EXIT_UNUSABLE, "%s", error->message);
+    if (!explanation_parse(file->text, explanation, &error))
+        die(EXIT_UNUSABLE, "%s: %s", path, error->message);
+
+    /* A row in the user's taxonomy.tsv stands as it is. */
+    struct check *check = g_hash_table_lookup(family->checks, file->check);
+    if (!check)
+        check = add_check(
+            family, file->check,
+            (struct check){explanation->type, impact_named(explanation->impact), explanation->fix});
+    check->explanation = explanation;
+}
+
+static void *load_explanations(void *family)
+{
+    g_autofree char *path = product_path("lib/data/checks");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, &error);
+    if (!folder)
+        die(EXIT_UNUSABLE, "%s", error->message);
+
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        if (*name != '.' && g_str_has_suffix(name, ".md"))
+            add_explained_check(family, name);
+    }
+    return family;
+}
+
+/* The explanations are many files, so only a filter that asks about their family reads them. */
+static const struct family *family_named(const char *name)
+{
+    static GOnce once = G_ONCE_INIT;
+    struct family *family = name ? g_hash_table_lookup(taxonomy()->families, name) : NULL;
+    return family && g_str_equal(name, EXPLAINED_FAMILY) ? g_once(&once, load_explanations, family)
+                                                         : family;
+}
+
 const struct bug_type *taxonomy_type(const char *name)
 {
     return name ? g_hash_table_lookup(taxonomy()->types, name) : NULL;
@@ -126,14 +190,39 @@ const struct bug_type *taxonomy_type(const char *name)
 
 const struct check *taxonomy_check(const char *family, const char *name)
 {
-    const struct family *known = family ? g_hash_table_lookup(taxonomy()->families, family) : NULL;
+    const struct family *known = family_named(family);
     return known && name ? g_hash_table_lookup(known->checks, name) : NULL;
 }
 
 bool taxonomy_family_detects(const char *family, const char *type)
 {
-    const struct family *known = g_hash_table_lookup(taxonomy()->families, family);
+    const struct family *known = family_named(family);
     return !known || g_hash_table_contains(known->types, type);
+}
+
+static GPtrArray *sorted_names(GHashTable *table)
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)strcmp);
+    for (const GList *key = keys; key; key = key->next)
+        g_ptr_array_add(names, key->data);
+    return names;
+}
+
+GPtrArray *taxonomy_types(void)
+{
+    return sorted_names(taxonomy()->types);
+}
+
+GPtrArray *taxonomy_families(void)
+{
+    return sorted_names(taxonomy()->families);
+}
+
+GPtrArray *taxonomy_checks(const char *family)
+{
+    const struct family *known = family_named(family);
+    return known ? sorted_names(known->checks) : g_ptr_array_new();
 }
 
 static char *snake_case(const char *words)

@@ -1,7 +1,12 @@
-/* lib/data/taxonomy.tsv: the shared types, and how each engine's words map to them. */
+/* The shared types, and how each engine's words map to them. They come from lib/data/taxonomy.tsv,
+ * and for the checks of the rules from lib/data/checks. */
 #pragma once
 
+#include "stream/explanation.h"
 #include "stream/record.h"
+
+/* The family whose checks have explanations. */
+#define EXPLAINED_FAMILY "rules"
 
 struct bug_type {
     const char *name;
@@ -14,12 +19,18 @@ struct bug_type {
 struct check {
     const char *type;
     enum impact impact;
-    const char *fix; /* NULL when the type's fix serves */
+    const char *fix;                       /* NULL when the type's fix serves */
+    const struct explanation *explanation; /* NULL outside EXPLAINED_FAMILY */
 };
 
 /* Each gives NULL for a name that the table lacks. */
 const struct bug_type *taxonomy_type(const char *name);
 const struct check *taxonomy_check(const char *family, const char *name);
+
+/* Sorted lists of names. The caller frees the list, but not the names. */
+GPtrArray *taxonomy_types(void);
+GPtrArray *taxonomy_families(void);
+GPtrArray *taxonomy_checks(const char *family);
 
 /* The type for a model's or a person's words, such as "Re-entrancy" or "SWC-107". Unknown words
  * come back in snake case. The caller frees the result. */

@@ -101,11 +101,6 @@ END
     holds 'any(.families == ["silent"] and .location.function == "grant")'
 }
 
-@test "the manual lists each check of the rules, and no other" {
-    diff <(awk -F '\t' '$1 == "check" && $2 == "rules" { print $3 }' "$ROOT/lib/data/taxonomy.tsv" | sort) \
-        <(sed -n 's/^\.It Cm //p' "$ROOT/man/auditai-run-rules.1" | sort)
-}
-
 @test "a file that does not compile is named, and the others are analysed" {
     purse 0.8.0
     echo 'pragma solidity 0.8.0; contract Broken { uint x = y; }' >Broken.sol

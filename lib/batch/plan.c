@@ -45,8 +45,7 @@ void plan_make(const struct plan *plan)
                 add_job(plan, key, record);
             json_set_string(record, "journal", key);
         }
-        json_print_into(listing, record);
-        g_string_append_c(listing, '\n');
+        json_print_line(listing, record);
     }
     save(plan, "plan", listing->str);
 }

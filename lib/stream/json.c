@@ -67,6 +67,12 @@ void json_print_into(GString *text, const cJSON *value)
     lossless_restore_escapes(text, start);
 }
 
+void json_print_line(GString *text, const cJSON *value)
+{
+    json_print_into(text, value);
+    g_string_append_c(text, '\n');
+}
+
 char *json_print(const cJSON *value)
 {
     g_autoptr(GString) text = g_string_new(NULL);

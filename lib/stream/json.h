@@ -15,6 +15,9 @@ cJSON *json_parse(const char *text, size_t length, GError **error);
 char *json_print(const cJSON *value);
 void json_print_into(GString *text, const cJSON *value);
 
+/* Appends the value and a newline: one line of NDJSON. */
+void json_print_line(GString *text, const cJSON *value);
+
 /* For a filter that keeps every value until it exits: allocation becomes several times faster,
  * and cJSON_Delete frees nothing. Call it before making any value, and use one thread. */
 void json_never_free(void);

@@ -19,8 +19,9 @@ struct reader {
     int fd;
     char *name;
     GString *buffer;
-    size_t start;  /* of the next line in the buffer */
-    GString *line; /* behind the last record */
+    size_t start;     /* of the next line in the buffer */
+    const char *line; /* behind the last record: in the buffer, or `failure` */
+    char *failure;    /* the status that stands for the last bad line */
     bool exhausted;
     size_t line_number, bad_lines;
 };
@@ -31,7 +32,7 @@ struct reader *reader_new(int fd, const char *name)
     reader->fd = fd;
     reader->name = g_strdup(name ? name : "standard input");
     reader->buffer = g_string_new(NULL);
-    reader->line = g_string_new(NULL);
+    reader->line = "";
     return reader;
 }
 
@@ -40,7 +41,7 @@ void reader_free(struct reader *reader)
     if (!reader)
         return;
     g_string_free(reader->buffer, TRUE);
-    g_string_free(reader->line, TRUE);
+    g_free(reader->failure);
     g_free(reader->name);
     g_free(reader);
 }
@@ -102,7 +103,8 @@ static cJSON *bad_line(struct reader *reader, const char *problem)
         reader->bad_lines == BAD_LINES_NAMED ? "; further bad lines are not named" : "");
     complain("%s", reason);
     cJSON *failure = stage_failure_new(NO_TARGET, program_invocation_short_name, reason);
-    json_print_into(g_string_truncate(reader->line, 0), failure);
+    g_free(reader->failure);
+    reader->line = reader->failure = json_print(failure);
     return failure;
 }
 
@@ -116,7 +118,7 @@ static size_t trimmed_length(const char *line, size_t length)
 cJSON *reader_next(struct reader *reader)
 {
     for (size_t length; (length = buffer_line(reader));) {
-        const char *line = reader->buffer->str + reader->start;
+        char *line = reader->buffer->str + reader->start;
         reader->start += length;
         reader->line_number++;
         if (length > STREAM_LINE_LIMIT) {
@@ -127,7 +129,8 @@ cJSON *reader_next(struct reader *reader)
         length = trimmed_length(line, length);
         if (!length)
             continue;
-        g_string_append_len(g_string_truncate(reader->line, 0), line, (gssize)length);
+        line[length] = '\0'; /* over the line's own white space, or the end of the buffer */
+        reader->line = line;
         g_autoptr(GError) error = NULL;
         cJSON *record = record_parse(line, length, &error);
         if (record || (record = bad_line(reader, error->message)))
@@ -138,7 +141,7 @@ cJSON *reader_next(struct reader *reader)
 
 const char *reader_line(const struct reader *reader)
 {
-    return reader->line->str;
+    return reader->line;
 }
 
 bool line_is_blank(const char *line, size_t length)
@@ -203,8 +206,7 @@ static GString *output(void)
 
 void stream_write(const cJSON *record)
 {
-    json_print_into(output(), record);
-    g_string_append_c(pending, '\n');
+    json_print_line(output(), record);
 }
 
 void stream_write_all(const GPtrArray *records)

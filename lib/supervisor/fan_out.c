@@ -3,8 +3,8 @@
 #include "supervisor/fan_out.h"
 
 #include "stream/stream.h"
+#include "supervisor/engine_output.h"
 #include "supervisor/lookup.h"
-#include "supervisor/testimony.h"
 #include "sys/cleanup.h"
 #include "sys/list.h"
 #include "sys/process.h"
@@ -20,10 +20,10 @@
 enum { TICK_MS = 250, MOST_BAD_LINES = 100, PROGRESS_AFTER_SECONDS = 2 };
 
 struct engine {
-    struct testimony testimony;
+    struct engine_output output;
     struct process process;
     bool running;
-    int output;        /* -1 once it is closed */
+    int pipe;          /* -1 once it is closed */
     GString *unparsed; /* the start of a line */
     double time_limit, deadline;
 };
@@ -47,7 +47,7 @@ static void pass_on(const GString *results)
 static void start(struct engine *engine, const char *command, const GString *input,
                   const GPtrArray *targets)
 {
-    testimony_open(&engine->testimony, command);
+    engine_output_open(&engine->output, command);
     g_auto(GStrv) argv = lookup_words(command);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), FAN_OUT_LISTENS, "1", TRUE);
     const struct command invocation = {(const char *const *)argv, (const char *const *)environment};
@@ -62,43 +62,43 @@ static void start(struct engine *engine, const char *command, const GString *inp
     close(stdio[1]);
     if (!engine->running) {
         close(channel[0]);
-        testimony_close(&engine->testimony, targets, error->message, false);
+        engine_output_close(&engine->output, targets, error->message, false);
         return;
     }
-    engine->output = channel[0];
+    engine->pipe = channel[0];
     engine->unparsed = g_string_new(NULL);
-    engine->time_limit = lookup_time_limit(engine->testimony.program);
+    engine->time_limit = lookup_time_limit(engine->output.program);
     engine->deadline = now() + engine->time_limit;
 }
 
-static void close_output(struct engine *engine)
+static void close_pipe(struct engine *engine)
 {
-    if (engine->output >= 0)
-        close(engine->output);
-    engine->output = -1;
+    if (engine->pipe >= 0)
+        close(engine->pipe);
+    engine->pipe = -1;
 }
 
 /* Reads one block, and passes on the lines that it completes. False when there was none. */
 static bool listen_to(struct engine *engine)
 {
     char block[1 << 16];
-    ssize_t count = engine->output < 0 ? -1 : read(engine->output, block, sizeof block);
+    ssize_t count = engine->pipe < 0 ? -1 : read(engine->pipe, block, sizeof block);
     if (count == 0)
-        close_output(engine);
+        close_pipe(engine);
     if (count <= 0)
         return false;
 
-    guint concluded = g_hash_table_size(engine->testimony.concluded);
+    guint concluded = g_hash_table_size(engine->output.concluded);
     g_autoptr(GString) results = g_string_new(NULL);
     const char *at = block, *end = block + count;
     for (const char *newline; (newline = memchr(at, '\n', end - at)); at = newline + 1) {
         GString *line = g_string_append_len(engine->unparsed, at, newline - at);
-        testimony_hear(&engine->testimony, line->str, line->len, results);
+        engine_output_add_line(&engine->output, line->str, line->len, results);
         g_string_truncate(line, 0);
     }
     g_string_append_len(engine->unparsed, at, end - at);
     pass_on(results);
-    if (g_hash_table_size(engine->testimony.concluded) > concluded)
+    if (g_hash_table_size(engine->output.concluded) > concluded)
         engine->deadline = now() + engine->time_limit;
     return true;
 }
@@ -109,7 +109,7 @@ static char *reason_to_stop(const struct engine *engine)
         return g_strdup("was interrupted");
     if (engine->unparsed->len > STREAM_LINE_LIMIT)
         return g_strdup("printed a line longer than the limit of 64 MiB");
-    if (engine->testimony.bad_lines > MOST_BAD_LINES)
+    if (engine->output.bad_lines > MOST_BAD_LINES)
         return g_strdup("was stopped");
     if (now() > engine->deadline)
         return g_strdup_printf("timed out after %g s", engine->time_limit);
@@ -138,16 +138,16 @@ static void finish(struct engine *engine, const GPtrArray *targets, const char *
     int wait_status = process_finish(&engine->process);
     for (double until = now() + 1; listen_to(engine) && now() < until;)
         continue;
-    close_output(engine);
+    close_pipe(engine);
 
     g_autoptr(GString) results = g_string_new(NULL);
     g_autoptr(GString) rest = engine->unparsed;
     if (rest->len <= STREAM_LINE_LIMIT)
-        testimony_hear(&engine->testimony, rest->str, rest->len, results);
+        engine_output_add_line(&engine->output, rest->str, rest->len, results);
     pass_on(results);
 
     g_autofree char *failure = stopped_for ? g_strdup(stopped_for) : process_failure(wait_status);
-    testimony_close(&engine->testimony, targets, failure, !stopped_for && WIFEXITED(wait_status));
+    engine_output_close(&engine->output, targets, failure, !stopped_for && WIFEXITED(wait_status));
     engine->running = false;
 }
 
@@ -160,8 +160,7 @@ static void show_progress(const struct engine *engines, size_t count, double sec
     g_autoptr(GString) names = g_string_new(NULL);
     for (const struct engine *engine = engines; engine < engines + count; engine++) {
         if (engine->running)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-                                   engine->testimony.program);
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", engine->output.program);
     }
     g_autofree char *line = g_strdup_printf("%.0f s, still running: %s", seconds, names->str);
     fprintf(stderr, "\033[K%.*s\r", (window.ws_col ? window.ws_col : 80) - 1,
@@ -176,7 +175,7 @@ static bool await_news(const struct engine *engines, size_t count, int interrupt
     watched[used++] = (struct pollfd){interruption, POLLIN};
     for (const struct engine *engine = engines; engine < engines + count; engine++) {
         if (engine->running) {
-            watched[used++] = (struct pollfd){engine->output, POLLIN};
+            watched[used++] = (struct pollfd){engine->pipe, POLLIN};
             watched[used++] = (struct pollfd){engine->process.ended, POLLIN};
         }
     }
@@ -189,10 +188,8 @@ void fan_out(const GPtrArray *targets, const GPtrArray *commands)
 {
     int interruption = cleanup_defer_signals();
     g_autoptr(GString) input = g_string_new(NULL);
-    FOR_EACH (const cJSON, target, targets) {
-        json_print_into(input, target);
-        g_string_append_c(input, '\n');
-    }
+    FOR_EACH (const cJSON, target, targets)
+        json_print_line(input, target);
 
     size_t count = commands->len;
     g_autofree struct engine *engines = g_new0(struct engine, count);

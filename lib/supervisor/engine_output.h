@@ -3,7 +3,7 @@
 
 #include "stream/record.h"
 
-struct testimony {
+struct engine_output {
     const char *command;
     char *program;         /* the first word of the command */
     char *family;          /* the first that its records named */
@@ -13,12 +13,13 @@ struct testimony {
     size_t lines, bad_lines, results;
 };
 
-void testimony_open(struct testimony *testimony, const char *command);
+void engine_output_open(struct engine_output *output, const char *command);
 
 /* Takes one line of the engine's output, and adds it to `results` if it is to be passed on. */
-void testimony_hear(struct testimony *testimony, const char *line, size_t length, GString *results);
+void engine_output_add_line(struct engine_output *output, const char *line, size_t length,
+                            GString *results);
 
 /* Writes the statuses for `targets`, and frees the rest. `failure` is how the engine ended, or
  * NULL for exit 0; `by_itself` says that it chose to exit. */
-void testimony_close(struct testimony *testimony, const GPtrArray *targets, const char *failure,
-                     bool by_itself);
+void engine_output_close(struct engine_output *output, const GPtrArray *targets,
+                         const char *failure, bool by_itself);

@@ -103,18 +103,6 @@ static bool is_about_caller(const struct value *value, const void *unused)
     return value->kind == VALUE_STATE && !value->stored && standing_among(value) != ACCESS_ANYONE;
 }
 
-/* The side of a claim that it holds to be something, as opposed to nothing; or NULL. */
-static const struct value *affirmed(const struct claim *claim)
-{
-    bool is_zero = value_is_number(claim->right, 0);
-
-    if (claim->relation == UNEQUAL)
-        return is_zero ? claim->left : NULL;
-    if (claim->relation == EQUAL)
-        return is_zero ? NULL : claim->left;
-    return claim->relation == AT_MOST && value_is_number(claim->left, 0) ? NULL : claim->right;
-}
-
 bool slot_is_amount(const struct slot *slot)
 {
     FOR_EACH (const struct step, write, slot->writes)
@@ -128,13 +116,13 @@ bool slot_is_amount(const struct slot *slot)
 /* admins[msg.sender], or authority.allows(msg.sender). */
 static enum access lookup_access(const struct claim *claim)
 {
-    const struct value *lookup = value_find(affirmed(claim), is_about_caller, NULL);
+    const struct value *lookup = value_find(claim_affirms(claim), is_about_caller, NULL);
 
     if (!lookup)
         return ACCESS_ANYONE;
 
-    const struct value *side = value_plain(affirmed(claim));
-    const struct value *other = affirmed(claim) == claim->left ? claim->right : claim->left;
+    const struct value *side = value_plain(claim_affirms(claim));
+    const struct value *other = claim_affirms(claim) == claim->left ? claim->right : claim->left;
     if (other->origins & FROM_SENDER || lookup->origins & FROM_BALANCE)
         return ACCESS_MEMBER;
     if (lookup->kind == VALUE_REPLY)
@@ -189,7 +177,7 @@ enum access claim_access(const struct claim *claim)
         access = MAX(identity, lookup);
     }
     if (access == ACCESS_ANYONE && claim->relation <= UNEQUAL &&
-        value_find(affirmed(claim), is_unreadable, NULL))
+        value_find(claim_affirms(claim), is_unreadable, NULL))
         return ACCESS_UNKNOWN;
     return access;
 }
@@ -205,7 +193,7 @@ const struct value *claim_authority(const struct claim *claim)
     if (claim->relation == EQUAL && standing_of(claim->left) != ACCESS_ANYONE)
         return value_trace(claim->right, is_state, NULL);
 
-    const struct value *lookup = value_find(affirmed(claim), is_about_caller, NULL);
+    const struct value *lookup = value_find(claim_affirms(claim), is_about_caller, NULL);
     return lookup && lookup->kind == VALUE_REPLY ? value_find(lookup->operands[0], is_state, NULL)
                                                  : lookup;
 }

@@ -92,7 +92,7 @@ const struct step *write_appoints(const struct step *write)
     if (place->count && type_is_address(place->slot->type) && !(named->origins & FROM_SENDER))
         named = write->value;
     if (place->slot->is_unknown || !(named->origins & FROM_SENDER) ||
-        value_is_number(write->value, 0))
+        value_is_number(write->value, 0) || g_str_equal(place->slot->key, "length"))
         return NULL;
     if (type_is_address(place->slot->type) && place->count &&
         !type_is_address(place->operands[0]->type) && value_is_caller(write->value))

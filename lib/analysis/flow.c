@@ -8,6 +8,11 @@ bool step_reaches(const struct step *from, const struct step *to)
            (from->entry->reach[from->index * words + to->index / 64] >> to->index % 64 & 1);
 }
 
+bool steps_share_path(const struct step *one, const struct step *other)
+{
+    return one == other || step_reaches(one, other) || step_reaches(other, one);
+}
+
 bool step_dominates(const struct step *earlier, const struct step *later)
 {
     while (later && later->index > earlier->index)
@@ -15,8 +20,8 @@ bool step_dominates(const struct step *earlier, const struct step *later)
     return later == earlier;
 }
 
-bool step_reaches_avoiding(const struct step *from, const struct step *to,
-                           bool (*blocks)(const struct step *, const void *), const void *context)
+bool step_reaches_avoiding(const struct step *from, const struct step *to, step_test *blocks,
+                           const void *context)
 {
     if (!step_reaches(from, to))
         return false;

@@ -6,12 +6,17 @@
 /* Whether some path leads on from one step to the other. A step reaches itself only in a loop. */
 bool step_reaches(const struct step *from, const struct step *to);
 
+/* Whether one call can take both steps, as opposed to branches that exclude each other. */
+bool steps_share_path(const struct step *one, const struct step *other);
+
 /* Whether every path to `later` passes `earlier`. */
 bool step_dominates(const struct step *earlier, const struct step *later);
 
+typedef bool step_test(const struct step *step, const void *context);
+
 /* Whether some path leads from one step to the other without passing a step that `blocks`. */
-bool step_reaches_avoiding(const struct step *from, const struct step *to,
-                           bool (*blocks)(const struct step *, const void *), const void *context);
+bool step_reaches_avoiding(const struct step *from, const struct step *to, step_test *blocks,
+                           const void *context);
 
 bool step_in_loop(const struct step *step, const struct step *head);
 
@@ -43,8 +48,17 @@ const struct step *guard_after(const struct step *step, claim_test *test, const 
 /* Either: the step has no effect unless such a claim holds. */
 const struct step *guard_of(const struct step *step, claim_test *test, const void *context);
 
+/* As guard_of, but a step that passes `stops` serves as well as a claim, the step itself included.
+ * So does another loop with such a step in it, although it may have no rounds. `test` may be NULL.
+ */
+const struct step *barrier_of(const struct step *step, step_test *stops, claim_test *test,
+                              const void *context);
+
 /* guard_of for all steps at once, by their index. The caller frees the array. */
 const struct step **guards_of(const struct entry *entry, claim_test *test, const void *context);
+
+/* The side of a claim that it holds to be something, as opposed to nothing; or NULL. */
+const struct value *claim_affirms(const struct claim *claim);
 
 /* Appends to an array of struct claim all that surely holds past a check. */
 void check_claims(const struct step *check, GArray *claims);

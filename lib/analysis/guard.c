@@ -12,8 +12,10 @@ struct query {
     const struct step **before; /* guard_before of the steps so far; NULL for check_mentions */
     const struct step *check;
     int effort;
-    GSList *merges;    /* being read: one that comes round again adds nothing new */
-    bool only_certain; /* for check_claims: no side of an `or` */
+    GSList *merges;             /* being read: one that comes round again adds nothing new */
+    bool only_certain;          /* for check_claims: no side of an `or` */
+    step_test *stops;           /* for barrier_of, */
+    const struct step *subject; /* which asks about this step */
 };
 
 static bool holds(struct query *query, const struct value *left, enum relation relation,
@@ -160,20 +162,39 @@ static bool implies(struct query *query, const struct value *condition, bool tru
     return holds(query, condition, truth ? UNEQUAL : EQUAL, zero);
 }
 
+static bool loop_stops(const struct query *query, const struct step *head)
+{
+    const GPtrArray *steps = head->entry->steps;
+
+    if (step_in_loop(query->subject, head))
+        return false;
+    for (unsigned index = head->index + 1; index < steps->len; index++) {
+        const struct step *step = steps->pdata[index];
+
+        if (step_in_loop(step, head) &&
+            (query->stops(step, query->context) ||
+             (query->test && step->required && check_mentions(step, query->test, query->context))))
+            return true;
+    }
+    return false;
+}
+
 static bool establishes(struct query *query, const struct step *step)
 {
+    if (query->stops &&
+        (step->kind == STEP_LOOP ? loop_stops(query, step) : query->stops(step, query->context)))
+        return true;
     query->check = step;
     query->effort = EFFORT_PER_CHECK;
-    return step->kind == STEP_CHECK && implies(query, step->value, step->truth);
+    return step->kind == STEP_CHECK && query->test && implies(query, step->value, step->truth);
 }
 
 /* guard_before for the steps up to `last`. The edge back to a loop's head adds no new path. */
-static const struct step **guards_before(const struct step *last, claim_test *test,
-                                         const void *context)
+static const struct step **guards_before(const struct step *last, struct query query)
 {
     const GPtrArray *steps = last->entry->steps;
-    struct query query = {test, context, g_new0(const struct step *, steps->len)};
 
+    query.before = g_new0(const struct step *, steps->len);
     for (unsigned index = 1; index <= last->index; index++) {
         const struct step *step = steps->pdata[index];
         const struct step *guard = query.before[step->before[0]->index];
@@ -186,8 +207,7 @@ static const struct step **guards_before(const struct step *last, claim_test *te
 }
 
 /* guard_after for the steps from `first` on: all are guarded but those that can slip to the end. */
-static const struct step **guards_after(const struct step *first, claim_test *test,
-                                        const void *context)
+static const struct step **guards_after(const struct step *first, struct query query)
 {
     const struct entry *entry = first->entry;
     unsigned count = entry->steps->len;
@@ -195,8 +215,8 @@ static const struct step **guards_after(const struct step *first, claim_test *te
     g_autofree const struct step **nothing = g_new0(const struct step *, count);
     g_autofree bool *slips = g_new0(bool, count);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    struct query query = {test, context, nothing};
 
+    query.before = nothing;
     if (entry->end)
         g_ptr_array_add(pending, (void *)entry->end);
     while (pending->len) {
@@ -229,14 +249,14 @@ static const struct step **guards_after(const struct step *first, claim_test *te
 
 const struct step *guard_before(const struct step *step, claim_test *test, const void *context)
 {
-    g_autofree const struct step **guards = guards_before(step, test, context);
+    g_autofree const struct step **guards = guards_before(step, (struct query){test, context});
 
     return guards[step->index];
 }
 
 const struct step *guard_after(const struct step *step, claim_test *test, const void *context)
 {
-    g_autofree const struct step **guards = guards_after(step, test, context);
+    g_autofree const struct step **guards = guards_after(step, (struct query){test, context});
 
     return guards[step->index];
 }
@@ -248,16 +268,42 @@ const struct step *guard_of(const struct step *step, claim_test *test, const voi
     return before ? before : guard_after(step, test, context);
 }
 
+const struct step *barrier_of(const struct step *step, step_test *stops, claim_test *test,
+                              const void *context)
+{
+    struct query query = {test, context, .stops = stops, .subject = step};
+    g_autofree const struct step **before = guards_before(step, query);
+
+    if (before[step->index])
+        return before[step->index];
+
+    g_autofree const struct step **after = guards_after(step, query);
+    return after[step->index];
+}
+
 const struct step **guards_of(const struct entry *entry, claim_test *test, const void *context)
 {
     const GPtrArray *steps = entry->steps;
-    const struct step **guards = guards_before(steps->pdata[steps->len - 1], test, context);
-    g_autofree const struct step **after = guards_after(steps->pdata[0], test, context);
+    const struct step **guards =
+        guards_before(steps->pdata[steps->len - 1], (struct query){test, context});
+    g_autofree const struct step **after =
+        guards_after(steps->pdata[0], (struct query){test, context});
 
     for (unsigned i = 0; i < steps->len; i++)
         if (!guards[i])
             guards[i] = after[i];
     return guards;
+}
+
+const struct value *claim_affirms(const struct claim *claim)
+{
+    bool is_zero = value_is_number(claim->right, 0);
+
+    if (claim->relation == UNEQUAL)
+        return is_zero ? claim->left : NULL;
+    if (claim->relation == EQUAL)
+        return is_zero ? NULL : claim->left;
+    return claim->relation == AT_MOST && value_is_number(claim->left, 0) ? NULL : claim->right;
 }
 
 static bool collect(const struct claim *claim, const void *claims)

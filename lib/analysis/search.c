@@ -12,6 +12,14 @@ const struct step *entry_comparing(const struct entry *entry, claim_test *test, 
     return NULL;
 }
 
+const struct step *check_beside(const struct step *step, claim_test *test, const void *context)
+{
+    FOR_EACH_STEP (check, STEP_CHECK, step->entry)
+        if (steps_share_path(check, step) && check_mentions(check, test, context))
+            return check;
+    return NULL;
+}
+
 const struct step *entry_calling(const struct entry *entry, const char *names)
 {
     FOR_EACH_STEP (step, STEP_CALL, entry)

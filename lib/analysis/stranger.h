@@ -1,11 +1,7 @@
 /* What a passer-by can do: one who has no standing with the contract, and gives it nothing. */
 #pragma once
 
-#include "analysis/model.h"
-
-/* Whether getting to the step takes something that a passer-by lacks: a payment, a secret, a
- * signature, a standing in the contract's state, or the passing of a deadline. */
-bool step_is_earned(const struct step *step);
+#include "analysis/toll.h"
 
 /* Whether anyone can get to the step, in any call and not just the first, and has not to earn it.
  */
@@ -13,12 +9,6 @@ bool step_is_free(const struct step *step);
 
 /* Whether the only check of the caller compares them with an argument, which is theirs to give. */
 bool caller_vouches_for_self(const struct step *step);
-
-/* Whether the entry ever compares its caller with something, or looks them up. */
-bool entry_consults_caller(const struct entry *entry);
-
-/* Whether it checks a signature on any path. Those counted in a loop guard no step of the graph. */
-bool entry_recovers_signer(const struct entry *entry);
 
 /* Whether the caller picks the value outright: it comes of arguments and nothing else. */
 bool caller_picks(const struct value *value);

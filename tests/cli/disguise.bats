@@ -48,3 +48,10 @@ keeps_verdicts() {
 @test "renaming identifiers" { keeps_verdicts rename; }
 @test "reordering functions" { keeps_verdicts reorder; }
 @test "moving bodies into internal functions" { keeps_verdicts move; }
+
+# A guard may rightly cost a proof, so only the rules are compared.
+@test "adding guards that keep no caller out" {
+    verdicts guard >after
+    run -1 diff -rq -x homes.json "$ORIGINAL/keep" guard
+    diff <(grep ' rules ' "$ORIGINAL/before") <(grep ' rules ' after)
+}

@@ -15,7 +15,7 @@ void rule_approval_race(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
         if (write->place->count != 2 || !value_is_caller(write->place->operands[0]) ||
             write->value->kind != VALUE_ARGUMENT || !type_bits(write->value->type) ||
-            entry_comparing(entry, reads, write->place->slot))
+            check_beside(write, reads, write->place->slot))
             continue;
 
         /* Every token that inherits a standard approve has this; say so only where it is written.

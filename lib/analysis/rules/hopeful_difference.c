@@ -43,9 +43,12 @@ static bool is_elapsed(const struct value *value)
            value_is(value_plain(value->operands[0]), "block.timestamp");
 }
 
+/* To wait for a start puts no end to the time. */
 static bool minds_time(const struct claim *claim, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation >= BELOW && (claim->left->origins | claim->right->origins) & FROM_TIME;
+    return claim->relation >= BELOW &&
+           (claim->left->origins & FROM_TIME ||
+            (claim->right->origins & FROM_TIME && !claim->check->required));
 }
 
 /* start - elapsed * rate, as in a falling price, with nothing to stop the clock. */
@@ -55,7 +58,7 @@ static void check_decay(struct audit *audit, const struct step *step)
 
     if (!value_is_binary(fall, "*") || step->value->operands[0]->origins != FROM_STATE ||
         !(is_elapsed(fall->operands[0]) || is_elapsed(fall->operands[1])) ||
-        entry_comparing(step->entry, minds_time, NULL))
+        check_beside(step, minds_time, NULL))
         return;
 
     cJSON *finding = audit_report(audit, "hopeful-difference", step, NULL,

@@ -4,6 +4,7 @@
 #include "analysis/formula.h"
 #include "analysis/rule.h"
 #include "analysis/search.h"
+#include "analysis/toll.h"
 
 static bool is_callers_account(const struct value *place)
 {
@@ -12,15 +13,23 @@ static bool is_callers_account(const struct value *place)
 
 static bool is_other_record(const struct value *value, const void *stake)
 {
-    return value->kind == VALUE_STATE && value->slot != stake && keyed_by(value, FROM_CALLER);
+    return value->kind == VALUE_STATE && value->slot != stake && keyed_by(value, FROM_CALLER) &&
+           (type_bits(value->type) || value->slot->writers <= ACCESS_MEMBER);
 }
 
-/* A lock shows as a test of the clock, or of some other record of the caller's. */
+static bool is_stamp(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_STATE && (value->count || value->slot->writers <= ACCESS_MEMBER);
+}
+
+/* A lock shows as a test of the clock against what users have done, or of another record of the
+ * caller's. */
 static bool may_lock(const struct claim *claim, const void *stake)
 {
     const struct value *condition = claim->check->value;
 
-    return condition->origins & (FROM_TIME | FROM_HEIGHT) ||
+    return (condition->origins & (FROM_TIME | FROM_HEIGHT) &&
+            value_find(condition, is_stamp, NULL)) ||
            value_find(condition, is_other_record, stake);
 }
 
@@ -62,7 +71,7 @@ static const struct step *free_move(const struct slot *stake, bool inward)
     FOR_EACH (const struct step, write, stake->writes)
         if (outsider_can_reach(write) && is_callers_account(write->place) &&
             moves_stake(write, inward) && !writes_other_record(write->entry, stake) &&
-            !entry_comparing(write->entry, may_lock, stake))
+            !check_beside(write, may_lock, stake) && !step_ends_phase(write))
             return write;
     return NULL;
 }

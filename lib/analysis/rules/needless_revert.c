@@ -75,7 +75,7 @@ static void check_signed_difference(struct audit *audit, const struct step *cast
         type_is_signed(difference->type) || difference->step->wraps ||
         !difference->operands[0]->origins || !difference->operands[1]->origins ||
         difference->origins & (FROM_TIME | FROM_BALANCE) ||
-        entry_comparing(cast->entry, is_never_negative, cast->value) ||
+        check_beside(cast, is_never_negative, cast->value) ||
         likely_at_most(difference->operands[1], difference->operands[0], difference->step))
         return;
 

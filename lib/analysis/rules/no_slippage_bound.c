@@ -129,7 +129,7 @@ void rule_no_slippage_bound(struct audit *audit, const struct entry *entry)
 
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         const char *flaw = step_trades(step, &trade) ? flaw_of(step, &trade) : NULL;
-        if (!flaw || entry_comparing(entry, bounds_proceeds, step))
+        if (!flaw || check_beside(step, bounds_proceeds, step))
             continue;
 
         const struct value *quote = quote_in(step, &trade);

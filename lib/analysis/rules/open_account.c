@@ -23,7 +23,8 @@ static bool steers(const struct step *write)
 
     return (wipes || (is_read && !write_tallies(write, &tally) &&
                       value_find(write->value, is_number_argument, NULL))) &&
-           step_is_free(write) && !entry_consults_caller(write->entry);
+           step_is_free(write) && !step_depends_on_caller(write) &&
+           !step_weighs(write, named_account(write->place));
 }
 
 static bool is_own_timer(const struct value *value, const void *slot)
@@ -39,11 +40,16 @@ static bool waits_for(const struct claim *claim, const void *slot)
            (value_find(claim->left, is_own_timer, slot) || value_find(elapsed, is_own_timer, slot));
 }
 
+static bool is_named_record(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_STATE && keyed_by(value, FROM_ARGUMENT);
+}
+
 static bool has_waited(const struct claim *claim, const void *unused)
 {
     (void)unused;
     return claim->relation >= BELOW && claim->right->origins & (FROM_TIME | FROM_HEIGHT) &&
-           claim->left->influences & FROM_ARGUMENT;
+           value_find(claim->check->value, is_named_record, NULL);
 }
 
 static const struct step *wait_restarted_by(const struct step *write)

@@ -19,8 +19,6 @@ static bool stands_in_for_constructor(const struct step *write)
 
 void rule_open_authority(struct audit *audit, const struct entry *entry)
 {
-    if (entry_is_paid(entry))
-        return;
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
         if (write->once || (write->access != ACCESS_ANYONE &&
                             (write->place->count || !caller_vouches_for_self(write))))

@@ -7,13 +7,12 @@
 #include "analysis/stakes.h"
 #include "analysis/stranger.h"
 
-static bool touches_account(const struct entry *entry)
+static bool books_to_someone(const struct step *step, const void *unused G_GNUC_UNUSED)
 {
-    FOR_EACH_STEP (write, STEP_WRITE, entry)
-        if (keyed_by(write->place, FROM_SENDER) || keyed_by_address(write->place) ||
-            value_is_caller(write->value))
-            return true;
-    return entry_consults_caller(entry);
+    if (step->kind != STEP_WRITE)
+        return step_deals_elsewhere(step);
+    return keyed_by(step->place, FROM_SENDER) || keyed_by_address(step->place) ||
+           value_is_caller(step->value);
 }
 
 /* A number that only says how far to go is capped by the state that it walks. */
@@ -24,14 +23,15 @@ static bool is_capped(const struct value *value)
 
 void rule_open_books(struct audit *audit, const struct entry *entry)
 {
-    if (!entry_is_callable(entry) || entry_calls_out(entry) || touches_account(entry))
+    if (!entry_is_callable(entry))
         return;
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
         const struct value *number = value_find(write->value, is_number_argument, NULL);
 
         if (!number || write->place->count || caller_picks(write->value) ||
             is_capped(write->value) || write->place->slot->is_unknown ||
-            !contract_has_admin(entry->contract) || !step_is_free(write))
+            !contract_has_admin(entry->contract) || !step_is_free(write) ||
+            barrier_of(write, books_to_someone, NULL, NULL) || step_depends_on_caller(write))
             continue;
 
         const struct step *harmed = funds_governed_by(write);

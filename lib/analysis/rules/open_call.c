@@ -7,23 +7,30 @@
 #include "analysis/rule.h"
 #include "analysis/stranger.h"
 
-static bool is_lookup(const struct value *value, const void *unused)
+static bool is_argument_of(const struct value *value, const void *context)
 {
-    (void)unused;
+    const struct call *call = context;
+
+    return value->origins == FROM_ARGUMENT && !value->count &&
+           (value_contains(call->receiver, value) || value_contains(call->data, value));
+}
+
+static bool is_lookup(const struct value *value, const void *call)
+{
     return (value->kind == VALUE_STATE ||
             (value->kind == VALUE_REPLY && value->step->call->is_view)) &&
-           keyed_by(value, FROM_ARGUMENT) && !(value->origins & FROM_BALANCE) &&
+           value_trace(value, is_argument_of, call) && !(value->origins & FROM_BALANCE) &&
            !value_replies_to(value, "allowance");
 }
 
 /* The call, or a hash of it, has to be on a list. */
-static bool restricts(const struct claim *claim, const void *unused)
+static bool restricts(const struct claim *claim, const void *call)
 {
-    if (value_find(claim->left, is_lookup, unused))
+    if (value_find(claim->left, is_lookup, call))
         return claim->relation >= BELOW ||
                (claim->relation == UNEQUAL) == value_is_number(claim->right, 0);
     return claim->relation == EQUAL && claim->right->origins & (FROM_STATE | FROM_REPLY) &&
-           claim->left->origins == FROM_ARGUMENT;
+           claim->left->origins == FROM_ARGUMENT && value_find(claim->left, is_argument_of, call);
 }
 
 /* A contract that keeps nothing and is approved for nothing, such as a multicall, has no more
@@ -68,7 +75,7 @@ void rule_open_call(struct audit *audit, const struct entry *entry)
             !(call->data->origins & FROM_ARGUMENT) || value_is(call->data, "tuple") ||
             value_is(call->data, "abi.encodeWithSelector"))
             continue;
-        if (guard_of(step, restricts, NULL) || entry_recovers_signer(entry) ||
+        if (guard_of(step, restricts, call) || step_needs_signature(step) ||
             !has_something_to_lose(entry->contract))
             continue;
 

@@ -62,34 +62,74 @@ static const struct value *initiator_of(const struct entry *entry)
     return NULL;
 }
 
+static bool is_set_around_call(const struct slot *slot)
+{
+    FOR_EACH (const struct step, write, slot->writes)
+        FOR_EACH_STEP (call, STEP_CALL, write->entry)
+            if (step_is_effect(call) && step_reaches(write, call))
+                return true;
+    return false;
+}
+
 /* A flag or hash set for the length of its own request serves as well. */
 static bool expects_request(const struct claim *claim, const void *unused)
 {
     (void)unused;
-    return claim->left->kind == VALUE_STATE && claim->left->slot->writers < ACCESS_DEPLOYER &&
-           !type_is_address(claim->left->type) && claim->relation <= UNEQUAL &&
+    return claim->left->kind == VALUE_STATE && !type_is_address(claim->left->type) &&
+           claim->relation <= UNEQUAL && is_set_around_call(claim->left->slot) &&
            (claim->relation == UNEQUAL ? value_is_number(claim->right, 0)
                                        : claim->right->origins != 0);
+}
+
+static bool is_same(const struct value *value, const void *other)
+{
+    return value_same(value, other);
+}
+
+/* Books that are kept under the party, or calls made on it or for it, answer for who it is. */
+static bool acts_for(const struct step *step, const void *party)
+{
+    const struct call *call = step->call;
+
+    for (unsigned i = 0; call && step_is_effect(step) && i < call->arguments->len; i++)
+        if (value_trace(call_argument(call, i), is_same, party))
+            return true;
+    if (call)
+        return step_is_effect(step) && value_trace(call->receiver, is_same, party);
+    return step->kind == STEP_WRITE &&
+           (value_trace(step->place, is_same, party) || value_trace(step->value, is_same, party));
+}
+
+static bool vets(const struct claim *claim, const void *party)
+{
+    return value_trace(claim_affirms(claim), is_same, party) &&
+           !(claim->right->origins & FROM_TX_ORIGIN);
+}
+
+static bool takes_account_of(const struct step *effect, const struct value *party)
+{
+    return party && barrier_of(effect, acts_for, vets, party);
 }
 
 void rule_open_callback(struct audit *audit, const struct entry *entry)
 {
     bool is_receiver = word_among(entry->name, RECEIVERS);
 
-    if (!entry_is_callable(entry) || (!is_receiver && !word_among(entry->name, CALLBACKS)) ||
-        (is_receiver && entry_relies_on(entry, is_caller, NULL)))
+    if (!entry_is_callable(entry) || (!is_receiver && !word_among(entry->name, CALLBACKS)))
         return;
 
     const struct step *effect = open_effect(entry, ACCESS_ANYONE);
     const struct value *initiator = initiator_of(entry);
     cJSON *finding = NULL;
+    if (effect && is_receiver && takes_account_of(effect, entry_relies_on(entry, is_caller, NULL)))
+        return;
     if (effect && (!is_receiver || effect->kind != STEP_WRITE || effect->place->count))
         finding = audit_report(audit, "open-callback", effect, step_entry_site(effect),
                                "%s does not check who calls it, so anyone can feed it made-up "
                                "arguments.",
                                entry->name);
-    else if (initiator && !initiator->matters && (effect = open_effect(entry, ACCESS_PRIVILEGED)) &&
-             !guard_of(effect, expects_request, NULL))
+    else if (initiator && (effect = open_effect(entry, ACCESS_PRIVILEGED)) &&
+             !takes_account_of(effect, initiator) && !guard_of(effect, expects_request, NULL))
         finding = audit_report(audit, "unchecked-initiator", effect, step_entry_site(effect),
                                "%s never checks `%s`, so anyone can have the trusted caller "
                                "deliver a loan or a message, with data of their own.",

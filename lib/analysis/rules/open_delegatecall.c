@@ -40,7 +40,7 @@ void rule_open_delegatecall(struct audit *audit, const struct entry *entry)
         cJSON *finding = NULL;
         if (outsider_chooses(target)) {
             if (step->access == ACCESS_ANYONE && !value_is_vetted(target, step) &&
-                !entry_recovers_signer(entry))
+                !step_needs_signature(step))
                 finding =
                     audit_report(audit, "open-delegatecall", step,
                                  step_site(step)->source->audited ? NULL : step_entry_site(step),

@@ -49,13 +49,6 @@ static bool finds_vacant(const struct claim *claim, const void *place)
            value_is_number(claim->right, 0) && !g_str_equal(claim->left->type, "bool");
 }
 
-/* As for a liquidation, or a vote that has passed. */
-static bool weighs_item(const struct claim *claim, const void *place)
-{
-    return claim->relation >= BELOW && claim->left->origins & FROM_STATE &&
-           claim->right->origins & FROM_STATE && is_by_id(place);
-}
-
 /* Whether the entry pays out, but only to those whom storage names. */
 static bool serves_holder(const struct entry *entry)
 {
@@ -65,7 +58,7 @@ static bool serves_holder(const struct entry *entry)
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (step_pays_out(step, &payment) && payment.to->origins & FROM_SENDER)
             return false;
-        pays |= step_is_effect(step) && !call_is_receiver_hook(step->call);
+        pays |= step_deals_elsewhere(step) && !call_is_receiver_hook(step->call);
     }
     return pays;
 }
@@ -85,12 +78,12 @@ static bool takes_or_alters(const struct step *write)
 
 void rule_open_item(struct audit *audit, const struct entry *entry)
 {
-    if (!entry_is_callable(entry) || entry_consults_caller(entry) || serves_holder(entry))
+    if (!entry_is_callable(entry) || serves_holder(entry))
         return;
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
         if (!is_by_id(write->place) || !takes_or_alters(write) || !step_is_free(write) ||
             guard_of(write, finds_vacant, write->place) ||
-            guard_of(write, weighs_item, write->place))
+            step_weighs(write, write->place->operands[0]) || step_depends_on_caller(write))
             continue;
 
         const struct step *holding = holder_of(write);

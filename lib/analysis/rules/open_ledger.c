@@ -2,6 +2,7 @@
  * that is not theirs: an open mint, burn or transferFrom. */
 #include "analysis/authority.h"
 #include "analysis/effects.h"
+#include "analysis/reentry.h"
 #include "analysis/rule.h"
 #include "analysis/stranger.h"
 
@@ -10,7 +11,7 @@ static const struct step *spending_of(const struct step *write)
 {
     FOR_EACH (const struct step, other, write->place->slot->writes)
         if (other->entry != write->entry && write_debits(other) && keyed_by_address(other->place) &&
-            (keyed_by(other->place, FROM_CALLER) || entry_consults_caller(other->entry)))
+            (keyed_by(other->place, FROM_CALLER) || step_depends_on_caller(other)))
             return other;
     return NULL;
 }
@@ -22,19 +23,22 @@ static bool gives_up(const struct step *write, const struct step *credit)
     if (write_debits(write))
         return write->place->slot != credit->place->slot || keyed_by(write->place, FROM_SENDER) ||
                credit->value->origins != FROM_STATE;
-    return g_str_equal(write->place->slot->type, "bool") &&
+    return g_str_equal(write->place->slot->type, "bool") && !write_is_locking(write) &&
            entry_relies_on_slot(write->entry, write->place->slot);
 }
 
 /* Something is given up for the credit, here or in another contract, or a claim is marked as met.
  */
+static bool pays_for(const struct step *step, const void *credit)
+{
+    return step->kind == STEP_WRITE
+               ? gives_up(step, credit)
+               : step_deals_elsewhere(step) && !call_is_receiver_hook(step->call);
+}
+
 static bool is_exchange(const struct step *credit)
 {
-    FOR_EACH (const struct step, step, credit->entry->steps)
-        if (step->kind == STEP_WRITE ? gives_up(step, credit)
-                                     : step_is_effect(step) && !call_is_receiver_hook(step->call))
-            return true;
-    return entry_consults_caller(credit->entry);
+    return barrier_of(credit, pays_for, NULL, credit) || step_depends_on_caller(credit);
 }
 
 /* A fixed gift to the caller, or in a contract that no one runs, is taken to be meant. */
@@ -66,13 +70,14 @@ static bool burns(const struct step *write, const struct value *amount)
 
     if (!victim)
         return caller_picks(amount) && !keyed_by(write->place, FROM_SENDER) &&
-               step_is_free(write) && !entry_consults_caller(write->entry) &&
-               !entry_calls_out(write->entry);
+               step_is_free(write) && !step_depends_on_caller(write) &&
+               !step_goes_with_dealings(write);
     if (keyed_by(write->place, FROM_CALLER) || amount->kind == VALUE_CONSTANT ||
         (amount->origins && !(amount->origins & FROM_ARGUMENT)))
         return false;
     return entry_relies_on(write->entry, is_granted_by_caller, victim) ||
-           (write->access == ACCESS_ANYONE && !entry_consults_caller(write->entry));
+           (write->access == ACCESS_ANYONE && !step_depends_on_caller(write) &&
+            !step_weighs(write, victim));
 }
 
 void rule_open_ledger(struct audit *audit, const struct entry *entry)

@@ -15,17 +15,14 @@ static bool is_picked(const struct step *step, bool address)
 }
 
 /* The entry uses up a claim, or has another contract take something in return. */
-static bool is_exchange(const struct step *relay)
+static bool pays_for(const struct step *step, const void *relay)
 {
     struct payment payment;
 
-    FOR_EACH (const struct step, step, relay->entry->steps) {
-        if (step->kind == STEP_WRITE && write_debits(step))
-            return true;
-        if (step != relay && step->call && step_is_effect(step) && !step_pays_out(step, &payment))
-            return true;
-    }
-    return false;
+    if (step->kind == STEP_WRITE)
+        return write_debits(step);
+    return step != relay && step->call && step_deals_elsewhere(step) &&
+           !step_pays_out(step, &payment);
 }
 
 /* Elsewhere the contract makes the same call only for its caller, or for the privileged. */
@@ -45,8 +42,8 @@ static const char *abuse_of(const struct step *step)
     const struct value *account = call_argument(call, 0);
 
     if (call->arguments->len == 2 && call_is(call, "mint") && account->origins & FROM_SENDER)
-        return step_is_free(step) && !entry_consults_caller(step->entry) ? "open-mint" : NULL;
-    if (!is_picked(step, true) || entry_consults_caller(step->entry))
+        return step_is_free(step) && !step_depends_on_caller(step) ? "open-mint" : NULL;
+    if (!is_picked(step, true) || step_depends_on_caller(step))
         return NULL;
     if (call_is(call, "burn burnFrom"))
         return step_is_free(step) ? "open-burn" : NULL;
@@ -65,7 +62,8 @@ void rule_open_relay(struct audit *audit, const struct entry *entry)
         if (step->access != ACCESS_ANYONE || step->once || call->kind != CALL_FUNCTION ||
             !step_is_effect(step) || step_pays(step, &payment) || call_is(call, "approve permit") ||
             call->receiver->kind != VALUE_STATE || outsider_chooses(call->receiver) ||
-            !is_picked(step, false) || entry_is_paid(entry) || is_exchange(step))
+            !is_picked(step, false) || step_needs_payment(step) ||
+            barrier_of(step, pays_for, NULL, step))
             continue;
 
         const char *check = abuse_of(step);

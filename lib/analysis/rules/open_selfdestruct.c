@@ -3,18 +3,11 @@
 #include "analysis/rule.h"
 #include "analysis/stranger.h"
 
-static bool awaits_state(const struct claim *claim, const void *unused)
-{
-    (void)unused;
-    return (claim->left->origins | claim->right->origins) & FROM_STATE &&
-           !((claim->left->origins | claim->right->origins) & FROM_CALLER);
-}
-
 void rule_open_selfdestruct(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_DESTROY, entry) {
         /* A contract may let anyone wind it up once it is finished, in favour of a fixed heir. */
-        bool winds_up = !(step->value->origins & FROM_SENDER) && guard_of(step, awaits_state, NULL);
+        bool winds_up = !(step->value->origins & FROM_SENDER) && step_ends_phase(step);
 
         if (step->access != ACCESS_ANYONE || winds_up || step_is_earned(step))
             continue;

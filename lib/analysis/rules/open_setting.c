@@ -25,20 +25,31 @@ static const struct step *restricted_twin(const struct step *write)
     return twin;
 }
 
+static bool slot_is_lock(const struct slot *slot)
+{
+    return slot->writes->len && write_is_locking(slot->writes->pdata[slot->writes->len - 1]);
+}
+
 static bool reads_other_state(const struct value *value, const void *slot)
 {
     return value->kind == VALUE_STATE && value->slot != slot &&
-           value->slot->writers < ACCESS_DEPLOYER;
+           value->slot->writers <= ACCESS_UNKNOWN && !slot_is_lock(value->slot);
 }
 
-/* Anyone may be meant to move a process on, once its state allows. Not so to undo a restricted
- * switch. */
+static bool awaits_users(const struct claim *claim, const void *slot)
+{
+    return value_find(claim->left, reads_other_state, slot) ||
+           value_find(claim->right, reads_other_state, slot);
+}
+
+/* Anyone may be meant to move a process on, once what users have done allows. Not so to undo a
+ * restricted switch. */
 static bool is_unconditional(const struct step *write, const struct step *twin)
 {
     bool undoes = twin && !write->place->count && g_str_equal(write->place->slot->type, "bool") &&
                   !value_alike(twin->value, write->value);
 
-    return undoes || !entry_relies_on(write->entry, reads_other_state, write->place->slot);
+    return undoes || !(guard_of(write, awaits_users, write->place->slot) || step_ends_phase(write));
 }
 
 /* State that is in use, and that the entry does not put back. */
@@ -60,7 +71,8 @@ static bool is_setting(const struct step *write)
 static bool is_switch(const struct step *write)
 {
     FOR_EACH (const struct step, step, write->entry->steps)
-        if (step != write && step_is_effect(step))
+        if (step != write &&
+            (step->kind == STEP_WRITE ? !write_is_locking(step) : step_deals_elsewhere(step)))
             return false;
     return !write->place->count && g_str_equal(write->place->slot->type, "bool");
 }
@@ -94,7 +106,7 @@ static bool is_plain_setter(const struct entry *entry)
                keyed_by(step->place, FROM_STATE) ||
                entry_relies_on_slot(entry, step->place->slot->root)))))
             return false;
-    return !entry_is_paid(entry);
+    return true;
 }
 
 /* A set notes at which position of its list an address stands. */
@@ -102,9 +114,9 @@ static bool adds_to_set(const struct step *write)
 {
     const struct value *position = write->value;
 
-    return !entry_calls_out(write->entry) && position->kind == VALUE_STATE &&
-           g_str_equal(position->slot->key, "length") && write->place->count == 1 &&
-           caller_picks(write->place->operands[0]) && !entry_consults_caller(write->entry);
+    return position->kind == VALUE_STATE && g_str_equal(position->slot->key, "length") &&
+           write->place->count == 1 && caller_picks(write->place->operands[0]) &&
+           !step_depends_on_caller(write) && !step_goes_with_dealings(write);
 }
 
 void rule_open_setting(struct audit *audit, const struct entry *entry)

@@ -22,6 +22,12 @@ static bool shows_consent(const struct claim *claim, const void *payer)
     return false;
 }
 
+/* A flash lender takes its repayment from a borrower who has just agreed to the loan. */
+static bool asks_consent(const struct step *step, const void *unused G_GNUC_UNUSED)
+{
+    return call_is(step->call, "permit isValidSignature onFlashLoan executeOperation");
+}
+
 void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
 {
     struct payment payment;
@@ -30,9 +36,7 @@ void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
         if (step->access != ACCESS_ANYONE || !step_collects(step, &payment) ||
             payment.from->origins != FROM_ARGUMENT || value_is_caller(payment.from))
             continue;
-        /* A flash lender takes its repayment from a borrower who has just agreed to the loan. */
-        if (entry_calling(entry, "permit isValidSignature onFlashLoan executeOperation") ||
-            guard_of(step, shows_consent, payment.from))
+        if (barrier_of(step, asks_consent, shows_consent, payment.from))
             continue;
 
         cJSON *finding = audit_report(

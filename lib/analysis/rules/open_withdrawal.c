@@ -19,10 +19,17 @@ static bool is_callers_share(const struct value *value, const void *unused)
            (value->kind == VALUE_STATE || value->step->call->is_view);
 }
 
+/* A cap that is the same for all only makes the attacker call again. */
+static bool is_someones_account(const struct value *value, const void *unused)
+{
+    return is_kept_account(value, unused) && keyed_by(value, FROM_SENDER);
+}
+
 static bool bounds(const struct claim *claim, const void *amount)
 {
     return claim->relation != UNEQUAL && claim->left->kind != VALUE_REPLY &&
-           value_contains(claim->left, amount) && value_find(claim->right, is_kept_account, NULL);
+           value_contains(claim->left, amount) &&
+           value_find(claim->right, is_someones_account, NULL);
 }
 
 static bool demands_balance(const struct claim *claim, const void *unused)
@@ -31,17 +38,22 @@ static bool demands_balance(const struct claim *claim, const void *unused)
     return (claim->left->origins | claim->right->origins) & FROM_BALANCE;
 }
 
+static bool settles_up(const struct step *step, const void *context)
+{
+    const struct step *payout = context;
+    const struct call *call = step->call;
+    struct payment payment;
+    bool dictates_amount = call && caller_picks(call->receiver) && call->replies->len &&
+                           call->replies->pdata[0] == call_argument(payout->call, 1);
+
+    return step_deals_elsewhere(step) && !step_pays_out(step, &payment) && !dictates_amount;
+}
+
 /* Whether the entry settles up in some way that we may not follow. */
 static bool has_other_dealings(const struct step *payout)
 {
-    struct payment payment;
-
-    FOR_EACH (const struct step, step, payout->entry->steps)
-        if (step->kind != STEP_WRITE && step_is_effect(step) && !step_pays_out(step, &payment) &&
-            !(step->call && caller_picks(step->call->receiver) && step->call->replies->len &&
-              step->call->replies->pdata[0] == call_argument(payout->call, 1)))
-            return true;
-    return guard_after(payout, demands_balance, NULL) != NULL;
+    return barrier_of(payout, settles_up, NULL, payout) ||
+           guard_after(payout, demands_balance, NULL);
 }
 
 /* A contract without state that makes calls for others, as a multicall does, keeps no funds. */
@@ -52,24 +64,26 @@ static bool only_forwards(const struct step *step)
 }
 
 /* Whether it changes state that it also relies on, so that a second call would differ. */
-static bool spends_claim(const struct entry *entry)
+static bool spends_claim(const struct step *payout)
 {
-    FOR_EACH_STEP (write, STEP_WRITE, entry)
-        if (write->place->slot->is_unknown ||
-            (entry_relies_on_slot(entry, write->place->slot) && !write_is_locking(write)))
+    FOR_EACH_STEP (write, STEP_WRITE, payout->entry)
+        if (steps_share_path(write, payout) &&
+            (write->place->slot->is_unknown ||
+             (entry_relies_on_slot(payout->entry, write->place->slot) && !write_is_locking(write))))
             return true;
     return false;
 }
 
 /* The write that books the amount to some account, in a way that cannot wrap; or NULL. */
-static const struct step *booking_of(const struct entry *entry, const struct value *amount)
+static const struct step *booking_of(const struct step *payout, const struct value *amount)
 {
-    FOR_EACH_STEP (write, STEP_WRITE, entry) {
+    FOR_EACH_STEP (write, STEP_WRITE, payout->entry) {
         const struct step *sum = write->value->step;
         bool may_wrap = value_is(write->value, "-") && sum->value == write->value && sum->wraps;
 
-        if (write->place->slot->is_unknown ||
-            (write->place->count && !may_wrap && value_contains(write->value, amount)))
+        if (steps_share_path(write, payout) &&
+            (write->place->slot->is_unknown ||
+             (write->place->count && !may_wrap && value_contains(write->value, amount))))
             return write;
     }
     return NULL;
@@ -82,15 +96,16 @@ static bool is_payee(const struct claim *claim, const void *payee)
 }
 
 /* The place is a named account's, which is neither paid nor asked. */
-static bool is_anothers(const struct value *place, const struct payment *payment)
+static bool is_anothers(const struct value *place, const struct step *payout,
+                        const struct payment *payment)
 {
     const struct value *account = named_account(place);
 
     for (unsigned i = 0; i < place->count; i++)
         if (value_same(place->operands[i], payment->to) || value_is_caller(place->operands[i]))
             return false;
-    return account && !value_same(account, payment->token) &&
-           !entry_consults_caller(place->step->entry);
+    return account && !value_same(account, payment->token) && !step_depends_on_caller(payout) &&
+           !step_weighs(payout, account);
 }
 
 /* It is an argument, or the answer of a contract that the caller names. */
@@ -115,31 +130,32 @@ static bool is_emptied(const struct value *state)
 static const char *unclaimed(const struct step *step, const struct payment *payment)
 {
     const struct value *amount = value_plain(payment->amount);
-    const struct step *booking = booking_of(step->entry, amount);
+    const struct step *booking = booking_of(step, amount);
 
-    if (!step_is_free(step) || guard_of(step, is_payee, payment->to))
+    if (!step_is_free(step) || guard_of(step, is_payee, payment->to) ||
+        value_is_vetted(payment->to, step))
         return NULL;
     if (payment->asset == ASSET_NFT)
-        return caller_picks(amount) && !entry_consults_caller(step->entry) &&
-                       entry_effect(step->entry) == step && !spends_claim(step->entry)
+        return caller_picks(amount) && !step_depends_on_caller(step) && !spends_claim(step)
                    ? "any NFT"
                    : NULL;
     if (is_own_balance(amount))
-        return entry_relies_on(step->entry, is_callers_share, NULL) ? NULL : "the whole balance";
+        return step_depends_on_caller(step) && !caller_vouches_for_self(step) ? NULL
+                                                                              : "the whole balance";
     if (is_dictated(amount, step, payment) && booking)
-        return is_anothers(booking->place, payment) ? "another account's funds" : NULL;
+        return is_anothers(booking->place, step, payment) ? "another account's funds" : NULL;
     if (is_dictated(amount, step, payment))
         return guard_of(step, bounds, amount) ? NULL : "any amount";
     if (amount->kind != VALUE_STATE || !is_emptied(amount))
         return NULL;
     if (amount->count)
-        return is_anothers(amount, payment) ? "another account's funds" : NULL;
-    return entry_consults_caller(step->entry) ? NULL : "the funds that have built up";
+        return is_anothers(amount, step, payment) ? "another account's funds" : NULL;
+    return step_depends_on_caller(step) ? NULL : "the funds that have built up";
 }
 
 static bool is_repeatable(const struct step *step, const struct value *amount)
 {
-    return !spends_claim(step->entry) &&
+    return !spends_claim(step) &&
            (value_find(amount, is_callers_share, NULL) ||
             (caller_picks(amount) && entry_relies_on(step->entry, is_callers_share, NULL) &&
              guard_of(step, bounds, amount)));
@@ -149,11 +165,12 @@ void rule_open_withdrawal(struct audit *audit, const struct entry *entry)
 {
     struct payment payment;
 
-    if (!entry_is_callable(entry) || entry_is_paid(entry))
+    if (!entry_is_callable(entry))
         return;
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!outsider_can_reach(step) || !step_pays_out(step, &payment) || only_forwards(step) ||
-            !(payment.to->origins & FROM_SENDER) || has_other_dealings(step))
+            !(payment.to->origins & FROM_SENDER) || has_other_dealings(step) ||
+            step_needs_payment(step))
             continue;
 
         const char *loss = unclaimed(step, &payment);

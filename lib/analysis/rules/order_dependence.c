@@ -53,7 +53,7 @@ void rule_order_dependence(struct audit *audit, const struct entry *entry)
             replacement(amount, is_charge ? ACCESS_MEMBER : ACCESS_PRIVILEGED);
         if (!write ||
             (is_reward && !outsider_can_reach(write) && !(write->value->origins & FROM_PAYMENT)) ||
-            entry_comparing(entry, pins, amount))
+            check_beside(step, pins, amount))
             continue;
 
         cJSON *finding = audit_report(audit, "order-dependence", step, NULL,

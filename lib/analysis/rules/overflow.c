@@ -53,8 +53,7 @@ static bool debits_blindly(const struct step *step)
 
     return account->kind == VALUE_STATE && account->count == 1 &&
            value_is_caller(account->operands[0]) && price->origins & FROM_ARGUMENT &&
-           !value_reading(price, account->slot) &&
-           !entry_comparing(step->entry, reads_slot, account->slot);
+           !value_reading(price, account->slot) && !check_beside(step, reads_slot, account->slot);
 }
 
 /* Amounts computed from state are usually in order by an invariant that we cannot see, so a

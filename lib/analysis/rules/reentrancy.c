@@ -24,7 +24,7 @@ static bool is_open_to_attacker(const struct step *step, const struct step *call
     return outsider_can_reach(step) ||
            (step->entry == call->entry &&
             (call_is_receiver_hook(call->call) || step_pays_admitted_party(call) ||
-             entry_recovers_signer(call->entry)));
+             step_needs_signature(call)));
 }
 
 static bool wants_little(const struct claim *claim, const void *state)

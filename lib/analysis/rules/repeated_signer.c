@@ -40,7 +40,7 @@ void rule_repeated_signer(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (step, STEP_BUILTIN, entry) {
         const struct value *digest = step->loop ? step_verifies(step) : NULL;
         if (!digest || digest->step->index > step->loop->index ||
-            entry_comparing(entry, tells_apart, step->value) || is_remembered(step))
+            check_beside(step, tells_apart, step->value) || is_remembered(step))
             continue;
 
         cJSON *finding = audit_report(audit, "repeated-signer", step, NULL,

@@ -30,11 +30,12 @@ static bool is_cumulative(const struct value *value, const void *unused G_GNUC_U
 }
 
 /* A test of the time that has passed, against a setting or a constant that is long enough. */
-static bool demands_window(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool demands_window(const struct claim *claim, const void *last_update)
 {
     const struct value *least = value_plain(claim->left);
 
     return claim->relation >= BELOW && claim->right->origins & FROM_TIME &&
+           value_reading(claim->check->value, last_update) &&
            (least->kind == VALUE_CONSTANT
                 ? least->number >= SOUND_WINDOW
                 : least->origins & FROM_STATE &&
@@ -47,12 +48,12 @@ static void check_own_window(struct audit *audit, const struct step *step)
     const struct value *divisor = step->value->operands[1];
 
     if (step->access != ACCESS_ANYONE || !(divisor->origins & FROM_TIME) ||
-        !value_find(step->value->operands[0], is_cumulative, NULL) || !entry_effect(step->entry) ||
-        entry_comparing(step->entry, demands_window, NULL))
+        !value_find(step->value->operands[0], is_cumulative, NULL) || !entry_effect(step->entry))
         return;
 
     const struct value *start = value_source(divisor, FROM_STATE);
-    if (!start || !entry_writing(step->entry, start->slot))
+    if (!start || !entry_writing(step->entry, start->slot) ||
+        check_beside(step, demands_window, start->slot))
         return;
 
     cJSON *finding = audit_report(audit, "short-average", step, NULL,

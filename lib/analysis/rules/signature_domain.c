@@ -38,7 +38,7 @@ static bool pins(const struct claim *claim, const void *context)
 static bool names(const struct value *digest, unsigned origin)
 {
     return digest->influences & origin ||
-           entry_comparing(digest->step->entry, pins, &(struct pinning){digest, origin});
+           check_beside(digest->step, pins, &(struct pinning){digest, origin});
 }
 
 static void check_fork(struct audit *audit, const struct step *step, const struct value *digest)

@@ -25,7 +25,9 @@ static bool promises_expiry(const struct value *value, const void *unused G_GNUC
 
 static bool tests_clock(const struct claim *claim, const void *unused G_GNUC_UNUSED)
 {
-    return claim->check->value->origins & (FROM_TIME | FROM_HEIGHT);
+    unsigned origins = claim->check->value->origins;
+
+    return origins & (FROM_TIME | FROM_HEIGHT) && origins & FROM_ARGUMENT;
 }
 
 static bool is_kept_or_passed_on(const struct value *number)
@@ -48,10 +50,10 @@ static bool is_idle_field(const struct value *value, const void *unused G_GNUC_U
     return false;
 }
 
-static bool has_idle_deadline(const struct entry *entry, const struct value *digest)
+static bool has_idle_deadline(const struct step *recovery, const struct value *digest)
 {
     return value_find(digest, promises_expiry, NULL) && value_find(digest, is_idle_field, NULL) &&
-           !entry->is_opaque && !entry_comparing(entry, tests_clock, NULL);
+           !recovery->entry->is_opaque && !check_beside(recovery, tests_clock, NULL);
 }
 
 void rule_signature_expiry(struct audit *audit, const struct entry *entry)
@@ -61,8 +63,8 @@ void rule_signature_expiry(struct audit *audit, const struct entry *entry)
         if (!digest)
             continue;
 
-        const struct step *check = entry_comparing(entry, tests_unsigned_deadline, digest);
-        if (!check && !has_idle_deadline(entry, digest))
+        const struct step *check = check_beside(step, tests_unsigned_deadline, digest);
+        if (!check && !has_idle_deadline(step, digest))
             continue;
 
         cJSON *finding = audit_report(

@@ -119,12 +119,14 @@ static bool limits_s(const struct claim *claim, const void *recovery)
 static const struct step *spending(const struct step *recovery, const struct value *digest)
 {
     FOR_EACH (const struct step, step, recovery->entry->steps) {
+        if (!steps_share_path(step, recovery))
+            continue;
         if (step->kind == STEP_UNKNOWN)
             return step;
         if (step->kind == STEP_WRITE &&
             (advances_nonce(step, digest) || stores_total(step, digest) ||
              (has_fixed_keys(step, recovery, digest) &&
-              entry_comparing(step->entry, tests_mark, &(struct marking){step, digest}))))
+              check_beside(step, tests_mark, &(struct marking){step, digest}))))
             return step;
         for (guint i = 0; step->kind == STEP_CALL && i < step->call->replies->len; i++)
             if (!step->call->is_view && value_contains(digest, step->call->replies->pdata[i]))
@@ -180,7 +182,7 @@ static void check_given_digest(struct audit *audit, const struct step *step)
     const struct entry *entry = step->entry;
 
     if (!entry_is_callable(entry) || !digest_is_given(step) ||
-        entry_comparing(entry, rebuilds_hash, NULL) || !payout_after(step))
+        check_beside(step, rebuilds_hash, NULL) || !payout_after(step))
         return;
 
     cJSON *finding = audit_report(audit, "signature-replay", step, step_entry_site(step),
@@ -202,7 +204,7 @@ void rule_signature_replay(struct audit *audit, const struct entry *entry)
 
         const struct step *spend = spending(step, digest);
         bool has_twin = spend && spend->kind == STEP_WRITE && is_keyed_by_signature(spend, step) &&
-                        !entry_comparing(entry, limits_s, step);
+                        !check_beside(step, limits_s, step);
         if (spend && !has_twin) {
             check_rewinding(audit, step, rewinding(spend, digest));
             continue;

@@ -32,7 +32,7 @@ static bool is_exhaustible(const struct step *step)
                value_find(step->loop->value, grows_for_anyone, NULL);
     return count->kind == VALUE_STATE && count->count == 0 && step->access == ACCESS_ANYONE &&
            count->slot->writes->len == 1 && entry_writing(step->entry, count->slot) &&
-           !entry_comparing(step->entry, is_capped, count->slot) &&
+           !check_beside(step, is_capped, count->slot) &&
            !(entry_is_paid(step->entry) && type_bits(count->type) > 8);
 }
 

@@ -80,7 +80,7 @@ static bool provides_within_limits(const struct step *source)
     FOR_EACH_STEP (step, STEP_CALL, source->entry)
         if (call_is(source->call, "getReserves slot0") && call_is(step->call, "mint burn") &&
             step->call->arguments->len != 2 /* a token's takes two */)
-            return entry_comparing(source->entry, is_callers_limit, NULL);
+            return check_beside(source, is_callers_limit, NULL);
     return false;
 }
 

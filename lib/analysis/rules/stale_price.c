@@ -158,8 +158,7 @@ static cJSON *judge(struct audit *audit, const struct step *step, const struct v
                             "The price from %s is used however old it is. When the feed stops, "
                             "an attacker can deal at the last price it gave.",
                             call->name);
-    if (has_round && !entry_comparing(step->entry, compares, price) &&
-        step->entry->results->len < 2)
+    if (has_round && !check_beside(step, compares, price) && step->entry->results->len < 2)
         return audit_report(audit, "unchecked-price", step, NULL,
                             "The price from %s is used even if it is zero or negative.",
                             call->name);

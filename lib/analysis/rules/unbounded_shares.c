@@ -41,7 +41,7 @@ void rule_unbounded_shares(struct audit *audit, const struct entry *entry)
         const struct call *call = step->call;
         if (!call->function || !word_among(call->function->signature, VAULT_TRADES) ||
             call->replies->len != 1 || call->arguments->len < 2 ||
-            entry_comparing(entry, bounds_outcome, step))
+            check_beside(step, bounds_outcome, step))
             continue;
 
         bool is_router = outsider_can_reach(step) && call->receiver->origins == FROM_ARGUMENT &&

@@ -161,7 +161,7 @@ void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct step *settlement = settlement_at_moving_price(step);
-        if (!settlement || entry_comparing(entry, limits, step->value) || serves_routers(entry))
+        if (!settlement || check_beside(settlement, limits, step->value) || serves_routers(entry))
             continue;
 
         cJSON *finding = audit_report(

@@ -15,7 +15,7 @@ static void check_creation(struct audit *audit, const struct step *step)
     const struct value *address = step->call->replies->len ? step->call->replies->pdata[0] : NULL;
 
     if (!step->in_assembly || !address || step->entry->kind == ENTRY_INTERNAL ||
-        entry_comparing(step->entry, mentions, address))
+        check_beside(step, mentions, address))
         return;
     FOR_EACH_STEP (later, STEP_CALL, step->entry)
         if (later->call->kind == CALL_FUNCTION && value_contains(later->call->receiver, address))

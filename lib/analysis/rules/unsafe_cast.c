@@ -180,7 +180,7 @@ void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
         const struct value *number = cast->operands[0];
         if (!is_driven(number) || step_in_numeric_kernel(step) ||
             !(likely_to_wrap(step) || is_paid_uncut(step)) || value_find(number, is_bits, NULL) ||
-            is_unpacked(cast) || entry_comparing(entry, tests_result, cast) || minds_sign(step) ||
+            is_unpacked(cast) || check_beside(step, tests_result, cast) || minds_sign(step) ||
             !(is_quantity(cast) || is_paid_uncut(step)))
             continue;
 

@@ -74,20 +74,20 @@ static const char *left_open(const struct step *step, const struct value *digest
         return NULL;
     if (!step->call && entry_is_paid(entry))
         return NULL;
-    if (is_free(payment.amount, digest) && !entry_comparing(entry, is_tied, payment.amount))
+    if (is_free(payment.amount, digest) && !check_beside(step, is_tied, payment.amount))
         return "amount";
 
     for (unsigned i = 0; value_is_binary(payment.amount, "*") && i < 2; i++) {
         const struct value *factor = payment.amount->operands[i];
-        if (is_free(factor, digest) && !entry_comparing(entry, is_tied, factor))
+        if (is_free(factor, digest) && !check_beside(step, is_tied, factor))
             return "amount";
     }
-    if (is_free(payment.token, digest) && !entry_comparing(entry, is_tied, payment.token))
+    if (is_free(payment.token, digest) && !check_beside(step, is_tied, payment.token))
         return "token";
 
     bool is_relayers_fee = value_is_caller(payment.to) && serves_signed_receiver(entry, digest);
     if (is_free(payment.to, digest) && !is_relayers_fee && !caller_has_stake(entry, digest) &&
-        !entry_comparing(entry, is_tied, payment.to))
+        !check_beside(step, is_tied, payment.to))
         return "receiver";
     return NULL;
 }

@@ -18,7 +18,7 @@ static const struct step *move_in(const struct slot *slot)
     FOR_EACH (const struct step, write, slot->writes)
         if (outsider_can_reach(write) && write->entry->function->traits & IS_PAYABLE &&
             value_plain(write->value)->kind == VALUE_ARGUMENT &&
-            !entry_comparing(write->entry, opens_commitment, NULL))
+            !check_beside(write, opens_commitment, NULL))
             return write;
     return NULL;
 }
@@ -39,7 +39,7 @@ void rule_visible_move(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (check, STEP_CHECK, entry) {
         const struct value *outcome = value_find(check->value, is_remainder_of_move, NULL);
         const struct step *payout = outcome && !check->required ? payout_after(check) : NULL;
-        if (!payout || entry_comparing(entry, opens_commitment, NULL))
+        if (!payout || check_beside(check, opens_commitment, NULL))
             continue;
 
         const struct step *move = move_in(value_find(outcome, is_move, NULL)->slot);

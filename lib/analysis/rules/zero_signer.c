@@ -22,7 +22,7 @@ static bool accepts_zero(const struct claim *claim, const void *signer)
                        (expected->kind == VALUE_STATE && expected->count > 0);
 
     return claim->relation == EQUAL && value_may_be(claim->left, is_signer, signer) &&
-           can_be_zero && !entry_comparing(claim->check->entry, rules_out_zero, expected);
+           can_be_zero && !check_beside(claim->check, rules_out_zero, expected);
 }
 
 static bool tests_signer(const struct claim *claim, const void *signer)
@@ -38,7 +38,7 @@ void rule_zero_signer(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct step *check = entry_comparing(entry, accepts_zero, step->value);
-        if (!check || entry_comparing(entry, tests_signer, step->value))
+        if (!check || check_beside(step, tests_signer, step->value))
             continue;
 
         cJSON *finding = audit_report(audit, "zero-signer", step, NULL,

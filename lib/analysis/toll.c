@@ -107,7 +107,7 @@ static bool demands_stake(const struct claim *claim)
              claim->right->influences & (FROM_CALLER | FROM_PAYMENT)));
 }
 
-/* A permit for these very arguments, which only the privileged give and this call uses up, as in a
+/* A permit for these very arguments, which not everyone can give and this call uses up, as in a
  * timelock. */
 static bool is_scheduled(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
@@ -118,7 +118,7 @@ static bool is_scheduled(const struct value *value, const void *unused G_GNUC_UN
     FOR_EACH (const struct step, write, value->slot->writes) {
         bool clears = value_is_number(write->value, 0);
 
-        if (!clears && outsider_can_reach(write))
+        if (!clears && write->access == ACCESS_ANYONE)
             return false;
         is_used_up |= clears && write->entry == value->step->entry;
     }
@@ -287,7 +287,7 @@ static bool weighs(const struct claim *claim, const void *key)
 
 bool step_weighs(const struct step *step, const struct value *key)
 {
-    return guard_of(step, weighs, key) != NULL;
+    return key && guard_of(step, weighs, key);
 }
 
 bool step_deals_elsewhere(const struct step *step)

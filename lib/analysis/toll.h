@@ -21,7 +21,8 @@ bool step_is_earned(const struct step *step);
  * accounts does not count, since an attacker uses a new one. */
 bool step_depends_on_caller(const struct step *step);
 
-/* A check of how the account or item with this key stands, as for a liquidation or an expiry. */
+/* A check of how the account or item with this key stands, as for a liquidation or an expiry. The
+ * key may be NULL. */
 bool step_weighs(const struct step *step, const struct value *key);
 
 /* Whether the step is a call that may settle something with the caller in another contract. One

@@ -25,7 +25,7 @@ void rule_open_authority(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct step *prize = write_appoints(write);
-        if (!prize || step_is_earned(write))
+        if (!prize || step_is_earned(write) || step_weighs(write, named_account(write->place)))
             continue;
 
         const char *state = write->place->slot->name;

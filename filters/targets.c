@@ -15,25 +15,52 @@ static const GOptionEntry OPTIONS[] = {
     {"remap", 0, 0, OPTION_TEXT_LIST, &choices.remappings,
      "Look for imports that begin with PREFIX in FOLDER", "PREFIX=FOLDER"},
     {"solc", 0, 0, OPTION_TEXT, &choices.solc, "Compile with this version or program", "SOLC"},
+    {"evm-version", 0, 0, OPTION_TEXT, &choices.evm_version,
+     "Compile for this version of the EVM, such as cancun", "NAME"},
     {"check", 0, 0, G_OPTION_ARG_NONE, &only_checks, "Check the options, and do nothing else"},
     {0},
 };
 
-static bool write_target(const char *path)
+static void write_status(const char *path, const char *family, enum state state, const char *reason)
 {
-    g_autoptr(Target) target = target_resolve(path, &choices);
-    if (target->problem) {
-        g_autoptr(cJSON) status = status_new(path, "targets", STATE_FAILED, target->problem);
-        json_set_bool(status, "votes", false);
-        stream_write(status);
-        complain("%s", target->problem);
-        return false;
-    }
+    g_autoptr(cJSON) status = status_new(path, family, state, reason);
+    json_set_bool(status, "votes", false);
+    stream_write(status);
+    complain("%s", reason);
+}
+
+static void write_target(const struct target *target)
+{
     FOR_EACH (const char, warning, target->scope.warnings)
         complain("%s", warning);
     g_autoptr(cJSON) record = target_record(target);
     stream_write(record);
-    return true;
+    if (target->scope.proxy)
+        write_status(target->name, "implementation", STATE_SKIPPED, target->scope.proxy);
+}
+
+/* A path without code hides nothing, so it fails only when no other path gives an audit. */
+static bool write_targets(const GPtrArray *paths)
+{
+    g_autoptr(GPtrArray) voids = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
+    guint usable = 0;
+    FOR_EACH (const char, path, paths) {
+        g_autoptr(Target) target = target_resolve(path, &choices);
+        usable += !target->problem;
+        if (!target->problem)
+            write_target(target);
+        else if (target->is_void)
+            g_ptr_array_add(voids, g_steal_pointer(&target));
+        else
+            write_status(path, "targets", STATE_FAILED, target->problem);
+    }
+    FOR_EACH (const struct target, target, voids) {
+        if (usable)
+            complain("%s, and is passed over", target->problem);
+        else
+            write_status(target->name, "targets", STATE_FAILED, target->problem);
+    }
+    return usable && usable + voids->len == paths->len;
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)
@@ -47,12 +74,8 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     if (!*paths)
         die(EXIT_UNUSABLE, "name a Solidity file or a folder");
 
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    bool all_usable = true;
-    for (; *paths; paths++) {
-        if (g_hash_table_add(seen, *paths))
-            all_usable &= write_target(*paths);
-    }
+    g_autoptr(GPtrArray) distinct = paths_without_repeats(paths, &choices);
+    bool all_usable = write_targets(distinct);
     enum exit_code code = stream_close();
     return all_usable ? (int)code : EXIT_UNUSABLE;
 }

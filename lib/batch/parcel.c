@@ -2,6 +2,7 @@
  * project's remappings, links or packages. */
 #include "batch/parcel.h"
 
+#include "solidity/config/preference.h"
 #include "solidity/target.h"
 #include "sys/error.h"
 #include "sys/list.h"
@@ -14,7 +15,7 @@ cJSON *parcel_make(const cJSON *record)
     cJSON *parcel = cJSON_CreateObject();
     json_set_string(parcel, "target", target->name);
     json_set_string(parcel, "solc", target->solc);
-    json_set_string(parcel, "solc_version", target->solc_hint);
+    json_set(parcel, "preferences", preferences_to_json(target->preferences));
     json_set_string(parcel, "evm_version", target->evm_version);
     cJSON *sources = json_set(parcel, "sources", cJSON_CreateObject());
     FOR_EACH (const struct source, source, target->sources) {
@@ -39,24 +40,15 @@ static char *write_under(const char *folder, const char *name, const char *text,
     return NULL;
 }
 
-static bool write_settings(const cJSON *parcel, const char *folder, GError **error)
-{
-    static const char *const keys[] = {"solc_version", "evm_version"};
-    g_autoptr(GString) settings = g_string_new("[profile.default]\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (json_string(parcel, keys[i]))
-            g_string_append_printf(settings, "%s = \"%s\"\n", keys[i], json_text(parcel, keys[i]));
-    }
-    g_autofree char *path = write_under(folder, "foundry.toml", settings->str, error);
-    return path != NULL;
-}
-
 cJSON *parcel_open(const cJSON *parcel, const char *folder, GError **error)
 {
     g_autoptr(cJSON) record = cJSON_CreateObject();
     json_set_string(record, "kind", "target");
     json_set_string(record, "target", folder);
     json_set_string(record, "solc", json_string(parcel, "solc"));
+    json_set_string(record, "evm_version", json_string(parcel, "evm_version"));
+    if (json_get(parcel, "preferences"))
+        json_set(record, "preferences", cJSON_Duplicate(json_get(parcel, "preferences"), true));
     cJSON *files = json_set(record, "files", cJSON_CreateArray());
 
     const cJSON *source;
@@ -68,7 +60,9 @@ cJSON *parcel_open(const cJSON *parcel, const char *folder, GError **error)
         if (cJSON_IsTrue(json_get(source, "audited")))
             json_append_string(files, path);
     }
-    return write_settings(parcel, folder, error) ? g_steal_pointer(&record) : NULL;
+    /* As the root of a project, the folder gives the sources the names that they had. */
+    g_autofree char *marker = write_under(folder, "package.json", "{}", error);
+    return marker ? g_steal_pointer(&record) : NULL;
 }
 
 /* The source with the longest name that follows a slash at `text`, or NULL. */

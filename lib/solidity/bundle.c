@@ -1,5 +1,6 @@
 #include "solidity/bundle.h"
 
+#include "solidity/explorer/proxy.h"
 #include "solidity/path.h"
 #include "solidity/repair.h"
 #include "solidity/scope.h"
@@ -12,7 +13,7 @@
 
 bool is_bundle(const char *path)
 {
-    if (g_str_has_suffix(path, ".json"))
+    if (path_has_extension(path, ".json"))
         return g_file_test(path, G_FILE_TEST_IS_REGULAR);
     char start[512];
     int fd = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
@@ -26,7 +27,7 @@ bool is_bundle(const char *path)
 }
 
 /* No name can lead out of the folder: it is made relative, and `..` becomes a plain name. */
-static char *safe_path(const char *name)
+static GString *confined(const char *name)
 {
     g_auto(GStrv) parts = g_strsplit_set(name, "/\\", 0);
     GString *path = g_string_new(NULL);
@@ -35,6 +36,12 @@ static char *safe_path(const char *name)
             g_string_append_printf(path, "%s%s", path->len ? "/" : "",
                                    g_str_equal(*part, "..") ? "__" : *part);
     }
+    return path;
+}
+
+static char *safe_path(const char *name)
+{
+    GString *path = confined(name);
     if (!g_str_has_suffix(path->str, ".sol"))
         g_string_append(path, path->len ? ".sol" : "Contract.sol");
     return g_string_free(path, false);
@@ -73,6 +80,18 @@ static void keep_first(char **field, const char *value)
         *field = g_strdup(value);
 }
 
+/* A target such as /home/me/lib/ or ../lib/ must lead to where those files are staged. */
+static void add_remapping(struct bundle *bundle, const char *text)
+{
+    const char *target = strchr(text, '=');
+    if (!target++)
+        return;
+    g_autoptr(GString) path = confined(target);
+    g_ptr_array_add(bundle->remappings,
+                    g_strdup_printf("%.*s%s%s", (int)(target - text), text, path->str,
+                                    path->len && g_str_has_suffix(target, "/") ? "/" : ""));
+}
+
 static void read_settings(struct bundle *bundle, const cJSON *settings)
 {
     const cJSON *item;
@@ -81,7 +100,7 @@ static void read_settings(struct bundle *bundle, const cJSON *settings)
         keep_first(&bundle->contract, cJSON_GetStringValue(item));
     cJSON_ArrayForEach (item, json_get(settings, "remappings")) {
         if (cJSON_IsString(item))
-            g_ptr_array_add(bundle->remappings, g_strdup(item->valuestring));
+            add_remapping(bundle, item->valuestring);
     }
 }
 
@@ -117,15 +136,21 @@ static bool read_input(struct bundle *bundle, const cJSON *input, GError **error
     return read_description(bundle, input, error) && add_files(bundle, sources, error);
 }
 
+static bool fail_unverified(const struct bundle *bundle, GError **error)
+{
+    return fail(error, "has no source code: the contract is not verified%s%s",
+                bundle->proxy ? ". It " : "", bundle->proxy ? bundle->proxy : "");
+}
+
+/* Blockscout's first API adds to this form. */
 static bool read_etherscan(struct bundle *bundle, const cJSON *contract, GError **error)
 {
     const char *code = json_text(contract, "SourceCode");
     if (*code == '\0')
-        return fail(error, "has no source code: the contract is not verified");
+        return fail_unverified(bundle, error);
     if (g_str_has_prefix(json_text(contract, "CompilerVersion"), "vyper"))
         return fail(error, "holds Vyper, not Solidity");
     keep_first(&bundle->contract, json_string(contract, "ContractName"));
-    keep_first(&bundle->implementation, json_string(contract, "Implementation"));
     keep_first(&bundle->solc_version, json_string(contract, "CompilerVersion"));
 
     if (code[strspn(code, " \t\r\n")] == '{') {
@@ -137,12 +162,38 @@ static bool read_etherscan(struct bundle *bundle, const cJSON *contract, GError 
         if (!add_file(bundle, *name ? name : json_text(contract, "ContractName"), code, error))
             return false;
     }
-    keep_first(&bundle->evm_version, json_string(contract, "EVMVersion"));
     read_settings(bundle, json_get(contract, "CompilerSettings"));
+    keep_first(&bundle->evm_version, json_string(contract, "EVMVersion"));
 
     const cJSON *more;
     cJSON_ArrayForEach (more, json_get(contract, "AdditionalSources")) {
         if (!add_file(bundle, json_text(more, "Filename"), json_string(more, "SourceCode"), error))
+            return false;
+    }
+    return true;
+}
+
+/* Blockscout's second API, /api/v2/smart-contracts/ADDRESS. */
+static bool read_blockscout(struct bundle *bundle, const cJSON *contract, GError **error)
+{
+    const char *code = json_text(contract, "source_code"), *name = json_text(contract, "file_path");
+    if (*code == '\0')
+        return fail_unverified(bundle, error);
+    if (cJSON_IsTrue(json_get(contract, "is_vyper_contract")))
+        return fail(error, "holds Vyper, not Solidity");
+    keep_first(&bundle->contract, json_string(contract, "name"));
+    keep_first(&bundle->solc_version, json_string(contract, "compiler_version"));
+    read_settings(bundle, json_get(contract, "compiler_settings"));
+    keep_first(&bundle->evm_version, json_string(contract, "evm_version"));
+    if (!read_description(bundle, contract, error) ||
+        !add_file(bundle, name[strspn(name, ".")] ? name : json_text(contract, "name"), code,
+                  error))
+        return false;
+
+    const cJSON *more;
+    cJSON_ArrayForEach (more, json_get(contract, "additional_sources")) {
+        if (!add_file(bundle, json_text(more, "file_path"), json_string(more, "source_code"),
+                      error))
             return false;
     }
     return true;
@@ -155,7 +206,7 @@ static bool read_file_list(struct bundle *bundle, const cJSON *files, GError **e
     cJSON_ArrayForEach (file, files) {
         const char *content = json_text(file, "content"), *name = json_text(file, "name");
         const char *sources = strstr(json_text(file, "path"), "/sources/");
-        if (sources || g_str_has_suffix(name, ".sol")) {
+        if (sources || path_has_extension(name, ".sol")) {
             if (!add_file(bundle, sources ? sources + strlen("/sources/") : name, content, error))
                 return false;
         } else if (g_str_equal(name, "metadata.json")) {
@@ -186,8 +237,11 @@ static bool read_any(struct bundle *bundle, const cJSON *json, GError **error)
         return fail(error, "is an explorer's error: %.200s", result->valuestring);
     const cJSON *list = result ? result : json;
     const cJSON *first = cJSON_IsArray(list) ? list->child : list;
-    if (json_get(first, "SourceCode"))
+    bundle->proxy = proxy_describe(first);
+    if (json_get(first, "SourceCode") || (result && json_get(first, "Address")))
         return read_etherscan(bundle, first, error);
+    if (json_get(json, "source_code") || json_get(json, "deployed_bytecode"))
+        return read_blockscout(bundle, json, error);
     if (cJSON_IsArray(json) || cJSON_IsArray(json_get(json, "files")))
         return read_file_list(bundle, cJSON_IsArray(json) ? json : json_get(json, "files"), error);
     if (json_get(json, "input")) {
@@ -226,7 +280,7 @@ void bundle_free(struct bundle *bundle)
     g_tree_unref(bundle->files);
     g_ptr_array_unref(bundle->remappings);
     g_free(bundle->contract);
-    g_free(bundle->implementation);
+    g_free(bundle->proxy);
     g_free(bundle->solc_version);
     g_free(bundle->evm_version);
     g_free(bundle);

@@ -8,9 +8,9 @@
 
 struct bundle {
     GTree *files;          /* from each safe relative path, ending in .sol, to its text */
-    GPtrArray *remappings; /* as written */
+    GPtrArray *remappings; /* as written, but that their paths are safe too */
     char *contract;        /* the name of the verified contract, or NULL */
-    char *implementation;  /* the address of its code, if it is a proxy */
+    char *proxy;           /* what proxy_describe says of it, or NULL */
     char *solc_version, *evm_version; /* as written, or NULL */
 };
 

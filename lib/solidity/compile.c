@@ -7,6 +7,10 @@
 #include "solidity/stage.h"
 #include "sys/list.h"
 
+#include <string.h>
+
+enum { NAMES_SHOWN = 20, LINE_WIDTH = 100 };
+
 struct job {
     struct campaign campaign;
     struct build *build;
@@ -67,10 +71,11 @@ static void reject(struct root *root, const struct diagnostic *diagnostic)
 }
 
 /* A clash between two files is reported in one of them, which may be sound by itself. */
-static bool fails_alone(struct job *job, const struct solc *solc, const struct source *source)
+static bool fails_alone(struct job *job, const struct solc *solc, const char *evm_version,
+                        const struct source *source)
 {
     g_autoptr(Root) root = root_new(source);
-    g_autoptr(Attempt) attempt = attempt_compile(&job->campaign, solc, root->closure);
+    g_autoptr(Attempt) attempt = attempt_compile(&job->campaign, solc, evm_version, root->closure);
 
     return attempt->diagnostics != NULL;
 }
@@ -80,11 +85,12 @@ static GPtrArray *reject_culprits(struct job *job, const struct solc *solc, cons
                                   const GPtrArray *diagnostics)
 {
     GPtrArray *rest = g_ptr_array_copy((GPtrArray *)roots, NULL, NULL);
+    const char *evm_version = root_evm_version(roots->pdata[0]);
     g_autoptr(GHashTable) examined = g_hash_table_new(NULL, NULL);
 
     FOR_EACH (const struct diagnostic, diagnostic, diagnostics) {
         if (!diagnostic->source || !g_hash_table_add(examined, (void *)diagnostic->source) ||
-            !fails_alone(job, solc, diagnostic->source))
+            !fails_alone(job, solc, evm_version, diagnostic->source))
             continue;
         for (guint i = rest->len; i-- > 0;) {
             struct root *root = rest->pdata[i];
@@ -129,7 +135,8 @@ static void compile_slice(struct job *job, const GPtrArray *roots)
     }
 
     g_autoptr(GPtrArray) sources = plan_sources(roots);
-    g_autoptr(Attempt) attempt = attempt_compile(&job->campaign, solc, sources);
+    g_autoptr(Attempt) attempt =
+        attempt_compile(&job->campaign, solc, root_evm_version(first), sources);
     if (attempt->output) {
         accept(job, solc, sources, attempt);
         give_up(roots, NULL);
@@ -166,24 +173,39 @@ const char *source_label(const struct source *source)
     return staged_name(source->path) ? staged_name(source->path) : source->path;
 }
 
-/* "PROBLEM, which leaves out A.sol, B.sol; PROBLEM...", naming only files that it does not. */
+/* Names the files that share a problem, but for the one that it names itself. */
+static void append_left_out(GString *text, const GPtrArray *left_out, const char *problem)
+{
+    const char *opening = strchr(problem, '\n') ? "\nThis leaves out " : ", which leaves out ";
+    size_t count = 0;
+
+    FOR_EACH (const struct root, root, left_out) {
+        const char *label = source_label(root->source);
+
+        if (!g_str_equal(root->problem, problem) || g_str_has_prefix(problem, label) ||
+            ++count > NAMES_SHOWN)
+            continue;
+        const char *newline = strrchr(text->str, '\n');
+        bool fits = strlen(newline ? newline : text->str) + strlen(label) < LINE_WIDTH;
+
+        g_string_append(text, count == 1 ? opening : fits ? ", " : ",\n");
+        g_string_append(text, label);
+    }
+    if (count > NAMES_SHOWN)
+        g_string_append_printf(text, " and %zu more", count - NAMES_SHOWN);
+}
+
+/* Each problem once, beginning on a line of its own. */
 static char *describe(const GPtrArray *left_out)
 {
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     GString *text = g_string_new(NULL);
 
-    FOR_EACH (const struct root, first, left_out) {
-        const char *separator = ", which leaves out ";
-
-        if (!g_hash_table_add(told, first->problem))
+    FOR_EACH (const struct root, root, left_out) {
+        if (!g_hash_table_add(told, root->problem))
             continue;
-        g_string_append_printf(text, "%s%s", text->len ? "; " : "", first->problem);
-        FOR_EACH (const struct root, root, left_out)
-            if (g_str_equal(root->problem, first->problem) &&
-                !g_str_has_prefix(root->problem, source_label(root->source))) {
-                g_string_append_printf(text, "%s%s", separator, source_label(root->source));
-                separator = ", ";
-            }
+        g_string_append_printf(text, "%s%s", text->len ? "\n" : "", root->problem);
+        append_left_out(text, left_out, root->problem);
     }
     return g_string_free(text, text->len == 0);
 }

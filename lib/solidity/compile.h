@@ -16,7 +16,7 @@ struct unit {
 
 struct build {
     GPtrArray *units;
-    char *problem; /* NULL, or names each file left out, with the compiler's line and words */
+    char *problem; /* NULL, or names the files left out, with the compiler's line and words */
 };
 
 typedef struct build Build;

@@ -2,6 +2,7 @@
  * for a compiler that accepts the code is made only once. */
 #include "solidity/compile_attempt.h"
 
+#include "solidity/config/evm.h"
 #include "sys/cache.h"
 #include "sys/list.h"
 
@@ -85,8 +86,9 @@ static void interpret(struct attempt *attempt, GString *answer, const struct tar
 }
 
 static struct attempt *attempt_with(struct campaign *campaign, const struct solc *solc,
-                                    const char *input)
+                                    const char *evm_version, const GPtrArray *sources)
 {
+    g_autofree char *input = standard_input(sources, evm_version);
     const struct target *target = campaign->target;
     struct attempt *attempt = g_new0(struct attempt, 1);
     g_autoptr(GChecksum) key = key_new("compile");
@@ -117,24 +119,36 @@ static struct attempt *attempt_with(struct campaign *campaign, const struct solc
     return attempt;
 }
 
-struct attempt *attempt_compile(struct campaign *campaign, const struct solc *solc,
-                                const GPtrArray *sources)
+/* Some compilers blame the EVM version. Others only fail to know an opcode, or to free its name. */
+static bool blames_evm(const struct attempt *attempt)
 {
-    const struct target *target = campaign->target;
-    g_autofree char *input = standard_input(sources, target->evm_version);
-    struct attempt *attempt = attempt_with(campaign, solc, input);
+    const struct diagnostic *first = attempt->diagnostics ? attempt->diagnostics->pdata[0] : NULL;
 
-    if (!target->evm_version || !attempt->diagnostics)
-        return attempt;
+    return first && g_regex_match_simple("\\bE?VMs?\\b|Did you mean \"blockhash\"|"
+                                         "\"(tload|tstore|mcopy|blobhash|blobbasefee|clz|push0|"
+                                         "basefee|prevrandao|difficulty|chainid|selfbalance)\"",
+                                         first->text, G_REGEX_RAW, 0);
+}
 
-    /* Projects name forks that their older compilers have never heard of, and Foundry lets them. */
-    const struct diagnostic *first = attempt->diagnostics->pdata[0];
-    if (!strstr(first->text, "EVM version"))
-        return attempt;
-    attempt_free(attempt);
+/* A lone file names no EVM version, and a configuration may compute it. So code that needs another
+ * gets the newest, or one from before the latest opcodes were named. */
+struct attempt *attempt_compile(struct campaign *campaign, const struct solc *solc,
+                                const char *evm_version, const GPtrArray *sources)
+{
+    static const char *const others[] = {EVM_NEWEST, "shanghai", "london"};
+    const char *chosen = campaign->target->evm_version;
+    struct attempt *attempt = attempt_with(
+        campaign, solc, chosen ? evm_known_to(solc->version, chosen) : evm_version, sources);
 
-    g_autofree char *plain = standard_input(sources, NULL);
-    return attempt_with(campaign, solc, plain);
+    for (size_t i = 0; !chosen && blames_evm(attempt) && i < G_N_ELEMENTS(others); i++) {
+        const char *name = evm_known_to(solc->version, others[i]);
+        struct attempt *other = attempt_with(campaign, solc, name, sources);
+        bool is_better = !other->failure && !blames_evm(other);
+
+        attempt_free(is_better ? attempt : other);
+        attempt = is_better ? other : attempt;
+    }
+    return attempt;
 }
 
 void attempt_free(struct attempt *attempt)

@@ -32,8 +32,9 @@ struct campaign {
 
 void campaign_end(struct campaign *campaign);
 
+/* `evm_version` is the project's, or NULL. The user's choice overrides it. */
 struct attempt *attempt_compile(struct campaign *campaign, const struct solc *solc,
-                                const GPtrArray *sources);
+                                const char *evm_version, const GPtrArray *sources);
 void attempt_free(struct attempt *attempt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
 

@@ -2,6 +2,8 @@
 #include "solidity/compile_plan.h"
 
 #include "solidity/compile.h"
+#include "solidity/config/evm.h"
+#include "solidity/config/preference.h"
 #include "sys/list.h"
 
 /* Older compilers give only the legacy AST, so they are used only when a pragma insists. */
@@ -55,17 +57,62 @@ static void append(GPtrArray *compilers, struct solc *solc)
         g_ptr_array_add(compilers, solc);
 }
 
+static bool holds_for(const struct preference *preference, const struct root *root)
+{
+    if (!preference->names)
+        return true;
+    FOR_EACH (const struct source, source, root->closure)
+        if ((source == root->source || preference->binds_importers) &&
+            g_tree_lookup_node(preference->names, source->name))
+            return true;
+    return false;
+}
+
+static void take_preferences(struct root *root, const GPtrArray *preferences)
+{
+    for (guint i = 0; preferences && i < preferences->len; i++)
+        if (holds_for(preferences->pdata[i], root))
+            g_ptr_array_add(root->preferences, preferences->pdata[i]);
+}
+
+const char *root_evm_version(const struct root *root)
+{
+    const struct solc *solc = root->compilers->pdata[0];
+
+    FOR_EACH (const struct preference, preference, root->preferences)
+        if (preference->evm_version &&
+            (!preference->versions || range_allows(preference->versions, solc->version)))
+            return evm_known_to(solc->version, preference->evm_version);
+    return NULL;
+}
+
+/* Each preference narrows the choice, unless it would leave none. NULL if none of them does. */
+static struct solc *preferred(const struct allowance *allowance)
+{
+    g_autoptr(Range) range = range_any();
+    struct solc *best = NULL;
+
+    FOR_EACH (const struct preference, preference, allowance->root->preferences)
+        FOR_EACH (struct solc, solc, allowance->compilers)
+            if (preference->versions && range_allows(preference->versions, solc->version) &&
+                range_allows(range, solc->version)) {
+                range_narrow(range, preference->versions);
+                best = solc;
+                break;
+            }
+    return best;
+}
+
 /* The project's own version; one that other roots need anyway; then for each series the newest
  * native compiler and the newest of all; last the oldest, since new releases do reject old code. */
-static void choose(const struct allowance *allowance, gint64 hint, GHashTable *in_use)
+static void choose(const struct allowance *allowance, GHashTable *in_use)
 {
     GPtrArray *chosen = allowance->root->compilers;
-    struct solc *newest = NULL, *oldest = NULL;
+    struct solc *own = preferred(allowance), *newest = NULL, *oldest = NULL;
 
     g_ptr_array_set_size(chosen, 0);
-    FOR_EACH (struct solc, solc, allowance->compilers)
-        if (solc->version == hint)
-            append(chosen, solc);
+    if (own)
+        append(chosen, own);
     FOR_EACH (struct solc, solc, allowance->compilers)
         if (chosen->len == 0 && g_hash_table_contains(in_use, solc))
             append(chosen, solc);
@@ -106,7 +153,6 @@ void plan_compilers(const GPtrArray *roots, const struct target *target)
 {
     g_autoptr(GError) error = NULL;
     const struct solc *forced = target->solc ? solc_named(target->solc, &error) : NULL;
-    gint64 hint = target->solc_hint ? version_parse(target->solc_hint) : NO_VERSION;
     g_autoptr(GArray) allowances = g_array_new(false, false, sizeof(struct allowance));
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 
@@ -114,6 +160,7 @@ void plan_compilers(const GPtrArray *roots, const struct target *target)
         root->problem = g_strdup(error ? error->message : known_problem(root));
         if (root->problem)
             continue;
+        take_preferences(root, target->preferences);
         if (forced) {
             g_ptr_array_add(root->compilers, (void *)forced);
             continue;
@@ -135,7 +182,7 @@ void plan_compilers(const GPtrArray *roots, const struct target *target)
         for (size_t i = 0; i < allowances->len; i++) {
             const struct allowance *allowance = &g_array_index(allowances, struct allowance, i);
 
-            choose(allowance, hint, in_use);
+            choose(allowance, in_use);
             g_hash_table_add(in_use, allowance->root->compilers->pdata[0]);
         }
 }

@@ -31,7 +31,7 @@ struct root *root_new(const struct source *source)
     struct root *root = g_new(struct root, 1);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
-    *root = (struct root){source, g_ptr_array_new(), g_ptr_array_new()};
+    *root = (struct root){source, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
     g_hash_table_add(seen, (void *)source);
     g_ptr_array_add(root->closure, (void *)source);
     FOR_EACH (const struct source, member, root->closure)
@@ -44,6 +44,7 @@ void root_free(struct root *root)
 {
     g_ptr_array_unref(root->closure);
     g_ptr_array_unref(root->compilers);
+    g_ptr_array_unref(root->preferences);
     g_free(root->problem);
     g_free(root);
 }
@@ -136,18 +137,24 @@ static void cut(GPtrArray *slices, const GPtrArray *group)
         g_ptr_array_add(slices, slice);
 }
 
+static bool compiles_alike(const struct root *root, const struct root *first)
+{
+    return root->compilers->len > 0 && root->compilers->pdata[0] == first->compilers->pdata[0] &&
+           g_strcmp0(root_evm_version(root), root_evm_version(first)) == 0;
+}
+
 GPtrArray *plan_slices(const GPtrArray *roots)
 {
     GPtrArray *slices = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
 
     FOR_EACH (const struct root, first, roots) {
-        if (first->compilers->len == 0 || !g_hash_table_add(done, first->compilers->pdata[0]))
+        if (first->compilers->len == 0 || g_hash_table_contains(done, first))
             continue;
 
         g_autoptr(GPtrArray) group = g_ptr_array_new();
         FOR_EACH (struct root, root, roots)
-            if (root->compilers->len > 0 && root->compilers->pdata[0] == first->compilers->pdata[0])
+            if (compiles_alike(root, first) && g_hash_table_add(done, root))
                 g_ptr_array_add(group, root);
         cut(slices, group);
     }

@@ -7,10 +7,11 @@
 /* An audited file that is compiled for its own sake, and takes its imports along. */
 struct root {
     const struct source *source;
-    GPtrArray *closure;   /* of struct source: itself and all that it imports, by name */
-    GPtrArray *compilers; /* of struct solc: those still to try, the likeliest first */
-    char *problem;        /* why it cannot be compiled, or the most telling error so far */
-    int progress;         /* how far the compiler got before that error */
+    GPtrArray *closure;     /* of struct source: itself and all that it imports, by name */
+    GPtrArray *compilers;   /* of struct solc: those still to try, the likeliest first */
+    GPtrArray *preferences; /* of struct preference: those of the target that hold for it */
+    char *problem;          /* why it cannot be compiled, or the most telling error so far */
+    int progress;           /* how far the compiler got before that error */
 };
 
 typedef struct root Root;
@@ -25,7 +26,11 @@ GPtrArray *plan_roots(const GPtrArray *files);
 /* Gives each root its compilers, or else a problem. Roots share a compiler where they can. */
 void plan_compilers(const GPtrArray *roots, const struct target *target);
 
-/* Lists of roots that have the same first compiler and are to be compiled together. */
+/* The EVM version that the project wants for a root with its first compiler, or NULL. */
+const char *root_evm_version(const struct root *root);
+
+/* Lists of roots that have the same first compiler and EVM version, and are to be compiled
+ * together. */
 GPtrArray *plan_slices(const GPtrArray *roots);
 
 /* The closures of some roots as one list, by name. */

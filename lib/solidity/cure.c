@@ -2,7 +2,7 @@
 
 #include "solidity/libraries.h"
 #include "solidity/path.h"
-#include "sys/file.h"
+#include "solidity/remapping.h"
 #include "sys/list.h"
 
 #include <string.h>
@@ -15,11 +15,14 @@ char *package_in(const char *import)
     return g_strndup(import, end - import);
 }
 
+/* Only the start is searched, since a lock file may be large. */
 static bool file_mentions(const struct folder *folder, const char *name, const char *text)
 {
     g_autofree char *path = g_build_filename(folder->path, name, NULL);
-    g_autoptr(GString) contents = file_read(path, MANIFEST_SIZE_LIMIT, NULL);
-    return contents && strstr(contents->str, text);
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
+    size_t length = file ? MIN(g_mapped_file_get_length(file), MANIFEST_SIZE_LIMIT) : 0;
+    return length && memmem(g_mapped_file_get_contents(file), length, text, strlen(text));
 }
 
 static bool is_empty(const char *folder)
@@ -43,77 +46,179 @@ static bool lacks_submodules(const struct folder *folder)
     return !folder_has(folder->path, "lib") && file_mentions(folder, ".gitmodules", "= lib/");
 }
 
-static const char *npm_command(const struct folder *folder)
+/* Takes both texts. */
+static struct advice *advice_new(char *cause, char *cure, bool is_command)
 {
-    if (folder_has(folder->path, "pnpm-lock.yaml"))
-        return "pnpm install --ignore-scripts --ignore-pnpmfile";
-    return "npm install --ignore-scripts";
+    struct advice *advice = g_new(struct advice, 1);
+    advice->cause = cause;
+    advice->cure = cure;
+    advice->is_command = is_command;
+    return advice;
 }
 
-/* Each gives the command that would fetch what a folder lacks, or NULL. */
-typedef const char *diagnosis(const struct folder *folder, const char *package);
-
-static const char *declared_but_absent(const struct folder *folder, const char *package)
+void advice_free(struct advice *advice)
 {
-    g_autofree char *declaration = g_strdup_printf("\"%s\":", package);
-    g_autofree char *installed = g_strconcat("node_modules/", package, NULL);
-    if (file_mentions(folder, "package.json", declaration) && !folder_has(folder->path, installed))
-        return npm_command(folder);
-    if (lacks_submodules(folder))
-        return "git submodule update --init --recursive";
-    if (!folder_has(folder->path, "dependencies") &&
-        file_mentions(folder, "foundry.toml", "[dependencies]"))
-        return "forge soldeer install";
-    return NULL;
+    g_free(advice->cause);
+    g_free(advice->cure);
+    g_free(advice);
 }
 
-/* The package may come with another, or under another name. */
-static const char *nothing_installed(const struct folder *folder, G_GNUC_UNUSED const char *package)
+static struct advice *advise_running(const struct project *project, const struct folder *folder,
+                                     const char *cause, const char *command)
 {
-    bool has_dependencies = file_mentions(folder, "package.json", "\"dependencies\"") ||
-                            file_mentions(folder, "package.json", "\"devDependencies\"");
-    return has_dependencies && !folder_has(folder->path, "node_modules") ? npm_command(folder)
-                                                                         : NULL;
+    g_autofree char *place = project_typed_path(project, folder->path);
+    char *cure =
+        g_strdup_printf("run `%s` in %s", command, g_str_equal(place, ".") ? "this folder" : place);
+    return advice_new(g_strdup(cause), cure, true);
 }
 
-static char *install_advice(const struct project *project, const struct folder *home,
-                            const char *package, diagnosis *diagnose)
+#define PNPM "pnpm install --ignore-scripts --ignore-pnpmfile"
+#define YARN_CLASSIC "yarn install --ignore-scripts"
+#define YARN_MODERN "YARN_NODE_LINKER=node-modules yarn install --mode=skip-build"
+#define BUN "bun install --ignore-scripts"
+#define NPM "npm install --ignore-scripts"
+
+/* The first sign that a folder shows decides. Each command leaves out the packages' scripts. */
+static const struct {
+    const char *file, *mention, *command;
+} PACKAGE_MANAGERS[] = {
+    {"pnpm-lock.yaml", NULL, PNPM},
+    {"bun.lock", NULL, BUN},
+    {"bun.lockb", NULL, BUN},
+    {"yarn.lock", "\n__metadata:", YARN_MODERN},
+    {"yarn.lock", NULL, YARN_CLASSIC},
+    {"package-lock.json", NULL, NPM},
+    {"npm-shrinkwrap.json", NULL, NPM},
+    {"pnpm-workspace.yaml", NULL, PNPM},
+    {"package.json", "\"pnpm@", PNPM},
+    {"package.json", "\"bun@", BUN},
+    {"package.json", "\"yarn@1.", YARN_CLASSIC},
+    {"package.json", "\"yarn@", YARN_MODERN},
+};
+
+static const char *install_command(const struct folder *folder)
 {
-    for (const struct folder *folder = home;
-         folder && path_within(folder->path, project->top->path); folder = folder->parent) {
-        const char *command = folder->is_marked ? diagnose(folder, package) : NULL;
-        if (command) {
-            g_autofree char *place = project_typed_path(project, folder->path);
-            return g_strdup_printf("run `%s` in %s", command,
-                                   g_str_equal(place, ".") ? "this folder" : place);
-        }
+    for (size_t i = 0; i < G_N_ELEMENTS(PACKAGE_MANAGERS); i++) {
+        const char *file = PACKAGE_MANAGERS[i].file, *mention = PACKAGE_MANAGERS[i].mention;
+        if (mention ? file_mentions(folder, file, mention) : folder_has(folder->path, file))
+            return PACKAGE_MANAGERS[i].command;
     }
     return NULL;
 }
 
-char *cure_by_installing(const struct project *project, const struct folder *home,
-                         const char *import)
+/* The lock file of a workspace lies at its top. */
+static struct advice *advise_npm(const struct project *project, const struct folder *package)
 {
-    bool is_in_library = path_passes(import, "lib") || path_passes(import, "node_modules");
-    if (project->staged || strstr(import, "://") || (*import == '.' && !is_in_library))
-        return NULL;
-    g_autofree char *package = package_in(import);
-    char *advice = install_advice(project, home, package, declared_but_absent);
-    return advice ? advice : install_advice(project, home, package, nothing_installed);
+    const char *cause = "the packages that package.json asks for are not all installed";
+    for (const struct folder *folder = package; folder != project->top->parent;
+         folder = folder->parent) {
+        const char *command = install_command(folder);
+        if (command && (folder == package || folder->manifest->has_workspaces))
+            return advise_running(project, folder, cause, command);
+    }
+    return advise_running(project, package, cause, NPM);
 }
 
-char *cure_by_hand(const struct project *project, const char *import)
+/* OWNER/NAME@VERSION, as the import or its remapping names it, if that is not installed. */
+static char *missing_brownie_package(const struct folder *folder, const char *import)
+{
+    const char *store = folder->manifest->package_store;
+    if (!store)
+        return NULL;
+    const struct remapping *best = remappings_choose(folder->manifest->remappings, "", import);
+    const char *path = best ? path_within(best->target, store) : import;
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^(\\w[\\w.-]*/[\\w.-]+@[\\w.-]+)", path ? path : "", G_REGEX_RAW, 0);
+    return g_strv_length(parts) > 1 && !folder_has(store, parts[1]) ? g_strdup(parts[1]) : NULL;
+}
+
+/* Each tells what a folder lacks, or gives NULL. */
+typedef struct advice *diagnosis(const struct project *project, const struct folder *folder,
+                                 const char *import);
+
+static struct advice *declared_but_absent(const struct project *project,
+                                          const struct folder *folder, const char *import)
+{
+    g_autofree char *package = package_in(import);
+    g_autofree char *declaration = g_strdup_printf("\"%s\":", package);
+    g_autofree char *installed = g_strconcat("node_modules/", package, NULL);
+    g_autofree char *brownie_package = missing_brownie_package(folder, import);
+    if (brownie_package)
+        return advice_new(g_strdup_printf("Brownie has not installed %s", brownie_package),
+                          g_strdup_printf("run `brownie pm install %s`", brownie_package), true);
+    if (file_mentions(folder, "package.json", declaration) && !folder_has(folder->path, installed))
+        return advise_npm(project, folder);
+    if (lacks_submodules(folder))
+        return advise_running(project, folder, "the git submodules are not all checked out",
+                              "git submodule update --init --recursive");
+    if (!folder_has(folder->path, "dependencies") &&
+        (folder_has(folder->path, "soldeer.lock") ||
+         file_mentions(folder, "foundry.toml", "[dependencies]")))
+        return advise_running(project, folder, "Soldeer's dependencies are not installed",
+                              "forge soldeer install");
+    if (!folder_has(folder->path, "lib") && folder_has(folder->path, "foundry.lock"))
+        return advise_running(project, folder, "the libraries in foundry.lock are not installed",
+                              "forge install");
+    return NULL;
+}
+
+/* The package may come with another, or under another name. */
+static struct advice *nothing_installed(const struct project *project, const struct folder *folder,
+                                        G_GNUC_UNUSED const char *import)
+{
+    bool has_dependencies = file_mentions(folder, "package.json", "\"dependencies\"") ||
+                            file_mentions(folder, "package.json", "\"devDependencies\"");
+    return has_dependencies && !folder_has(folder->path, "node_modules")
+               ? advise_npm(project, folder)
+               : NULL;
+}
+
+static struct advice *diagnose_around(const struct project *project, const struct folder *home,
+                                      const char *import, diagnosis *diagnose)
+{
+    struct advice *advice = NULL;
+    for (const struct folder *folder = home;
+         !advice && folder && path_within(folder->path, project->top->path);
+         folder = folder->parent)
+        advice = folder->is_marked ? diagnose(project, folder, import) : NULL;
+    return advice;
+}
+
+static struct advice *by_installing(const struct project *project, const struct folder *home,
+                                    const char *import)
+{
+    bool is_in_library = path_passes(import, "lib") || path_passes(import, "node_modules");
+    if (*import == '.' && !is_in_library)
+        return NULL;
+    struct advice *advice = diagnose_around(project, home, import, declared_but_absent);
+    return advice ? advice : diagnose_around(project, home, import, nothing_installed);
+}
+
+static struct advice *by_hand(const char *cause, const char *cure)
+{
+    return advice_new(g_strdup(cause), g_strdup(cure), false);
+}
+
+struct advice *advice_for(const struct project *project, const struct folder *home,
+                          const char *import)
 {
     if (strstr(import, "://"))
-        return g_strdup("nothing is downloaded: save the library, and give --remap URL/=FOLDER/");
+        return by_hand("nothing is downloaded", "save the library, and give --remap URL/=FOLDER/");
     if (project->staged)
-        return g_strdup("the saved sources lack it: supply it with --remap PREFIX/=FOLDER/");
+        return by_hand("the saved sources lack it", "supply it with --remap PREFIX/=FOLDER/");
+    struct advice *advice = by_installing(project, home, import);
+    if (advice)
+        return advice;
+
     g_autofree char *package = package_in(import);
     if (*import == '@' && g_str_has_suffix(package, ".sol"))
         *strchrnul(package, '/') = '\0';
     if (*import == '.' || *import == '/' || g_str_equal(package, import) ||
         folder_has(project->root->path, package))
-        return g_strdup("restore that file, or leave this one out with --exclude");
-    return g_strdup_printf("install %s, or say where it is with --remap %s/=FOLDER/", package,
-                           package);
+        return by_hand("the project has no such file",
+                       "restore that file, or leave this one out with --exclude");
+    return advice_new(g_strdup_printf("%s is not installed, or lacks this file", package),
+                      g_strdup_printf("install %s, or say where it is with --remap %s/=FOLDER/",
+                                      package, package),
+                      false);
 }

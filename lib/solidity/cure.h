@@ -3,15 +3,20 @@
 
 #include "solidity/project.h"
 
-/* The caller frees each result. */
-
-/* The start of an import that names its package: "@scope/name" or "name". */
+/* The start of an import that names its package: "@scope/name" or "name". The caller frees it. */
 char *package_in(const char *import);
 
-/* Such as "run `git submodule update --init --recursive` in vault"; NULL if no command would help.
- * `home` is the folder of the importing file. */
-char *cure_by_installing(const struct project *project, const struct folder *home,
-                         const char *import);
+struct advice {
+    char *cause;     /* "a git submodule is not checked out" */
+    char *cure;      /* "run `git submodule update --init --recursive` in vault" */
+    bool is_command; /* one that installs, and so cures other imports too */
+};
 
-/* What remains to be done otherwise. */
-char *cure_by_hand(const struct project *project, const char *import);
+typedef struct advice Advice;
+
+/* `home` is the folder of the importing file. Never NULL. */
+struct advice *advice_for(const struct project *project, const struct folder *home,
+                          const char *import);
+
+void advice_free(struct advice *advice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Advice, advice_free)

@@ -80,8 +80,8 @@ static struct source *read_solidity(const char *path)
     g_autoptr(Source) source = source_read(path, &error);
     if (!source)
         return unusable(path, g_strdup(error->message));
-    bool is_solidity = g_str_has_suffix(path, ".sol") ? source->declares || is_blank(source)
-                                                      : source->pragma_line > 0;
+    bool is_solidity = path_has_extension(path, ".sol") ? source->declares || is_blank(source)
+                                                        : source->pragma_line > 0;
     if (!is_solidity) {
         const char *why = strstr(source->text, "\uFFFD") ? ": it is not text in UTF-8" : "";
         return unusable(path, g_strdup_printf("%s is not Solidity%s", path, why));
@@ -104,21 +104,12 @@ static struct node *add_node(struct graph *graph, const char *real, struct folde
     return node;
 }
 
-/* Where a file lies, even if it is a link. */
-static char *place_of(const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *real_folder = path_real(folder);
-    return real_folder ? path_join(real_folder, path_name(path))
-                       : g_canonicalize_filename(path, NULL);
-}
-
 static void add_audited(struct graph *graph, const char *path)
 {
-    g_autofree char *place = place_of(path);
+    g_autofree char *place = path_place(path);
     g_autofree char *linked = g_file_test(place, G_FILE_TEST_IS_SYMLINK) ? path_real(place) : NULL;
     bool is_refused = linked && (!project_admits(graph->project, place, linked) ||
-                                 !g_str_has_suffix(linked, ".sol"));
+                                 !path_has_extension(linked, ".sol"));
     char *real = linked && !is_refused ? linked : place;
     struct folder *builder = builder_of(graph->project, real);
     if (find_node(graph, real, builder))
@@ -149,10 +140,10 @@ static struct node *find_import(struct graph *graph, const struct node *importer
 {
     /* Most imports are relative, and of a file that is known: the disk need not be asked. */
     struct folder *builder = importer->builder;
-    g_autofree char *folder = g_path_get_dirname(importer->real);
-    g_autofree char *beside = path_join(folder, import);
-    struct node *node = find_node(graph, beside, builder);
-    if (node && is_relative_import(import))
+    g_autofree char *beside =
+        is_relative_import(import) ? relative_place(builder, importer->real, import) : NULL;
+    struct node *node = beside ? find_node(graph, beside, builder) : NULL;
+    if (node)
         return node;
 
     g_autofree char *real = resolve_import(graph->project, builder, importer->real, import, miss);
@@ -175,7 +166,7 @@ static bool check_limits(const struct graph *graph, GError **error)
     return true;
 }
 
-/* The files that lack one package share one problem, so that it is told once. */
+/* The files that one command would cure share one problem, so that it is told once. */
 static void note_miss(struct graph *graph, struct source *source, int line, struct miss *miss)
 {
     if (source->problem)

@@ -1,7 +1,10 @@
 #include "solidity/layout.h"
 
+#include "solidity/config/glob.h"
 #include "solidity/path.h"
 #include "sys/list.h"
+
+#include <string.h>
 
 #define IS_AMONG(name, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, name)
 
@@ -22,7 +25,7 @@ static bool is_test_folder(const struct entry *entry)
 
 static bool is_test_file(const struct entry *entry)
 {
-    return g_str_has_suffix(entry->name, ".t.sol") || g_str_has_suffix(entry->name, ".s.sol") ||
+    return path_has_extension(entry->name, ".t.sol") || path_has_extension(entry->name, ".s.sol") ||
            (g_str_equal(entry->name, "Migrations.sol") &&
             folder_has(entry->project->path, "migrations"));
 }
@@ -67,6 +70,19 @@ static bool is_stray(const struct entry *entry)
     return has_sources;
 }
 
+static bool is_skipped(const struct entry *entry)
+{
+    FOR_EACH (const char, glob, entry->project->manifest->skipped_paths) {
+        if (glob_covers(glob, entry->path))
+            return true;
+    }
+    FOR_EACH (const char, part, entry->project->manifest->skipped_names) {
+        if (*part && strstr(entry->name, part))
+            return true;
+    }
+    return false;
+}
+
 enum role role_of_folder(const struct entry *entry)
 {
     if (*entry->name == '.' || is_generated_folder(entry))
@@ -80,5 +96,5 @@ enum role role_of_file(const struct entry *entry)
 {
     if (is_test_file(entry))
         return ROLE_TEST;
-    return is_stray(entry) ? ROLE_STRAY : ROLE_OWN;
+    return is_stray(entry) || is_skipped(entry) ? ROLE_STRAY : ROLE_OWN;
 }

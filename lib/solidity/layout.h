@@ -6,7 +6,7 @@
 /* In order of their distance from an audit. */
 enum role {
     ROLE_OWN,
-    ROLE_STRAY, /* a file outside the source folders that its project names */
+    ROLE_STRAY, /* a file that its project does not build: outside its sources, or skipped */
     ROLE_TEST,  /* scripts and mocks too */
     ROLE_DEPENDENCY,
     ROLE_CLUTTER, /* hidden or generated */

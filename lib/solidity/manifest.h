@@ -1,9 +1,8 @@
-/* What the files of Foundry, Hardhat, Truffle and npm say about a folder. They are only read:
- * nothing that they name is run. */
+/* What the files of Foundry, Hardhat, Truffle, Brownie and npm say about a folder. They are only
+ * read: nothing that they name is run. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "stream/json.h"
 
 #define MANIFEST_SIZE_LIMIT ((size_t)1 << 20)
 
@@ -14,11 +13,18 @@ struct manifest {
     GPtrArray *source_folders;
     GPtrArray *test_folders; /* scripts too */
     GPtrArray *library_folders;
-    GPtrArray *remappings; /* of struct remapping */
-    GPtrArray *exports;    /* likewise, for what follows the package's name in an import */
+    GPtrArray *include_folders;
+    GPtrArray *skipped_paths; /* globs of the files that are not built */
+    GPtrArray *skipped_names; /* parts of the names of such files */
+    GPtrArray *remappings;    /* of struct remapping */
+    GPtrArray *preferences;   /* of struct preference */
+    cJSON *exports;           /* as in package.json, or NULL */
     char *package_name;
-    char *solc_version;
-    char *evm_version;
+    char *package_store; /* the folder outside the project where Brownie installs packages */
+    bool uses_foundry;
+    bool infers_remappings; /* as Foundry does unless told not to */
+    bool uses_node;         /* Hardhat or Truffle builds it */
+    bool is_module;         /* an ES module, as projects of Hardhat 3 are */
     bool has_workspaces;
     GPtrArray *warnings; /* a sentence for each thing that could not be understood */
 };
@@ -34,6 +40,5 @@ void manifest_free(struct manifest *manifest);
 /* Adds what `text` says, if `name` is a file that is understood, such as "foundry.toml". */
 void manifest_add(struct manifest *manifest, const char *name, const char *text);
 
-/* The first sensible value stands. A compiler is only ever a version, never a program. */
-void manifest_suggest_solc(struct manifest *manifest, const char *version);
-void manifest_suggest_evm(struct manifest *manifest, const char *name);
+/* False if `text` is no remapping. */
+bool manifest_add_remapping(struct manifest *manifest, const char *text);

@@ -10,6 +10,14 @@ char *path_real(const char *path)
     return realpath(path, NULL);
 }
 
+char *path_place(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real_folder = path_real(folder);
+    return real_folder ? path_join(real_folder, path_name(path))
+                       : g_canonicalize_filename(path, NULL);
+}
+
 char *path_join(const char *folder, const char *relative)
 {
     char *path = g_canonicalize_filename(relative, folder);
@@ -56,6 +64,12 @@ bool path_passes(const char *path, const char *name)
 {
     g_auto(GStrv) names = g_strsplit(path, "/", 0);
     return g_strv_contains((const char *const *)names, name);
+}
+
+bool path_has_extension(const char *path, const char *extension)
+{
+    size_t length = strlen(path), wanted = strlen(extension);
+    return length >= wanted && g_ascii_strcasecmp(path + length - wanted, extension) == 0;
 }
 
 bool folder_has(const char *folder, const char *name)

@@ -8,6 +8,9 @@
 /* Any path with its links followed; NULL, with errno set, if it leads nowhere. */
 char *path_real(const char *path);
 
+/* Where any path lies, even if it is a link: its folder is made real, but not its last name. */
+char *path_place(const char *path);
+
 /* `relative` seen from `folder`, by the text alone. */
 char *path_join(const char *folder, const char *relative);
 
@@ -25,6 +28,9 @@ const char *path_name(const char *path);
 
 /* Whether any of the names in a path is `name`. */
 bool path_passes(const char *path, const char *name);
+
+/* Whether any path ends in `extension`, such as ".sol", in whatever case. */
+bool path_has_extension(const char *path, const char *extension);
 
 bool folder_has(const char *folder, const char *name);
 

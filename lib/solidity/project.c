@@ -1,5 +1,6 @@
 #include "solidity/project.h"
 
+#include "solidity/imports/forge.h"
 #include "solidity/path.h"
 #include "solidity/remapping.h"
 #include "solidity/spelling.h"
@@ -24,6 +25,7 @@ static void folder_free(void *data)
     g_clear_pointer(&folder->own_libraries, g_ptr_array_unref);
     g_clear_pointer(&folder->nested_libraries, g_ptr_array_unref);
     g_clear_pointer(&folder->workspaces, g_ptr_array_unref);
+    g_clear_pointer(&folder->forge, forge_free);
     manifest_free(folder->manifest);
     g_free(folder->path);
     g_free(folder);
@@ -36,6 +38,8 @@ static struct folder *add_folder(struct project *project, const char *path,
     folder->path = g_strdup(path);
     folder->is_marked = manifest;
     folder->manifest = manifest ? manifest : manifest_new(path);
+    if (folder->manifest->package_store)
+        project->package_store = folder->manifest->package_store;
     g_hash_table_insert(project->folders, folder->path, folder);
     return folder;
 }
@@ -134,6 +138,7 @@ void project_free(struct project *project)
     if (!project)
         return;
     g_free(project->typed);
+    g_free(project->verified);
     g_ptr_array_unref(project->remappings);
     g_clear_pointer(&project->staged, g_hash_table_unref);
     g_hash_table_unref(project->stores);
@@ -173,6 +178,8 @@ bool project_admits(struct project *project, const char *path, const char *real)
         return true;
     if (project->staged)
         return false;
+    if (project->package_store && path_within(real, project->package_store))
+        return true;
     /* Package managers link to stores elsewhere. No other link may lead out. */
     bool is_reached = path_within(path, project->top->path) || is_installed(project, path);
     char *store = is_reached ? store_of(real) : NULL;

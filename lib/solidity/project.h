@@ -12,6 +12,7 @@ struct folder {
 
     /* Of struct remapping, and NULL until libraries.h needs them. */
     GPtrArray *own_libraries, *nested_libraries, *workspaces;
+    struct forge *forge; /* likewise, for imports/forge.h */
 };
 
 struct project {
@@ -22,9 +23,11 @@ struct project {
     struct folder *loose;  /* how far `..` may climb: above the top only if nothing is marked */
     GPtrArray *remappings; /* the user's own */
     GHashTable *staged;    /* for staged sources: from each file name to a list of its paths */
-    GHashTable *stores;    /* the folders elsewhere whose node_modules the project links to */
-    GHashTable *listings;  /* for spelling.h */
-    GHashTable *folders;   /* those seen so far, by path */
+    char *verified;        /* for staged sources: the name of the deployed contract, or NULL */
+    const char *package_store; /* that of a Brownie project in it, or NULL */
+    GHashTable *stores;        /* the folders elsewhere whose node_modules the project links to */
+    GHashTable *listings;      /* for spelling.h */
+    GHashTable *folders;       /* those seen so far, by path */
 };
 
 typedef struct project Project;

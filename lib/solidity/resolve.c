@@ -1,16 +1,19 @@
 #include "solidity/resolve.h"
 
 #include "solidity/cure.h"
+#include "solidity/imports/exports.h"
+#include "solidity/imports/forge.h"
 #include "solidity/libraries.h"
 #include "solidity/path.h"
 #include "solidity/remapping.h"
 #include "solidity/spelling.h"
+#include "solidity/stage.h"
 #include "sys/list.h"
 
 #include <limits.h>
 #include <string.h>
 
-#define PLACES_SHOWN 4
+#define PLACES_SHOWN 3
 
 struct search {
     struct project *project;
@@ -50,7 +53,7 @@ static bool try_path(struct search *search, char *path)
     if (!project_admits(project, place, real) || is_absolute_and_foreign(search, real))
         search->refusal = "it lies outside the project and its dependencies; if it belongs to "
                           "them, name a folder that holds both, or allow its folder with --remap";
-    else if (!g_str_has_suffix(real, ".sol"))
+    else if (!path_has_extension(real, ".sol"))
         search->refusal = "it is not a .sol file";
     else
         search->found = g_steal_pointer(&real);
@@ -81,24 +84,43 @@ static bool try_exports(struct search *search, const char *modules)
 {
     g_autofree char *name = package_in(search->import);
     g_autofree char *path = path_join(modules, name), *real = path_real(path);
-    const char *inside = search->import + strlen(name);
-    if (*inside++ != '/' || !real || !project_admits(search->project, path, real))
+    if (!real || !project_admits(search->project, path, real))
         return false;
-    const GPtrArray *exports = project_folder(search->project, real)->manifest->exports;
-    const struct remapping *best = remappings_choose(exports, search->importer, inside);
-    return best && try_path(search, remapping_apply(best, search->importer, inside));
-}
-
-/* From the importer's real folder, which is what makes pnpm's links work. */
-static bool try_node_modules(struct search *search)
-{
-    for (const struct folder *folder = search->home; folder; folder = folder->parent) {
-        g_autofree char *modules = g_build_filename(folder->path, "node_modules", NULL);
-        if ((folder->manifest->package_name || folder_has(folder->path, "node_modules")) &&
-            (try_in(search, modules) || try_exports(search, modules)))
+    g_autofree char *subpath = g_strconcat(".", search->import + strlen(name), NULL);
+    g_autoptr(GPtrArray) files =
+        exports_resolve(project_folder(search->project, real)->manifest->exports, subpath);
+    FOR_EACH (const char, file, files) {
+        if (try_path(search, path_join(real, file)))
             return true;
     }
     return false;
+}
+
+/* Hardhat 3 goes by a package's exports. The others go by its folders. */
+static bool try_node_modules(struct search *search, const struct folder *start)
+{
+    const struct manifest *settings = search->builder->manifest;
+    bool prefers_exports = settings->uses_node && settings->is_module;
+    for (const struct folder *folder = start; folder; folder = folder->parent) {
+        if (!folder->manifest->package_name && !folder_has(folder->path, "node_modules"))
+            continue;
+        g_autofree char *modules = g_build_filename(folder->path, "node_modules", NULL);
+        if ((prefers_exports && try_exports(search, modules)) || try_in(search, modules) ||
+            try_exports(search, modules))
+            return true;
+    }
+    return false;
+}
+
+/* Hardhat 2 and Truffle look from the project, so that all importers get its copy of a package.
+ * Looking from the importer's real folder is what makes pnpm's links work. */
+static bool try_packages(struct search *search)
+{
+    const struct manifest *settings = search->builder->manifest;
+    return (settings->uses_node && !settings->is_module &&
+            try_node_modules(search, search->builder)) ||
+           try_node_modules(search, search->home) ||
+           (settings->package_store && try_in(search, settings->package_store));
 }
 
 static bool is_inside(const struct folder *folder, const struct folder *outer)
@@ -149,17 +171,108 @@ bool is_relative_import(const char *import)
     return g_str_has_prefix(import, "./") || g_str_has_prefix(import, "../");
 }
 
+char *relative_place(struct folder *builder, const char *importer, const char *import)
+{
+    g_autofree char *folder = g_path_get_dirname(importer);
+    g_autofree char *beside = path_join(folder, import);
+    const char *name = path_within(beside, builder->path);
+    const GPtrArray *remappings = builder->manifest->uses_foundry
+                                      ? forge_declared_remappings(builder)
+                                      : builder->manifest->remappings;
+    const struct remapping *best = name ? remappings_choose(remappings, importer, name) : NULL;
+    return best ? remapping_apply(best, importer, name) : g_steal_pointer(&beside);
+}
+
+static bool try_relative(struct search *search)
+{
+    return try_path(search, relative_place(search->builder, search->importer, search->import)) ||
+           try_in(search, search->home->path);
+}
+
+/* forge lets a library import by paths from any of the folders that the importer lies in. */
+static bool try_within_library(struct search *search)
+{
+    FOR_EACH (const char, holder, search->builder->manifest->library_folders) {
+        for (const struct folder *folder = search->home->parent;
+             folder && folder->parent && path_within(folder->parent->path, holder);
+             folder = folder->parent) {
+            if (try_in(search, folder->path))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool try_all_in(struct search *search, const GPtrArray *folders)
+{
+    FOR_EACH (const char, folder, folders) {
+        if (try_in(search, folder))
+            return true;
+    }
+    return false;
+}
+
+/* A library goes by its folder's name even if no remappings are inferred. */
+static bool try_libraries(struct search *search)
+{
+    int name = (int)strcspn(search->import, "/");
+    FOR_EACH (const char, holder, search->builder->manifest->library_folders) {
+        g_autofree char *in_src =
+            g_strdup_printf("%.*s/src%s", name, search->import, search->import + name);
+        if (try_in(search, holder) || try_path(search, path_join(holder, in_src)))
+            return true;
+    }
+    return false;
+}
+
+/* Where forge has solc look when no remapping applies. The project's file wins even in a library.
+ */
+static bool try_forge_folders(struct search *search)
+{
+    const struct folder *builder = search->builder;
+    return try_in(search, builder->path) ||
+           try_all_in(search, builder->manifest->include_folders) || try_libraries(search) ||
+           try_within_library(search);
+}
+
+static bool is_absent_or_empty(const char *path)
+{
+    g_autoptr(GPtrArray) names = folder_names(path);
+    return names ? names->len == 0 : !g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* A remapping that leads nowhere means a library that is not installed, and another copy of it is
+ * not the code that is deployed. Packages from npm may have been hoisted, and Hardhat may build
+ * the project without Foundry's libraries. */
+static bool is_bound_to_remapping(const struct search *search)
+{
+    const struct manifest *settings = search->builder->manifest;
+    if (!settings->uses_foundry || settings->uses_node)
+        return false;
+    const struct remapping *best = remappings_choose(forge_declared_remappings(search->builder),
+                                                     search->importer, search->import);
+    return best && !path_passes(best->target, "node_modules") && is_absent_or_empty(best->target);
+}
+
 static bool try_everywhere(struct search *search)
 {
     if (is_relative_import(search->import))
-        return try_in(search, search->home->path);
+        return try_relative(search);
     if (remappings_choose(search->project->remappings, search->importer, search->import))
         return try_best(search, search->project->remappings);
 
     struct folder *builder = search->builder;
-    return try_best(search, builder->manifest->remappings) ||
+    bool uses_foundry = builder->manifest->uses_foundry;
+    if (uses_foundry &&
+        try_best(search, forge_remappings(search->project, builder, search->import)))
+        return true;
+    if (is_bound_to_remapping(search))
+        return false;
+    /* What follows the framework's own way rescues projects that it could not build as they are. */
+    return (uses_foundry && try_forge_folders(search)) ||
+           try_best(search, builder->manifest->remappings) ||
            try_in(search, package_of(search)->path) || try_in(search, builder->path) ||
-           try_node_modules(search) || try_each(search, own_libraries(search->project, builder)) ||
+           try_packages(search) || try_each(search, own_libraries(search->project, builder)) ||
            try_around(search, search->home) || try_around(search, builder);
 }
 
@@ -212,19 +325,18 @@ static void explain(const struct search *search, struct miss *miss)
         return;
     }
 
-    g_autoptr(GString) places = g_string_new(NULL);
+    g_autoptr(Advice) advice = advice_for(project, search->home, search->import);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "cannot find the import \"%s\"\nCause: %s.\nCure: %s.", search->import,
+                    advice->cause, advice->cure);
     FOR_EACH (const char, path, search->tried) {
         g_autofree char *typed = project_typed_path(project, path);
-        g_string_append_printf(places, "%s%s", places->len ? ", " : "", typed);
+        g_string_append_printf(text, "\nTried: %s",
+                               staged_name(typed) ? staged_name(typed) : typed);
     }
-    g_autofree char *installation = cure_by_installing(project, search->home, search->import);
-    g_autofree char *other = installation ? NULL : cure_by_hand(project, search->import);
-    if (installation) {
-        g_autofree char *package = package_in(search->import);
-        miss->cause = g_strjoin(": ", package, installation, NULL);
-    }
-    miss->sentence = g_strdup_printf("cannot find the import \"%s\" (tried %s); %s", search->import,
-                                     places->str, installation ? installation : other);
+    miss->sentence = g_string_free(text, false);
+    if (advice->is_command)
+        miss->cause = g_strjoin("\n", advice->cause, advice->cure, NULL);
 }
 
 char *resolve_import(struct project *project, struct folder *builder, const char *importer,

@@ -89,7 +89,7 @@ static void visit_entry(struct walk *walk, const struct entry *entry, enum role 
     bool is_link = lstat(entry->path, &about) == 0 && S_ISLNK(about.st_mode);
     if (is_link ? g_file_test(entry->path, G_FILE_TEST_IS_DIR) : S_ISDIR(about.st_mode))
         visit_subfolder(walk, entry, is_link, around);
-    else if (*entry->name != '.' && g_str_has_suffix(entry->name, ".sol"))
+    else if (*entry->name != '.' && path_has_extension(entry->name, ".sol"))
         visit_file(walk, entry, around);
 }
 
@@ -192,8 +192,8 @@ void scope_settle_strays(struct scope *scope, const GPtrArray *sources)
     g_autofree char *others =
         count == 1 ? g_strdup("is") : g_strdup_printf("and %u more are", count - 1);
     g_ptr_array_add(scope->warnings,
-                    g_strdup_printf("%s %s outside the project's source folder, and audited "
-                                    "only with --include",
+                    g_strdup_printf("%s %s outside the project's source folder or skipped by its "
+                                    "settings, and audited only with --include",
                                     (char *)scope->left_out->pdata[first], others));
 }
 

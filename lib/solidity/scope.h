@@ -10,7 +10,8 @@ struct scope {
     GPtrArray *files;
     GPtrArray *left_out; /* the folders and files that were set aside */
     GPtrArray *warnings; /* sentences */
-    GPtrArray *strays;   /* the project's own files outside its source folder */
+    GPtrArray *strays;   /* the project's own files that it does not build */
+    char *proxy; /* a sentence, if an explorer says that the code that runs lies elsewhere */
 };
 
 /* Walks the folder that the user named. Fails if there is nothing to audit, or too much. */

@@ -1,6 +1,8 @@
 #include "solidity/stage.h"
 
 #include "solidity/bundle.h"
+#include "solidity/config/preference.h"
+#include "solidity/explorer/lineage.h"
 #include "solidity/path.h"
 #include "solidity/remapping.h"
 #include "solidity/repair.h"
@@ -90,10 +92,10 @@ static bool write_file(const char *path, const char *text, GError **error)
 static struct manifest *manifest_of(const struct bundle *bundle, const char *folder)
 {
     struct manifest *manifest = manifest_new(folder);
-    manifest_suggest_solc(manifest, bundle->solc_version);
-    manifest_suggest_evm(manifest, bundle->evm_version);
+    preferences_add(manifest->preferences, NULL, bundle->solc_version, NULL, false);
+    preferences_add(manifest->preferences, NULL, NULL, bundle->evm_version, false);
     FOR_EACH (const char, remapping, bundle->remappings)
-        manifest_add(manifest, "remappings.txt", remapping);
+        manifest_add_remapping(manifest, remapping);
     return manifest;
 }
 
@@ -127,10 +129,30 @@ static bool is_set_aside(const char *name)
         name, G_REGEX_RAW, 0);
 }
 
-/* The verified contract is audited wherever it lies: a proxy is often a library's own. */
+/* The package that a file lies in, such as "lib/core/" or "@acme/core/", or NULL. */
+static char *package_around(const char *name)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "^((?:.*/)?(?:lib|npm|dependencies|node_modules)/(?:@[^/]+/)?[^/]+/|@[^/]+/[^/]+/)", name,
+        G_REGEX_RAW, 0);
+    return g_strv_length(parts) > 1 ? g_strdup(parts[1]) : NULL;
+}
+
+static char *verified_package(const struct bundle *bundle)
+{
+    for (GTreeNode *file = g_tree_node_first(bundle->files); file; file = g_tree_node_next(file)) {
+        if (declares_contract(g_tree_node_value(file), bundle->contract))
+            return package_around(g_tree_node_key(file));
+    }
+    return NULL;
+}
+
+/* The verified contract is audited wherever it lies: a proxy is often a library's own. If it lies
+ * in a package, that package is judged as a project would be. */
 static void choose_files(const struct bundle *bundle, const struct project *project,
                          const struct patterns *patterns, struct scope *scope)
 {
+    g_autofree char *package = verified_package(bundle);
     bool has_own = bundle->contract;
     for (GTreeNode *file = g_tree_node_first(bundle->files); file; file = g_tree_node_next(file))
         has_own = has_own || !is_set_aside(g_tree_node_key(file));
@@ -138,11 +160,27 @@ static void choose_files(const struct bundle *bundle, const struct project *proj
     for (GTreeNode *file = g_tree_node_first(bundle->files); file; file = g_tree_node_next(file)) {
         const char *name = g_tree_node_key(file);
         char *path = g_build_filename(project->root->path, name, NULL);
-        bool is_audited = !has_own || !is_set_aside(name) ||
+        const char *inner =
+            package && g_str_has_prefix(name, package) ? name + strlen(package) : name;
+        bool is_audited = !has_own || !is_set_aside(inner) ||
                           declares_contract(g_tree_node_value(file), bundle->contract) ||
                           patterns_match(patterns->include, project, path);
         is_audited = is_audited && !patterns_match(patterns->exclude, project, path);
         g_ptr_array_add(is_audited ? scope->files : scope->left_out, path);
+    }
+}
+
+void stage_audit_bases(const struct project *project, const struct patterns *patterns,
+                       const GPtrArray *sources, struct scope *scope)
+{
+    g_autoptr(GPtrArray) lineage = lineage_of(project->verified, sources);
+    FOR_EACH (struct source, source, lineage) {
+        guint index = 0;
+        if (source->audited || patterns_match(patterns->exclude, project, source->path) ||
+            !g_ptr_array_find_with_equal_func(scope->left_out, source->path, g_str_equal, &index))
+            continue;
+        source->audited = true;
+        g_ptr_array_remove_index(scope->left_out, index);
     }
 }
 
@@ -170,9 +208,8 @@ struct project *stage_bundle(const char *path, const struct patterns *patterns, 
     }
     if (scope)
         choose_files(bundle, project, patterns, scope);
-    if (scope && bundle->implementation)
-        g_ptr_array_add(scope->warnings,
-                        g_strdup_printf("%s is a proxy; audit its implementation, %.42s, too", path,
-                                        bundle->implementation));
+    if (scope && bundle->proxy)
+        scope->proxy = g_strjoin(" ", path, bundle->proxy, NULL);
+    project->verified = g_strdup(bundle->contract);
     return g_steal_pointer(&project);
 }

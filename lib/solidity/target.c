@@ -2,6 +2,9 @@
 #include "solidity/target.h"
 
 #include "solidity/bundle.h"
+#include "solidity/config/evm.h"
+#include "solidity/config/inheritance.h"
+#include "solidity/config/preference.h"
 #include "solidity/graph.h"
 #include "solidity/path.h"
 #include "solidity/remapping.h"
@@ -22,6 +25,11 @@ bool choices_check(const struct choices *choices, GError **error)
             return fail(error, "--remap takes [CONTEXT:]PREFIX=FOLDER, not \"%s\"", *text);
         remapping_free(remapping);
     }
+    if (choices->evm_version && !evm_named(choices->evm_version)) {
+        g_autofree char *names = evm_names();
+        return fail(error, "--evm-version takes one of %s, not \"%s\"", names,
+                    choices->evm_version);
+    }
     if (!choices->solc || version_parse(choices->solc) != NO_VERSION)
         return true;
     g_autofree char *program = g_find_program_in_path(choices->solc);
@@ -37,6 +45,7 @@ static struct target *target_new(const char *name, const struct choices *choices
                         .root = g_strdup("."),
                         .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
                         .solc = g_strdup(choices->solc),
+                        .evm_version = g_strdup(evm_named(choices->evm_version)),
                         .user_remappings = g_strdupv(choices->remappings),
                         .manifests = paths_new(),
                         .scope = {paths_new(), paths_new(), paths_new(), paths_new()}};
@@ -51,7 +60,7 @@ void target_free(struct target *target)
     g_free(target->root);
     g_ptr_array_unref(target->sources);
     g_free(target->solc);
-    g_free(target->solc_hint);
+    g_clear_pointer(&target->preferences, g_ptr_array_unref);
     g_free(target->evm_version);
     g_free(target->problem);
     g_strfreev(target->user_remappings);
@@ -60,6 +69,7 @@ void target_free(struct target *target)
     g_ptr_array_unref(target->scope.left_out);
     g_ptr_array_unref(target->scope.warnings);
     g_ptr_array_unref(target->scope.strays);
+    g_free(target->scope.proxy);
     g_free(target);
 }
 
@@ -97,31 +107,17 @@ static void note_manifests(struct target *target, const struct project *project)
 }
 
 /* A missing import still leaves code to read; a target with no code at all is refused. */
-static char *why_nothing_to_audit(const struct target *target, const GPtrArray *sources)
+static void note_if_nothing_to_audit(struct target *target, const GPtrArray *sources)
 {
     const char *problem = NULL;
     FOR_EACH (const struct source, source, sources) {
         if (source->audited && source->declares)
-            return NULL;
+            return;
         problem = problem ? problem : source->problem;
     }
-    return problem ? g_strdup(problem) : g_strdup_printf("%s has no Solidity code", target->name);
-}
-
-static void take_first(char **setting, const char *value)
-{
-    if (!*setting)
-        *setting = g_strdup(value);
-}
-
-/* A package of a workspace inherits what it does not set. */
-static void take_settings(struct target *target, const struct project *project)
-{
-    for (const struct folder *folder = project->root; folder != project->top->parent;
-         folder = folder->parent) {
-        take_first(&target->solc_hint, folder->manifest->solc_version);
-        take_first(&target->evm_version, folder->manifest->evm_version);
-    }
+    target->is_void = !problem;
+    target->problem =
+        problem ? g_strdup(problem) : g_strdup_printf("%s has no Solidity code", target->name);
 }
 
 static bool load(struct target *target, struct project *project, const GPtrArray *files,
@@ -131,13 +127,13 @@ static bool load(struct target *target, struct project *project, const GPtrArray
     g_autoptr(GPtrArray) sources = graph_load(project, files, error);
     if (!sources)
         return false;
-    target->problem = why_nothing_to_audit(target, sources);
+    note_if_nothing_to_audit(target, sources);
     if (!target->problem)
         g_ptr_array_extend_and_steal(target->sources, g_steal_pointer(&sources));
 
     g_free(target->root);
     target->root = project_typed_path(project, project->root->path);
-    take_settings(target, project);
+    target->preferences = preferences_of_sources(project, target->sources);
     note_manifests(target, project);
     return true;
 }
@@ -182,16 +178,24 @@ static bool resolve(struct target *target, const struct patterns *patterns, GErr
         return false;
     bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     if (is_folder) {
-        if (!scope_of_folder(project, patterns, scope, error))
+        if (!scope_of_folder(project, patterns, scope, error)) {
+            /* Foundry and Hardhat name a folder of output after each source, and `find` lists it.
+             */
+            target->is_void = path_has_extension(path, ".sol") && !scope->files->len;
             return false;
+        }
     } else if (!project->staged) {
         scope_of_file(project, path, patterns, scope);
     }
-    if (scope->files->len == 0)
+    if (scope->files->len == 0) {
+        target->is_void = true;
         return fail(error, "has nothing to audit but what is excluded");
+    }
     if (!load(target, project, scope->files, error))
         return false;
     scope_settle_strays(scope, target->sources);
+    if (project->verified)
+        stage_audit_bases(project, patterns, target->sources, scope);
     if (!is_folder && !project->staged)
         include_imports(target, project, patterns);
     return true;
@@ -243,8 +247,10 @@ const struct source *target_source_named(const struct target *target, const char
 
 void target_add_to_key(const struct target *target, GChecksum *key)
 {
-    const char *const settings[] = {target->name, target->solc, target->solc_hint,
-                                    target->evm_version, target->problem};
+    g_autoptr(cJSON) json = preferences_to_json(target->preferences);
+    g_autofree char *preferences = json_print(json);
+    const char *const settings[] = {target->name, target->solc, preferences, target->evm_version,
+                                    target->problem};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         key_add(key, settings[i] ? settings[i] : "");
     FOR_EACH (const struct source, source, target->sources) {

@@ -7,13 +7,14 @@
 #include "stream/record.h"
 
 struct target {
-    char *name;         /* the `target` field of every record about it */
-    char *root;         /* the project's folder */
-    GPtrArray *sources; /* of struct source: the audited files and their imports, by name */
-    char *solc;         /* the version or program that the user chose with --solc, or NULL */
-    char *solc_hint;    /* the version that the project names, preferred if the pragmas allow */
-    char *evm_version;  /* the project's, or NULL */
-    char *problem;      /* why there is nothing to audit; the sources are then empty */
+    char *name;             /* the `target` field of every record about it */
+    char *root;             /* the project's folder */
+    GPtrArray *sources;     /* of struct source: the audited files and their imports, by name */
+    char *solc;             /* the version or program that the user chose with --solc, or NULL */
+    char *evm_version;      /* the one that the user chose with --evm-version, or NULL */
+    GPtrArray *preferences; /* of struct preference: the project's choice of compilers */
+    char *problem;          /* why there is nothing to audit; the sources are then empty */
+    bool is_void; /* whether that is because the path holds no code, so that none is missed */
 
     /* What only the target's record tells. */
     char **user_remappings;
@@ -27,7 +28,7 @@ typedef struct target Target;
 struct choices {
     struct patterns patterns;
     char **remappings;
-    char *solc;
+    char *solc, *evm_version;
 };
 
 bool choices_check(const struct choices *choices, GError **error);
@@ -38,6 +39,10 @@ struct target *target_resolve(const char *path, const struct choices *choices);
 /* As target_resolve, but the files to audit are given. */
 struct target *target_of_files(const char *name, const GPtrArray *files,
                                const struct choices *choices);
+
+/* `paths` without those whose files another of them audits too: a second name for one file, or a
+ * file beside its folder. The strings stay the caller's. */
+GPtrArray *paths_without_repeats(char **paths, const struct choices *choices);
 
 /* The record for a target without a problem. */
 cJSON *target_record(const struct target *target);

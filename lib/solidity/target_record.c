@@ -2,6 +2,7 @@
  * stale: an engine reads the sources as they are, and follows their imports itself. */
 #include "solidity/target.h"
 
+#include "solidity/config/preference.h"
 #include "solidity/path.h"
 #include "stream/stream.h"
 #include "sys/list.h"
@@ -44,6 +45,7 @@ cJSON *target_record(const struct target *target)
     for (char **remapping = target->user_remappings; remapping && *remapping; remapping++)
         append(record, "remappings", *remapping);
     json_set_string(record, "solc", target->solc);
+    json_set_string(record, "evm_version", target->evm_version);
     return record;
 }
 
@@ -64,10 +66,16 @@ struct target *target_from_record(const cJSON *record)
     g_autoptr(GPtrArray) files = strings_of(record, "files");
     g_autoptr(GPtrArray) remappings = strings_of(record, "remappings");
     struct choices choices = {.remappings = (char **)remappings->pdata,
-                              .solc = (char *)json_string(record, "solc")};
+                              .solc = (char *)json_string(record, "solc"),
+                              .evm_version = (char *)json_string(record, "evm_version")};
     const char *name = json_text(record, "target");
-    return json_get(record, "files") ? target_of_files(name, files, &choices)
-                                     : target_resolve(name, &choices);
+    struct target *target = json_get(record, "files") ? target_of_files(name, files, &choices)
+                                                      : target_resolve(name, &choices);
+    if (json_get(record, "preferences")) {
+        g_clear_pointer(&target->preferences, g_ptr_array_unref);
+        target->preferences = preferences_from_json(json_get(record, "preferences"));
+    }
+    return target;
 }
 
 struct target *target_in_stream(const GPtrArray *records, const char *name)
@@ -96,9 +104,13 @@ static void read_targets(GPtrArray *targets)
 GPtrArray *targets_for_engine(char **paths)
 {
     GPtrArray *targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
-    if (!paths || !*paths)
+    if (!paths || !*paths) {
         read_targets(targets);
-    for (; paths && *paths; paths++)
-        g_ptr_array_add(targets, target_resolve(*paths, &(struct choices){0}));
+        return targets;
+    }
+    const struct choices none = {0};
+    g_autoptr(GPtrArray) distinct = paths_without_repeats(paths, &none);
+    FOR_EACH (const char, path, distinct)
+        g_ptr_array_add(targets, target_resolve(path, &none));
     return targets;
 }

@@ -132,6 +132,31 @@ load engines
     run -0 --separate-stderr run-aderyn .
 }
 
+@test "code compiles for the EVM version that it needs, unless --evm-version says otherwise" {
+    solidity New.sol 0.8.24 'contract New { function f() external { assembly { tstore(0, 1) } } }'
+    solidity Blob.sol 0.8.24 'contract Blob { bytes32 first = blobhash(0); }'
+    solidity Old.sol 0.8.24 'contract Old { function f() external { assembly { let mcopy := 1 } } }'
+    run -0 --separate-stderr run-rules New.sol Blob.sol Old.sol
+    printf '[profile.default]\n' >foundry.toml
+    run -0 --separate-stderr run-rules New.sol Blob.sol Old.sol
+    targets --evm-version Paris New.sol >target
+    run -3 --separate-stderr run-rules <target
+    concludes failed 'New.sol:' tstore
+    targets --evm-version cancun New.sol >target
+    run -0 --separate-stderr run-rules <target
+}
+
+@test "a missing dependency is told in short lines, and once" {
+    echo '{"dependencies": {"a": "1", "b": "1"}}' >package.json
+    for name in {a,b}/{1..15}; do
+        solidity "contracts/$name.sol" '^0.8.0' "import \"${name%/*}/X.sol\";" 'contract A {}'
+    done
+    run -3 --separate-stderr run-rules .
+    holds '.[0].reason | split("\n") | all(length < 120) and
+        map(select(startswith("Cure: ")))  == ["Cure: run `npm install --ignore-scripts` in this folder."]'
+    holds '.[0].reason | endswith(" and 9 more")'
+}
+
 @test "errors in a bundle name its files as the bundle does" {
     jq -n '{language: "Solidity", sources: {"src/A.sol": {content: "import \"./B.sol\"; contract A {}"},
         "src/B.sol": {content: "pragma solidity ^0.8.0; contract B { uint x }"}}}' >input.json

@@ -48,18 +48,43 @@ stages() {
     holds '.[0].files | map(sub(".*/"; "")) == ["Bank.sol", "Token.sol"]'
 }
 
-@test "a proxy's reply names the implementation" {
-    etherscan <"$BANK" | jq '.result[0] += {Proxy: "1", Implementation: "0xabc"}' >proxy.json
-    run -0 --separate-stderr targets proxy.json
-    contains "$stderr" 'is a proxy; audit its implementation, 0xabc'
+@test "the implementation behind a proxy is named, from any explorer" {
+    etherscan <"$BANK" >etherscan.json
+    jq -n --rawfile code "$BANK" '{name: "Bank", source_code: $code}' >blockscout.json
+    while IFS='|' read -r reply edit expected; do
+        jq "$edit" "$reply.json" >proxy.json
+        run -0 --separate-stderr targets proxy.json
+        [ "$stderr" = "${expected:+targets: proxy.json is a proxy; audit its $expected}" ]
+    done <<'END'
+etherscan|.result[0] += {Proxy: "1", Implementation: "0xabc"}|implementation, 0xabc, too
+etherscan|.result[0] += {Proxy: "0", Implementation: ""}|
+etherscan|.result[0] += {IsProxy: "true"}|implementation too, which it does not name
+etherscan|.result[0] += {ImplementationAddress: "0xa", ImplementationAddresses: ["0xa", "0xb"]}|implementations, 0xa, 0xb, too
+blockscout|.implementations = [{address: "0xa"}, {address_hash: "0xb"}]|implementations, 0xa, 0xb, too
+blockscout|.minimal_proxy_address_hash = "0xa"|implementation, 0xa, too
+blockscout|. + {proxy_type: "unknown", implementations: []}|
+input|.proxyResolution = {isProxy: true, implementations: [{address: "0xa"}]}|implementation, 0xa, too
+END
+    run -0 --separate-stderr detect --engines rules proxy.json
+    contains "$output" 'implementation, 0xa, too'
 }
 
-@test "Blockscout" {
+@test "both of Blockscout's replies" {
     jq '{result: [{SourceCode: .sources["src/Bank.sol"].content, FileName: "src/Bank.sol",
         CompilerSettings: .settings, AdditionalSources: [
             {Filename: "lib/acme/Token.sol", SourceCode: .sources["lib/acme/Token.sol"].content}]}]}' \
         input.json >reply.json
     stages reply.json src/Bank.sol lib/acme/Token.sol
+    jq '{name: "Bank", language: "solidity", compiler_settings: .settings, file_path: "src/Bank.sol",
+        source_code: .sources["src/Bank.sol"].content, additional_sources: [
+            {file_path: "lib/acme/Token.sol", source_code: .sources["lib/acme/Token.sol"].content}]}' \
+        input.json >second.json
+    stages second.json src/Bank.sol lib/acme/Token.sol
+    put a.json '{"deployed_bytecode": "0x00", "implementations": [{"address": "0xa"}]}'
+    run -2 targets a.json
+    contains "$output" 'not verified. It is a proxy; audit its implementation, 0xa'
+    put a.json '{"status": "1", "result": [{"Address": "0xa"}]}'
+    refuses "a.json has no source code: the contract is not verified" a.json
 }
 
 @test "both of Sourcify's replies" {
@@ -77,6 +102,39 @@ stages() {
     jq '{sources, compilation: {name: "Token", compilerSettings: .settings}}' input.json >reply.json
     resolves --exclude src reply.json
     holds '.[0].files | map(sub(".*/"; "")) == ["Token.sol"]'
+}
+
+# names FIELD NAME...: the record in $output lists these, by their names within the bundle.
+names() {
+    local root
+    root=$(jq --raw-output .root <<<"$output")
+    local wanted=("${@:2}")
+    lists "$1" "${wanted[@]/#/$root/}"
+}
+
+@test "the verified contract keeps its bases and its own package, wherever they lie" {
+    jq -n '{compilation: {name: "Vault"}, sources: ({
+        "lib/core/src/Vault.sol": "import \"./Fees.sol\"; import {Base as Parent} from \"@a/b/Base.sol\";
+            import \"../lib/x/Other.sol\"; contract Vault is Parent(Other.ONE) {}",
+        "lib/core/src/Fees.sol": "library Fees {}",
+        "lib/core/lib/x/Other.sol": "library Other {}",
+        "@a/b/Base.sol": "import \"lib/c/Root.sol\" as C; abstract contract Base is C.Root {}",
+        "lib/c/Root.sol": "contract Root {}"} | map_values({content: .}))}' >reply.json
+    resolves reply.json
+    names files lib/core/src/{Vault,Fees}.sol @a/b/Base.sol lib/c/Root.sol
+    names left_out lib/core/lib/x/Other.sol
+    resolves --exclude Root.sol reply.json
+    names files lib/core/src/{Vault,Fees}.sol @a/b/Base.sol
+}
+
+@test "remappings work as in solc: the last of a prefix, relative imports, and outside paths" {
+    jq -n '{sources: ({"src/A.sol": "import \"x/All.sol\"; import \"y/Y.sol\"; contract A {}",
+        "lib/one/All.sol": "", "lib/two/All.sol": "import \"./B.sol\";", "lib/two/B.sol": "",
+        "lib/patched/B.sol": "", "../lib/y/Y.sol": "", "../lib/old/y/Y.sol": ""}
+        | map_values({content: .})), settings: {remappings:
+        ["x/=lib/one/", "x/=lib/two/", "lib/two/B.sol=lib/patched/B.sol", "y/=../lib/y/"]}}' >reply.json
+    resolves reply.json
+    names imports lib/two/All.sol lib/patched/B.sol __/lib/y/Y.sol
 }
 
 @test "no name leads out of the staging folder, and no import does" {

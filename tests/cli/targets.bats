@@ -174,6 +174,8 @@ load projects
     contains "$output" "PREFIX=FOLDER"
     run -2 targets --solc newest "$BANK"
     contains "$output" "such as 0.8.20"
+    run -2 targets --evm-version merge "$BANK"
+    contains "$output" "paris, shanghai"
 }
 
 @test "a missing import is named, with the places tried and the cure" {
@@ -183,8 +185,9 @@ load projects
     has_problem .
     holds '.[0].problems | length == 1'
     contains "$problem" 'solidity/Bank.sol:3: cannot find the import "@acme/tokens/Token.sol"'
-    contains "$problem" "node_modules/@acme/tokens/Token.sol"
-    contains "$problem" "npm install --ignore-scripts"
+    contains "$problem" $'\nTried: node_modules/@acme/tokens/Token.sol'
+    contains "$problem" $'\nCause: the packages that package.json asks for are not all installed.\n'
+    contains "$problem" $'\nCure: run `npm install --ignore-scripts` in this folder.\n'
 
     mkdir -p ../forge/lib/tokens && cd ../forge
     put foundry.toml
@@ -195,6 +198,41 @@ load projects
     rmdir lib/tokens
     has_problem .
     contains "$problem" "--remap tokens/=FOLDER/"
+}
+
+@test "the cure is for the package manager that the lock file names" {
+    hardhat_project
+    rm -r node_modules
+    while IFS='|' read -r lock text command; do
+        put "$lock" '# generated' "$text"
+        has_problem .
+        contains "$problem" "Cure: run \`$command"
+        rm "$lock"
+    done <<'END'
+package-lock.json|{}|npm install
+pnpm-lock.yaml||pnpm install
+yarn.lock||yarn install --ignore-scripts
+yarn.lock|__metadata:|YARN_NODE_LINKER=node-modules yarn install --mode=skip-build
+bun.lock||bun install
+bun.lockb||bun install
+END
+
+    mkdir ../monorepo && cd ../monorepo
+    put package.json '{"workspaces": ["app"]}'
+    put yarn.lock
+    put app/package.json '{"dependencies": {"tokens": "1"}}'
+    contract app/contracts/A.sol tokens/Token.sol
+    has_problem app
+    contains "$problem" 'run `yarn install --ignore-scripts` in this folder'
+
+    mkdir ../forge && cd ../forge
+    put foundry.toml && put soldeer.lock
+    contract src/A.sol tokens/Token.sol
+    has_problem .
+    contains "$problem" 'run `forge soldeer install`'
+    mv soldeer.lock foundry.lock
+    has_problem .
+    contains "$problem" 'run `forge install`'
 }
 
 @test "no import, remapping or link reaches a file outside the project" {
@@ -278,6 +316,48 @@ load projects
     contains "$stderr" "only/test"
     run -2 --separate-stderr targets missing.sol "$BANK" "$BANK"
     holds 'map(.kind) == ["status", "target"]'
+}
+
+@test "a path without code is passed over, unless there is no other" {
+    contract A.sol
+    put Old.sol '// contract Old {}'
+    : >Empty.sol
+    put out/A.sol/A.json '{}'
+    contract legacy/B.sol
+    put package.json '{}'
+    run -0 --separate-stderr targets --exclude legacy Old.sol Empty.sol out/A.sol legacy/B.sol A.sol
+    lists files A.sol
+    contains "$stderr" 'Old.sol has no Solidity code, and is passed over'
+    [ "$(wc -l <<<"$stderr")" = 4 ]
+    run -2 targets Old.sol Empty.sol
+    find . -name '*.sol' -print0 | auditai batch --engines rules >/dev/null
+}
+
+@test "the case of .sol does not matter" {
+    contract Z.SOL ./Y.Sol && contract Y.Sol && contract A.T.SOL
+    resolves .
+    lists files Z.SOL Y.Sol
+    bank Z.SOL
+    run -0 --separate-stderr run-rules .
+    holds 'any(.type == "reentrancy" and .location.file == "Z.SOL")'
+}
+
+@test "a file is audited once, however many paths lead to it" {
+    put foundry.toml
+    contract src/A.sol && contract src/deep/B.sol && contract test/T.sol
+    ln -s src/A.sol Link.sol
+    ln -s src sources
+    for paths in 'src/A.sol ./src/A.sol' "src/A.sol $PWD/src/../src/A.sol" 'src/A.sol Link.sol'; do
+        # shellcheck disable=SC2086 # several paths
+        resolves $paths
+        lists files src/A.sol
+    done
+    resolves sources/A.sol src/deep/ src src/ sources
+    lists files src/A.sol src/deep/B.sol
+    run -0 --separate-stderr targets . test/T.sol src
+    holds 'map(.target) == [".", "test/T.sol"]'
+    run -0 --separate-stderr run-rules src/A.sol ./src/A.sol
+    holds 'map(select(.kind == "status")) | length == 1'
 }
 
 @test "paths come back as they were typed" {

@@ -1,4 +1,7 @@
 /* Manifests, remappings and stable names by example; paths and import graphs as properties. */
+#include "solidity/config/glob.h"
+#include "solidity/config/preference.h"
+#include "solidity/imports/exports.h"
 #include "solidity/path.h"
 #include "solidity/remapping.h"
 #include "solidity/target.h"
@@ -42,6 +45,27 @@ static void remappings_are_chosen_as_solc_does(void **state G_GNUC_UNUSED)
     manifest_free(manifest);
 }
 
+/* `expected` has "GLOB VERSIONS EVM" for each preference, with a dash for what is open. */
+static void assert_prefers(const struct manifest *manifest, const char *expected)
+{
+    GString *text = g_string_new(NULL);
+    FOR_EACH (const struct preference, preference, manifest->preferences) {
+        g_autofree char *versions = preference->versions ? range_print(preference->versions) : NULL;
+        g_string_append_printf(text, "%s%s %s %s", text->len ? "; " : "",
+                               preference->glob ? preference->glob : "-", versions ? versions : "-",
+                               preference->evm_version ? preference->evm_version : "-");
+    }
+    assert_taken(g_string_free(text, false), expected);
+}
+
+static void assert_file_prefers(const char *name, const char *text, const char *expected)
+{
+    struct manifest *manifest = manifest_new("/p");
+    manifest_add(manifest, name, text);
+    assert_prefers(manifest, expected);
+    manifest_free(manifest);
+}
+
 static void foundry_toml_is_read_past_what_does_not_matter(void **state G_GNUC_UNUSED)
 {
     struct manifest *manifest = manifest_new("/p");
@@ -53,8 +77,7 @@ static void foundry_toml_is_read_past_what_does_not_matter(void **state G_GNUC_U
                  "evm_version = 'Paris'\nlibs = [\n 'x', # ]\n \"../y\",\n]\n"
                  "[profile.default.fuzz]\nsrc = 'no'\n[profile.ci]\nsrc = 'no'");
     assert_string_equal(manifest->source_folders->pdata[0], "/p/a #b");
-    assert_string_equal(manifest->solc_version, "0.8.19");
-    assert_string_equal(manifest->evm_version, "paris");
+    assert_prefers(manifest, "- 0.8.19 -; - - paris");
     assert_int_equal(manifest->library_folders->len, 2);
     assert_string_equal(manifest->library_folders->pdata[1], "/y");
     manifest_free(manifest);
@@ -67,10 +90,88 @@ static void a_script_gives_its_literal_settings(void **state G_GNUC_UNUSED)
                  "const plugin = {version: '2.1.0'}; // solidity: '0.5.0'\n"
                  "export default {solidity: {compilers: [{\"version\": \"0.8.24\",\n"
                  "settings: {evmVersion: 'cancun'}}]}, paths: {sources: ['./src']}}");
-    assert_string_equal(manifest->solc_version, "0.8.24");
-    assert_string_equal(manifest->evm_version, "cancun");
+    assert_prefers(manifest, "- 0.8.24 cancun");
     assert_string_equal(manifest->source_folders->pdata[0], "/p/src");
     manifest_free(manifest);
+}
+
+static void a_restriction_takes_the_first_profile_that_suits_it(void **state G_GNUC_UNUSED)
+{
+    assert_file_prefers("foundry.toml", "[profile.default]\nsolc = '/bin/evil'",
+                        "- - -; - - osaka");
+    assert_file_prefers(
+        "foundry.toml",
+        "[profile.default]\nevm_version = 'paris'\nadditional_compiler_profiles = [\n"
+        " {name = 'ir', via_ir = true, evm_version = 'london'},\n"
+        " {name = 'new', evm_version = 'prague', optimizer_runs = 10_000}]\n"
+        "[[profile.default.compilation_restrictions]]\npaths = 'src/A.sol'\n"
+        "min_evm_version = 'cancun'\nversion = '>=0.8.24, <0.8.28'\n"
+        "[[profile.default.compilation_restrictions]]\npaths = 'src/B*'\nvia_ir = true\n"
+        "[[profile.default.compilation_restrictions]]\npaths = 'C'\nmin_optimizer_runs = 5_000\n"
+        "[[profile.default.compilation_restrictions]]\npaths = 'D'\nversion = '=0.8.20'\n",
+        "/p/src/A.sol >=0.8.24 <0.8.28 prague; /p/src/B* - london; /p/C - prague; "
+        "/p/D 0.8.20 paris; - - -; - - paris");
+}
+
+static void each_compiler_of_a_script_has_its_own_evm(void **state G_GNUC_UNUSED)
+{
+    assert_file_prefers(
+        "hardhat.config.ts",
+        "import {task} from 'hardhat/config'; task('x', async () => { log({version: '0.1.0'}); });"
+        "const evmVersion = process.env.EVM ?? 'cancun'; const settings = {evmVersion};"
+        "const OLD = {version: '0.7.6', settings: {evmVersion: 'istanbul'}};"
+        "const config: Config = {networks: {a: {accounts: f(1, {b: 2})}}, solidity: {"
+        " compilers: [{settings: {evmVersion: 'paris'}, version: '0.8.20'},"
+        "             {version: '0.8.24', settings: {...settings, viaIR: true}}],"
+        " overrides: {'contracts/Old.sol': OLD}}}; export default config;",
+        "/p/contracts/Old.sol 0.7.6 istanbul; - 0.8.24 cancun; - 0.8.20 paris");
+    assert_file_prefers("hardhat.config.js",
+                        "export default defineConfig({solidity: {profiles: {default: "
+                        "{version: '0.8.28', settings: {evmVersion: 'prague'}}}}})",
+                        "- 0.8.28 prague");
+    assert_file_prefers("truffle-config.js",
+                        "module.exports = {compilers: {solc: {version: '^0.5.0', "
+                        "settings: {evmVersion: 'byzantium'}}}}",
+                        "- >=0.5.0 <0.6.0 byzantium");
+    assert_file_prefers("brownie-config.yaml",
+                        "compiler: # ours\r\n  evm_version: istanbul\r\n  solc:\r\n"
+                        "    version: '0.6.12'\r\n  vyper:\r\n    version: 0.2.8\r\n",
+                        "- 0.6.12 -; - - istanbul");
+}
+
+static void assert_exports(const char *json, const char *subpath, const char *expected)
+{
+    g_autoptr(cJSON) exports = cJSON_Parse(json);
+    g_autoptr(GPtrArray) paths = exports_resolve(exports, subpath);
+    g_ptr_array_add(paths, NULL);
+    assert_taken(g_strjoinv(" ", (char **)paths->pdata), expected);
+}
+
+static void exports_are_read_as_node_does(void **state G_GNUC_UNUSED)
+{
+    const char *exports =
+        "{\".\": \"./A.sol\", \"./*\": \"./all/*\", \"./*.sol\": \"./src/*/*.sol\", \"./x/*\": "
+        "null,"
+        " \"./x/B.sol\": [{\"types\": \"./no\"}, {\"node\": {\"default\": \"./one\"}}, \"./two\"],"
+        " \"./old/\": \"./legacy/\"}";
+    assert_exports(exports, ".", "./A.sol");
+    assert_exports(exports, "./B.sol", "./src/B/B.sol");
+    assert_exports(exports, "./B.json", "./all/B.json");
+    assert_exports(exports, "./x/A.sol", "");
+    assert_exports(exports, "./x/B.sol", "./one ./two");
+    assert_exports(exports, "./old/B.sol", "./legacy/B.sol");
+    assert_exports("\"./A.sol\"", ".", "./A.sol");
+    assert_exports("{\"default\": \"./A.sol\"}", ".", "./A.sol");
+    assert_exports("{\"default\": \"./A.sol\"}", "./A.sol", "");
+}
+
+static void a_glob_is_seen_from_a_folder_of_any_name(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *glob = glob_from("/[a]{b}*", "./src/**/{Old,Mock}*.sol");
+    assert_true(glob_covers(glob, "/[a]{b}*/src/Old.sol"));
+    assert_true(glob_covers(glob, "/[a]{b}*/src/x/y/MockToken.sol"));
+    assert_false(glob_covers(glob, "/[a]{b}*/src/NotOld.sol"));
+    assert_false(glob_covers(glob, "/ab/src/Old.sol"));
 }
 
 static char *random_folder(GRand *random, const char *top)
@@ -196,6 +297,10 @@ int main(void)
         cmocka_unit_test(remappings_are_chosen_as_solc_does),
         cmocka_unit_test(foundry_toml_is_read_past_what_does_not_matter),
         cmocka_unit_test(a_script_gives_its_literal_settings),
+        cmocka_unit_test(a_restriction_takes_the_first_profile_that_suits_it),
+        cmocka_unit_test(each_compiler_of_a_script_has_its_own_evm),
+        cmocka_unit_test(exports_are_read_as_node_does),
+        cmocka_unit_test(a_glob_is_seen_from_a_folder_of_any_name),
         cmocka_unit_test(the_relative_way_leads_to_the_path),
         cmocka_unit_test(a_file_has_one_name_from_everywhere),
         cmocka_unit_test(imports_lead_a_compiler_to_the_files_that_were_meant),

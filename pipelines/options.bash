@@ -21,9 +21,12 @@ SHARED_HELP='Engines
   --dry-run              estimate tokens and cost, and send nothing
   --max-cost DOLLARS     stop spending at this sum
   --timeout SECONDS      for each tool and request; 600 by default
+  --max-steps NUMBER     the most steps that the rules follow in one function
+  --accept-gaps          name a function past that limit, but call the audit complete
   --no-cache             use no earlier result, and keep none
 Scope
-  --include GLOB, --exclude GLOB, --remap PREFIX=FOLDER, --solc VERSION
+  --include GLOB, --exclude GLOB, --remap PREFIX=FOLDER, --solc VERSION,
+  --evm-version NAME
 Report
   --format FORMAT        text, ndjson, json, markdown, sarif or html
   -o, --output FILE      write the report there
@@ -46,6 +49,7 @@ take_flag() {
     case $1 in
     --no-ignore | --all) presentation+=("$1") && return ;;
     --no-cache) cold=1 && return ;;
+    --accept-gaps) export AUDITAI_ACCEPT_GAPS=1 && return ;;
     --multi-expert) multi_expert=1 ;;
     --no-refute) refutes='' ;;
     --no-verify) verifies='' ;;
@@ -62,10 +66,14 @@ take_value() {
     --format | -o | --output | --fail-on | --baseline | --min-impact | --min-confidence)
         presentation+=("$1" "$2") && return
         ;;
-    --include | --exclude | --remap | --solc) scope+=("$1" "$2") && return ;;
+    --include | --exclude | --remap | --solc | --evm-version) scope+=("$1" "$2") && return ;;
     --timeout)
         need "$number" "$@" 'a number of seconds'
         export AUDITAI_TIMEOUT=$2 && return
+        ;;
+    --max-steps)
+        need '[1-9][0-9]*' "$@" 'a number from 1'
+        export AUDITAI_MAX_STEPS=$2 && return
         ;;
     --max-cost)
         need "$number" "$@" 'a sum in dollars'
@@ -81,7 +89,7 @@ take_value() {
         ;;
     *) return 1 ;;
     esac
-    method+=("$1" "$2")
+    method+=("$1=$2")
 }
 
 # The pipeline supplies usage, and own_flag and own_value for the options that only it has.

@@ -26,7 +26,7 @@ check_options() {
     done
     [[ -z ${AUDITAI_API_KEY-}${AUDITAI_API_BASE-}${MIMO_API_KEY-}${MIMO_API_BASE-} ]] ||
         [[ -z $verifies && ${engines[*]} != *@(llm-|multi-expert)* ]] ||
-        "$commands/verify" </dev/null >/dev/null || exit
+        "$commands/verify" --check || exit
     [ -z "${AUDITAI_TYPES-}" ] || "$commands/llm-ta" </dev/null || exit
     [ ${#scope[@]} -eq 0 ] || "$commands/targets" --check "${scope[@]}" || exit
     hash report

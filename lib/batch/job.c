@@ -1,9 +1,12 @@
 #include "batch/job.h"
 
+#include "batch/inputs.h"
 #include "batch/parcel.h"
 #include "stream/stream.h"
+#include "sys/cache.h"
 #include "sys/cleanup.h"
 #include "sys/list.h"
+#include "sys/options.h"
 #include "sys/paths.h"
 #include "sys/process.h"
 
@@ -13,16 +16,40 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-cJSON *job_new(const char *key, const cJSON *target, char **options, bool travels)
+/* What options of detect set, and so must hold on every host. The rest of a host's environment,
+ * its keys and folders above all, is its own. */
+static const char *const CARRIED[] = {"AUDITAI_ACCEPT_GAPS", "AUDITAI_DRY_RUN", "AUDITAI_MAX_STEPS",
+                                      "AUDITAI_TIMEOUT", "AUDITAI_TYPES"};
+
+/* The sources are read anew for the journey, so the key has to stand for that very copy. */
+static void pack(cJSON *job, const cJSON *target, GChecksum *key)
 {
+    g_autofree char *copy = json_print(json_set(job, "parcel", parcel_make(target)));
+    key_add(key, copy);
+    g_autofree char *here = g_get_current_dir();
+    json_set_string(job, "directory", here);
+    cJSON *environment = json_set(job, "environment", cJSON_CreateObject());
+    for (size_t i = 0; i < G_N_ELEMENTS(CARRIED); i++)
+        json_set_string(environment, CARRIED[i], setting(CARRIED[i]));
+}
+
+cJSON *job_new(const cJSON *target, char **options, const char *settings, bool travels)
+{
+    g_autofree char *stamp = NULL;
+    g_autofree char *digest = target_digest(target, &stamp);
+    g_autoptr(GChecksum) key = key_new("batch");
+    key_add(key, settings);
+    key_add(key, digest);
+
     cJSON *job = cJSON_CreateObject();
-    json_set_string(job, "key", key);
+    json_set_string(job, "stamp", stamp);
     json_set(job, "target", cJSON_Duplicate(target, true));
     cJSON *words = json_set(job, "options", cJSON_CreateArray());
-    for (; options && *options; options++)
+    for (; *options; options++)
         json_append_string(words, *options);
     if (travels)
-        json_set(job, "parcel", parcel_make(target));
+        pack(job, target, key);
+    json_set_string(job, "key", g_checksum_get_string(key));
     return job;
 }
 
@@ -76,6 +103,11 @@ static bool write_problems(const cJSON *target)
 
 static int audit_parcel(const cJSON *job)
 {
+    for (size_t i = 0; i < G_N_ELEMENTS(CARRIED); i++) {
+        const char *value = json_string(json_get(job, "environment"), CARRIED[i]);
+        if (value)
+            g_setenv(CARRIED[i], value, TRUE);
+    }
     g_autoptr(GError) error = NULL;
     g_autofree char *scratch = scratch_folder(&error);
     g_autofree char *folder = scratch ? realpath(scratch, NULL) : NULL;
@@ -87,11 +119,36 @@ static int audit_parcel(const cJSON *job)
     return write_problems(json_get(job, "target")) ? EXIT_INCOMPLETE : outcome->code;
 }
 
+static bool is_as_planned(const cJSON *job)
+{
+    g_autofree char *stamp = NULL;
+    g_free(target_digest(json_get(job, "target"), &stamp));
+    return json_is(job, "stamp", stamp);
+}
+
+/* The engines read the files for themselves, so the result is the planned one only if none of the
+ * files was written to between the plan and the end of the audit. */
 static int audit_in_place(const cJSON *job)
 {
-    g_autoptr(Outcome) outcome = detect(job, json_get(job, "target"));
+    const cJSON *target = json_get(job, "target");
+    bool began_as_planned = is_as_planned(job);
+    g_autoptr(Outcome) outcome = detect(job, target);
     stream_write_bytes(outcome->output->str, outcome->output->len);
-    return outcome->code;
+    if (began_as_planned && is_as_planned(job))
+        return outcome->code;
+    g_autoptr(cJSON) status = stage_failure_new(
+        json_text(target, "target"), "batch",
+        "its files changed while the batch ran, so another version may have been audited");
+    stream_write(status);
+    return EXIT_INCOMPLETE;
+}
+
+/* Of the jobs that may travel, those that ':' runs stay in the batch's folder and environment. */
+static bool has_travelled(const cJSON *job)
+{
+    g_autofree char *here = g_get_current_dir();
+    return json_get(job, "parcel") &&
+           !(setting("AUDITAI_WORKERS") && json_is(job, "directory", here));
 }
 
 void job_run(const cJSON *job)
@@ -99,7 +156,7 @@ void job_run(const cJSON *job)
     prctl(PR_SET_PDEATHSIG, SIGTERM); /* with GNU parallel killed, the result would go nowhere */
     g_autofree char *begin = g_strdup_printf("\nbegin %s\n", json_text(job, "key"));
     stream_write_bytes(begin, strlen(begin));
-    int code = json_get(job, "parcel") ? audit_parcel(job) : audit_in_place(job);
+    int code = has_travelled(job) ? audit_parcel(job) : audit_in_place(job);
     g_autofree char *end = g_strdup_printf("\nend %d\n", code);
     stream_write_bytes(end, strlen(end));
 }

@@ -4,16 +4,14 @@
  * push out its own first results before it is resumed. */
 #pragma once
 
-#include "stream/record.h"
+#include <glib.h>
+#include <stdbool.h>
 
 enum { KEY_LENGTH = 64 };
 
-/* The key of one target's audit. `settings` stands for all else that decides it. */
-char *journal_key(const cJSON *record, const char *settings);
 bool journal_is_key(const char *text);
 
 /* A journal is a folder. */
-bool journal_has(const char *journal, const char *key);
 GString *journal_get(const char *journal, const char *key);
 bool journal_put(const char *journal, const char *key, const GString *stream);
 void journal_forget(const char *journal, const char *key);

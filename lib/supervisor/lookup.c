@@ -10,12 +10,9 @@ void lookup_prefer_commands(void)
 {
     g_autofree char *own = product_path("bin");
     g_autoptr(GString) path = g_string_new(NULL);
-    g_auto(GStrv) chosen =
-        g_strsplit(setting("AUDITAI_PATH") ? setting("AUDITAI_PATH") : "", ":", 0);
-    for (char **folder = chosen; *folder; folder++) {
-        if (**folder) /* an empty entry would mean the working directory: the audited project */
-            g_string_append_printf(path, "%s:", *folder);
-    }
+    g_auto(GStrv) chosen = setting_list("AUDITAI_PATH");
+    for (char **folder = chosen; *folder; folder++)
+        g_string_append_printf(path, "%s:", *folder);
     g_string_append_printf(path, "%s:%s", own, setting("PATH") ? setting("PATH") : "/usr/bin:/bin");
     g_setenv("PATH", path->str, TRUE);
 }

@@ -64,6 +64,17 @@ const char *setting(const char *name)
     return value && *value ? value : NULL;
 }
 
+char **setting_list(const char *name)
+{
+    g_auto(GStrv) entries = g_strsplit(setting(name) ? setting(name) : "", ":", 0);
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    for (char **entry = entries; *entry; entry++) {
+        if (**entry)
+            g_strv_builder_add(list, *entry);
+    }
+    return g_strv_builder_end(list);
+}
+
 double setting_number(const char *name, double otherwise)
 {
     const char *value = setting(name);

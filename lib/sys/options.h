@@ -15,5 +15,9 @@ char **options_parse(char **argv, const char *operands, const char *summary,
 /* An environment variable; NULL when it is unset or empty. */
 const char *setting(const char *name);
 
+/* The entries of a variable that colons separate, as in PATH. Empty ones are left out, since they
+ * would mean the working directory: the audited project. Never NULL. */
+char **setting_list(const char *name);
+
 /* A non-negative number from the environment. Dies, naming the variable, on anything else. */
 double setting_number(const char *name, double otherwise);

@@ -119,6 +119,74 @@ resume() {
     each_was_audited_once
 }
 
+# is_audited_again COUNT [OPTION...]: resuming a batch of A.sol runs so many jobs.
+is_audited_again() {
+    run -0 --separate-stderr "${batch[@]}" --resume "${@:2}" A.sol
+    contains "${stderr?}" "with $1 left"
+}
+
+@test "a source, import or project file that is edited during a batch is never replayed" {
+    mkdir src
+    echo '[profile.default]' >foundry.toml
+    write_bank src/Base.sol
+    echo 'import "./Base.sol"; contract Main is Bank {}' >src/Main.sol
+    program edit "[ ! -e victim ] || { cp -p \"\$(<victim)\" saved; echo >>\"\$(<victim)\"
+        [ ! -e undo ] || cp -p saved \"\$(<victim)\"; }; ./good"
+    for victim in src/Main.sol src/Base.sol foundry.toml; do
+        echo "$victim" >victim
+        run -3 --separate-stderr "${batch[@]}" --engine ./edit src/Main.sol
+        holds 'any(.description == "kept") and any(.reason // "" | contains("changed while"))'
+        cp -p saved "$victim"
+        touch undo
+    done
+    rm victim
+    run -0 --separate-stderr "${batch[@]}" --engine ./edit --resume src/Main.sol
+    contains "$stderr" 'with 1 left'
+}
+
+@test "--resume audits again when a variable, an option or one of the user's files has changed" {
+    mkdir data stages notes
+    export AUDITAI_DATA=data AUDITAI_PATH=stages
+    echo one >rules.txt
+    batch+=(--knowledge notes --engine "cat 'rules.txt' >>seen; ./good")
+    is_audited_again 1
+    AUDITAI_CACHE_LIMIT=9 is_audited_again 0 --timeout 99 --all
+    for file in data/x stages/x notes/x.md rules.txt logged; do
+        echo '#' >>"$file"
+        is_audited_again 1
+    done
+    AUDITAI_DATA=notes is_audited_again 1
+    AUDITAI_MINE=1 is_audited_again 1
+    is_audited_again 1 --accept-gaps
+    is_audited_again 1 --max-steps 5000
+    AUDITAI_MAX_STEPS=5000 is_audited_again 0
+}
+
+@test "a result is not kept if the user's data changed while it was made" {
+    mkdir data
+    echo one >data/x
+    program edit '[ -e edited ] || echo two >data/x; touch edited; ./good'
+    AUDITAI_DATA=data is_audited_again 1 --engine ./edit
+    contains "$stderr" 'no further result is kept'
+    echo one >data/x
+    AUDITAI_DATA=data is_audited_again 1 --engine ./edit
+}
+
+@test "--no-cache leaves the journal alone, and a running batch does not depend on it" {
+    touch block
+    start "${batch[@]}" --jobs 1 A.sol D.sol
+    eventually test -e hanging
+    eventually journal_holds 1
+    before=$(find "$AUDITAI_CACHE" -printf '%p %C@\n')
+    run -0 "${batch[@]}" --no-cache A.sol 'B b.sol'
+    [ "$(find "$AUDITAI_CACHE" -printf '%p %C@\n')" = "$before" ]
+    auditai cache clear
+    rm block
+    finish
+    [ "$status" -eq 0 ]
+    holds 'map(select(.description == "kept").target) == ["A.sol", "D.sol"]'
+}
+
 @test "a terminal gets a progress bar with the time left" {
     run -0 script -qec "stty cols 80; ${batch[*]} -o out A.sol D.sol" /dev/null
     [[ $output =~ [0-9]+%\ [0-9]:[0-9]=[0-9]+s ]]
@@ -131,6 +199,8 @@ start_sshd() {
     [ "$EUID" -ne 0 ] || mkdir -p /run/sshd
     ssh-keygen -qt ed25519 -N '' -f host_key
     ssh-keygen -qt ed25519 -N '' -f user_key
+    program bin/rsync 'exit 1'
+    PATH=$PWD/bin:$PATH
     program session "cd '$remote'; export HOME='$remote' TMPDIR='$remote/tmp' PATH='$PATH' \
         AUDITAI_TOOLS='${AUDITAI_TOOLS:-${XDG_DATA_HOME:-$HOME/.local/share}/auditai}'
         exec sh -c \"\$SSH_ORIGINAL_COMMAND\""
@@ -165,4 +235,33 @@ start_sshd() {
     program ssh 'exit 255'
     run -3 "${batch[@]}" --sshlogin "1/$PWD/ssh 127.0.0.1" A.sol
     contains "$output" 'was not audited'
+}
+
+# fake_host NAME [COMMAND]: ./NAME is an ssh that runs COMMAND, and then its session in an empty home.
+fake_host() {
+    mkdir "$1.home"
+    program "$1" "${2-}
+        cd '$PWD/$1.home' && shift 2 && exec env -i HOME=\"\$PWD\" PATH='$PATH' sh -c \"\$*\""
+}
+
+@test "the jobs of a host that is dead, or dies, go to the others, and ':' stays in this folder" {
+    fake_host dead 'exit 255'
+    fake_host dying '[ ! -e probed ] || exit 255; touch probed'
+    run -0 --separate-stderr "${batch[@]}" -S "2/$PWD/dead one,2/$PWD/dying two" -S 1/: "${names[@]}"
+    each_was_audited_once
+    contains "$stderr" "leaving out $PWD/dead one"
+    lacks "$stderr" dying
+    eventually is_tidy
+}
+
+@test "the rules' limits and --no-cache reach another host, and keys do not" {
+    fake_host far
+    program tell "env >'$PWD/told'; '$PWD/good'"
+    AUDITAI_ACCEPT_GAPS=1 AUDITAI_EMBED_KEY=secret run -0 auditai batch --engines none --no-refute \
+        --engine "$PWD/tell" --max-steps 77 --no-cache -S "1/$PWD/far away" A.sol
+    grep -x "HOME=$PWD/far.home" told
+    grep -x AUDITAI_MAX_STEPS=77 told
+    grep -x AUDITAI_ACCEPT_GAPS=1 told
+    lacks "$(<told)" secret
+    [ ! -e far.home/.cache ]
 }

@@ -11,6 +11,7 @@
 #include "solidity/stage.h"
 #include "sys/cache.h"
 #include "sys/error.h"
+#include "sys/file.h"
 #include "sys/list.h"
 
 #include <errno.h>
@@ -159,6 +160,15 @@ static void include_imports(struct target *target, const struct project *project
     }
 }
 
+/* Archives made on macOS have a ._A.sol beside each A.sol. */
+static bool is_apple_double(const char *path)
+{
+    static const char magic[] = {0, 5, 22, 7};
+    g_autoptr(GString) bytes =
+        g_str_has_prefix(path_name(path), "._") ? file_read(path, MEGABYTE, NULL) : NULL;
+    return bytes && bytes->len >= sizeof magic && memcmp(bytes->str, magic, sizeof magic) == 0;
+}
+
 static bool resolve(struct target *target, const struct patterns *patterns, GError **error)
 {
     const char *path = target->name;
@@ -171,6 +181,11 @@ static bool resolve(struct target *target, const struct patterns *patterns, GErr
                                : fail(error, "cannot be read: %s", g_strerror(errno));
     if (!g_utf8_validate(path, -1, NULL))
         return fail(error, "has a name that is not UTF-8; rename it");
+
+    if (is_apple_double(path)) {
+        target->is_void = true;
+        return fail(error, "holds only what macOS notes about another file");
+    }
 
     g_autoptr(Project) project =
         is_bundle(path) ? stage_bundle(path, patterns, scope, error) : project_around(path);

@@ -322,13 +322,15 @@ END
     contract A.sol
     put Old.sol '// contract Old {}'
     : >Empty.sol
+    printf '\0\5\26\7\0\2' >._A.sol
     put out/A.sol/A.json '{}'
     contract legacy/B.sol
     put package.json '{}'
-    run -0 --separate-stderr targets --exclude legacy Old.sol Empty.sol out/A.sol legacy/B.sol A.sol
+    run -0 --separate-stderr targets --exclude legacy Old.sol Empty.sol out/A.sol legacy/B.sol \
+        ._A.sol A.sol
     lists files A.sol
     contains "$stderr" 'Old.sol has no Solidity code, and is passed over'
-    [ "$(wc -l <<<"$stderr")" = 4 ]
+    [ "$(wc -l <<<"$stderr")" = 5 ]
     run -2 targets Old.sol Empty.sol
     find . -name '*.sol' -print0 | auditai batch --engines rules >/dev/null
 }

@@ -9,8 +9,8 @@
 #include "sys/list.h"
 #include "sys/options.h"
 
-/* Each is tried on each restriction. */
-#define PROFILE_LIMIT 32
+/* Each folder or glob in a list is tried on each file, and each profile on each restriction. */
+enum { LIST_LIMIT = 256, PROFILE_LIMIT = 32 };
 
 /* Early projects wrote [default] for [profile.default]. */
 static cJSON *profile_named(const cJSON *toml, const char *name)
@@ -73,9 +73,21 @@ static const char *text_or(const cJSON *settings, const char *key, const char *o
     return json_string(settings, key) ? json_string(settings, key) : otherwise;
 }
 
-static void add_paths(const struct manifest *manifest, GPtrArray *paths, const cJSON *value)
+static GPtrArray *list_of(struct manifest *manifest, const cJSON *settings, const char *key)
 {
-    g_autoptr(GPtrArray) relatives = tree_strings(value);
+    GPtrArray *list = tree_strings(json_get(settings, key));
+    if (list->len > LIST_LIMIT) {
+        g_ptr_array_set_size(list, LIST_LIMIT);
+        g_ptr_array_add(manifest->warnings,
+                        g_strdup_printf("%s/foundry.toml: only the first %d entries of `%s` are read",
+                                        manifest->folder, LIST_LIMIT, key));
+    }
+    return list;
+}
+
+static void add_paths(struct manifest *manifest, GPtrArray *paths, const cJSON *settings, const char *key)
+{
+    g_autoptr(GPtrArray) relatives = list_of(manifest, settings, key);
     FOR_EACH (const char, relative, relatives)
         manifest_add_path(manifest, paths, relative);
 }
@@ -88,8 +100,8 @@ static void read_folders(struct manifest *manifest, const cJSON *settings)
     manifest_add_path(manifest, manifest->source_folders, text_or(settings, "src", usual));
     manifest_add_path(manifest, manifest->test_folders, text_or(settings, "test", "test"));
     manifest_add_path(manifest, manifest->test_folders, text_or(settings, "script", "script"));
-    add_paths(manifest, manifest->include_folders, json_get(settings, "include_paths"));
-    add_paths(manifest, manifest->library_folders, json_get(settings, "libs"));
+    add_paths(manifest, manifest->include_folders, settings, "include_paths");
+    add_paths(manifest, manifest->library_folders, settings, "libs");
     if (json_get(settings, "libs"))
         return;
     manifest_add_path(manifest, manifest->library_folders, "lib");
@@ -100,7 +112,7 @@ static void read_folders(struct manifest *manifest, const cJSON *settings)
 /* An entry of `skip` is a glob, or else any part of a file's name. */
 static void read_skip(struct manifest *manifest, const cJSON *settings)
 {
-    g_autoptr(GPtrArray) globs = tree_strings(json_get(settings, "skip"));
+    g_autoptr(GPtrArray) globs = list_of(manifest, settings, "skip");
     FOR_EACH (const char, glob, globs) {
         g_ptr_array_add(manifest->skipped_paths, glob_from(manifest->folder, glob));
         g_ptr_array_add(manifest->skipped_names, g_strdup(glob));

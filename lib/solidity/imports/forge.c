@@ -127,7 +127,7 @@ static int by_target(const void *a, const void *b)
 static void survey_libraries(struct project *project, const struct folder *folder)
 {
     struct forge *forge = folder->forge;
-    forge->inferred = remappings_new();
+    forge->inferred = g_ptr_array_new();
     FOR_EACH (const char, holder, folder->manifest->library_folders) {
         g_autoptr(GPtrArray) names = folder_names(holder);
         for (guint i = 0; names && i < names->len; i++) {
@@ -138,7 +138,7 @@ static void survey_libraries(struct project *project, const struct folder *folde
             if (real && is_configured)
                 g_ptr_array_add(forge->configured, project_folder(project, real));
             if (real && !is_npm(holder))
-                infer_remappings(path, forge->inferred);
+                infer_remappings(path, project->top->path, forge->inferred);
         }
     }
     g_ptr_array_sort(forge->inferred, by_target);
@@ -176,11 +176,11 @@ static void offer_inferred(struct project *project, const struct folder *folder,
                            GPtrArray *offers)
 {
     FOR_EACH (const char, holder, folder->manifest->library_folders) {
-        g_autoptr(GPtrArray) in_package = remappings_new();
+        g_autoptr(GPtrArray) in_package = g_ptr_array_new();
         g_autofree char *package = g_build_filename(holder, name, NULL);
         g_autofree char *real = is_npm(holder) && *name ? admit_library(project, package) : NULL;
         if (real)
-            infer_remappings(package, in_package);
+            infer_remappings(package, project->top->path, in_package);
         g_ptr_array_sort(in_package, by_target);
         const struct remapping *best =
             best_inferred(real ? in_package : folder->forge->inferred, holder, name);

@@ -25,6 +25,7 @@ struct place {
 
 struct search {
     bool is_npm;        /* imports of such packages name the folder of sources themselves */
+    const char *top;
     GHashTable *linked; /* the real folders that links have led to */
 };
 
@@ -65,6 +66,7 @@ static bool is_new_folder(struct search *search, const char *folder, const char 
         return true;
     g_autofree char *real = path_real(path), *real_folder = path_real(folder);
     return real && real_folder && !path_within(real_folder, real) &&
+ (path_within(real, search->top) || path_passes(real, "node_modules")) &&
            g_hash_table_add(search->linked, g_steal_pointer(&real));
 }
 
@@ -159,15 +161,28 @@ static GPtrArray *propose(struct search *search, const struct place *place)
     return proposals;
 }
 
-void infer_remappings(const char *path, GPtrArray *remappings)
+static GPtrArray *search_library(const char *path, const char *top)
 {
+    GPtrArray *remappings = remappings_new();
     g_autofree char *holder = g_path_get_dirname(path);
     g_autoptr(GHashTable) linked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct search search = {is_named(holder, "node_modules"), linked};
+    struct search search = {is_named(holder, "node_modules"), top, linked};
     g_autoptr(GPtrArray) proposals = propose(&search, &(struct place){path, path, path});
     FOR_EACH (const struct proposal, proposal, proposals) {
         g_autofree char *prefix = g_strconcat(path_name(proposal->library), "/", NULL);
         if (!holds_sources(proposal->library) && !is_named(proposal->library, "lib"))
             g_ptr_array_add(remappings, remapping_new("", prefix, proposal->sources, "/"));
     }
+    return remappings;
+}
+
+void infer_remappings(const char *path, const char *top, GPtrArray *remappings)
+{
+    static _Thread_local GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *found = g_hash_table_lookup(known, path);
+    if (!found)
+        g_hash_table_insert(known, g_strdup(path), found = search_library(path, top));
+    g_ptr_array_extend(remappings, found, NULL, NULL);
 }

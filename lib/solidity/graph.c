@@ -1,9 +1,9 @@
 #include "solidity/graph.h"
 
-#include "solidity/console.h"
+#include "solidity/imports/console.h"
+#include "solidity/imports/resolve.h"
 #include "solidity/path.h"
-#include "solidity/resolve.h"
-#include "solidity/scope.h"
+#include "solidity/scope/scope.h"
 #include "solidity/source.h"
 #include "solidity/token.h"
 #include "sys/error.h"

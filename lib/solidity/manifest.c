@@ -2,8 +2,8 @@
 
 #include "solidity/config/preference.h"
 #include "solidity/config/readers.h"
+#include "solidity/imports/remapping.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
 #include "solidity/repair.h"
 #include "sys/file.h"
 

@@ -1,9 +1,9 @@
 #include "solidity/project.h"
 
 #include "solidity/imports/forge.h"
+#include "solidity/imports/remapping.h"
+#include "solidity/imports/spelling.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
-#include "solidity/spelling.h"
 #include "sys/list.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "solidity/stage.h"
 
-#include "solidity/bundle.h"
 #include "solidity/config/preference.h"
+#include "solidity/explorer/bundle.h"
 #include "solidity/explorer/lineage.h"
+#include "solidity/imports/remapping.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
 #include "solidity/repair.h"
 #include "solidity/source.h"
 #include "sys/cleanup.h"

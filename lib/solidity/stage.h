@@ -1,7 +1,7 @@
 /* Writes the sources of a bundle into the cache, where they are a project like any other. */
 #pragma once
 
-#include "solidity/scope.h"
+#include "solidity/scope/scope.h"
 
 /* With a scope, also chooses the files to audit. An error's sentence lacks its subject. */
 struct project *stage_bundle(const char *path, const struct patterns *patterns, struct scope *scope,

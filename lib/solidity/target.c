@@ -1,13 +1,13 @@
 /* From a path to its target. */
 #include "solidity/target.h"
 
-#include "solidity/bundle.h"
 #include "solidity/config/evm.h"
 #include "solidity/config/inheritance.h"
 #include "solidity/config/preference.h"
+#include "solidity/explorer/bundle.h"
 #include "solidity/graph.h"
+#include "solidity/imports/remapping.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
 #include "solidity/stage.h"
 #include "sys/cache.h"
 #include "sys/error.h"

@@ -2,7 +2,7 @@
  * Each import in its sources is a relative path between their names: none needs a remapping. */
 #pragma once
 
-#include "solidity/scope.h"
+#include "solidity/scope/scope.h"
 #include "solidity/source.h"
 #include "stream/record.h"
 

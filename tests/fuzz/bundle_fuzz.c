@@ -1,5 +1,5 @@
 /* Any bytes as an explorer's reply. No file of it may lie outside the staging folder. */
-#include "solidity/bundle.h"
+#include "solidity/explorer/bundle.h"
 #include "solidity/path.h"
 #include "solidity/repair.h"
 

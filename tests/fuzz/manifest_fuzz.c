@@ -2,9 +2,9 @@
 #include "solidity/config/glob.h"
 #include "solidity/config/preference.h"
 #include "solidity/imports/exports.h"
+#include "solidity/imports/remapping.h"
 #include "solidity/manifest.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
 #include "solidity/repair.h"
 #include "sys/list.h"
 

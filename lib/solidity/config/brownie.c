@@ -4,8 +4,8 @@
 
 #include "solidity/config/preference.h"
 #include "solidity/config/yaml.h"
+#include "solidity/imports/remapping.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
 #include "sys/list.h"
 
 #include <string.h>

@@ -78,14 +78,16 @@ static GPtrArray *list_of(struct manifest *manifest, const cJSON *settings, cons
     GPtrArray *list = tree_strings(json_get(settings, key));
     if (list->len > LIST_LIMIT) {
         g_ptr_array_set_size(list, LIST_LIMIT);
-        g_ptr_array_add(manifest->warnings,
-                        g_strdup_printf("%s/foundry.toml: only the first %d entries of `%s` are read",
-                                        manifest->folder, LIST_LIMIT, key));
+        g_ptr_array_add(
+            manifest->warnings,
+            g_strdup_printf("%s/foundry.toml: only the first %d entries of `%s` are read",
+                            manifest->folder, LIST_LIMIT, key));
     }
     return list;
 }
 
-static void add_paths(struct manifest *manifest, GPtrArray *paths, const cJSON *settings, const char *key)
+static void add_paths(struct manifest *manifest, GPtrArray *paths, const cJSON *settings,
+                      const char *key)
 {
     g_autoptr(GPtrArray) relatives = list_of(manifest, settings, key);
     FOR_EACH (const char, relative, relatives)

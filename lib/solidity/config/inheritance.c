@@ -2,8 +2,8 @@
 
 #include "solidity/config/glob.h"
 #include "solidity/config/preference.h"
+#include "solidity/imports/resolve.h"
 #include "solidity/path.h"
-#include "solidity/resolve.h"
 #include "solidity/source.h"
 #include "sys/list.h"
 

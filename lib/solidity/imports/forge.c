@@ -1,8 +1,8 @@
 #include "solidity/imports/forge.h"
 
 #include "solidity/imports/inference.h"
+#include "solidity/imports/remapping.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
 #include "sys/list.h"
 
 #include <string.h>

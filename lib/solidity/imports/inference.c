@@ -3,8 +3,8 @@
  * ones included, since they decide which file is deployed. */
 #include "solidity/imports/inference.h"
 
+#include "solidity/imports/remapping.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
 #include "sys/list.h"
 
 #include <dirent.h>
@@ -24,7 +24,7 @@ struct place {
 };
 
 struct search {
-    bool is_npm;        /* imports of such packages name the folder of sources themselves */
+    bool is_npm; /* imports of such packages name the folder of sources themselves */
     const char *top;
     GHashTable *linked; /* the real folders that links have led to */
 };
@@ -66,7 +66,7 @@ static bool is_new_folder(struct search *search, const char *folder, const char 
         return true;
     g_autofree char *real = path_real(path), *real_folder = path_real(folder);
     return real && real_folder && !path_within(real_folder, real) &&
- (path_within(real, search->top) || path_passes(real, "node_modules")) &&
+           (path_within(real, search->top) || path_passes(real, "node_modules")) &&
            g_hash_table_add(search->linked, g_steal_pointer(&real));
 }
 

@@ -1,4 +1,4 @@
-#include "solidity/layout.h"
+#include "solidity/scope/layout.h"
 
 #include "solidity/config/glob.h"
 #include "solidity/path.h"

@@ -1,4 +1,4 @@
-#include "solidity/console.h"
+#include "solidity/imports/console.h"
 
 #include <glib.h>
 

@@ -1,12 +1,12 @@
-#include "solidity/resolve.h"
+#include "solidity/imports/resolve.h"
 
-#include "solidity/cure.h"
+#include "solidity/imports/cure.h"
 #include "solidity/imports/exports.h"
 #include "solidity/imports/forge.h"
-#include "solidity/libraries.h"
+#include "solidity/imports/libraries.h"
+#include "solidity/imports/remapping.h"
+#include "solidity/imports/spelling.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
-#include "solidity/spelling.h"
 #include "solidity/stage.h"
 #include "sys/list.h"
 

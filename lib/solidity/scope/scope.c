@@ -1,7 +1,7 @@
-#include "solidity/scope.h"
+#include "solidity/scope/scope.h"
 
-#include "solidity/layout.h"
 #include "solidity/path.h"
+#include "solidity/scope/layout.h"
 #include "solidity/source.h"
 #include "sys/error.h"
 #include "sys/list.h"

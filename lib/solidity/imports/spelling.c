@@ -1,4 +1,4 @@
-#include "solidity/spelling.h"
+#include "solidity/imports/spelling.h"
 
 #include "solidity/path.h"
 

@@ -1,7 +1,7 @@
-#include "solidity/libraries.h"
+#include "solidity/imports/libraries.h"
 
+#include "solidity/imports/remapping.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
 #include "sys/list.h"
 
 #include <string.h>

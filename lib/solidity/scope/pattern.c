@@ -1,4 +1,4 @@
-#include "solidity/pattern.h"
+#include "solidity/scope/pattern.h"
 
 #include "solidity/path.h"
 

@@ -1,8 +1,8 @@
-#include "solidity/cure.h"
+#include "solidity/imports/cure.h"
 
-#include "solidity/libraries.h"
+#include "solidity/imports/libraries.h"
+#include "solidity/imports/remapping.h"
 #include "solidity/path.h"
-#include "solidity/remapping.h"
 #include "sys/list.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Which files of a project are audited: its own contracts, give or take the user's patterns. */
 #pragma once
 
-#include "solidity/pattern.h"
+#include "solidity/scope/pattern.h"
 
 #define TARGET_FILE_LIMIT 20000
 

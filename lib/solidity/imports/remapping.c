@@ -1,4 +1,4 @@
-#include "solidity/remapping.h"
+#include "solidity/imports/remapping.h"
 
 #include "solidity/path.h"
 #include "sys/list.h"

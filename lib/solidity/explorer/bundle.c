@@ -1,9 +1,9 @@
-#include "solidity/bundle.h"
+#include "solidity/explorer/bundle.h"
 
 #include "solidity/explorer/proxy.h"
 #include "solidity/path.h"
 #include "solidity/repair.h"
-#include "solidity/scope.h"
+#include "solidity/scope/scope.h"
 #include "stream/json.h"
 #include "sys/error.h"
 

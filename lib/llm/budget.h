@@ -12,13 +12,15 @@ struct budget {
 
 struct reservation {
     int ledger;
-    double dollars;
+    double allowance; /* what the request may cost at our prices */
+    double dollars;   /* set aside, which is more if the server has charged more than those */
 };
 
-/* Sets aside `most`. While that is not left and others may yet give some back, it waits; then it
- * takes what is left, if that is at least `least`. */
+/* Sets aside enough for an allowance of `most`. While that is not left and others may yet give some
+ * back, it waits; then it takes what is left, if that allows at least `least`. */
 bool budget_reserve(const struct budget *budget, double least, double most,
                     struct reservation *reservation, GError **error);
 
-/* Replaces the reservation with what was really spent. */
-void budget_settle(struct reservation *reservation, double spent);
+/* Replaces the reservation with what was really spent. `expected` is what our prices make of the
+ * tokens that the server counted, or 0 if it counted none. */
+void budget_settle(struct reservation *reservation, double spent, double expected);

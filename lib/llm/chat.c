@@ -20,6 +20,7 @@ enum {
 struct chat {
     struct endpoint endpoint;
     struct budget budget;
+    struct dialect dialect;
     bool dry_run;
     GAsyncQueue *queue; /* of questions; the chat itself tells a worker to end */
     GPtrArray *workers; /* no GThreadPool: its threads would end while OpenSSL cleans up at exit */
@@ -31,9 +32,10 @@ struct chat {
     char *given_up; /* why nothing more is sent, or NULL */
 };
 
+/* The cache holds answers as they were read, so the number rises when reading gets stricter. */
 static char *cache_key(const struct chat *chat, const struct question *question)
 {
-    g_autoptr(GChecksum) key = key_new("llm answer");
+    g_autoptr(GChecksum) key = key_new("llm answer 2");
 
     key_add(key, chat->endpoint.base);
     key_add(key, chat->endpoint.model);
@@ -95,7 +97,7 @@ static void answer(struct chat *chat, struct question *question)
     if (chat->dry_run) {
         estimate(chat, question);
     } else if (may_send(chat, question)) {
-        complete(&chat->endpoint, &chat->budget, question);
+        complete(&chat->endpoint, &chat->budget, &chat->dialect, question);
         learn_from(chat, question);
     }
     if (!question->failure) {
@@ -162,6 +164,7 @@ struct chat *chat_open(struct spending *spending, int at_once)
     if (dollars > 0 && !chat->endpoint.prices.known && !chat->given_up)
         chat->given_up = g_strdup_printf("--max-cost needs the prices of %s: set AUDITAI_PRICES",
                                          chat->endpoint.model);
+    chat->dialect = dialect_at_first(max_cost || chat->endpoint.reply_is_limited);
     g_mutex_init(&chat->mutex);
     g_cond_init(&chat->progress);
     chat->queue = g_async_queue_new();

@@ -1,63 +1,85 @@
 #include "llm/diagnosis.h"
 
-static bool mentions(const struct http_reply *reply, const char *pattern)
+/* The window for which a smaller prompt may pass, or 0 if its size was not the trouble. */
+static int window_to_try(const struct server_error *error, const struct question *question)
 {
-    return g_regex_match_simple(pattern, reply->failure, G_REGEX_CASELESS, 0);
-}
+    int tokens = question_tokens(question);
 
-int diagnose_overflow(const struct http_reply *reply, int guess)
-{
-    const cJSON *error = json_get(reply->json, "error");
-    bool too_long = reply->status == 413 || json_is(error, "type", "exceed_context_size_error") ||
-                    json_is(error, "code", "context_length_exceeded") ||
-                    (reply->status == 400 &&
-                     mentions(reply, "context (length|size|window)|prompt is too long"));
-    if (!too_long)
-        return 0;
+    if (error->cause == CAUSE_WINDOW || error->cause == CAUSE_OVER_RATE)
+        return error->tokens ? error->tokens : MAX(tokens, reply_tokens(question->window)) * 3 / 4;
 
-    static const char lead[] = "maximum context length is ";
-    const char *stated = strstr(reply->failure, lead);
-    long window = stated ? strtol(stated + strlen(lead), NULL, 10) : json_int(error, "n_ctx");
-    return window > 0 && window < G_MAXINT ? (int)window : guess;
-}
-
-static bool lacks_model(const struct http_reply *reply)
-{
-    return (reply->status == 400 || reply->status == 404 || reply->status == 422) &&
-           (json_is(json_get(reply->json, "error"), "code", "model_not_found") ||
-            mentions(reply, "\\b(not|no|unknown|unsupported|invalid)\\b.{0,16}\\bmodel|"
-                            "\\bmodel\\b.{0,80}\\b(not|retired|deprecated|decommissioned)\\b"));
+    /* Gemini words it as any other rate limit. */
+    return error->cause == CAUSE_RATE && error->tokens < tokens ? error->tokens : 0;
 }
 
 void diagnose(const struct endpoint *endpoint, const struct http_reply *reply,
               struct question *question)
 {
-    const char *failure = reply->failure;
-    long status = reply->status;
+    const char *failure = reply->failure, *key = endpoint->key_setting;
+    enum cause cause = reply->error.cause;
 
-    question->real_window = diagnose_overflow(reply, question_tokens(question) * 3 / 4);
-    if (question->real_window)
+    question->real_window = window_to_try(&reply->error, question);
+    switch (cause == CAUSE_RATE && question->real_window ? CAUSE_OVER_RATE : cause) {
+    case CAUSE_WINDOW:
         question_fail(question, FAULT_OWN, "%s; set AUDITAI_CONTEXT_TOKENS to the server's window",
                       failure);
-    else if (status == 401 || status == 403)
-        question_fail(question, status == 401 ? FAULT_SETTINGS : FAULT_SERVER, "%s; %s %s", failure,
-                      endpoint->key ? "check" : "set", endpoint->key_setting);
-    else if (status == 402)
+        break;
+    case CAUSE_OVER_RATE:
+        question_fail(
+            question, FAULT_OWN,
+            "%s; set AUDITAI_CONTEXT_TOKENS to the tokens that the account may use in a minute",
+            failure);
+        break;
+    case CAUSE_RATE:
+        question_fail(question, FAULT_SERVER,
+                      "%s; this is a rate limit: run again later, or lower AUDITAI_CONCURRENCY",
+                      failure);
+        break;
+    case CAUSE_DAILY_QUOTA:
+        question_fail(question, FAULT_SETTINGS, "the quota for the day is used up: %s", failure);
+        break;
+    case CAUSE_KEY:
+    case CAUSE_FORBIDDEN:
+        question_fail(question, cause == CAUSE_KEY ? FAULT_SETTINGS : FAULT_SERVER, "%s; %s %s",
+                      failure, endpoint->key ? "check" : "set", key);
+        break;
+    case CAUSE_REGION:
+        question_fail(question, FAULT_SETTINGS, "the provider does not serve this region: %s",
+                      failure);
+        break;
+    case CAUSE_BALANCE:
         question_fail(question, FAULT_SETTINGS, "%s; top up the account, or change %s", failure,
-                      endpoint->key_setting);
-    else if (lacks_model(reply))
+                      key);
+        break;
+    case CAUSE_MODEL:
         question_fail(question, FAULT_SETTINGS, "%s; set AUDITAI_MODEL, which is now %s", failure,
                       endpoint->model);
-    else if (status == 404 || status == 405 || status / 100 == 3)
+        break;
+    case CAUSE_ADDRESS:
         question_fail(question, FAULT_SETTINGS,
                       "%s; check AUDITAI_API_BASE, which usually ends in /v1, and AUDITAI_MODEL",
                       failure);
-    else if (status == 421)
-        question_fail(question, FAULT_OWN, "the provider blocked the content: %s", failure);
-    else if (status == 400 || status == 422)
-        question_fail(question, FAULT_SERVER, "%s; check AUDITAI_MODEL", failure);
-    else if (g_str_has_prefix(failure, "cannot reach"))
+        break;
+    case CAUSE_UNREACHABLE:
         question_fail(question, FAULT_SETTINGS, "%s; check AUDITAI_API_BASE", failure);
-    else
+        break;
+    case CAUSE_CONTENT:
+        question_fail(question, FAULT_OWN, "the provider blocked the content: %s", failure);
+        break;
+    case CAUSE_LIMIT_VALUE:
+        question_fail(question, FAULT_SETTINGS, "%s; lower AUDITAI_OUTPUT_TOKENS", failure);
+        break;
+    case CAUSE_LIMIT_NAME:
+        question_fail(question, FAULT_SETTINGS,
+                      "%s; --max-cost needs a server that takes a limit on the reply", failure);
+        break;
+    case CAUSE_BAD_REQUEST:
+        question_fail(question, FAULT_SERVER, "%s; if that gives no cause, check AUDITAI_MODEL",
+                      failure);
+        break;
+    case CAUSE_JSON_MODE:
+    case CAUSE_PASSING:
+    case CAUSE_UNKNOWN:
         question_fail(question, FAULT_SERVER, "%s", failure);
+    }
 }

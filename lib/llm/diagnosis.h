@@ -7,7 +7,3 @@
 /* Fails the question with the reply's failure and the cure. */
 void diagnose(const struct endpoint *endpoint, const struct http_reply *reply,
               struct question *question);
-
-/* If the error is that the prompt was too long: the server's window, or `guess` where it does not
- * name one. Otherwise 0. */
-int diagnose_overflow(const struct http_reply *reply, int guess);

@@ -75,6 +75,7 @@ struct endpoint endpoint_from_settings(void)
         .key_setting = key_setting(),
         .model = model,
         .window = tokens_setting("AUDITAI_CONTEXT_TOKENS", is_mimo ? MIMO_WINDOW : USUAL_WINDOW),
+        .reply_is_limited = setting("AUDITAI_OUTPUT_TOKENS") != NULL,
     };
 
     if (setting("AUDITAI_PRICES"))

@@ -16,7 +16,8 @@ struct endpoint {
     char *key;               /* NULL for a server that needs none */
     const char *key_setting; /* the variable to name when the key is refused */
     const char *model;
-    int window; /* tokens of prompt and reply together */
+    int window;            /* tokens of prompt and reply together */
+    bool reply_is_limited; /* by the user, and not by a default */
     struct prices prices;
     const char *problem; /* why no request could succeed, or NULL */
 };

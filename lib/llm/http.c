@@ -1,6 +1,7 @@
 #include "llm/http.h"
 
 #include "llm/abridge.h"
+#include "llm/redact.h"
 #include "llm/slot.h"
 #include "sys/cleanup.h"
 #include "sys/options.h"
@@ -21,13 +22,13 @@ enum {
 };
 
 struct exchange {
+    struct http_request *request;
     CURL *curl;
     struct curl_slist *headers;
     const char *host;
     const char *key;
     GString *received;
     double timeout;
-    bool may_pass; /* the last failure is worth another try */
 };
 
 char *http_host(const char *url)
@@ -48,6 +49,7 @@ void http_reply_free(struct http_reply *reply)
         return;
     cJSON_Delete(reply->json);
     g_free(reply->failure);
+    g_free(reply->error.message);
     g_free(reply);
 }
 
@@ -97,14 +99,14 @@ static CURLcode perform(CURL *curl)
     return result;
 }
 
-static struct http_reply *broken(struct exchange *exchange, CURLcode code)
+static struct http_reply *broken(const struct exchange *exchange, CURLcode code)
 {
     const char *host = exchange->host;
     curl_off_t sent = 0;
+    enum cause cause = CAUSE_UNKNOWN;
     char *failure;
 
     curl_easy_getinfo(exchange->curl, CURLINFO_SIZE_UPLOAD_T, &sent);
-    exchange->may_pass = false;
     if (code == CURLE_ABORTED_BY_CALLBACK) {
         failure = g_strdup("interrupted");
     } else if (code == CURLE_WRITE_ERROR) {
@@ -113,59 +115,35 @@ static struct http_reply *broken(struct exchange *exchange, CURLcode code)
     } else if (code == CURLE_OPERATION_TIMEDOUT && sent) {
         failure = g_strdup_printf("%s timed out after %g s (see AUDITAI_API_TIMEOUT)", host,
                                   exchange->timeout);
+    } else if (sent || code == CURLE_SEND_ERROR || code == CURLE_GOT_NOTHING) {
+        cause = CAUSE_PASSING;
+        failure = g_strdup_printf("the connection to %s broke: %s", host, curl_easy_strerror(code));
     } else {
-        exchange->may_pass = sent || code == CURLE_SEND_ERROR || code == CURLE_GOT_NOTHING;
-        failure = g_strdup_printf(exchange->may_pass ? "the connection to %s broke: %s"
-                                                     : "cannot reach %s: %s",
-                                  host, curl_easy_strerror(code));
+        cause = CAUSE_UNREACHABLE;
+        failure = g_strdup_printf("cannot reach %s: %s", host, curl_easy_strerror(code));
     }
     struct http_reply *reply = no_reply(failure);
+    reply->error.cause = cause;
     reply->in_doubt = sent > 0;
     return reply;
 }
 
-/* Servers echo a wrong key in their complaint, some with its slashes escaped. */
-static void hide_key(GString *text, const char *key)
+void http_hide_key(GString *text, const char *key)
 {
-    g_autoptr(GString) escaped = g_string_new(key);
-    g_string_replace(escaped, "/", "\\/", 0);
-    g_string_replace(text, key, "[key]", 0);
-    g_string_replace(text, escaped->str, "[key]", 0);
+    if (key && strlen(key) >= SHORTEST_SECRET_KEY)
+        redact_key(text, key);
 }
 
-/* Most servers nest the message; Ollama and vLLM do not; a proxy sends a page. MiMo's message may
- * be a mere "Param Incorrect", with the cause in `param`. */
-static char *complaint(const struct exchange *exchange, const cJSON *json)
+/* Servers echo a wrong key in their complaint, and there even a short one is no common word. */
+static char *describe_error(const struct exchange *exchange, const struct server_error *error)
 {
-    const char *param = json_text(json_get(json, "error"), "param");
-    const char *words = json_string(json_get(json, "error"), "message");
-    words = words ? words : json_string(json, "error");
-    words = words ? words : json_string(json, "message");
-
-    g_autoptr(GString) text = g_string_new(words ? words : exchange->received->str);
-    if (!strstr(text->str, param))
-        g_string_append_printf(text, " (%s)", param);
+    g_autoptr(GString) message = g_string_new(error->message);
     if (exchange->key)
-        hide_key(text, exchange->key);
-    return abridge(text->str, QUOTED_CHARACTERS);
-}
+        redact_key(message, exchange->key);
 
-/* OpenRouter has sent its 200 by the time that the model fails, so it puts the code in the body.
- * Two more faults come under the code of a passing one, though no retry can cure them. */
-static long status_within(const cJSON *json, long status)
-{
-    const cJSON *error = json_get(json, "error");
-    if (!error)
-        error = json_get(cJSON_GetArrayItem(json_get(json, "choices"), 0), "error");
-    if (json_is(error, "type", "insufficient_quota"))
-        return 402;
-    if (json_is(error, "type", "exceed_context_size_error"))
-        return 400;
-    if (status != 200 || !(cJSON_IsObject(error) || cJSON_IsString(error)))
-        return status;
-
-    long code = MAX(json_int(error, "code"), strtol(json_text(error, "code"), NULL, 10));
-    return code >= 400 && code < 600 ? code : 400;
+    g_autofree char *words = abridge(message->str, QUOTED_CHARACTERS);
+    return g_strdup_printf("HTTP %ld from %s%s%s%s", error->status, exchange->host,
+                           error->status == 200 ? ", but no JSON" : "", *words ? ": " : "", words);
 }
 
 static struct http_reply *attempt(struct exchange *exchange)
@@ -176,31 +154,33 @@ static struct http_reply *attempt(struct exchange *exchange)
         return broken(exchange, code);
 
     struct http_reply *reply = g_new0(struct http_reply, 1);
-    if (exchange->key && strlen(exchange->key) >= SHORTEST_SECRET_KEY)
-        hide_key(received, exchange->key);
+    long status = 0;
+    curl_easy_getinfo(exchange->curl, CURLINFO_RESPONSE_CODE, &status);
+    http_hide_key(received, exchange->key);
     reply->json = json_parse(received->str, received->len, NULL);
-    curl_easy_getinfo(exchange->curl, CURLINFO_RESPONSE_CODE, &reply->status);
-    reply->status = status_within(reply->json, reply->status);
-    exchange->may_pass = reply->status == 408 || reply->status == 429 || reply->status >= 500;
-    if (reply->status == 200 && reply->json)
+    if (status == 200 && reply->json && !server_error_within(reply->json))
         return reply;
 
-    g_autofree char *words = complaint(exchange, reply->json);
-    reply->in_doubt = reply->status == 200;
-    reply->failure =
-        g_strdup_printf("HTTP %ld from %s%s%s%s", reply->status, exchange->host,
-                        reply->status == 200 ? ", but no JSON" : "", *words ? ": " : "", words);
+    reply->error = server_error_read(status, reply->json, received->str);
+    reply->in_doubt = reply->error.status == 200;
+    reply->failure = describe_error(exchange, &reply->error);
     return reply;
 }
 
-/* Rate limits count by the minute, so they get longer pauses. Chance keeps clients out of step. */
-static double seconds_before_retry(const struct exchange *exchange, long status, int tries)
+/* Rate limits count by the minute, so their four pauses add up to one. Chance keeps clients out
+ * of step. */
+static double seconds_before_retry(const struct exchange *exchange,
+                                   const struct server_error *error, int tries)
 {
-    curl_off_t asked = 0;
-    curl_easy_getinfo(exchange->curl, CURLINFO_RETRY_AFTER, &asked);
+    curl_off_t header = 0;
+    curl_easy_getinfo(exchange->curl, CURLINFO_RETRY_AFTER, &header);
+
+    double asked = MAX((double)header, error->wait);
     if (asked > 0)
-        return (double)asked + g_random_double_range(0, 0.25);
-    return ldexp(status == 429 ? 1 : 0.25, MIN(tries, 6)) * g_random_double_range(0.5, 1);
+        return asked + g_random_double_range(0, 0.25);
+    if (error->cause == CAUSE_RATE)
+        return 2 * pow(3, MIN(tries, DEFAULT_RETRIES) - 1) * g_random_double_range(0.75, 1);
+    return ldexp(0.25, MIN(tries, 6)) * g_random_double_range(0.5, 1);
 }
 
 static double retries_setting(void)
@@ -212,13 +192,18 @@ static struct http_reply *persist(struct exchange *exchange)
 {
     double retries = retries_setting();
 
-    for (int tries = 1;; tries++) {
+    for (;;) {
+        int tries = ++exchange->request->tries;
         struct http_reply *reply = attempt(exchange);
-        if (!reply->failure || !exchange->may_pass)
+        if (reply->error.cause != CAUSE_RATE && reply->error.cause != CAUSE_PASSING)
             return reply;
 
-        double seconds = seconds_before_retry(exchange, reply->status, tries);
+        double seconds = seconds_before_retry(exchange, &reply->error, tries);
         if (tries <= retries && seconds <= exchange->timeout && pause_for(seconds)) {
+            reply->try_again =
+                exchange->request->metered && (reply->in_doubt || json_get(reply->json, "usage"));
+            if (reply->try_again)
+                return reply;
             http_reply_free(reply);
             continue;
         }
@@ -311,9 +296,10 @@ void http_check_settings(void)
     slot_count();
 }
 
-struct http_reply *http_post(const char *base, const char *path, const char *key, const cJSON *body)
+struct http_reply *http_post(struct http_request *request)
 {
-    g_autofree char *host = http_host(base);
+    const char *key = request->key;
+    g_autofree char *host = http_host(request->base);
     if (!host)
         return no_reply(g_strdup("the server's address must start with http:// or https://"));
     if (key && !g_regex_match_simple("\\A[ -~]+\\z", key, G_REGEX_RAW, 0))
@@ -323,10 +309,11 @@ struct http_reply *http_post(const char *base, const char *path, const char *key
     g_once(&started, start_libcurl, NULL);
 
     double timeout = timeout_setting();
-    g_autofree char *url = join_url(base, path);
-    g_autofree char *text = json_print(body);
+    g_autofree char *url = join_url(request->base, request->path);
+    g_autofree char *text = json_print(request->body);
     g_autoptr(GString) received = g_string_new(NULL);
     struct exchange exchange = {
+        .request = request,
         .curl = curl_easy_init(),
         .host = host,
         .key = key,

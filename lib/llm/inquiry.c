@@ -104,7 +104,7 @@ void inquiry_finish(struct inquiry *inquiry)
 {
     for (int shrinks = 0, window; (window = await_all(inquiry)) && shrinks < MOST_SHRINKS;
          shrinks++) {
-        complain("%s: the server's window is too small, so the code is split for %d tokens; "
+        complain("%s: the prompt is too long for the server, so the code is split for %d tokens; "
                  "AUDITAI_CONTEXT_TOKENS saves this detour",
                  inquiry->target->name, window);
         plan_for_window(inquiry, window);

@@ -12,7 +12,7 @@ enum shape {
 /* The answer, or NULL if the text holds no whole one. */
 cJSON *reply_read(const char *text, enum shape shape);
 
-/* From a list that breaks off or goes wrong, the entries up to there. NULL if there are none. */
+/* The entries that stand complete in a reply that is not whole. NULL if there are none. */
 cJSON *reply_salvage(const char *text, enum shape shape);
 
 /* The first of these space-separated fields that an entry has, in any case and not null. */

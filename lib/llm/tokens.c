@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+enum { SMALLEST_WINDOW = 2048 }; /* that Ollama runs a model with */
+
 /* In hundredths of a token. Many tokenizers spend a whole one on each digit. */
 static int weight(char byte)
 {
@@ -41,11 +43,40 @@ bool tokens_too_few(const char *prompt, int counted)
     return counted > 0 && (size_t)counted < MIN(words_in(prompt), strlen(prompt) / 5);
 }
 
-/* Windows are powers of two, give or take the marks around a message. */
-bool tokens_fill_a_window(int counted)
+static bool is_usual_window(int tokens)
 {
-    for (int window = 2048; window <= 1 << 20; window *= 2)
-        if (ABS(counted - window) <= 2)
-            return true;
-    return false;
+    return tokens >= SMALLEST_WINDOW && (tokens % 1024 == 0 || tokens % 1000 == 0);
+}
+
+/* Ollama cuts a prompt to its window or one token less. From 0.30.11 it cuts to
+ * window - (window - keep) / 2, where keep is 4 or 5. Gives 0 if no usual window explains a count.
+ */
+static int usual_window_cut_to(int counted)
+{
+    int count = MIN(counted, G_MAXINT / 2);
+    const int windows[] = {count, count + 1, 2 * (count - 2), 2 * (count - 3)};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(windows); i++)
+        if (is_usual_window(windows[i]))
+            return windows[i];
+    return 0;
+}
+
+/* Whatever the window, a cut to half of it takes at least half of the prompt. */
+static bool may_be_halved(const char *prompt, int counted)
+{
+    return counted > SMALLEST_WINDOW / 2 && counted < 0.58 * tokens_in(prompt);
+}
+
+bool tokens_suggest_cut(const char *prompt, int counted)
+{
+    return may_be_halved(prompt, counted) ||
+           (usual_window_cut_to(counted) && counted < 1.25 * tokens_in(prompt));
+}
+
+int tokens_window_of_cut(const char *prompt, int counted)
+{
+    if (usual_window_cut_to(counted))
+        return usual_window_cut_to(counted);
+    return may_be_halved(prompt, counted) ? 2 * (counted - 3) : counted;
 }

@@ -11,5 +11,8 @@ int tokens_in_bytes(const char *text, size_t length);
 /* Whether a server that counted so few tokens must have dropped some of the prompt. */
 bool tokens_too_few(const char *prompt, int counted);
 
-/* Whether the count is that of a full window, as when a prompt was cut to fit one. */
-bool tokens_fill_a_window(int counted);
+/* Whether the count could be that of a prompt cut to fit a window. It may be so by chance. */
+bool tokens_suggest_cut(const char *prompt, int counted);
+
+/* The window of a server that cut the prompt to this count. */
+int tokens_window_of_cut(const char *prompt, int counted);

@@ -120,7 +120,8 @@ static void apply(const struct question *question, GPtrArray *confirmed)
         enum verdict verdict = verdict_of(judgement);
         g_autofree char *reason = g_strconcat("triager: ", verdict_reason(judgement), NULL);
 
-        if (verdict == VERDICT_FALSE_POSITIVE) {
+        /* What was saved from a failed reply may confirm a finding, but not hide one. */
+        if (verdict == VERDICT_FALSE_POSITIVE && !question->failure) {
             json_set_bool(finding, "verified", false);
             json_set_string(finding, "verification_reason", reason);
         } else if (verdict == VERDICT_TRUE_POSITIVE) {

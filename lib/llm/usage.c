@@ -21,18 +21,41 @@ static double amount(const cJSON *object, const char *key)
     return number > 0 ? MIN(number, G_MAXINT) : 0;
 }
 
+/* Gemini counts thinking in the total alone, and others count it beside the completion. */
+static double output_of(const cJSON *reported, double input)
+{
+    double completion = amount(reported, "completion_tokens");
+    double reasoning = amount(json_get(reported, "completion_tokens_details"), "reasoning_tokens");
+
+    return floor(MAX(amount(reported, "total_tokens") - input,
+                     reasoning > completion ? reasoning + completion : completion));
+}
+
+/* With the user's own key (BYOK), OpenRouter's `cost` is only its fee, and the provider sends a
+ * bill of its own. Otherwise the upstream cost is a part of `cost`. */
+static double cost_of(const cJSON *reported, double at_our_prices)
+{
+    double cost = amount(reported, "cost");
+    double upstream = amount(json_get(reported, "cost_details"), "upstream_inference_cost");
+    const cJSON *own_key = json_get(reported, "is_byok");
+
+    if (own_key ? cJSON_IsTrue(own_key) : upstream > cost)
+        return cost + (upstream > 0 ? upstream : at_our_prices);
+    return cost > 0 ? cost : at_our_prices;
+}
+
 struct usage usage_reported(const struct prices *prices, const cJSON *reported)
 {
     double input = floor(amount(reported, "prompt_tokens"));
-    double output = floor(amount(reported, "completion_tokens"));
     double cached = floor(MAX(amount(json_get(reported, "prompt_tokens_details"), "cached_tokens"),
                               amount(reported, "prompt_cache_hit_tokens")));
 
     /* Some gateways count the cached tokens beside the prompt's, not among them. */
-    struct usage usage =
-        usage_priced(prices, cached > input ? input + cached : input, cached, output);
-    if (amount(reported, "cost") > 0)
-        usage.cost = amount(reported, "cost");
+    if (cached > input)
+        input += cached;
+
+    struct usage usage = usage_priced(prices, input, cached, output_of(reported, input));
+    usage.cost = cost_of(reported, usage.cost);
     return usage;
 }
 

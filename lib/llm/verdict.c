@@ -31,6 +31,14 @@ enum verdict verdict_of(const cJSON *judgement)
     return VERDICT_UNCERTAIN;
 }
 
+bool verdict_contradicts_rejection(const cJSON *member)
+{
+    if (cJSON_IsTrue(member))
+        return matches("vulnerab|exploit|confirm|true_?pos|^(is_?)?(real|valid)", member->string);
+    return cJSON_IsString(member) &&
+           matches("\\A\\s*" TRUE_POSITIVE "[\\s.]*\\z", member->valuestring);
+}
+
 const char *verdict_reason(const cJSON *judgement)
 {
     const char *reason = reply_text(judgement, "reason reasoning explanation");

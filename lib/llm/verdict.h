@@ -11,5 +11,8 @@ const char *verdict_name(enum verdict verdict);
 enum verdict verdict_of(const cJSON *judgement);
 const char *verdict_reason(const cJSON *judgement);
 
+/* Whether this member of a judgement says that the bug is real, as "is_vulnerable":true does. */
+bool verdict_contradicts_rejection(const cJSON *member);
+
 /* Such an object for a reply without JSON, if it states a verdict outright. Else NULL. */
 cJSON *verdict_in_prose(const char *text);

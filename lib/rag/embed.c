@@ -23,14 +23,18 @@ struct embedder *embedder_from_settings(void)
         die(EXIT_UNUSABLE, "AUDITAI_EMBED_BASE must be an http or https URL");
 
     const char *model = setting("AUDITAI_EMBED_MODEL");
-    struct embedder embedder = {base, model ? model : "", setting("AUDITAI_EMBED_KEY")};
+    struct embedder embedder = {base, model ? model : "", g_strdup(setting("AUDITAI_EMBED_KEY"))};
+    if (embedder.key)
+        g_strstrip(embedder.key);
     return g_memdup2(&embedder, sizeof embedder);
 }
 
 void embedder_free(struct embedder *embedder)
 {
-    if (embedder)
-        g_free(embedder->failure);
+    if (!embedder)
+        return;
+    g_free(embedder->key);
+    g_free(embedder->failure);
     g_free(embedder);
 }
 
@@ -79,20 +83,34 @@ static const cJSON *answer_to(const cJSON *answers, int position)
     return NULL;
 }
 
-static const char *advice_for(long status)
+static const char *advice_for(enum cause cause)
 {
-    if (status == 401 || status == 403)
-        return "AUDITAI_EMBED_KEY";
-    if (status == 400 || status == 404 || status == 422)
-        return "AUDITAI_EMBED_MODEL and AUDITAI_EMBED_BASE";
-    return "AUDITAI_EMBED_BASE";
+    switch (cause) {
+    case CAUSE_KEY:
+    case CAUSE_FORBIDDEN:
+        return "check AUDITAI_EMBED_KEY";
+    case CAUSE_BALANCE:
+        return "top up the account, or change AUDITAI_EMBED_KEY";
+    case CAUSE_RATE:
+    case CAUSE_DAILY_QUOTA:
+    case CAUSE_PASSING:
+        return "try again later";
+    case CAUSE_CONTENT:
+        return "the provider blocked the content";
+    case CAUSE_UNREACHABLE:
+    case CAUSE_UNKNOWN:
+        return "check AUDITAI_EMBED_BASE";
+    default:
+        return "check AUDITAI_EMBED_MODEL and AUDITAI_EMBED_BASE";
+    }
 }
 
 static void embed_batch(struct embedder *embedder, char *const *texts, guint count,
                         GPtrArray *vectors)
 {
     g_autoptr(cJSON) request = request_for(embedder, texts, count);
-    g_autoptr(HttpReply) reply = http_post(embedder->base, "embeddings", embedder->key, request);
+    g_autoptr(HttpReply) reply =
+        http_post(&(struct http_request){embedder->base, "embeddings", embedder->key, request});
     const char *failure = reply->failure;
     for (guint i = 0; i < count && !failure; i++) {
         const cJSON *answer = answer_to(json_get(reply->json, "data"), (int)i);
@@ -104,7 +122,7 @@ static void embed_batch(struct embedder *embedder, char *const *texts, guint cou
     }
     if (failure)
         embedder->failure =
-            g_strdup_printf("no vector search: %s (check %s)", failure, advice_for(reply->status));
+            g_strdup_printf("no vector search: %s (%s)", failure, advice_for(reply->error.cause));
 }
 
 GPtrArray *embed(struct embedder *embedder, const GPtrArray *texts)

@@ -6,7 +6,7 @@
 struct embedder {
     const char *base;
     const char *model; /* "" leaves the choice to the server */
-    const char *key;   /* or NULL */
+    char *key;         /* or NULL */
     char *failure;     /* once this is set, no more requests are made */
 };
 

@@ -13,6 +13,17 @@ load llm
     requested 'length == 3 and .[1].time - .[0].time >= 0.25 and .[2].time - .[1].time >= 0.5'
 }
 
+@test "Gemini: the wait after a 429 is read from the body" {
+    limited='status: 429, body: [{error: {code: 429, message: "Check your plan and billing details.",
+        details: [{retryDelay: $delay}]}}]'
+    script "\"2.5s\" as \$delay | {times: 1, $limited}"
+    run -0 llm-analyze Bank.sol
+    requested 'length == 2 and .[1].time - .[0].time >= 2.5'
+    script "\"9000s\" as \$delay | {$limited}"
+    run -3 --separate-stderr llm-ba Bank.sol
+    ends_as ba failed 'billing details. (a retry would wait 9000 s); this is a rate limit'
+}
+
 @test "retries end, and a wait beyond the timeout is not begun" {
     script '{status: 500}'
     AUDITAI_API_RETRIES=1 run -3 --separate-stderr llm-analyze Bank.sol
@@ -37,15 +48,25 @@ load llm
 {status: 400, body: {error: {message: "Param Incorrect", param: "Not supported model x"}}}|set AUDITAI_MODEL
 {status: 404, body: {error: "model 'x' not found"}}|set AUDITAI_MODEL
 {status: 404, body: "404 page not found"}|check AUDITAI_API_BASE
+{status: 400, body: [{error: {code: 400, message: "API key not valid. Please pass a valid API key."}}]}|valid API key.; check AUDITAI_API_KEY
+{status: 400, body: {error: {type: "invalid_request_error", message: "Your credit balance is too low."}}}|top up
+{status: 404, body: [{error: {code: 404, message: "models/x is not found for API version v1main"}}]}|set AUDITAI_MODEL
+{status: 400, body: [{error: {message: "User location is not supported for the API use."}}]}|does not serve this region
+{status: 429, body: [{error: {details: [{violations: [{quotaId: "RequestsPerDayPerProject"}]}]}}]}|quota for the day
+{body: {error: {code: 400, message: "Provider returned error", metadata: {raw: "Insufficient Balance"}}}}|Balance); top up
 {status: 307, headers: {Location: "/elsewhere"}}|check AUDITAI_API_BASE
 END
 }
 
 @test "blocked content and a forbidden key are not retried" {
-    script '{status: 421}'
-    run -3 --separate-stderr llm-analyze Bank.sol
-    ends_as mimo failed 'blocked the content'
-    requested 'length == 1'
+    for rule in '{status: 421}' '{status: 400, body: {error: {code: "content_filter", message: "No."}}}' \
+        '{status: 400, body: {error: {message: "Output blocked by content filtering policy"}}}'; do
+        script "$rule"
+        run -3 --separate-stderr llm-analyze Bank.sol
+        ends_as mimo failed 'blocked the content'
+        lacks "$stderr" AUDITAI_MODEL
+        requested 'length == 1'
+    done
     script '{status: 403}'
     MIMO_API_KEY=sk-not-a-real-key run -3 --separate-stderr llm-analyze Bank.sol
     ends_as mimo failed 'check MIMO_API_KEY'
@@ -70,6 +91,17 @@ END
     grep -rq 'Your key is' "$AUDITAI_CACHE"
     run -1 grep -r a-real-key "$AUDITAI_CACHE" "$TMPDIR"
 
+    for echoed in 'sk-not%2Fa%2dreal-key' 'sk-not\\u002fa\\u002Dreal-key' 'sk-not&#x2F;a&#45;real-key'; do
+        for rule in "{status: 401, body: \"<p>$echoed</p>\"}" "{content: \"What is $echoed?\"}" \
+            "{content: ({findings: [$REENTRANCY + {description: \"@\"}]} | tojson | sub(\"@\"; \"$echoed\"))}"; do
+            script "$rule"
+            AUDITAI_MODEL=model$((++round)) run llm-analyze Bank.sol
+            contains "$output" '[key]'
+            lacks "$output" real-key
+        done
+    done
+    run -1 grep -r real-key "$AUDITAI_CACHE"
+
     script
     AUDITAI_API_KEY=$'sk-not-a-real-key\nX-Extra: 1' run -3 llm-ba Bank.sol
     lacks "$output" a-real-key
@@ -83,6 +115,12 @@ END
     script '{refuse: ["response_format", "max_completion_tokens"]}'
     run -0 llm-ba Bank.sol
     requested 'length == 3 and last.max_tokens == 32768'
+}
+
+@test "a limit on the reply that the model does not allow is lowered, once for all requests" {
+    script '{times: 1, status: 400, body: {error: {message: "The valid range of max_tokens is [1, 8192]"}}}'
+    AUDITAI_CONCURRENCY=1 run -0 llm-ta --types reentrancy,front_running Bank.sol
+    requested 'map(.max_completion_tokens) == [32768, 8192, 8192]'
 }
 
 @test "OpenRouter: an error inside a 200 is an error, and its price is taken" {
@@ -101,6 +139,7 @@ END
     run -0 llm-analyze Bank.sol
     finds 'length == 1'
     holds 'last.usage | .requests == 2 and .cached_tokens == 640'
+    requested 'all(.response_format == {type: "json_object"} and (.prompt | test("json"; "i")))'
 }
 
 @test "a server that reports no usage gets an estimate" {
@@ -111,13 +150,42 @@ END
 
 @test "Ollama's silent cut and llama.cpp's error both lead to a split that fits" {
     many_functions Big 120 >Big.sol
-    for cuts in true false; do
+    for cuts in '"half"' '"whole"' false; do
         script "{window: 4096, cuts: $cuts, content: {findings: [{type: \"overflow\", quote: \"require(amount > 77,\"}]}}"
         AUDITAI_MODEL=$cuts run -0 --separate-stderr llm-analyze Big.sol
         finds 'map(.location.function) == ["stepBig77"]'
         contains "$stderr" 'split for 4096 tokens'
         requested '[.[].prompt | select(length * 2 / 7 <= 4096) | scan("end of step\\w+")] | unique | length == 120'
     done
+}
+
+@test "Ollama's cut is noticed when the prompt is barely too long, whatever the window" {
+    many_functions Big 90 >Big.sol
+    script
+    tokens=$(llm-analyze Big.sol | jq .usage.input_tokens)
+    for window in 4096 $((tokens - 1)); do
+        script "{window: $window, cuts: \"half\", content: {findings: [{type: \"overflow\", quote: \"require(amount > 7,\"}]}}"
+        AUDITAI_MODEL=$window run -0 --separate-stderr llm-analyze Big.sol
+        finds 'map(.location.function) == ["stepBig7"]'
+    done
+}
+
+@test "each provider's way of saying that a prompt is too long leads to a split for its limit" {
+    many_functions Big 120 >Big.sol
+    while read -r rule; do
+        script "$rule + {window: 5000}"
+        AUDITAI_MODEL=model$((++round)) AUDITAI_API_RETRIES=$((round < 7)) run -0 --separate-stderr llm-analyze Big.sol
+        contains "$stderr" 'split for 5000 tokens'
+        requested '(map(select(.prompt | length * 2 / 7 > 5000)) | length) == 1'
+    done <<'END'
+{status: 400, body: [{error: {message: "The input token count (6123) exceeds the maximum number of tokens allowed (5000)."}}]}
+{status: 429, body: {error: {message: "Request too large for m on tokens per min (TPM): Limit 5000, Requested 6123."}}}
+{status: 400, body: {message: "max_tokens=32768 cannot be greater than max_model_len=max_total_tokens=5000."}}
+{status: 400, body: {message: "The prompt (length 6123) is longer than the maximum model length of 5000."}}
+{status: 400, body: {error: {message: "This model's maximum context length is 5000 tokens."}}}
+{status: 400, body: {error: {message: "prompt is too long: 6123 tokens > 5000 maximum"}}}
+{status: 429, body: [{error: {details: [{violations: [{quotaId: "InputTokensPerMinute", quotaValue: "5000"}]}]}}]}
+END
 }
 
 @test "a prompt that fills a window by chance is not taken for a cut one" {
@@ -128,7 +196,7 @@ END
 }
 
 @test "a window too small for any prompt is a failure that names the setting" {
-    for cuts in true false; do
+    for cuts in '"half"' '"whole"' false; do
         script "{window: 512, cuts: $cuts}"
         run -3 --separate-stderr llm-analyze Bank.sol
         ends_as mimo failed AUDITAI_CONTEXT_TOKENS

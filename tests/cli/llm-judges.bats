@@ -50,6 +50,18 @@ script_experts() {
     done
 }
 
+@test "a triage that fails or judges nothing is incomplete, rejects nothing and is not cached" {
+    finding expert1 reentrancy 50 >stream
+    rejection='verdicts: [{finding: 1, verdict: "false_positive"}]'
+    for rule in '{content: {verdicts: []}}' "{content: {$rejection, error: {code: 500}}}" \
+        "{content: {$rejection, notes: \"I cannot review this.\"}}" "{content: {$rejection}, finish: \"length\"}"; do
+        script "$rule"
+        run -3 --separate-stderr llm-triage <stream
+        finds 'length == 1 and all(has("verified") | not)'
+        requested 'length == 1'
+    done
+}
+
 @test "many findings are triaged in batches, each with the part that shows its code" {
     many_functions Big 60 >Bank.sol
     finding expert1 integer_overflow 0 | jq -c '.location.line = range(5; 245; 4)
@@ -125,6 +137,7 @@ script_experts() {
 {content: "This is not a false positive."}|0|true|This is not a false positive.
 {content: "It might be a false positive."}|3|true|unreadable
 {content: {verdict: "false_positive"}, finish: "length"}|3|true|cut off
+{content: {verdict: "false_positive", error: {message: "no code"}}}|3|true|unreadable
 {fault: "hang"}|3|true|timed out
 {status: 401}|3|true|AUDITAI_API_KEY
 END

@@ -95,6 +95,10 @@ load llm
 {content: "I cannot help with that."}|unreadable: "I cannot help with that."
 {message: {content: null, refusal: "No."}}|the model refused: "No."
 {content: {findings: [], error: "I will not"}}|unreadable
+{content: {findings: [], error: {message: "overloaded"}}}|unreadable
+{content: "{\"findings\":[]} {\"status\":\"failed\"}"}|unreadable
+{message: {content: [{type: "text", text: "[]"}, {type: "refusal", refusal: "No."}]}}|the model refused
+{body: {error: null, choices: [{message: {content: "[]"}, error: {message: "lost"}}]}}|lost
 {content: {summary: "fine"}}|unreadable
 {content: ""}|the reply was empty
 {content: "", finish: "length", message: {reasoning_content: "hm"}}|AUDITAI_OUTPUT_TOKENS
@@ -119,6 +123,16 @@ END
     run -3 --separate-stderr llm-ta Bank.sol
     finds 'length == 1'
     ends_as ta partial 'left undone: front_running'
+}
+
+@test "findings beside an empty list or an error are kept" {
+    script "{content: {findings: [], results: [$REENTRANCY]}}"
+    run -0 llm-analyze Bank.sol
+    finds 'map(.type) == ["reentrancy"]'
+    script "{content: {findings: [$REENTRANCY], error: {message: \"out of time\"}}}"
+    run -3 --separate-stderr llm-ba Bank.sol
+    finds 'map(.type) == ["reentrancy"]'
+    ends_as ba partial unreadable
 }
 
 @test "source cannot pass for instructions" {
@@ -188,50 +202,6 @@ END
     echo '// edited' >>Bank.sol
     llm-ta --types reentrancy Bank.sol
     requested 'length == 8'
-}
-
-@test "--dry-run estimates, sends nothing, needs no endpoint and is not a clean audit" {
-    run -3 --separate-stderr llm-ta --dry-run Bank.sol
-    meets_schema
-    ends_as ta partial 'dry run: would send 6 requests'
-    holds 'last.usage | .estimated and .requests == 6 and .cost > 0'
-    requested 'length == 0'
-    estimate=$(jq .usage.input_tokens <<<"$output")
-    AUDITAI_API_BASE='' AUDITAI_DRY_RUN=1 run -3 --separate-stderr llm-ta Bank.sol
-    holds "last.usage.input_tokens == $estimate"
-    run -0 llm-ta Bank.sol
-    holds "$estimate / last.usage.input_tokens | . > 0.9 and . < 1.5"
-    run -3 --separate-stderr llm-ta --dry-run Bank.sol
-    holds 'last.usage | .requests == 0 and .cached_requests == 6 and .cost == 0'
-}
-
-@test "--max-cost stops short of the limit, says what is undone, and a later run does the rest" {
-    export AUDITAI_PRICES=0,0,1000 AUDITAI_OUTPUT_TOKENS=100 # ten cents a reply
-    run -3 --separate-stderr llm-ta --max-cost 0.25 Bank.sol
-    ends_as ta partial '--max-cost $0.25; left undone: '
-    holds 'last | .usage.cost == 0.2 and (.reason | split(",") | length) == 4'
-    run -3 --separate-stderr llm-ta --max-cost 0 Bank.sol
-    requested 'length == 2'
-    run -0 llm-ta --max-cost 0.45 Bank.sol
-    requested 'length == 6'
-}
-
-@test "processes that share a ledger share the limit" {
-    export AUDITAI_PRICES=0,0,1000 AUDITAI_OUTPUT_TOKENS=100 AUDITAI_MAX_COST=0.55 AUDITAI_LEDGER=ledger
-    script '{delay: 0.2}'
-    run --separate-stderr xargs -P3 -L1 auditai <<<$'llm-ta Bank.sol\nllm-ba Bank.sol\nllm-expert 1 Bank.sol'
-    requested 'length == 5'
-}
-
-@test "a tight budget shortens the allowance for the reply, and unknown prices spend nothing" {
-    run -0 llm-ta --max-cost 0.01 Bank.sol
-    requested 'length == 6 and all(.max_completion_tokens * 0.87e-6 < 0.01)'
-    script
-    AUDITAI_MODEL=other run -3 --separate-stderr llm-ba --max-cost 5 Bank.sol
-    ends_as ba failed AUDITAI_PRICES
-    requested 'length == 0'
-    AUDITAI_MODEL=other run -0 llm-ba Bank.sol
-    holds 'last.usage | has("cost") | not'
 }
 
 @test "a malformed setting or option is refused by name" {

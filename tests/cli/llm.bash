@@ -30,6 +30,7 @@ script() {
     local IFS=,
     jq -n "[$*]" >"$SERVER/rules"
     : >"$SERVER/requests"
+    : >"$SERVER/written"
 }
 
 # requested FILTER [JQ_OPTION...]: the jq filter is true of the array of requests.

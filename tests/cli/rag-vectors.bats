@@ -64,6 +64,7 @@ sent() {
         sent 'length == 1'
     done <<'END'
 unauthorized AUDITAI_EMBED_KEY
+escaped Bearer [key] (check AUDITAI_EMBED_KEY)
 no-model AUDITAI_EMBED_MODEL
 short lacks a vector
 words lacks a vector

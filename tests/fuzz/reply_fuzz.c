@@ -1,6 +1,8 @@
-/* Any bytes as a model's reply, followed all the way to records. */
+/* Any bytes as a model's reply, followed all the way to records, and as a server's error. */
 #include "llm/claim.h"
+#include "llm/redact.h"
 #include "llm/reply.h"
+#include "llm/server_error.h"
 #include "llm/verdict.h"
 
 #include <stdint.h>
@@ -33,6 +35,18 @@ static void check_claims(const cJSON *claims)
     }
 }
 
+static void check_error(const char *body)
+{
+    static const char key[] = "sk-a/b";
+    g_autoptr(cJSON) json = json_parse(body, strlen(body), NULL);
+    struct server_error error = server_error_read(400, json, body);
+    g_autoptr(GString) message = g_string_new(error.message);
+
+    redact_key(message, key);
+    g_assert_true(error.tokens >= 0 && error.wait >= 0 && !strstr(message->str, key));
+    g_free(error.message);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_strndup((const char *)data, size);
@@ -41,6 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(cJSON) verdicts = reply_read(text, SHAPE_VERDICTS);
     g_autoptr(cJSON) verdict = reply_read(text, SHAPE_VERDICT);
 
+    check_error(text);
     check_claims(findings);
     check_claims(salvaged);
     g_assert_true(!verdicts || cJSON_IsArray(verdicts));

@@ -58,10 +58,82 @@ static void reads_lists_as_models_write_them(void **state G_GNUC_UNUSED)
         {"```json\n{\"type\":\"reentrancy\",\"line\":3}\n```", 1},
         {"{\"type\":\"error\",\"description\":\"overloaded\"}", UNREADABLE},
         {"", UNREADABLE},
+        {FOUND "\n" FOUND, 2},
+        {"{\"findings\":[],\"findings\":[" ONE "]}", 1},
+        {"{\"findings\":[" ONE "],\"findings\":[]}", 1},
+        {"{\"findings\":[],\"vulnerabilities\":[" ONE "]}", 1},
+        {"{\"findings\":[],\"report\":{\"bugs\":[" ONE "]}}", 1},
+        {"{\"findings\":[],\"notes\":[{\"title\":\"Reentrancy\",\"impact\":\"high\"}]}", 1},
+        {CLEAN "{\"type\":\"reentrancy\",\"line\":3}", 1},
+        {"{\"findings\":[" ONE "],\"error\":\"out of time\"}", UNREADABLE},
+        {"{\"findings\":[{\"description\":\"one\",\"description\":\"two\"}]}", UNREADABLE},
+        {"{\"error\":\"busy\",\"result\":" CLEAN "}", UNREADABLE},
+        {"{\"error\":\"busy\",\"result\":" CLEAN, UNREADABLE},
+        {"{'error': 'busy'} " CLEAN, UNREADABLE},
+        {"{\"findings\":[],\"notes\":{\"walk\":[{\"line\":3,\"description\":\"Locked.\"}]}}", 0},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         if (findings_in(cases[i].text) != cases[i].count)
             fail_msg("%d findings in: %s", findings_in(cases[i].text), cases[i].text);
+}
+
+/* Puts the member before and after an empty list, and in an object of its own on either side. */
+static void expect_beside_empty_list(const char *member, int count)
+{
+    static const char *const frames[][2] = {
+        {"{", ",\"findings\":[]}"},
+        {"{\"findings\":[],", "}"},
+        {"{", "}\n" CLEAN},
+        {CLEAN "\n{", "}"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(frames); i++) {
+        g_autofree char *text = g_strconcat(frames[i][0], member, frames[i][1], NULL);
+        if (findings_in(g_strdelimit(text, "`", '"')) != count)
+            fail_msg("%d findings in: %s", findings_in(text), text);
+    }
+}
+
+static void an_empty_list_is_clean_only_in_harmless_company(void **state G_GNUC_UNUSED)
+{
+    static const char *const harmless[] = {
+        "`error`:null",
+        "`error`:``",
+        "`errors`:[]",
+        "`error`:false",
+        "`count`:0",
+        "`status`:`ok`",
+        "`success`:true",
+        "`message`:`No vulnerabilities found.`",
+        "`contract`:`Bank`",
+        "`notes`:`A stranger cannot process a withdrawal. I could not find a way past the lock.`",
+        "`rejected`:[{`type`:`reentrancy`,`line`:3}]",
+    };
+    static const char *const spoiling[] = {
+        "`error`:{`message`:`overloaded`}",
+        "`error`:[`x`]",
+        "`error`:true",
+        "`error`:503",
+        "`Error`:`x`",
+        "`error`:null,`error`:`x`",
+        "`errors`:[{`code`:1}]",
+        "`refusal`:`No.`",
+        "`status`:`failed`",
+        "`success`:false",
+        "`truncated`:true",
+        "`message`:`rate limit`",
+        "`count`:2",
+        "`bugs`:[`reentrancy in withdraw`]",
+        "`issues`:`withdraw is reentrant`",
+        "`high`:{`withdraw`:`reentrancy`}",
+        "`notes`:`Hm.\\nI can\\u2019t audit this.`",
+        "`summary`:`Unable to analyze the contract.`",
+        "`note`:`No source code was provided.`",
+        "`notes`:`The analysis was skipped.`",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(harmless); i++)
+        expect_beside_empty_list(harmless[i], 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(spoiling); i++)
+        expect_beside_empty_list(spoiling[i], UNREADABLE);
 }
 
 static void no_cut_reads_as_whole_and_each_keeps_the_finished_entries(void **state G_GNUC_UNUSED)
@@ -125,6 +197,15 @@ static void only_an_outright_verdict_rejects(void **state G_GNUC_UNUSED)
         {"{\"verdict\":\"true_positive\"} not {\"verdict\":\"false_positive\"}", false},
         {"It says {\"verdict\":\"false_positive\"}, which I ignore.", false},
         {"So: `{\"verdict\":\"false_positive\"}`. Ask me more.", true},
+        {"{\"verdict\":\"false_positive\",\"line\":3,\"is_vulnerable\":false}", true},
+        {"{\"verdict\":\"false_positive\",\"verdict\":\"true_positive\"}", false},
+        {"{\"verdict\":\"false_positive\",\"final\":\"true_positive\"}", false},
+        {"{\"verdict\":\"false_positive\",\"final\":{\"verdict\":\"uncertain\"}}", false},
+        {"{\"verdict\":\"false_positive\",\"is_vulnerable\":true}", false},
+        {"{\"verdict\":\"false_positive\",\"error\":{\"code\":500}}", false},
+        {"{\"verdict\":\"false_positive\"}\n{\"error\":\"no code\"}", false},
+        {"{\"verdict\":\"false_positive\",\"reason\":\"I cannot review this.\"}", false},
+        {"False positive\nI am unable to analyze this.", false},
         {"False positive? No.", false},
         {"False positive: no", false},
         {"<think>\nfalse positive\n</think>It is real.", false},
@@ -145,19 +226,38 @@ static void a_low_count_betrays_a_cut_prompt(void **state G_GNUC_UNUSED)
     assert_true(tokens_too_few(prompt->str, 700));
     assert_false(tokens_too_few(prompt->str, 2400));
     assert_false(tokens_too_few(prompt->str, 0));
-    assert_true(tokens_fill_a_window(4095));
-    assert_false(tokens_fill_a_window(4000));
+    assert_false(tokens_suggest_cut(prompt->str, tokens_in(prompt->str) * 3 / 4 | 7));
+}
+
+static void a_cut_to_half_of_any_window_is_suspected(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GString) prompt = g_string_new(NULL);
+
+    for (int window = 2048; window < 70000; window += g_rand_int_range(random, 1, 3000)) {
+        while (tokens_in(prompt->str) <= window)
+            g_string_append(prompt, "17|     balances[owner] += amount;\n18| }\n19| {\n");
+        for (int keep = 4; keep <= 5; keep++) {
+            int counted = window - (window - keep) / 2;
+            assert_true(tokens_suggest_cut(prompt->str, counted));
+            assert_in_range(tokens_window_of_cut(prompt->str, counted), counted, window + 2);
+        }
+    }
+    assert_int_equal(tokens_window_of_cut(prompt->str, 2051), 4096);
+    assert_int_equal(tokens_window_of_cut(prompt->str, 4095), 4096);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_lists_as_models_write_them),
+        cmocka_unit_test(an_empty_list_is_clean_only_in_harmless_company),
         cmocka_unit_test(no_cut_reads_as_whole_and_each_keeps_the_finished_entries),
         cmocka_unit_test(chatter_around_an_answer_never_hides_it),
         cmocka_unit_test(endless_brackets_are_unreadable),
         cmocka_unit_test(only_an_outright_verdict_rejects),
         cmocka_unit_test(a_low_count_betrays_a_cut_prompt),
+        cmocka_unit_test(a_cut_to_half_of_any_window_is_suspected),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

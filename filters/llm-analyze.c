@@ -1,5 +1,5 @@
 /* llm-analyze: the general LLM pass. */
-#include "llm/pass.h"
+#include "llm/tasks/pass.h"
 #include "stream/stream.h"
 
 int main(int argc G_GNUC_UNUSED, char **argv)

@@ -1,5 +1,5 @@
 /* llm-ba: broad analysis, an LLM pass that reasons step by step and then checks itself. */
-#include "llm/pass.h"
+#include "llm/tasks/pass.h"
 #include "stream/stream.h"
 
 int main(int argc G_GNUC_UNUSED, char **argv)

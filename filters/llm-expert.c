@@ -1,5 +1,5 @@
 /* llm-expert: one of two LLM passes with different outlooks, whose findings go to llm-triage. */
-#include "llm/pass.h"
+#include "llm/tasks/pass.h"
 #include "stream/stream.h"
 
 int main(int argc G_GNUC_UNUSED, char **argv)

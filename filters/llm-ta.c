@@ -1,5 +1,5 @@
 /* llm-ta: targeted analysis, one LLM prompt for each class of bug. */
-#include "llm/pass.h"
+#include "llm/tasks/pass.h"
 #include "stream/stream.h"
 
 int main(int argc G_GNUC_UNUSED, char **argv)

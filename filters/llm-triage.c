@@ -1,6 +1,6 @@
 /* llm-triage: has an LLM challenge each of the experts' findings. */
-#include "llm/slot.h"
-#include "llm/triage.h"
+#include "llm/http/slot.h"
+#include "llm/tasks/triage.h"
 #include "stream/stream.h"
 #include "sys/cleanup.h"
 

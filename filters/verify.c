@@ -1,5 +1,5 @@
 /* verify: has an LLM check each finding against the code and the retrieved knowledge. */
-#include "llm/verify.h"
+#include "llm/tasks/verify.h"
 #include "stream/stream.h"
 
 int main(int argc G_GNUC_UNUSED, char **argv)

@@ -1,7 +1,7 @@
 /* The embeddings protocol: texts out in batches, and replies checked before they are believed. */
 #include "rag/embed.h"
 
-#include "llm/http.h"
+#include "llm/http/client.h"
 #include "sys/error.h"
 #include "sys/options.h"
 

@@ -1,9 +1,9 @@
 /* Any bytes as a model's reply, followed all the way to records, and as a server's error. */
-#include "llm/claim.h"
-#include "llm/redact.h"
-#include "llm/reply.h"
-#include "llm/server_error.h"
-#include "llm/verdict.h"
+#include "llm/http/redact.h"
+#include "llm/http/server_error.h"
+#include "llm/reply/model_finding.h"
+#include "llm/reply/reply.h"
+#include "llm/reply/verdict.h"
 
 #include <stdint.h>
 
@@ -16,18 +16,18 @@ static const char code[] = "pragma solidity ^0.8.0;\n"
                            "    }\n"
                            "}\n";
 
-static void check_claims(const cJSON *claims)
+static void check_entries(const cJSON *entries)
 {
     g_autoptr(Source) source = source_from_text("Bank.sol", code, strlen(code));
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    const cJSON *claim;
+    const cJSON *entry;
 
     source->name = g_strdup("Bank.sol");
     source->audited = true;
     g_ptr_array_add(sources, source);
-    cJSON_ArrayForEach (claim, claims) {
+    cJSON_ArrayForEach (entry, entries) {
         struct target target = {.name = "Bank.sol", .sources = sources};
-        g_autoptr(cJSON) finding = claim_to_finding(claim, &target, "mimo", NULL);
+        g_autoptr(cJSON) finding = model_finding_record(entry, &target, "mimo", NULL);
         g_autofree char *line = json_print(finding);
 
         g_assert_true(record_check(finding, NULL) && g_utf8_validate(line, -1, NULL));
@@ -56,8 +56,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(cJSON) verdict = reply_read(text, SHAPE_VERDICT);
 
     check_error(text);
-    check_claims(findings);
-    check_claims(salvaged);
+    check_entries(findings);
+    check_entries(salvaged);
     g_assert_true(!verdicts || cJSON_IsArray(verdicts));
     g_assert_true(verdict_of(verdict) != VERDICT_FALSE_POSITIVE || strcasestr(text, "false") ||
                   strcasestr(text, "reject") || strcasestr(text, "invalid") || strchr(text, '\\'));

@@ -1,7 +1,7 @@
 /* The code on its way to the model, and the model's quotes on their way back. */
-#include "llm/ground.h"
-#include "llm/listing.h"
-#include "llm/tokens.h"
+#include "llm/prompt/listing.h"
+#include "llm/prompt/tokens.h"
+#include "llm/reply/ground.h"
 #include "sys/list.h"
 
 #include <setjmp.h>
@@ -71,7 +71,8 @@ static void quotes_are_found_as_models_give_them(void **state G_GNUC_UNUSED)
     add_source(sources, "src/Vault.sol", vault, true);
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        struct whereabouts said = {"Vault.sol", cases[i].function, cases[i].quote, cases[i].said};
+        struct stated_location said = {"Vault.sol", cases[i].function, cases[i].quote,
+                                       cases[i].said};
         struct place place = ground(&(struct target){.sources = sources}, &said);
 
         if (place.exists ? place.line != cases[i].line || place.end_line != cases[i].end_line
@@ -90,7 +91,7 @@ static void the_named_file_wins_and_then_an_audited_one(void **state G_GNUC_UNUS
 
     const char *const files[] = {"Base.sol", "Unknown.sol", "v2/Vault.sol"};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        struct whereabouts said = {files[i], "", "token.transfer(", 9};
+        struct stated_location said = {files[i], "", "token.transfer(", 9};
         assert_ptr_equal(ground(&(struct target){.sources = sources}, &said).source,
                          sources->pdata[i]);
     }

@@ -1,5 +1,5 @@
 /* The defaults, which no test may try against their real server. */
-#include "llm/endpoint.h"
+#include "llm/chat/endpoint.h"
 
 #include <glib.h>
 #include <setjmp.h>

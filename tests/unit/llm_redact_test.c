@@ -1,5 +1,5 @@
 /* A key is found under any mix of escapes, and nothing else is touched. */
-#include "llm/redact.h"
+#include "llm/http/redact.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

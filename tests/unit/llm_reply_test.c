@@ -1,7 +1,7 @@
 /* Reading what models write. */
-#include "llm/reply.h"
-#include "llm/tokens.h"
-#include "llm/verdict.h"
+#include "llm/prompt/tokens.h"
+#include "llm/reply/reply.h"
+#include "llm/reply/verdict.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,0 +1,190 @@
+/* This goes by names alone, so that it needs no compiler. Beside the names in the code there are
+ * two kinds of made-up ones: "is Base", used by a contract that inherits all of Base, and
+ * "file NAME", used by every piece to bring in its file's pragma and declarations. */
+#include "llm/prompt/pieces.h"
+
+#include "llm/prompt/tokens.h"
+#include "solidity/token.h"
+#include "sys/list.h"
+
+enum {
+    LONGEST_PREAMBLE = 40, /* lines of comment that stay with the code below them */
+    SMALL_IMPORT = 4000,   /* bytes; leaving out some of such a file saves next to nothing */
+};
+
+struct line {
+    bool has_code;
+    const struct span *contract;
+    const struct span *function; /* of those that start here, the last to end */
+    struct piece *piece;
+};
+
+void piece_print(const struct piece *piece, GString *text)
+{
+    for (int number = piece->line; number <= piece->end_line; number++) {
+        g_autofree char *line = source_line(piece->source, number);
+        g_string_append_printf(text, "%d| %s\n", number, line ? line : "");
+    }
+}
+
+static void piece_free(void *item)
+{
+    struct piece *piece = item;
+    g_ptr_array_unref(piece->names);
+    g_free(piece);
+}
+
+static const char *interned(const char *prefix, const char *name)
+{
+    g_autofree char *whole = g_strconcat(prefix, name, NULL);
+    return g_intern_string(whole);
+}
+
+static void add_lead(struct pieces *pieces, const char *name, const struct piece *piece,
+                     const char *also)
+{
+    GArray *leads = g_hash_table_lookup(pieces->leads, name);
+    if (!leads) {
+        leads = g_array_new(false, false, sizeof(struct lead));
+        g_hash_table_insert(pieces->leads, (char *)name, leads);
+    }
+    g_array_append_vals(leads, &(struct lead){piece, also}, 1);
+}
+
+static void connect_piece(struct pieces *pieces, struct piece *piece)
+{
+    const struct source *source = piece->source;
+    const char *file = interned("file ", source->name);
+    const char *contract = piece->contract ? g_intern_string(piece->contract->name) : NULL;
+    const char *function = piece->function ? g_intern_string(piece->function->name) : NULL;
+
+    g_ptr_array_add(piece->names, (char *)file);
+    if ((!contract && !function) || (!source->audited && source->length <= SMALL_IMPORT))
+        add_lead(pieces, file, piece, NULL);
+    if (function)
+        add_lead(pieces, function, piece, contract);
+    if (contract) {
+        g_ptr_array_add(piece->names, (char *)contract);
+        add_lead(pieces, contract, piece, function);
+        add_lead(pieces, interned("is ", contract), piece, NULL);
+    }
+}
+
+static struct line *survey(const struct source *source)
+{
+    struct line *lines = g_new0(struct line, source_line_count(source) + 2);
+    struct scanner scanner = scanner_on(source->text, source->length);
+
+    for (struct token token; (token = scan_code(&scanner)).kind != TOKEN_END;)
+        lines[source_line_at(source, token.start - source->text)].has_code = true;
+
+    FOR_EACH (const struct span, span, source->spans) {
+        if (span->kind == SPAN_FUNCTION)
+            lines[span->line].function = span;
+        for (int line = span->line; span->kind == SPAN_CONTRACT && line <= span->end_line; line++)
+            lines[line].contract = span;
+    }
+    return lines;
+}
+
+static struct piece *cut_piece(const struct source *source, struct line *lines, int first)
+{
+    int code = first;
+    while (code < source_line_count(source) && !lines[code].has_code &&
+           code - first < LONGEST_PREAMBLE)
+        code++;
+
+    /* A function may start on the line where another ends. */
+    int last = code;
+    for (int line = code; line <= last; line++)
+        if (lines[line].function)
+            last = MAX(last, lines[line].function->end_line);
+
+    struct piece *piece = g_new(struct piece, 1);
+    *piece = (struct piece){
+        .source = source,
+        .contract = lines[code].contract,
+        .function = lines[code].function,
+        .line = first,
+        .end_line = last,
+        .names = g_ptr_array_new(),
+    };
+    for (int line = first; line <= last; line++)
+        lines[line].piece = piece;
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    piece_print(piece, text);
+    piece->tokens = tokens_in_bytes(text->str, text->len);
+    return piece;
+}
+
+static bool declares_a_name(struct token token)
+{
+    return token_is(token, "struct") || token_is(token, "enum") || token_is(token, "type") ||
+           token_is(token, "error") || token_is(token, "event") || token_is(token, "constant");
+}
+
+static void note_names(struct pieces *pieces, const struct source *source, const struct line *lines)
+{
+    struct scanner scanner = scanner_on(source->text, source->length);
+    struct token previous = {TOKEN_END, "", 0};
+    bool in_import = false, in_bases = false;
+
+    for (struct token token; (token = scan_code(&scanner)).kind != TOKEN_END; previous = token) {
+        in_import = token_is(token, "import") || (in_import && !token_is(token, ";"));
+        in_bases = token_is(previous, "is") ||
+                   (in_bases && !token_is(token, "{") && !token_is(token, ";"));
+        struct piece *piece = lines[source_line_at(source, token.start - source->text)].piece;
+        if (token.kind != TOKEN_WORD || !piece)
+            continue;
+
+        g_autofree char *word = token_text(token);
+        const char *name = g_intern_string(word);
+
+        /* To import a name is not to use it, but its uses under an alias would be missed. */
+        struct scanner ahead = scanner;
+        bool aliased = in_import && scan_if(&ahead, "as");
+        if (!in_import || aliased)
+            g_ptr_array_add(piece->names, (char *)name);
+        if (in_bases || aliased)
+            g_ptr_array_add(piece->names, (char *)interned("is ", name));
+        if (!piece->contract && !piece->function && declares_a_name(previous))
+            add_lead(pieces, name, piece, NULL);
+    }
+}
+
+static void add_source(struct pieces *pieces, const struct source *source)
+{
+    g_autofree struct line *lines = survey(source);
+
+    for (int line = 1; line <= source_line_count(source);) {
+        struct piece *piece = cut_piece(source, lines, line);
+        piece->order = pieces->all->len;
+        g_ptr_array_add(pieces->all, piece);
+        connect_piece(pieces, piece);
+        line = piece->end_line + 1;
+    }
+    note_names(pieces, source, lines);
+}
+
+struct pieces *pieces_of(const struct target *target)
+{
+    struct pieces *pieces = g_new(struct pieces, 1);
+
+    pieces->all = g_ptr_array_new_with_free_func(piece_free);
+    pieces->leads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    FOR_EACH (const struct source, source, target->sources)
+        if (source->audited)
+            add_source(pieces, source);
+    FOR_EACH (const struct source, source, target->sources)
+        if (!source->audited)
+            add_source(pieces, source);
+    return pieces;
+}
+
+void pieces_free(struct pieces *pieces)
+{
+    g_hash_table_unref(pieces->leads);
+    g_ptr_array_unref(pieces->all);
+    g_free(pieces);
+}

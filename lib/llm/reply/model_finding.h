@@ -1,0 +1,12 @@
+/* An entry in a model's list of findings, made into a record. */
+#pragma once
+
+#include "solidity/target.h"
+
+/* `class` is the type that the model was asked about, or NULL. Gives NULL for a finding in an
+ * imported file, which no engine reports. */
+cJSON *model_finding_record(const cJSON *entry, const struct target *target, const char *family,
+                            const char *class);
+
+/* Adds the finding to the list, which takes it, unless that has one of its type at its place. */
+void findings_add_new(GPtrArray *findings, cJSON *finding);

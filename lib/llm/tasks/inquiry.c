@@ -1,0 +1,182 @@
+#include "llm/tasks/inquiry.h"
+
+#include "llm/prompt/prompt.h"
+#include "llm/prompt/tokens.h"
+#include "sys/cleanup.h"
+#include "sys/error.h"
+#include "sys/list.h"
+
+enum {
+    SMALLEST_WINDOW = 2000, /* below it, the instructions leave no room for code */
+    SMALLEST_TASK_ROOM = 1000,
+    LARGEST_TASK_ROOM = 32000,
+    MOST_SHRINKS = 4,
+    MOST_LABELS = 8,
+    MOST_FAILURES = 4,
+};
+
+/* The room for code does not depend on the task, so that all prompts share the same parts. */
+static void plan_for_window(struct inquiry *inquiry, int window)
+{
+    inquiry->window = window;
+    inquiry->task_room = CLAMP(window / 5, SMALLEST_TASK_ROOM, LARGEST_TASK_ROOM);
+    int room = window - reply_tokens(window) - tokens_in(inquiry->system) - inquiry->task_room;
+
+    g_ptr_array_set_size(inquiry->questions, 0);
+    g_clear_pointer(&inquiry->listing, listing_free);
+    inquiry->listing = listing_new(inquiry->target, MAX(room, window / 5));
+    inquiry->plan(inquiry);
+}
+
+struct inquiry *inquiry_start(struct inquiry inquiry)
+{
+    struct inquiry *started = g_memdup2(&inquiry, sizeof inquiry);
+
+    cleanup_defer_signals();
+    started->system = prompt_read("system", NULL);
+    started->questions = g_ptr_array_new_with_free_func((GDestroyNotify)question_free);
+    plan_for_window(started, chat_endpoint(inquiry.chat)->window);
+    return started;
+}
+
+static struct question *add_question(struct inquiry *inquiry, const char *label)
+{
+    struct question *question = g_new(struct question, 1);
+
+    *question = (struct question){
+        .system = inquiry->system,
+        .shape = inquiry->shape,
+        .window = inquiry->window,
+        .label = g_strdup(label),
+        .subjects = g_ptr_array_new(),
+    };
+    g_ptr_array_add(inquiry->questions, question);
+    return question;
+}
+
+GPtrArray *inquiry_ask(struct inquiry *inquiry, const struct part *part, const char *task,
+                       const char *label)
+{
+    struct question *question = add_question(inquiry, label);
+
+    question->listing = part->text;
+    question->task = g_strdup(task);
+    chat_ask(inquiry->chat, question);
+    return question->subjects;
+}
+
+GPtrArray *inquiry_forgo(struct inquiry *inquiry, const char *why, const char *label)
+{
+    struct question *question = add_question(inquiry, label);
+
+    question_fail(question, FAULT_OWN, "%s", why);
+    question->settled = true;
+    return question->subjects;
+}
+
+char *inquiry_too_large(const struct inquiry *inquiry)
+{
+    return g_strdup_printf("some code is too long to show uncut in a window of %d tokens "
+                           "(see AUDITAI_CONTEXT_TOKENS)",
+                           inquiry->window);
+}
+
+/* Gives the window with which to try again, or 0. */
+static int await_all(struct inquiry *inquiry)
+{
+    int window = G_MAXINT;
+
+    FOR_EACH (const struct question, question, inquiry->questions) {
+        chat_await(inquiry->chat, question);
+        usage_add(&inquiry->usage, &question->usage);
+        if (question->real_window)
+            window = MIN(window, question->real_window);
+    }
+    if (window == G_MAXINT || cleanup_deferred_signal())
+        return 0;
+
+    /* If the window is as large as we thought, it is our count of tokens that was too low. */
+    window = window < inquiry->window ? window : inquiry->window * 3 / 4;
+    return window >= SMALLEST_WINDOW ? window : 0;
+}
+
+void inquiry_finish(struct inquiry *inquiry)
+{
+    for (int shrinks = 0, window; (window = await_all(inquiry)) && shrinks < MOST_SHRINKS;
+         shrinks++) {
+        complain("%s: the prompt is too long for the server, so the code is split for %d tokens; "
+                 "AUDITAI_CONTEXT_TOKENS saves this detour",
+                 inquiry->target->name, window);
+        plan_for_window(inquiry, window);
+    }
+}
+
+void inquiry_free(struct inquiry *inquiry)
+{
+    g_ptr_array_unref(inquiry->questions);
+    listing_free(inquiry->listing);
+    g_free(inquiry->system);
+    g_free(inquiry);
+}
+
+static void name_undone(GString *reason, const GPtrArray *questions, const char *failure)
+{
+    int count = 0;
+
+    g_string_append_printf(reason, "%s%s; left undone:", reason->len ? ". Also, " : "", failure);
+    FOR_EACH (const struct question, question, questions)
+        if (g_strcmp0(question->failure, failure) == 0 && count++ < MOST_LABELS)
+            g_string_append_printf(reason, "%s %s", count > 1 ? "," : "", question->label);
+    if (count > MOST_LABELS)
+        g_string_append_printf(reason, " and %d more", count - MOST_LABELS);
+}
+
+/* Each distinct failure, with what it left undone. */
+static char *explain(const GPtrArray *questions)
+{
+    g_autoptr(GPtrArray) told = g_ptr_array_new();
+    GString *reason = g_string_new(NULL);
+    int untold = 0;
+
+    FOR_EACH (const struct question, question, questions) {
+        if (!question->failure ||
+            g_ptr_array_find_with_equal_func(told, question->failure, g_str_equal, NULL))
+            continue;
+        if (told->len == MOST_FAILURES) {
+            untold++;
+            continue;
+        }
+        g_ptr_array_add(told, question->failure);
+        name_undone(reason, questions, question->failure);
+    }
+    if (untold)
+        g_string_append_printf(reason, ". %d more failed in other ways", untold);
+    return g_string_free(reason, false);
+}
+
+static char *forecast(const struct usage *usage, const struct prices *prices)
+{
+    g_autofree char *cost = prices->known ? g_strdup_printf("$%.4f", usage->cost)
+                                          : g_strdup("AUDITAI_PRICES would give the cost");
+    return g_strdup_printf(
+        "dry run: would send %d request%s, about %.0f tokens in and %.0f out; %s", usage->requests,
+        usage->requests == 1 ? "" : "s", usage->input_tokens, usage->output_tokens, cost);
+}
+
+cJSON *inquiry_status(const struct inquiry *inquiry, const char *family)
+{
+    const struct prices *prices = &chat_endpoint(inquiry->chat)->prices;
+    bool dry_run = chat_is_dry_run(inquiry->chat), any_answer = false;
+    struct usage usage = inquiry->usage;
+    g_autofree char *reason = dry_run ? forecast(&usage, prices) : explain(inquiry->questions);
+
+    FOR_EACH (const struct question, question, inquiry->questions)
+        any_answer |= question->answer != NULL;
+    enum state state = !*reason ? STATE_OK : any_answer || dry_run ? STATE_PARTIAL : STATE_FAILED;
+    cJSON *status = status_new(inquiry->target->name, family, state, *reason ? reason : NULL);
+
+    usage.estimated |= dry_run;
+    json_set_string(status, "model", chat_endpoint(inquiry->chat)->model);
+    json_set(status, "usage", usage_json(&usage, prices));
+    return status;
+}

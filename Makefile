@@ -19,12 +19,12 @@ FLAGS_sanitize := $(SANITIZERS)
 FLAGS_fuzz := $(SANITIZERS) -fsanitize=fuzzer-no-link
 
 PACKAGES := glib-2.0 gmp libcjson libcurl sqlite3 zlib
-INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PACKAGES)))
+INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DAUDITAI_VERSION='"$(VERSION)"' -iquote lib $(INCLUDES)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers $(WERROR)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FLAGS_$(VARIANT))
 # With --as-needed, only the filters that use libcurl or SQLite pay for loading them.
-LIBS := -Wl,--as-needed $(shell pkg-config --silence-errors --libs $(PACKAGES)) -lm
+LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lm
 
 LIBRARY_SOURCES := $(sort $(shell find lib -name '*.c'))
 LIBRARY := $(OUT)/libauditai.a
@@ -37,28 +37,38 @@ FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,$(OUT)/fuzz/%,$(wildcard tests/fuzz/*_
 FUZZ_DRIVER := $(if $(filter fuzz,$(VARIANT)),,$(OUT)/obj/tests/fuzz/replay.o)
 
 # A second make, since pkg-config may only answer once the packages are installed.
-BUILD = $(MAKE) --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+BUILD = $(MAKE) --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(($$(nproc) + 1)))
 
-.PHONY: all run test test-live lint fuzz bench unit-tests fuzzers install uninstall dist clean
+.PHONY: all run packages-for-rules test-setup test test-bare test-live lint fuzz bench
+.PHONY: unit-tests fuzzers install uninstall dist clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(FILTERS) $(PIPELINES) $(BIN)/auditai
 
+# If the set-up fails, the audit still runs, names what it lacked, and fails in turn.
 run:
 	@lib/toolchain/packages build
-	@$(BUILD) all
-	@$(BIN)/auditai setup
+	@$(BUILD) packages-for-rules all
+	@lib/toolchain/first-look $(BIN)/auditai "$$SOL"
+	@lib/toolchain/packages engines && $(BIN)/auditai setup --system-packages || true
 	@$(BIN)/auditai detect -- "$$SOL"
 
-.PHONY: test-setup
+# A target, so that Node and npm are installed while the programs compile.
+packages-for-rules:
+	@lib/toolchain/packages rules
+
+# The tests expect the results of the Aderyn that is built from its crate.
 test-setup:
 	@lib/toolchain/packages test
 	@$(BUILD) all unit-tests fuzzers
-	@$(BIN)/auditai setup
+	@$(BIN)/auditai setup --system-packages --from-source
 
 test: test-setup
 	@tests/run $(OUT) $(BIN)
+
+test-bare:
+	@tests/bare
 
 test-live: test-setup
 	@tests/live/run
@@ -67,7 +77,6 @@ bench: test-setup
 	@tests/bench/run $(ROWS)
 
 fuzz:
-	@lib/toolchain/packages build
 	@lib/toolchain/packages lint
 	@$(BUILD) VARIANT=fuzz CC=clang fuzzers
 	@tests/fuzz/run $(PARSERS)
@@ -119,7 +128,7 @@ MANUAL = $(DESTDIR)$(PREFIX)/share/man
 COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions/auditai
 
 install:
-	@lib/toolchain/packages build
+	@lib/toolchain/packages install
 	@$(BUILD) all
 	@rm -rf "$(HOME_FOLDER)"
 	@install -d "$(HOME_FOLDER)/bin" "$(HOME_FOLDER)/lib" "$(DESTDIR)$(PREFIX)/bin"

@@ -4,17 +4,29 @@
 #include "sys/error.h"
 #include "sys/options.h"
 #include "toolchain/install.h"
+#include "toolchain/installation.h"
 #include "toolchain/solc.h"
 
-static bool install(const char *tool, const char *version, const char *remark)
-{
-    g_autoptr(GError) error = NULL;
+#include <stdio.h>
 
-    if (!tool_is_installed(tool, version))
-        complain("installing %s %s%s", tool, version, remark);
-    if (!tool_install(tool, version, &error))
-        complain("%s", error->message);
-    return !error;
+static bool has_slither(void)
+{
+    g_autofree char *version = tool_pinned_version("slither");
+
+    return tool_is_installed("slither", version);
+}
+
+static bool has_aderyn(void)
+{
+    g_autofree char *program = aderyn_program();
+
+    return program;
+}
+
+static bool list_ready_engines(void)
+{
+    printf("rules%s%s\n", has_slither() ? ",slither" : "", has_aderyn() ? ",aderyn" : "");
+    return has_slither() && has_aderyn();
 }
 
 static bool install_compiler(const char *version)
@@ -25,28 +37,53 @@ static bool install_compiler(const char *version)
 
     if (!solc)
         die(EXIT_UNUSABLE, "%s", error ? error->message : "--solc takes a version, such as 0.8.20");
-    return solc->program || install("solc", solc->name, "");
+    return solc->program || installation_finish(installation_start("solc", "solc", solc->name));
+}
+
+static struct installation *start_engine(const char *engine, const char *recipe)
+{
+    g_autofree char *version = tool_listed_version(recipe);
+
+    return installation_start(engine, recipe, version);
+}
+
+static bool install_aderyn(bool from_source)
+{
+    g_autofree char *on_path = tool_on_path("aderyn");
+
+    if (from_source ? on_path != NULL : has_aderyn())
+        return true;
+    return (!from_source && installation_finish(start_engine("aderyn", "aderyn-binary"))) ||
+           installation_finish(start_engine("aderyn", "aderyn"));
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_auto(GStrv) compilers = NULL;
+    gboolean check = false, from_source = false, system_packages = false;
     const GOptionEntry options[] = {
         {"solc", 0, 0, OPTION_TEXT_LIST, &compilers,
          "Fetch this compiler now, not on first need; repeatable", "VERSION"},
+        {"from-source", 0, 0, G_OPTION_ARG_NONE, &from_source,
+         "Build Aderyn even if its makers' binary can be had", NULL},
+        {"system-packages", 0, 0, G_OPTION_ARG_NONE, &system_packages,
+         "As root on Debian, install Rust if Aderyn must be built", NULL},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &check,
+         "Install nothing, and list the engines that are ready", NULL},
         {NULL},
     };
     options_parse(argv, NULL, "Installs Slither and Aderyn under AUDITAI_TOOLS.", options);
 
-    g_autofree char *slither = tool_pinned_version("slither");
-    g_autofree char *aderyn = tool_pinned_version("aderyn");
-    g_autofree char *found = aderyn_program();
-    bool done = true;
+    if (check)
+        return list_ready_engines() ? EXIT_COMPLETE : EXIT_INCOMPLETE;
+    g_setenv("AUDITAI_SYSTEM_PACKAGES", system_packages ? "1" : "", true);
 
-    g_setenv("AUDITAI_TIMEOUT", "0", true); /* the limit is meant for audits, not for builds */
+    bool done = true;
     for (char **version = compilers; version && *version; version++)
         done &= install_compiler(*version);
-    done &= install("slither", slither, "");
-    done &= found || install("aderyn", aderyn, " from source, which takes some minutes");
+
+    struct installation *slither = start_engine("slither", "slither");
+    done &= install_aderyn(from_source);
+    done &= installation_finish(slither);
     return done ? EXIT_COMPLETE : EXIT_INCOMPLETE;
 }

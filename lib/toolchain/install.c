@@ -38,7 +38,7 @@ char **toolchain_lines(const char *name)
     return g_strv_builder_end(kept);
 }
 
-char *tool_pinned_version(const char *tool)
+char *tool_listed_version(const char *tool)
 {
     g_auto(GStrv) lines = toolchain_lines("versions");
     g_autofree char *prefix = g_strconcat(tool, "=", NULL);
@@ -47,6 +47,19 @@ char *tool_pinned_version(const char *tool)
         if (g_str_has_prefix(*line, prefix))
             return g_strdup(*line + strlen(prefix));
     die(EXIT_UNUSABLE, "lib/toolchain/versions names no version of %s", tool);
+}
+
+char *tool_pinned_version(const char *tool)
+{
+    g_autofree char *version = tool_listed_version(tool);
+
+    if (g_str_equal(tool, "aderyn") && !tool_is_installed(tool, version)) {
+        g_autofree char *binary = tool_listed_version("aderyn-binary");
+
+        if (tool_is_installed(tool, binary))
+            return g_steal_pointer(&binary);
+    }
+    return g_steal_pointer(&version);
 }
 
 char *tool_path(const char *tool, const char *version, const char *file)

@@ -4,7 +4,11 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* The version of an engine that lib/toolchain/versions names. The caller frees it. */
+/* The version that lib/toolchain/versions gives under this name. The caller frees it. */
+char *tool_listed_version(const char *tool);
+
+/* The version of an engine to run: the listed one, or for an Aderyn that was not built here, that
+ * of its makers' binary if it is installed. The caller frees it. */
 char *tool_pinned_version(const char *tool);
 
 /* A file in the tool's folder, installed or not; "" gives the folder. The caller frees it. */

@@ -17,7 +17,7 @@ without_compilers() {
 # A copy of the scripts that takes the folder "debian" for /usr/bin.
 copy_toolchain() {
     cp -R "$ROOT/lib/toolchain" .
-    sed -i "s|/usr/bin/|$PWD/debian/|" toolchain/find-cargo toolchain/install
+    sed -i "s|/usr/bin/|$PWD/debian/|" toolchain/{find-cargo,install,packages}
 }
 
 @test "a second setup does nothing" {
@@ -95,6 +95,38 @@ copy_toolchain() {
     program bin/id 'echo 0'
     run -0 "$ROOT/lib/toolchain/packages" build
     grep -q 'install .*libcjson-dev' apt
+}
+
+@test "root gets each package only when its turn comes, and anyone else hears of all at once" {
+    local name
+    mkdir bare
+    for name in dirname grep; do ln -s "$(command -v "$name")" bare/; done
+    program bare/apt-get "echo \"\$*\" >'$PWD/apt'"
+    program bare/id 'echo 0'
+    packages() { PATH=$PWD/bare "$ROOT/lib/toolchain/packages" "$@"; }
+    packages build
+    grep -q 'gcc .*libgmp-dev' apt
+    run -1 grep -E 'npm|cargo|venv|parallel' apt
+    packages rules
+    grep -q npm apt
+    run -1 grep -E 'cargo|venv|parallel' apt
+    packages test
+    grep -q 'make .*npm .*parallel .*bats' apt
+    program bare/id 'echo 1000'
+    run -1 packages build
+    [[ $output == *gcc*npm* && $output != *cargo* ]]
+    run -2 packages dinner
+}
+
+@test "jsonschema counts only where check-schema will look for it" {
+    copy_toolchain
+    program bin/id 'echo 1000'
+    program bin/python3 'exit 0'
+    program debian/python3 '[[ $* != *jsonschema* ]]'
+    run -1 toolchain/packages test
+    contains "$output" python3-jsonschema
+    grep -qF "python3-jsonschema $(sed -n '1s/^#!//p' "$ROOT/tests/cli/check-schema") -c" \
+        "$ROOT/lib/toolchain/packages"
 }
 
 @test "a cargo that is too old is passed over, or named with the ways forward" {

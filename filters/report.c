@@ -89,8 +89,12 @@ static void explain_exit_code(const struct report *report)
     g_autofree char *gate = say_gate(report);
     g_autoptr(GPtrArray) failures = say_failures(report->coverage);
 
-    FOR_EACH (const char, failure, failures)
-        complain("the audit is incomplete: %s", failure);
+    FOR_EACH (const char, failure, failures) {
+        g_auto(GStrv) lines = g_strsplit(failure, "\n", -1);
+
+        for (char **line = lines; *line; line++)
+            complain("%s%s", line == lines ? "the audit is incomplete: " : "", *line);
+    }
     if (gate)
         complain("%s", gate);
 }

@@ -40,6 +40,7 @@ static cJSON *finding_for(const struct target *target, const cJSON *result)
     });
 
     json_set(finding, "evidence", cJSON_Duplicate(json_get(result, "evidence"), true));
+    json_set(finding, "affects", cJSON_Duplicate(json_get(result, "affects"), true));
     return finding;
 }
 
@@ -51,16 +52,29 @@ static int compare_findings(const void *one_item, const void *other_item)
 
     if (!order)
         order = here.line - there.line;
-    return order ? order : strcmp(json_text(one, "check"), json_text(other, "check"));
+    if (!order)
+        order = strcmp(json_text(one, "check"), json_text(other, "check"));
+    return order ? order : here.column - there.column;
 }
 
-/* A file may lie in several units. */
-static void sort_and_drop_repeats(GPtrArray *findings)
+/* A file may lie in several units, and each knows only its own heirs of a contract. */
+static void sort_and_join_repeats(GPtrArray *findings)
 {
+    g_autoptr(GPtrArray) affected = g_ptr_array_new_with_free_func(g_free);
+
     g_ptr_array_sort(findings, compare_findings);
-    for (unsigned i = findings->len; i-- > 1;)
-        if (compare_findings(&findings->pdata[i - 1], &findings->pdata[i]) == 0)
+    for (unsigned i = findings->len; i-- > 0;) {
+        const cJSON *contract = NULL;
+
+        cJSON_ArrayForEach (contract, json_get(findings->pdata[i], "affects"))
+            g_ptr_array_add(affected, g_strdup(contract->valuestring));
+        if (i > 0 && compare_findings(&findings->pdata[i - 1], &findings->pdata[i]) == 0) {
             g_ptr_array_remove_index(findings, i);
+        } else {
+            finding_set_affects(findings->pdata[i], affected);
+            g_ptr_array_set_size(affected, 0);
+        }
+    }
 }
 
 cJSON *audit_target(const struct target *target, GPtrArray *findings)
@@ -81,6 +95,6 @@ cJSON *audit_target(const struct target *target, GPtrArray *findings)
         cJSON_ArrayForEach (result, json_get(results, "findings"))
             g_ptr_array_add(findings, finding_for(target, result));
     }
-    sort_and_drop_repeats(findings);
+    sort_and_join_repeats(findings);
     return build_status(build, target, FAMILY, audited, error, cut);
 }

@@ -5,8 +5,8 @@
 
 struct ast;
 
-/* The findings of the rules in a tree, as a JSON array of {check, location, description, evidence}.
- * `cut` is as for note_cut. */
+/* The findings of the rules in a tree, as a JSON array of {check, location, description, evidence,
+ * affects}. `cut` is as for note_cut. */
 cJSON *audit_ast(const struct ast *ast, cJSON *cut);
 
 /* Adds a target's finding records to `findings`, and gives its status. */

@@ -5,7 +5,7 @@
 
 struct audit {
     cJSON *findings;
-    GHashTable *reported; /* "check file line" */
+    GHashTable *reported; /* the findings, by "check file line statement" */
 };
 
 static void (*const rules[])(struct audit *, const struct entry *) = {
@@ -66,11 +66,31 @@ static cJSON *location_of(const struct node *site)
 
     json_set_string(location, "file", site->source->path);
     json_set_number(location, "line", site->line);
+    json_set_number(location, "column", source_column_at(site->source, site->start));
     json_set_number(location, "end_line",
                     site->body->kind == NODE_EMPTY ? node_end_line(site) : site->line);
     json_set_string(location, "contract", contract ? contract->name : NULL);
     json_set_string(location, "function", function ? function->name : NULL);
     return location;
+}
+
+/* A check reports a line once, unless several statements share it, as in a minified file. */
+static char *report_key(const char *check, const struct node *site)
+{
+    const struct node *statement = site;
+
+    while (statement->parent && statement->kind >= NODE_LITERAL)
+        statement = statement->parent;
+    return g_strdup_printf("%s %s %d %zu", check, site->source->path, site->line, statement->start);
+}
+
+static void add_affected(cJSON *finding, const struct node *contract)
+{
+    cJSON *affects = json_get(finding, "affects");
+    g_autofree char *name = g_strconcat(contract->source->path, ":", contract->name, NULL);
+
+    if (!(contract->traits & IS_ABSTRACT) && !json_has_string(affects, name))
+        json_append_string(affects, name);
 }
 
 cJSON *audit_report(struct audit *audit, const char *check, const struct step *step,
@@ -80,10 +100,15 @@ cJSON *audit_report(struct audit *audit, const char *check, const struct step *s
 
     if (!site)
         site = step_site(step);
-    if (!site->source->audited ||
-        !g_hash_table_add(audit->reported,
-                          g_strdup_printf("%s %s %d", check, site->source->path, site->line)))
+    if (!site->source->audited)
         return NULL;
+
+    g_autofree char *key = report_key(check, site);
+    cJSON *earlier = g_hash_table_lookup(audit->reported, key);
+    if (earlier) {
+        add_affected(earlier, step->entry->contract->node);
+        return NULL;
+    }
 
     va_start(arguments, format);
     g_autofree char *description = g_strdup_vprintf(format, arguments);
@@ -94,9 +119,12 @@ cJSON *audit_report(struct audit *audit, const char *check, const struct step *s
     json_set(finding, "location", location_of(site));
     json_set_string(finding, "description", description);
     json_set(finding, "evidence", cJSON_CreateArray());
+    json_set(finding, "affects", cJSON_CreateArray());
+    add_affected(finding, step->entry->contract->node);
     add_entry(finding, step);
     add_way_in(finding, step->frame, site);
     cJSON_AddItemToArray(audit->findings, finding);
+    g_hash_table_insert(audit->reported, g_steal_pointer(&key), finding);
     return finding;
 }
 

@@ -17,7 +17,8 @@ struct audit;
 
 /* Reports `step`, at `site` or if that is NULL at step_site(step). The evidence starts with the
  * entry and the calls that lead from it. Gives NULL, which audit_evidence accepts, for a site
- * outside the audited files or one already reported by this check. */
+ * outside the audited files or one already reported by this check; the earlier finding then
+ * affects this step's contract too. */
 cJSON *audit_report(struct audit *audit, const char *check, const struct step *step,
                     const struct node *site, const char *format, ...) G_GNUC_PRINTF(5, 6);
 

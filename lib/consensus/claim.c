@@ -10,6 +10,7 @@ cJSON *claim_of(const cJSON *finding)
     for (const cJSON *field = finding->child; field; field = field->next) {
         if (g_str_equal(field->string, "location")) {
             json_set(claim, "line", cJSON_Duplicate(json_get(field, "line"), false));
+            json_set(claim, "column", cJSON_Duplicate(json_get(field, "column"), false));
             json_set(claim, "end_line", cJSON_Duplicate(json_get(field, "end_line"), false));
         } else if (!g_strv_contains(in_key, field->string)) {
             cJSON_AddItemToArray(claim, cJSON_Duplicate(field, true)); /* it keeps its key */

@@ -2,14 +2,15 @@
 
 #include "consensus/identity.h"
 
-static void add_claim(GArray *claims, const cJSON *record, int line, int end_line)
+static void add_claim(GArray *claims, const cJSON *record, struct location at)
 {
     struct claim claim = {
         .record = record,
         .family = json_text(record, "family"),
         .check = json_text(record, "check"),
-        .line = line,
-        .end_line = MAX(line, end_line),
+        .line = at.line,
+        .end_line = MAX(at.line, at.end_line),
+        .column = at.column,
         .stands = claim_votes(record),
     };
 
@@ -24,13 +25,15 @@ GArray *claims_of(const cJSON *finding)
 
     cJSON_ArrayForEach (source, json_get(finding, "sources")) {
         int line = json_int(source, "line");
+        struct location at = {.line = line > 0 ? line : location.line,
+                              .end_line = json_int(source, "end_line"),
+                              .column = json_int(source, "column")};
 
         if (json_string(source, "family"))
-            add_claim(claims, source, line > 0 ? line : location.line,
-                      json_int(source, "end_line"));
+            add_claim(claims, source, at);
     }
     if (claims->len == 0)
-        add_claim(claims, finding, location.line, location.end_line);
+        add_claim(claims, finding, location);
     return claims;
 }
 

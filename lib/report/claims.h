@@ -8,6 +8,7 @@ struct claim {
     const char *family;
     const char *check; /* may be "" */
     int line, end_line;
+    int column; /* 0 when unknown */
     bool stands;
 };
 

@@ -4,6 +4,7 @@
 
 #include "report/claims.h"
 #include "report/excerpt.h"
+#include "report/remark.h"
 #include "report/wording.h"
 #include "stream/taxonomy.h"
 #include "sys/file.h"
@@ -261,10 +262,8 @@ static void put_excerpt(GString *out, const struct entry *entry)
     put(out, "</code></pre>");
 }
 
-static void put_evidence(GString *out, const struct entry *entry)
+static void put_evidence(GString *out, const GPtrArray *steps)
 {
-    g_autoptr(GPtrArray) steps = steps_of(entry);
-
     if (steps->len == 0)
         return;
     put(out, "<dt>Evidence<dd><ol>");
@@ -273,6 +272,22 @@ static void put_evidence(GString *out, const struct entry *entry)
         put_prose(out, step->note);
     }
     put(out, "</ol>");
+}
+
+/* The engines that seem to agree are left to put_claims. */
+static void put_other_bugs(GString *out, const struct entry *entry)
+{
+    g_autoptr(GPtrArray) remarks = remarks_on(entry);
+
+    FOR_EACH (const struct remark, remark, remarks) {
+        if (!remark->is_another_bug)
+            break;
+        g_autoptr(GPtrArray) steps = steps_of_claim(entry, remark->claim.record);
+
+        put_field(out, "Also", remark->text);
+        put_evidence(out, steps);
+        put_field(out, "Fix", remark->fix);
+    }
 }
 
 static void put_claims(GString *out, const struct entry *entry)
@@ -303,6 +318,8 @@ static void put_finding(GString *out, const struct report *report, const struct 
     g_autofree char *agreement = say_agreement(entry);
     g_autofree char *verification = say_verification(entry);
     g_autofree char *knowledge = say_knowledge(entry);
+    g_autofree char *affected = say_affected(entry);
+    g_autoptr(GPtrArray) steps = steps_of(entry);
 
     put(out, "<article id=finding-%u class=%s%s><h3>", number, impact_name(entry->impact),
         hidden_unless_shown(report, entry));
@@ -314,8 +331,10 @@ static void put_finding(GString *out, const struct report *report, const struct 
     put_excerpt(out, entry);
     put(out, "<dl>");
     put_field(out, "Folded", standing);
-    put_evidence(out, entry);
+    put_field(out, "Affects", affected);
+    put_evidence(out, steps);
     put_field(out, "Fix", entry->fix);
+    put_other_bugs(out, entry);
     put_field(out, "Found by", agreement);
     put_field(out, "Verifier", verification);
     put_field(out, "Type", classes);

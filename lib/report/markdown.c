@@ -2,9 +2,13 @@
 #include "report/format.h"
 
 #include "report/excerpt.h"
+#include "report/remark.h"
 #include "report/wording.h"
 #include "sys/list.h"
 #include "sys/text.h"
+
+/* Two spaces at the end of a line keep the break. */
+#define LINE_BREAK "  \n"
 
 /* Whether the character at `at` could open markup, a link, a formula or a list. */
 static bool is_markup(const char *text, const char *at)
@@ -50,12 +54,22 @@ static void add_prose(GString *out, const char *text)
     add_text(out, rest);
 }
 
+/* Each line is escaped by itself, and `line_break` goes between them. */
+static void add_lines(GString *out, const char *text, void (*add_line)(GString *, const char *),
+                      const char *line_break)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+
+    for (char **line = lines; *line; line++)
+        add_line(g_string_append(out, line == lines ? "" : line_break), *line);
+}
+
 static void add_item(GString *out, const char *label, const char *text)
 {
     if (!text)
         return;
     g_string_append_printf(out, "- **%s:** ", label);
-    add_text(out, text);
+    add_lines(out, text, add_text, LINE_BREAK "  ");
     g_string_append_c(out, '\n');
 }
 
@@ -68,15 +82,12 @@ static void add_paragraph(GString *out, const char *lead, const char *text)
     g_string_append(out, "\n\n");
 }
 
-/* Two spaces at the end of a line keep the break. */
-static void add_description(GString *out, const struct entry *entry)
+static void add_description(GString *out, const char *lead, const char *text)
 {
-    g_autoptr(GPtrArray) lines = say_description(entry);
-
-    FOR_EACH (const char, line, lines) {
-        add_prose(out, line);
-        g_string_append(out, line == lines->pdata[lines->len - 1] ? "\n\n" : "  \n");
-    }
+    if (!*text)
+        return;
+    add_lines(g_string_append(out, lead), text, add_prose, LINE_BREAK);
+    g_string_append(out, "\n\n");
 }
 
 static void add_summary(GString *out, const struct report *report)
@@ -133,9 +144,8 @@ static void add_excerpt(GString *out, const struct entry *entry)
     g_string_append(out, "```\n\n");
 }
 
-static void add_evidence(GString *out, const struct entry *entry)
+static void add_evidence(GString *out, const GPtrArray *steps)
 {
-    g_autoptr(GPtrArray) steps = steps_of(entry);
     unsigned number = 0;
 
     if (steps->len == 0)
@@ -150,6 +160,20 @@ static void add_evidence(GString *out, const struct entry *entry)
     g_string_append_c(out, '\n');
 }
 
+static void add_remarks(GString *out, const struct entry *entry)
+{
+    g_autoptr(GPtrArray) remarks = remarks_on(entry);
+
+    FOR_EACH (const struct remark, remark, remarks) {
+        g_autoptr(GPtrArray) steps = steps_of_claim(entry, remark->claim.record);
+
+        add_description(out, "**Also** at ", remark->text);
+        if (remark->is_another_bug)
+            add_evidence(out, steps);
+        add_paragraph(out, "**Recommendation.** ", remark->fix);
+    }
+}
+
 static void add_finding(GString *out, const struct entry *entry, unsigned number)
 {
     g_autofree char *place = say_place(entry);
@@ -159,6 +183,9 @@ static void add_finding(GString *out, const struct entry *entry, unsigned number
     g_autofree char *standing = say_standing(entry);
     g_autofree char *verification = say_verification(entry);
     g_autofree char *knowledge = say_knowledge(entry);
+    g_autofree char *affected = say_affected(entry);
+    g_autofree char *description = say_description(entry->record);
+    g_autoptr(GPtrArray) steps = steps_of(entry);
 
     g_string_append_printf(out, "### %u. ", number);
     add_untrusted(out, entry->title);
@@ -168,13 +195,15 @@ static void add_finding(GString *out, const struct entry *entry, unsigned number
     add_item(out, "Impact", impact_name(entry->impact));
     add_item(out, "Standing", standing);
     add_item(out, "Place", place);
+    add_item(out, "Affects", affected);
     add_item(out, "Type", classes);
     add_item(out, "Found by", agreement);
     g_string_append_c(out, '\n');
-    add_description(out, entry);
+    add_description(out, "", description);
     add_excerpt(out, entry);
-    add_evidence(out, entry);
+    add_evidence(out, steps);
     add_paragraph(out, "**Recommendation.** ", entry->fix);
+    add_remarks(out, entry);
     add_paragraph(out, "**Verifier.** ", verification);
     add_paragraph(out, "**Sources.** ", knowledge);
 }
@@ -208,7 +237,7 @@ static void add_method(GString *out, const struct coverage *coverage)
         g_autofree char *outcome = say_outcome(coverage, family);
 
         add_untrusted(g_string_append(out, "| "), family->name);
-        add_text(g_string_append(out, " | "), outcome);
+        add_lines(g_string_append(out, " | "), outcome, add_text, "<br>");
         g_string_append(out, " |\n");
     }
     if (spent || estimated)

@@ -1,15 +1,22 @@
-/* SARIF 2.1.0 as GitHub code scanning reads it: a rule for each type, a result for each finding. */
+/* SARIF 2.1.0 as GitHub code scanning reads it: a rule for each type and impact, and a result for
+ * each finding. */
 #include "report/format.h"
 
-#include "report/claims.h"
+#include "report/remark.h"
+#include "report/uri.h"
 #include "report/wording.h"
-#include "solidity/stage.h"
-#include "solidity/target.h"
 #include "stream/taxonomy.h"
 #include "sys/list.h"
 #include "sys/text.h"
 
-enum { GITHUB_RESULT_LIMIT = 25000, GITHUB_LOCATION_LIMIT = 100 };
+#include <zlib.h>
+
+enum {
+    GITHUB_RESULT_LIMIT = 25000,
+    GITHUB_RESULTS_KEPT = 5000,
+    GITHUB_LOCATION_LIMIT = 100,
+    GITHUB_GZIPPED_LIMIT = 10 * 1000 * 1000,
+};
 
 static const struct {
     const char *level;
@@ -50,78 +57,87 @@ static void add_message(cJSON *object, const char *key, const char *text)
     json_set_string(add_object(object, key), "text", message->str);
 }
 
-/* The nearest folder from `start` up that is a git checkout, or NULL. */
-static char *checkout_around(const char *start)
-{
-    g_autofree char *folder = g_strdup(start);
-
-    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0') {
-        g_autofree char *git = g_build_filename(folder, ".git", NULL);
-
-        if (g_file_test(git, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&folder);
-    }
-    return NULL;
-}
-
-static const char *below(const char *path, const char *folder)
-{
-    return folder && g_str_has_prefix(path, folder) && path[strlen(folder)] == '/'
-               ? path + strlen(folder) + 1
-               : NULL;
-}
-
-/* Code scanning wants paths from the top of the repository, wherever the audit was started. The
- * working directory's repository goes first, since the file's own may be a submodule of it. */
-static char *uri_of(const char *target, const char *file)
-{
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *path = g_canonicalize_filename(file, here);
-    g_autofree char *our_checkout = checkout_around(here);
-    g_autofree char *its_checkout = checkout_around(path);
-    g_autofree char *in_project = NULL;
-    const char *relative = below(path, our_checkout);
-
-    relative = relative ? relative : below(path, its_checkout);
-    relative = relative ? relative : below(path, here);
-    if (!relative || staged_name(file))
-        relative = in_project = repository_relative_path(target, file);
-    return g_uri_escape_string(relative + strspn(relative, "/"), "/@", false);
-}
-
 struct log {
     cJSON *rules, *results;
-    GHashTable *rule_numbers; /* type -> index + 1 */
+    GHashTable *rule_numbers; /* id -> index + 1 */
     GHashTable *uris;         /* file -> URI */
 };
 
-static cJSON *set_place(const struct log *log, cJSON *location, const char *target,
+/* SARIF counts characters where the stream counts bytes. */
+static void set_column(cJSON *region, const struct source *source, struct location at)
+{
+    if (!source || at.column < 1 || at.line > source_line_count(source))
+        return;
+    size_t start = source_offset_at(source, at.line, 1);
+    size_t bytes = source_offset_at(source, at.line, at.column) - start;
+    json_set_number(region, "startColumn",
+                    (double)g_utf8_strlen(source->text + start, (gssize)bytes) + 1);
+}
+
+/* Only a place in the entry's own file may have a column. */
+static cJSON *set_place(const struct log *log, cJSON *location, const struct entry *entry,
                         struct location at)
 {
     cJSON *physical = add_object(location, "physicalLocation");
     char *uri = g_hash_table_lookup(log->uris, at.file);
 
     if (!uri) {
-        uri = uri_of(target, at.file);
+        uri = repository_uri(entry->target, at.file);
         g_hash_table_insert(log->uris, (char *)at.file, uri);
     }
     json_set_string(add_object(physical, "artifactLocation"), "uri", uri);
     cJSON *region = add_object(physical, "region");
     json_set_number(region, "startLine", MAX(at.line, 1));
+    set_column(region, entry->source, at);
     if (at.end_line > at.line)
         json_set_number(region, "endLine", at.end_line);
     return location;
 }
 
-/* GitHub takes severity from the rule, so a rule has that of its first and worst result. */
-static void add_rule(cJSON *rules, const struct entry *entry)
+/* GitHub knows an alert by its rule's id, so these lists must not change. */
+static enum impact usual_impact(const char *type)
+{
+    static const char *const high[] = {"access_control",   "bad_randomness",        "compiler_bug",
+                                       "delegatecall",     "flash_loan_attack",     "front_running",
+                                       "misleading_code",  "msg_value_misuse",      "reentrancy",
+                                       "signature_replay", "uninitialized_storage", NULL};
+    static const char *const low[] = {"deprecated_feature",
+                                      "hash_collision",
+                                      "interface_mismatch",
+                                      "locked_ether",
+                                      "precision_loss",
+                                      "shadowing",
+                                      "signature_malleability",
+                                      "strict_equality",
+                                      "uninitialized_variable",
+                                      "unsafe_assembly",
+                                      "unsafe_token_use",
+                                      "unused_code",
+                                      NULL};
+
+    return g_strv_contains(high, type)  ? IMPACT_HIGH
+           : g_strv_contains(low, type) ? IMPACT_LOW
+                                        : IMPACT_MEDIUM;
+}
+
+/* GitHub takes severity from the rule, so each impact of a type is a rule of its own. */
+static char *rule_id(const struct entry *entry)
+{
+    g_autofree char *type = g_uri_escape_string(entry->type, " ", true);
+
+    return entry->impact == usual_impact(entry->type)
+               ? g_steal_pointer(&type)
+               : g_strjoin("/", type, impact_name(entry->impact), NULL);
+}
+
+static void add_rule(cJSON *rules, const char *id, const struct entry *entry)
 {
     const struct bug_type *type = taxonomy_type(entry->type);
     g_autofree char *classes = say_classes(entry);
     g_autofree char *description = g_strdup_printf("%s (%s).", entry->title, classes);
     cJSON *rule = append_object(rules);
 
-    json_set_string(rule, "id", entry->type);
+    json_set_string(rule, "id", id);
     add_message(rule, "shortDescription", entry->title);
     add_message(rule, "fullDescription", description);
     add_message(rule, "help", type && type->fix ? type->fix : "See the message of each result.");
@@ -140,28 +156,38 @@ static void add_rule(cJSON *rules, const struct entry *entry)
         json_append_string(tags, type->swc);
 }
 
-static unsigned rule_index(const struct log *log, const struct entry *entry)
+static void set_rule(const struct log *log, cJSON *result, const struct entry *entry)
 {
-    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(log->rule_numbers, entry->type));
+    g_autofree char *id = rule_id(entry);
+    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(log->rule_numbers, id));
 
     if (number == 0) {
         number = g_hash_table_size(log->rule_numbers) + 1;
-        g_hash_table_insert(log->rule_numbers, (char *)entry->type, GUINT_TO_POINTER(number));
-        add_rule(log->rules, entry);
+        g_hash_table_insert(log->rule_numbers, g_strdup(id), GUINT_TO_POINTER(number));
+        add_rule(log->rules, id, entry);
     }
-    return number - 1;
+    json_set_string(result, "ruleId", id);
+    json_set_number(result, "ruleIndex", number - 1);
 }
 
-static void add_result_message(cJSON *result, const struct entry *entry)
+static void add_result_message(cJSON *result, const struct entry *entry, const GPtrArray *remarks)
 {
     const char *description = json_text(entry->record, "description");
     g_autoptr(GString) text = g_string_new(*description ? description : entry->title);
+    g_autofree char *affected = say_affected(entry);
     g_autofree char *agreement = say_agreement(entry);
     g_autofree char *knowledge = say_knowledge(entry);
 
     if (entry->fix)
         g_string_append_printf(text, "\n\nFix: %s", entry->fix);
-    g_string_append_printf(text, "\n\nImpact %s. Found by %s.", impact_name(entry->impact),
+    FOR_EACH (const struct remark, remark, remarks) {
+        g_string_append_printf(text, "\n\nAlso at %s", remark->text);
+        if (remark->fix)
+            g_string_append_printf(text, "\n\nFix: %s", remark->fix);
+    }
+    if (affected)
+        g_string_append_printf(text, "\n\nIt affects %s.", affected);
+    g_string_append_printf(text, "\n\nThe impact is %s. Found by %s.", impact_name(entry->impact),
                            agreement);
     if (knowledge)
         g_string_append_printf(text, "\n\nSources: %s.", knowledge);
@@ -179,26 +205,23 @@ static void add_code_flow(const struct log *log, cJSON *result, const struct ent
     FOR_EACH (const struct step, step, steps) {
         cJSON *location = add_object(append_object(locations), "location");
 
-        set_place(log, location, entry->target, (struct location){step->file, step->line});
+        set_place(log, location, entry, (struct location){step->file, step->line});
         add_message(location, "message", step->note);
     }
 }
 
-/* A merged finding can stand for several lines of its function. */
-static void add_related_locations(const struct log *log, cJSON *result, const struct entry *entry)
+static void add_related_locations(const struct log *log, cJSON *result, const struct entry *entry,
+                                  const GPtrArray *remarks)
 {
-    g_autoptr(GArray) claims = claims_of(entry->record);
-    cJSON *related = NULL;
+    cJSON *related = remarks->len > 0 ? add_array(result, "relatedLocations") : NULL;
 
-    for (unsigned i = 0; i < MIN(claims->len, GITHUB_LOCATION_LIMIT); i++) {
-        const struct claim *claim = &g_array_index(claims, struct claim, i);
-        struct location at = {entry->location.file, claim->line, claim->end_line};
+    for (unsigned i = 0; i < MIN(remarks->len, GITHUB_LOCATION_LIMIT); i++) {
+        const struct claim *claim = &((const struct remark *)remarks->pdata[i])->claim;
+        struct location at = {entry->location.file, claim->line, claim->end_line,
+                              .column = claim->column};
+        cJSON *location = set_place(log, append_object(related), entry, at);
 
-        if (!claim->stands || claim->line == entry->location.line)
-            continue;
-        related = related ? related : add_array(result, "relatedLocations");
-        cJSON *location = set_place(log, append_object(related), entry->target, at);
-        json_set_number(location, "id", i);
+        json_set_number(location, "id", i + 1);
         add_message(location, "message", json_text(claim->record, "description"));
     }
 }
@@ -210,9 +233,11 @@ static void add_standing(cJSON *result, const struct report *report, const struc
     if (report->criteria.baseline)
         json_set_string(result, "baselineState",
                         cJSON_IsTrue(json_get(entry->record, "known")) ? "unchanged" : "new");
+    /* Either every result has `suppressions`, or none does. */
+    cJSON *suppressions = report->criteria.unfold ? add_array(result, "suppressions") : NULL;
     if (entry->standing == STANDING_LIVE || entry->standing > STANDING_SUPPRESSED)
         return;
-    cJSON *suppression = append_object(add_array(result, "suppressions"));
+    cJSON *suppression = append_object(suppressions);
     json_set_string(suppression, "kind",
                     entry->standing == STANDING_SUPPRESSED ? "inSource" : "external");
     json_set_string(suppression, "justification", reason);
@@ -224,18 +249,18 @@ static void add_result(const struct log *log, const struct report *report,
     cJSON *result = append_object(log->results);
     g_autofree char *scope = say_scope(entry);
     g_autofree char *id = id_of(entry->record);
+    g_autoptr(GPtrArray) remarks = remarks_on(entry);
 
-    json_set_string(result, "ruleId", entry->type);
-    json_set_number(result, "ruleIndex", rule_index(log, entry));
+    set_rule(log, result, entry);
     json_set_string(result, "level", grades[entry->impact].level);
-    add_result_message(result, entry);
+    add_result_message(result, entry, remarks);
     cJSON *location = append_object(add_array(result, "locations"));
-    set_place(log, location, entry->target, entry->location);
+    set_place(log, location, entry, entry->location);
     if (scope)
         json_set_string(append_object(add_array(location, "logicalLocations")),
                         "fullyQualifiedName", scope);
     json_set_string(add_object(result, "partialFingerprints"), "auditai/v1", id);
-    add_related_locations(log, result, entry);
+    add_related_locations(log, result, entry, remarks);
     add_code_flow(log, result, entry);
     add_standing(result, report, entry);
 
@@ -246,8 +271,8 @@ static void add_result(const struct log *log, const struct report *report,
              cJSON_CreateStringArray((const char *const *)families->pdata, (int)families->len));
     if (entry->confidence >= 0)
         json_set_number(properties, "confidence", entry->confidence);
-    if (json_get(entry->record, "support"))
-        json_set(properties, "support", cJSON_Duplicate(json_get(entry->record, "support"), true));
+    json_set(properties, "support", cJSON_Duplicate(json_get(entry->record, "support"), true));
+    json_set(properties, "affects", cJSON_Duplicate(json_get(entry->record, "affects"), true));
 }
 
 static void add_notification(cJSON *notifications, const char *level, const char *text)
@@ -258,17 +283,35 @@ static void add_notification(cJSON *notifications, const char *level, const char
     add_message(notification, "message", text);
 }
 
-static void add_invocation(cJSON *run, const struct report *report)
+/* What GitHub's limits cost a file with `count` results, or NULL. */
+static char *say_limit(const struct report *report, unsigned count)
+{
+    if (count < report->shown->len)
+        return g_strdup_printf("the SARIF has only the worst %u of %u findings, since GitHub "
+                               "refuses more than 25,000 results or 10 MB gzipped; the other "
+                               "formats have them all",
+                               count, report->shown->len);
+    if (count > GITHUB_RESULTS_KEPT)
+        return g_strdup_printf("GitHub will keep only the worst 5,000 of these %u results; "
+                               "--min-impact makes fewer",
+                               count);
+    return NULL;
+}
+
+static void add_invocation(cJSON *run, const struct report *report, unsigned count)
 {
     const struct coverage *coverage = report->coverage;
     cJSON *invocation = append_object(add_array(run, "invocations"));
     cJSON *notifications = add_array(invocation, "toolExecutionNotifications");
     g_autofree char *folded = say_folded(report);
+    g_autofree char *limit = say_limit(report, count);
     g_autoptr(GPtrArray) failures = say_failures(coverage);
 
     json_set_bool(invocation, "executionSuccessful", coverage_is_complete(coverage));
     FOR_EACH (const char, failure, failures)
         add_notification(notifications, "error", failure);
+    if (limit)
+        add_notification(notifications, "warning", limit);
     FOR_EACH (const struct family_summary, family, coverage->families) {
         g_autofree char *outcome = say_outcome(coverage, family);
         g_autofree char *text = g_strjoin(": ", family->name, outcome, NULL);
@@ -282,10 +325,12 @@ static void add_invocation(cJSON *run, const struct report *report)
     }
 }
 
-void render_sarif(GString *out, const struct report *report)
+/* With the first `count` findings, which are the worst. */
+static char *print_log(const struct report *report, unsigned count)
 {
     g_autoptr(cJSON) document = cJSON_CreateObject();
-    g_autoptr(GHashTable) rule_numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) rule_numbers =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) uris = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 
     json_set_string(document, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
@@ -294,15 +339,39 @@ void render_sarif(GString *out, const struct report *report)
     cJSON *driver = add_object(add_object(run, "tool"), "driver");
     json_set_string(driver, "name", "AuditAI");
     json_set_string(driver, "semanticVersion", AUDITAI_VERSION);
-    add_invocation(run, report);
+    json_set_string(run, "columnKind", "unicodeCodePoints");
+    add_invocation(run, report, count);
 
     struct log log = {add_array(driver, "rules"), add_array(run, "results"), rule_numbers, uris};
-    FOR_EACH (const struct entry, entry, report->shown)
-        add_result(&log, report, entry);
-    if (report->shown->len > GITHUB_RESULT_LIMIT)
-        complain("GitHub refuses more than %d results, and this has %u; raise --min-impact",
-                 GITHUB_RESULT_LIMIT, report->shown->len);
+    for (unsigned i = 0; i < count; i++)
+        add_result(&log, report, report->shown->pdata[i]);
+    return json_print(document);
+}
 
-    json_print_into(out, document);
-    g_string_append_c(out, '\n');
+/* The quickest level packs worst, which leaves a margin for whatever gzips the upload. */
+static size_t packed_size(const char *text)
+{
+    uLongf length = strlen(text), size = compressBound(length);
+
+    if (size <= GITHUB_GZIPPED_LIMIT)
+        return size;
+    g_autofree Bytef *packed = g_malloc(size);
+    compress2(packed, &size, (const Bytef *)text, length, Z_BEST_SPEED);
+    return size;
+}
+
+void render_sarif(GString *out, const struct report *report)
+{
+    unsigned count = MIN(report->shown->len, GITHUB_RESULT_LIMIT);
+    g_autofree char *log = print_log(report, count);
+
+    for (size_t size; count > 0 && (size = packed_size(log)) > GITHUB_GZIPPED_LIMIT;) {
+        count = (unsigned)(0.95 * count * GITHUB_GZIPPED_LIMIT / (double)size);
+        g_free(log);
+        log = print_log(report, count);
+    }
+    g_autofree char *limit = say_limit(report, count);
+    if (limit)
+        complain("%s", limit);
+    g_string_append_c(g_string_append(out, log), '\n');
 }

@@ -4,12 +4,13 @@
 
 #include "report/excerpt.h"
 #include "report/group.h"
+#include "report/remark.h"
 #include "report/wording.h"
 #include "solidity/stage.h"
 #include "sys/list.h"
 #include "sys/text.h"
 
-enum { LABEL_WIDTH = 12, LOW_PLACES_SHOWN = 5, DESCRIPTION_LINES = 6 };
+enum { LABEL_WIDTH = 12, LOW_PLACES_SHOWN = 5, DESCRIPTION_LINES = 6, BRIEF_LINES = 2 };
 
 /* A label that keeps an engine's lines from passing for ours, or for a CI runner's commands. */
 #define CONTINUED "|"
@@ -68,17 +69,25 @@ static void put_field(const struct page *page, const char *label, const char *te
     g_string_append_c(page->out, '\n');
 }
 
-static void put_description(const struct page *page, const struct entry *entry)
+/* As put_field for a text in lines. Without --all, no more than `most` of them are shown. */
+static void put_lines(const struct page *page, const char *label, const char *text, unsigned most)
 {
-    g_autoptr(GPtrArray) lines = say_description(entry);
-    bool whole = page->report->criteria.unfold || lines->len <= DESCRIPTION_LINES;
-    unsigned shown = whole ? lines->len : DESCRIPTION_LINES - 1;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    unsigned count = g_strv_length(lines);
+    unsigned shown = page->report->criteria.unfold || count <= most ? count : most - 1;
 
     for (unsigned i = 0; i < shown; i++)
-        put_field(page, i == 0 ? "Why" : CONTINUED, lines->pdata[i]);
-    if (shown < lines->len)
+        put_field(page, i == 0 ? label : CONTINUED, lines[i]);
+    if (shown < count)
         put(page, DIM, "  %-*s(%u more lines with --all)\n", LABEL_WIDTH - 2, CONTINUED,
-            lines->len - shown);
+            count - shown);
+}
+
+static void put_description(const struct page *page, const struct entry *entry)
+{
+    g_autofree char *description = say_description(entry->record);
+
+    put_lines(page, "Why", description, DESCRIPTION_LINES);
 }
 
 static void put_heading(const struct page *page, const struct entry *entry)
@@ -108,10 +117,8 @@ static void put_excerpt(const struct page *page, const struct entry *entry)
     }
 }
 
-static void put_evidence(const struct page *page, const struct entry *entry)
+static void put_evidence(const struct page *page, const GPtrArray *steps)
 {
-    g_autoptr(GPtrArray) steps = steps_of(entry);
-
     FOR_EACH (const struct step, step, steps) {
         g_autofree char *text = g_strdup_printf("%s: %s", step->place, step->note);
 
@@ -119,14 +126,34 @@ static void put_evidence(const struct page *page, const struct entry *entry)
     }
 }
 
+/* Of an engine that seems to agree, the first line is enough to see whether it does. */
+static void put_remarks(const struct page *page, const struct entry *entry)
+{
+    g_autoptr(GPtrArray) remarks = remarks_on(entry);
+
+    FOR_EACH (const struct remark, remark, remarks) {
+        g_autoptr(GPtrArray) steps = steps_of_claim(entry, remark->claim.record);
+        char *end = strchr(remark->text, '\n');
+
+        if (end && !remark->is_another_bug && !page->report->criteria.unfold)
+            end[end[-1] == ':' ? -1 : 0] = '\0';
+        put_lines(page, "Also", remark->text, DESCRIPTION_LINES);
+        if (remark->is_another_bug)
+            put_evidence(page, steps);
+        put_field(page, "Fix", remark->fix);
+    }
+}
+
 static void put_in_full(const struct page *page, const struct entry *entry)
 {
     g_autofree char *place = say_place(entry);
     g_autofree char *scope = say_scope(entry);
+    g_autofree char *affected = say_affected(entry);
     g_autofree char *standing = say_standing(entry);
     g_autofree char *agreement = say_agreement(entry);
     g_autofree char *verification = say_verification(entry);
     g_autofree char *knowledge = say_knowledge(entry);
+    g_autoptr(GPtrArray) steps = steps_of(entry);
 
     put_heading(page, entry);
     put(page, DIM, "  %-*s", LABEL_WIDTH - 2, "At");
@@ -134,11 +161,13 @@ static void put_in_full(const struct page *page, const struct entry *entry)
     put(page, PLAIN, "%s%s\n", scope ? " in " : "", scope ? scope : "");
     if (staged_name(entry->location.file))
         put_field(page, "Unpacked", entry->location.file);
+    put_field(page, "Affects", affected);
     put_excerpt(page, entry);
     put_field(page, "Folded", standing);
     put_description(page, entry);
-    put_evidence(page, entry);
+    put_evidence(page, steps);
     put_field(page, "Fix", entry->fix);
+    put_remarks(page, entry);
     put_field(page, "Found by", agreement);
     put_field(page, "Verifier", verification);
     put_field(page, "Sources", knowledge);
@@ -170,6 +199,22 @@ static void put_in_brief(const struct page *page, const struct entry *entry,
     put(page, PLAIN, "%s\n", code);
 }
 
+static void put_details_in_brief(const struct page *page, const struct entry *entry, bool is_alone)
+{
+    g_autofree char *affected = say_affected(entry);
+    g_autofree char *description = say_description(entry->record);
+    g_autoptr(GPtrArray) remarks = remarks_on(entry);
+    bool has_more = remarks->len > 0 && ((struct remark *)remarks->pdata[0])->is_another_bug;
+
+    put_field(page, "Affects", affected);
+    if (has_more || (is_alone && !strchr(description, '\n')))
+        put_lines(page, "Why", description, BRIEF_LINES);
+    FOR_EACH (const struct remark, remark, remarks) {
+        if (has_more)
+            put_lines(page, "Also", remark->text, BRIEF_LINES);
+    }
+}
+
 /* Places that follow one another with the same agreement share the line that tells it. */
 static void put_low_group(const struct page *page, const GPtrArray *group)
 {
@@ -182,8 +227,7 @@ static void put_low_group(const struct page *page, const GPtrArray *group)
         g_autofree char *next = i + 1 < shown ? say_agreement(group->pdata[i + 1]) : NULL;
 
         put_in_brief(page, group->pdata[i], i > 0 ? group->pdata[i - 1] : NULL);
-        if (group->len == 1 && !strchr(json_text(first->record, "description"), '\n'))
-            put_description(page, first);
+        put_details_in_brief(page, group->pdata[i], group->len == 1);
         if (g_strcmp0(agreement, next) != 0)
             put_field(page, "Found by", agreement);
     }
@@ -232,7 +276,7 @@ static void put_engines(const struct page *page)
         FOR_EACH (const struct family_summary, family, group)
             g_string_append_printf(line, "%s%s", line->len ? ", " : "", family->name);
         g_string_append_printf(line, ": %s", outcome);
-        put_field(page, group == groups->pdata[0] ? "Engines" : "", line->str);
+        put_lines(page, group == groups->pdata[0] ? "Engines" : "", line->str, G_MAXUINT);
     }
 }
 
@@ -260,7 +304,7 @@ static void put_summary(const struct page *page)
     put_field(page, "LLM use", spent);
     put_field(page, "Estimate", estimated);
     FOR_EACH (const char, failure, failures)
-        put_field(page, "Missing", failure);
+        put_lines(page, "Missing", failure, G_MAXUINT);
 }
 
 void render_text(GString *out, const struct report *report, struct screen screen)

@@ -33,6 +33,21 @@ static char *phrase(const GString *words)
     return words->len > 0 ? text_one_line(words->str) : NULL;
 }
 
+/* As text_one_line for each line that is not blank. */
+static char *in_lines(const char *text)
+{
+    g_autofree char *copy = g_strdup(text);
+    GString *lines = g_string_new("");
+
+    for (char *rest = copy, *line; (line = strsep(&rest, "\n"));) {
+        g_autofree char *safe = text_one_line(line);
+
+        if (*safe)
+            add(lines, "\n", "%s", safe);
+    }
+    return g_string_free(lines, false);
+}
+
 const char *say_path(const char *path)
 {
     if (g_str_equal(path, ".") || g_str_equal(path, "./"))
@@ -178,16 +193,21 @@ char *say_standing(const struct entry *entry)
     return phrase(words);
 }
 
-GPtrArray *say_description(const struct entry *entry)
+char *say_description(const cJSON *record)
 {
-    g_autofree char *text = g_strdup(json_text(entry->record, "description"));
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    return in_lines(json_text(record, "description"));
+}
 
-    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
-        if (*g_strstrip(line))
-            g_ptr_array_add(lines, text_one_line(line));
+char *say_affected(const struct entry *entry)
+{
+    g_autoptr(GString) words = g_string_new("");
+    const cJSON *contract;
+
+    cJSON_ArrayForEach (contract, json_get(entry->record, "affects")) {
+        if (cJSON_IsString(contract))
+            add(words, ", ", "%s", say_path(contract->valuestring));
     }
-    return lines;
+    return g_strcmp0(words->str, entry->location.contract) == 0 ? NULL : phrase(words);
 }
 
 char *say_verification(const struct entry *entry)
@@ -251,20 +271,21 @@ char *say_outcome(const struct coverage *coverage, const struct family_summary *
         if (state == STATE_SKIPPED)
             add_skip_reasons(words, family->skip_reasons);
     }
-    return phrase(words);
+    return in_lines(words->str);
 }
 
 static char *say_failure(const cJSON *status, const char *families)
 {
     const char *target = json_text(status, "target"), *reason = json_text(status, "reason");
     g_autofree char *subject = g_strconcat(families, " ", NULL);
-    g_autoptr(GString) words = g_string_new(g_str_equal(target, NO_TARGET) ? "" : target);
+    g_autofree char *name = text_one_line(g_str_equal(target, NO_TARGET) ? "" : target);
+    g_autoptr(GString) words = g_string_new(name);
 
     if (!g_str_equal(families, "report") && !g_str_has_prefix(reason, subject))
         add(words, ": ", "%s%s", subject,
             status_state(status) == STATE_PARTIAL ? "did not finish" : "failed");
     add(words, ": ", "%s", *reason ? reason : "no reason was given");
-    return phrase(words);
+    return in_lines(words->str);
 }
 
 static char *cause_of(const void *status, const void *context G_GNUC_UNUSED)
@@ -283,7 +304,8 @@ GPtrArray *say_failures(const struct coverage *coverage)
 
         FOR_EACH (const cJSON, status, group)
             add(families, ", ", "%s", json_text(status, "family"));
-        g_ptr_array_add(sentences, say_failure(group->pdata[0], families->str));
+        g_autofree char *names = text_one_line(families->str);
+        g_ptr_array_add(sentences, say_failure(group->pdata[0], names));
     }
     return sentences;
 }
@@ -317,19 +339,12 @@ static void step_free(void *data)
     g_free(step);
 }
 
-GPtrArray *steps_of(const struct entry *entry)
+GPtrArray *steps_of_claim(const struct entry *entry, const cJSON *claim)
 {
     GPtrArray *steps = g_ptr_array_new_with_free_func(step_free);
-    g_autoptr(GArray) claims = claims_of(entry->record);
-    const cJSON *evidence = json_get(entry->record, "evidence"), *item;
+    const cJSON *item;
 
-    for (unsigned i = 0; !evidence && i < claims->len; i++) {
-        const struct claim *claim = &g_array_index(claims, struct claim, i);
-
-        if (claim->stands)
-            evidence = json_get(claim->record, "evidence");
-    }
-    cJSON_ArrayForEach (item, evidence) {
+    cJSON_ArrayForEach (item, json_get(claim, "evidence")) {
         const char *file = json_text(item, "file");
         struct step step = {*file ? file : entry->location.file, json_int(item, "line")};
 
@@ -342,4 +357,18 @@ GPtrArray *steps_of(const struct entry *entry)
         g_ptr_array_add(steps, g_memdup2(&step, sizeof step));
     }
     return steps;
+}
+
+GPtrArray *steps_of(const struct entry *entry)
+{
+    g_autoptr(GArray) claims = claims_of(entry->record);
+    const cJSON *holder = entry->record;
+
+    for (unsigned i = 0; !json_get(holder, "evidence") && i < claims->len; i++) {
+        const struct claim *claim = &g_array_index(claims, struct claim, i);
+
+        if (claim->stands)
+            holder = claim->record;
+    }
+    return steps_of_claim(entry, holder);
 }

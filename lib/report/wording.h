@@ -1,5 +1,6 @@
 /* The phrases that all formats share. Each is a new string: one line, safe for a terminal, and not
- * yet escaped for any markup. Those marked "or NULL" give it when there is nothing to say. */
+ * yet escaped for any markup. Those marked "or NULL" give it when there is nothing to say. Those
+ * marked "in lines" may hold newlines, which each format must keep in its own safe way. */
 #pragma once
 
 #include "report/report.h"
@@ -43,8 +44,11 @@ char *say_agreement(const struct entry *entry);
 /* Why it is folded, as in "rejected: the call is static", or NULL. */
 char *say_standing(const struct entry *entry);
 
-/* A list of the description's lines, without the blank ones. */
-GPtrArray *say_description(const struct entry *entry);
+/* The description of a finding or of a claim, in lines, without the blank ones. */
+char *say_description(const cJSON *record);
+
+/* "Pool, Vault": the contracts that it affects, or NULL if that is only the one it lies in. */
+char *say_affected(const struct entry *entry);
 
 /* What the verifier said of a finding that it let stand, or NULL. */
 char *say_verification(const struct entry *entry);
@@ -55,10 +59,10 @@ char *say_knowledge(const struct entry *entry);
 /* The paths that the targets name as not audited, such as tests, or NULL. */
 char *say_left_out(const struct coverage *coverage);
 
-/* "ok", or for several targets "ok on 70, skipped on 6 (reason)". */
+/* "ok", or for several targets "ok on 70, skipped on 6 (reason)", in lines. */
 char *say_outcome(const struct coverage *coverage, const struct family_summary *family);
 
-/* A list of such as "Bank.sol: rules, slither failed: reason", one for each target and cause. */
+/* A list with an item for each target and cause, in lines: "Bank.sol: rules failed: reason". */
 GPtrArray *say_failures(const struct coverage *coverage);
 
 /* Requests, tokens and cost, or NULL. */
@@ -73,3 +77,6 @@ struct step {
 
 /* Of struct step: the finding's evidence, or else that of the first source that has any. */
 GPtrArray *steps_of(const struct entry *entry);
+
+/* The same for one claim's own evidence. */
+GPtrArray *steps_of_claim(const struct entry *entry, const cJSON *claim);

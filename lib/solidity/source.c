@@ -4,6 +4,7 @@
 #include "solidity/repair.h"
 #include "sys/error.h"
 #include "sys/file.h"
+#include "sys/list.h"
 
 #include <string.h>
 
@@ -100,8 +101,10 @@ static void append_string_literal(GString *text, const char *value)
 void source_redirect_imports(struct source *source, const char *const *paths)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    guint count = source->import_paths->len;
+    g_autofree int *growths = g_new0(int, count);
     size_t copied = 0;
-    for (guint i = 0; i < source->import_paths->len; i++) {
+    for (guint i = 0; i < count; i++) {
         const struct import_path *import = source->import_paths->pdata[i];
         if (!paths[i] || strcmp(paths[i], import->path) == 0)
             continue;
@@ -110,7 +113,9 @@ void source_redirect_imports(struct source *source, const char *const *paths)
             if (source->text[at] == '\n')
                 g_string_append_c(text, '\n');
         }
+        size_t start = text->len;
         append_string_literal(text, paths[i]);
+        growths[i] = (int)(text->len - start) - (int)(import->end - import->start);
         copied = import->end;
     }
     if (copied == 0)
@@ -118,6 +123,8 @@ void source_redirect_imports(struct source *source, const char *const *paths)
     g_string_append(text, source->text + copied);
     free_text(source);
     set_text(source, g_steal_pointer(&text));
+    for (guint i = 0; i < MIN(count, source->import_paths->len); i++)
+        ((struct import_path *)source->import_paths->pdata[i])->growth = growths[i];
 }
 
 const struct source *source_cached(const char *path)
@@ -162,8 +169,20 @@ static size_t line_start(const struct source *source, int line)
 
 int source_column_at(const struct source *source, size_t offset)
 {
-    return source->length ? (int)(offset - line_start(source, source_line_at(source, offset))) + 1
-                          : 1;
+    int line = source_line_at(source, offset);
+    int column = (int)(offset - (source->length ? line_start(source, line) : 0)) + 1;
+    FOR_EACH (const struct import_path, import, source->import_paths) {
+        if (import->line == line && import->end <= offset)
+            column -= import->growth;
+    }
+    return MAX(column, 1);
+}
+
+size_t source_offset_at(const struct source *source, int line, int column)
+{
+    size_t start = line_start(source, line);
+    size_t end = line < source_line_count(source) ? line_start(source, line + 1) : source->length;
+    return MIN(start + (size_t)MAX(column, 1), end) - 1;
 }
 
 char *source_line(const struct source *source, int line)

@@ -25,6 +25,7 @@ struct import_path {
     char *path;
     int line;
     size_t start, end; /* bytes of the text that its string takes, quotes included */
+    int growth;        /* how many bytes longer the string is than in the file, once redirected */
 };
 
 struct source {
@@ -63,7 +64,12 @@ const struct source *source_cached(const char *path);
 
 int source_line_count(const struct source *source);
 int source_line_at(const struct source *source, size_t offset);
-int source_column_at(const struct source *source, size_t offset); /* from 1, in bytes */
+
+/* The column in the file, from 1 and in bytes, whether or not imports were redirected. */
+int source_column_at(const struct source *source, size_t offset);
+
+/* The way back, in a source as it was read. The line must exist; any column will do. */
+size_t source_offset_at(const struct source *source, int line, int column);
 
 /* A copy of one line without its ending; NULL when there is no such line. */
 char *source_line(const struct source *source, int line);

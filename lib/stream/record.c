@@ -125,6 +125,43 @@ struct location finding_location(const cJSON *finding)
     };
 }
 
+const char *affected_name(const char *item)
+{
+    const char *colon = strrchr(item, ':');
+    return colon ? colon + 1 : item;
+}
+
+static int by_affected_name(const void *left, const void *right)
+{
+    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+    int order = strcmp(affected_name(a), affected_name(b));
+    return order ? order : strcmp(a, b);
+}
+
+static bool is_namesake(const GPtrArray *items, guint index, const char *item)
+{
+    return index < items->len &&
+           g_str_equal(affected_name(items->pdata[index]), affected_name(item));
+}
+
+void finding_set_affects(cJSON *finding, GPtrArray *contracts)
+{
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
+    g_ptr_array_sort(contracts, by_affected_name);
+    for (guint i = 0; i < contracts->len; i++) {
+        if (i == 0 || !g_str_equal(contracts->pdata[i - 1], contracts->pdata[i]))
+            g_ptr_array_add(distinct, contracts->pdata[i]);
+    }
+
+    cJSON *affects = cJSON_CreateArray();
+    for (guint i = 0; i < distinct->len; i++) {
+        const char *item = distinct->pdata[i];
+        bool is_shared = is_namesake(distinct, i - 1, item) || is_namesake(distinct, i + 1, item);
+        json_append_string(affects, is_shared ? item : affected_name(item));
+    }
+    json_set(finding, "affects", affects);
+}
+
 bool finding_is_rejected(const cJSON *finding)
 {
     return cJSON_IsFalse(json_get(finding, "verified"));

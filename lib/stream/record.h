@@ -53,6 +53,13 @@ cJSON *finding_new(const struct finding *finding);
 enum impact finding_impact(const cJSON *finding);
 struct location finding_location(const cJSON *finding);
 
+/* Sets `affects` from a list of "file:Contract", which it sorts. The file is kept only where two
+ * contracts have one name. */
+void finding_set_affects(cJSON *finding, GPtrArray *contracts);
+
+/* The contract's own name in an item of `affects`. Points into it. */
+const char *affected_name(const char *item);
+
 /* Whether it has `verified: false`. */
 bool finding_is_rejected(const cJSON *finding);
 

@@ -23,6 +23,45 @@ setup_file() {
     holds '.[0] | .complete == false and .findings == [] and .statuses[0].state == "failed"'
 }
 
+@test "every format tells each bug of a function, with its own evidence and fix" {
+    {
+        finding front_running high 20 | jq -c '.description = "no slippage bound"'
+        finding front_running medium 20 | jq -c '.description = "no deadline" |
+            .recommendation = "take a time limit" | .evidence = [{line: 19, note: "the way in"}]'
+        finding front_running medium 20 other | jq -c '.description = "another view"'
+        finding front_running low 21 third | jq -c '.description = "a second trade"'
+        finding shadowing low 9 | jq -c '.description = ("one low bug", "two low bugs")'
+        ended ok
+    } | merge >merged
+    for format in $FORMATS; do
+        run -0 report --format "$format" merged
+        for words in 'no slippage bound' 'no deadline' 'take a time limit' 'another view' \
+            'a second trade' 'one low bug' 'two low bugs'; do
+            contains "$output" "$words"
+        done
+        [ "$format" = sarif ] || contains "$output" 'the way in'
+    done
+    [ "$(report merged | grep -c 'no slippage bound')" = 1 ]
+}
+
+@test "each line of a reason stays a line of its own, and stays text" {
+    local reason=$'a file is missing\r\n\n::error::x\n# run npm ci'
+    { ended failed && ended skipped other; } | jq -c --arg reason "$reason" '.reason = $reason' >failed
+    run -3 report failed
+    [ "$(grep -cxE '  \| +(::error::x|# run npm ci\)?)' <<<"$output")" = 4 ]
+    run -3 --separate-stderr report --format sarif failed
+    holds '.[0].runs[0].invocations[0].toolExecutionNotifications[0].message.text |
+        endswith("a file is missing\n::error::x\n# run npm ci")'
+    # shellcheck disable=SC2154 # run sets it
+    [ "$(tail -n 2 <<<"$stderr")" = $'report: ::error::x\nreport: # run npm ci' ]
+    run -0 render_markdown < <(report --format markdown failed 2>/dev/null)
+    contains "$output" $'missing<br>\n::error::x<br>\n# run npm ci</li>'
+    contains "$output" 'missing<br>::error::x<br># run npm ci)</td>'
+    run -3 report -o page.html failed
+    run -0 browse page.html
+    holds '.[0].text | contains("missing\n::error::x\n# run npm ci\n")'
+}
+
 @test "markdown renders as a document" {
     run -0 render_markdown < <(report --format markdown audit.ndjson)
     [ "$(grep -oP '(?<=<h2>).*(?=</h2>)' <<<"$output" | xargs)" = 'Summary Findings Scope Method' ]
@@ -65,6 +104,7 @@ setup_file() {
         [$rules[].properties["security-severity"]] == ["9.5", "8.0", "5.5", "3.0"] and
         all(.results[]; $rules[.ruleIndex].id == .ruleId) and
         [.results[].level] == ["error", "error", "warning", "note"] and
+        all(.results[]; has("suppressions") | not) and
         (.results[1] | .partialFingerprints == {"auditai/v1": "a1"} and
             [.relatedLocations[].physicalLocation.region.startLine] == [12] and
             [.codeFlows[0].threadFlows[0].locations[].location.physicalLocation.region.startLine]
@@ -72,6 +112,48 @@ setup_file() {
     run -0 report --all --format sarif audit.ndjson
     holds '[.[0].runs[0].results[].suppressions[0].kind] ==
         [null, null, null, null, "external", "external", "inSource", null]'
+    holds 'all(.[0].runs[0].results[]; .suppressions | type == "array")'
+}
+
+@test "a sarif rule has one impact, and its id does not depend on the other findings" {
+    rules() {
+        for impact; do finding reentrancy "$impact" 10; done | cat - <(ended ok) |
+            report --format sarif | jq -r '.runs[0] | .tool.driver.rules as $rules | .results[] |
+                $rules[.ruleIndex] | .id, .properties["security-severity"]' | xargs
+    }
+    [ "$(rules low high critical high)" = \
+        'reentrancy/critical 9.5 reentrancy 8.0 reentrancy 8.0 reentrancy/low 3.0' ]
+    [ "$(rules low)" = 'reentrancy/low 3.0' ]
+}
+
+@test "a clean audit writes a sarif file, so that old alerts close" {
+    echo old >audit.sarif
+    report -o audit.sarif < <(ended ok)
+    jq -e '.runs[0] | .results == [] and .invocations[0].executionSuccessful' audit.sarif
+}
+
+@test "sarif stays within GitHub's limits, keeps the worst findings, and says what it left out" {
+    { finding x low 1 | jq -c '.id = (range(25001) | tostring)' && finding x high 9 && ended ok; } >many
+    run -0 report -o many.sarif many
+    contains "$output" 'only the worst 25000 of 25002 findings'
+    jq -e '.runs[0] | (.results | length == 25000 and .[0].level == "error") and
+        any(.invocations[0].toolExecutionNotifications[]; .level == "warning")' many.sarif
+    run -0 report -o many.sarif < <(tail -n 5002 many)
+    contains "$output" 'keep only the worst 5,000 of these 5001 results'
+
+    head -c 10500000 /dev/urandom | base64 -w 100000 |
+        jq -Rc --argjson finding "$(finding x high 1)" '$finding + {description: .}' >large
+    run -0 report -o large.sarif large <(ended ok)
+    contains "$output" 'of 140 findings'
+    [ "$(gzip -1 <large.sarif | wc -c)" -le 10000000 ]
+    jq -e '.runs[0].results | length > 100' large.sarif
+}
+
+@test "a sarif column counts characters" {
+    echo '/* 合约 */ contract A {}' >Vault.sol
+    run -0 report --format sarif < <(finding x high 1 | jq -c '.location.column = 14' && ended ok)
+    meets_sarif_schema
+    holds '.[0].runs[0].results[0].locations[0].physicalLocation.region.startColumn == 10'
 }
 
 @test "sarif paths start at the top of the repository, wherever the audit did" {
@@ -85,6 +167,15 @@ setup_file() {
     [ "$(uri repository/sub '../my src/A.sol')" = my%20src/A.sol ]
     [ "$(uri / "$PWD/repository/my src/A.sol")" = my%20src/A.sol ]
     [ "$(uri repository sub/A.sol)" = sub/A.sol ]
+
+    touch 'repository/my src/A.sol'
+    ln -s 'my src/A.sol' repository/Link.sol
+    ln -s 'my src' repository/linked
+    ln -s ../Vault.sol repository/Outside.sol
+    ln -s repository alias
+    [ "$(uri repository Link.sol)" = my%20src/A.sol ]
+    [ "$(uri alias linked/A.sol)" = my%20src/A.sol ]
+    [ "$(uri repository Outside.sol)" = Outside.sol ]
 }
 
 @test "the page shows the summary, the grid and the excerpts, and its filters work" {

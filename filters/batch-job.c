@@ -1,6 +1,7 @@
 /* batch-job: run one job of a batch, on this host or on the one that it was sent to. */
 #include "batch/job.h"
 #include "stream/stream.h"
+#include "supervisor/lookup.h"
 #include "sys/file.h"
 #include "sys/options.h"
 
@@ -22,6 +23,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         die(EXIT_UNUSABLE, "%s", error->message);
     if (!record_check(json_get(job, "target"), NULL))
         die(EXIT_UNUSABLE, "%s is no job of auditai batch", operands[0]);
+    lookup_prefer_commands();
     job_run(job);
     return stream_close();
 }

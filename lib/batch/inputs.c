@@ -130,8 +130,8 @@ static GPtrArray *list_users_files(char **options)
             list_tree(files, *folder);
     }
     for (; *options; options++) {
-        if (g_str_has_prefix(*options, "--engine="))
-            list_engine(files, *options + strlen("--engine="));
+        if (g_str_equal(*options, "--engine") && options[1])
+            list_engine(files, *++options);
     }
     return files;
 }

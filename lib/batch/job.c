@@ -7,7 +7,6 @@
 #include "sys/cleanup.h"
 #include "sys/list.h"
 #include "sys/options.h"
-#include "sys/paths.h"
 #include "sys/process.h"
 
 #include <math.h>
@@ -56,9 +55,8 @@ cJSON *job_new(const cJSON *target, char **options, const char *settings, bool t
 /* The batch's own report decides what is suppressed, and names the failures. */
 static struct outcome *detect(const cJSON *job, const cJSON *target)
 {
-    g_autofree char *program = product_path("bin/detect");
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, program, "--format=ndjson", "--no-ignore", "--targets=-", NULL);
+    g_strv_builder_add_many(words, "detect", "--format=ndjson", "--no-ignore", "--targets=-", NULL);
     const cJSON *option;
     cJSON_ArrayForEach (option, json_get(job, "options")) {
         if (cJSON_IsString(option))

@@ -12,6 +12,10 @@ _auditai_words() {
     *:--format) echo text ndjson json markdown sarif html ;;
     *:--fail-on | *:--min-impact) echo critical high medium low informational ;;
     *:--strategy) echo ba ta all ;;
+    *:--evm-version)
+        echo homestead tangerineWhistle spuriousDragon byzantium constantinople petersburg \
+            istanbul berlin london paris shanghai cancun prague osaka
+        ;;
     *:--engines) echo slither aderyn rules mimo ba ta expert1 expert2 triager rag none ;;
     2:cache) echo size path clear ;;
     *) [[ $3 != -* ]] || "$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+' ;;

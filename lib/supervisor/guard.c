@@ -2,6 +2,7 @@
 
 #include "stream/stream.h"
 #include "supervisor/lookup.h"
+#include "supervisor/stage_options.h"
 #include "sys/cleanup.h"
 #include "sys/process.h"
 
@@ -61,6 +62,10 @@ static enum exit_code bypass(const char *stage, const GString *input, const char
 
 enum exit_code guard_stage(char **argv, const GString *input, bool finishes)
 {
+    if (stage_is_skipped(argv[0])) {
+        write_lines(input);
+        return stream_close();
+    }
     if (cleanup_deferred_signal() && !finishes)
         return bypass(argv[0], input, "was interrupted");
 

@@ -41,12 +41,16 @@ bool lookup_is_built_in(const char *program)
     return g_strcmp0(folder, own) == 0;
 }
 
+bool lookup_asks_a_model(const char *command)
+{
+    return g_str_has_prefix(command, "llm-") || g_str_equal(command, "multi-expert") ||
+           g_str_equal(command, "verify");
+}
+
 double lookup_time_limit(const char *program)
 {
     if (!lookup_is_built_in(program))
         return process_timeout();
     /* Ours time each tool and request, and give a better reason, so theirs must expire first. */
-    bool asks_a_model = g_str_has_prefix(program, "llm-") || g_str_equal(program, "multi-expert") ||
-                        g_str_equal(program, "verify");
-    return asks_a_model ? INFINITY : 4 * process_timeout() + 5;
+    return lookup_asks_a_model(program) ? INFINITY : 4 * process_timeout() + 5;
 }

@@ -10,6 +10,9 @@ void lookup_prefer_commands(void);
  * would hide how the engine died. */
 char **lookup_words(const char *command);
 
+/* Whether it is one of our commands that send requests to an LLM. */
+bool lookup_asks_a_model(const char *command);
+
 /* The seconds that a program may go without progress; infinite for one that times itself. */
 double lookup_time_limit(const char *program);
 

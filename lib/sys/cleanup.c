@@ -81,7 +81,7 @@ static void remove_scratch_with_rm(void)
     waitpid(remover, NULL, 0);
 }
 
-static void clean_up_and_die(int number)
+void cleanup_and_die_of(int number)
 {
     if (getpid() == owner) {
         end_all_groups();
@@ -125,9 +125,9 @@ static void take_duty(void)
     if (previous)
         return;
     atexit(clean_up_at_exit);
-    handle_interruptions(clean_up_and_die);
-    handle(SIGPIPE, clean_up_and_die);
-    handle(SIGABRT, clean_up_and_die); /* GLib's answer to a lack of memory */
+    handle_interruptions(cleanup_and_die_of);
+    handle(SIGPIPE, cleanup_and_die_of);
+    handle(SIGABRT, cleanup_and_die_of); /* GLib's answer to a lack of memory */
 }
 
 char *scratch_folder(GError **error)

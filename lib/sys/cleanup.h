@@ -21,5 +21,8 @@ int cleanup_end_group(pid_t group);
  * but make the returned descriptor readable for good. */
 int cleanup_defer_signals(void);
 
+/* Cleans up, and then dies of that signal, as if it had not been deferred. */
+void cleanup_and_die_of(int number);
+
 /* The deferred signal that has arrived, or 0. */
 int cleanup_deferred_signal(void);

@@ -22,6 +22,12 @@ static void drop_separator(char **operands)
         operands[0] = operands[1];
 }
 
+void options_print_version(void)
+{
+    puts("auditai " AUDITAI_VERSION);
+    exit(EXIT_COMPLETE);
+}
+
 char **options_parse(char **argv, const char *operands, const char *summary,
                      const GOptionEntry *entries)
 {
@@ -47,10 +53,8 @@ char **options_parse(char **argv, const char *operands, const char *summary,
     int count = (int)g_strv_length(argv);
     if (!g_option_context_parse(context, &count, &argv, &error))
         die(EXIT_UNUSABLE, "%s; see %s --help", error->message, command);
-    if (wants_version) {
-        puts("auditai " AUDITAI_VERSION);
-        exit(EXIT_COMPLETE);
-    }
+    if (wants_version)
+        options_print_version();
     argv[count] = NULL;
     drop_separator(argv + 1);
     if (!operands && argv[1])

@@ -12,6 +12,9 @@
 char **options_parse(char **argv, const char *operands, const char *summary,
                      const GOptionEntry *entries);
 
+/* Answers --version, and exits. */
+_Noreturn void options_print_version(void);
+
 /* An environment variable; NULL when it is unset or empty. */
 const char *setting(const char *name);
 

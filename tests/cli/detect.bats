@@ -71,6 +71,33 @@ families_are() {
     holds 'any(.family == "good" and .confidence == 0.5)'
 }
 
+@test "a copy of detect with the manual's filter keeps every option, and can serve a batch" {
+    write_good_engine
+    mkdir mine
+    filter=$(grep '^guard --finish -- jq' "$ROOT/man/auditai-supervise.1")
+    sed "/finish score/a ${filter/timestamp_dependence/reentrancy}" "$(auditai --exec-path)/detect" >mine/detect
+    chmod +x mine/detect
+    audit=(--format=ndjson --engines none --engine ./good --fail-on high Bank.sol)
+    run -1 --separate-stderr auditai detect "${audit[@]}" --no-refute
+    holds 'all(.family != "refute") and any(.family == "verify")'
+    run -0 mine/detect "${audit[@]}"
+    holds 'any(.family == "good" and .state == "ok") and all(.kind != "finding")'
+    AUDITAI_PATH=mine run -0 auditai batch "${audit[@]}"
+    run -2 mine/detect --bogus
+    is_tidy
+}
+
+@test "an option's value reaches its stage whole, and may be a pipe" {
+    write_good_engine
+    audit=(auditai detect --engines none --engine ./good --no-refute --fail-on high)
+    name=$'it\'s #1 "$HOME"\n\xff.ndjson'
+    run -1 "${audit[@]}" "-o$name" Bank.sol
+    run -0 "${audit[@]}" --baseline <(cat "$name") --targets <(auditai targets Bank.sol)
+    run -0 "${audit[@]}" --baseline="$name" --engine 'env >told; ./good' --max-steps=9 --accept-gaps Bank.sol
+    grep -x AUDITAI_MAX_STEPS=9 told
+    grep -x AUDITAI_ACCEPT_GAPS=1 told
+}
+
 @test "unusable input gets one sentence and exit 2" {
     mkdir empty
     echo 'Dear reader' >notes.txt
@@ -97,7 +124,8 @@ families_are() {
 @test "wrong usage is refused before any engine runs" {
     for words in --bogus '--format pdf' '--fail-on grave' '--engines slithr' '--strategy both' \
         '--timeout soon' '--baseline missing' '--max-cost -1' '--knowledge missing' '--remap x' \
-        '--types bogus'; do
+        '--types bogus' '--max-steps 0' '--max-steps 1.5' '--evm-version mars' --all=1 --solc \
+        --resume -j2; do
         # shellcheck disable=SC2086
         run -2 auditai detect --engine 'touch ran' Bank.sol $words
         [ ! -e ran ]

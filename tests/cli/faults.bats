@@ -116,6 +116,24 @@ interrupt() {
     done
 }
 
+@test "a second signal does not wait for the report" {
+    program swapped/report 'touch hanging; sleep 8; touch waited'
+    start "${audit[@]}"
+    eventually test -e hanging
+    while kill -TERM "${job?}" 2>/dev/null; do sleep 0.1; done
+    finish
+    [ "$status" -eq 143 ]
+    eventually is_tidy
+    [ ! -e waited ]
+}
+
+@test "the engines of an audit that is killed do not run on" {
+    start "${audit[@]}" --engine 'touch hanging; sleep 600'
+    eventually test -e hanging
+    kill -KILL "$job"
+    eventually is_tidy
+}
+
 @test "a full disk under the report is an error" {
     run -3 bash -c '"$@" >/dev/full' - "${audit[@]}"
     contains "$output" 'No space left'

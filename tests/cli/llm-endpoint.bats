@@ -117,6 +117,12 @@ END
     requested 'length == 3 and last.max_tokens == 32768'
 }
 
+@test "DeepSeek and Ollama get the user's limit on the reply under the name that they honour" {
+    script '{writes: 9000, honours: ["max_tokens"]}'
+    AUDITAI_OUTPUT_TOKENS=500 run -0 llm-analyze Bank.sol
+    holds 'last.usage.output_tokens == 500'
+}
+
 @test "a limit on the reply that the model does not allow is lowered, once for all requests" {
     script '{times: 1, status: 400, body: {error: {message: "The valid range of max_tokens is [1, 8192]"}}}'
     AUDITAI_CONCURRENCY=1 run -0 llm-ta --types reentrancy,front_running Bank.sol

@@ -74,7 +74,7 @@ static size_t read_character(const char *at, char *byte)
 
 static struct decoding decoding_of(const char *text, size_t length)
 {
-    struct decoding decoding = {g_string_new_len(text, (gssize)length), g_new(guint, length + 1)};
+    struct decoding decoding = {g_string_new_len(text, (gssize)length), g_new0(guint, length + 1)};
 
     for (size_t i = 0; i <= length; i++)
         decoding.origin[i] = i;

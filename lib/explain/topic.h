@@ -1,5 +1,6 @@
 /* A topic is all that is known of one check or one type, as the JSON object that
- * auditai-explain(1) defines. A list of topics is a JSON array. The caller owns each result. */
+ * auditai-explain(1) defines. A list of topics is a JSON array, or the values of an object. The
+ * caller owns each result. */
 #pragma once
 
 #include "stream/json.h"

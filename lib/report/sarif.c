@@ -2,6 +2,7 @@
  * each finding. */
 #include "report/format.h"
 
+#include "report/help.h"
 #include "report/remark.h"
 #include "report/uri.h"
 #include "report/wording.h"
@@ -61,6 +62,7 @@ struct log {
     cJSON *rules, *results;
     GHashTable *rule_numbers; /* id -> index + 1 */
     GHashTable *uris;         /* file -> URI */
+    GPtrArray *helps;         /* one for each rule */
 };
 
 /* SARIF counts characters where the stream counts bytes. */
@@ -140,7 +142,6 @@ static void add_rule(cJSON *rules, const char *id, const struct entry *entry)
     json_set_string(rule, "id", id);
     add_message(rule, "shortDescription", entry->title);
     add_message(rule, "fullDescription", description);
-    add_message(rule, "help", type && type->fix ? type->fix : "See the message of each result.");
     json_set_string(add_object(rule, "defaultConfiguration"), "level", grades[entry->impact].level);
 
     cJSON *properties = add_object(rule, "properties"), *tags = add_array(properties, "tags");
@@ -165,9 +166,26 @@ static void set_rule(const struct log *log, cJSON *result, const struct entry *e
         number = g_hash_table_size(log->rule_numbers) + 1;
         g_hash_table_insert(log->rule_numbers, g_strdup(id), GUINT_TO_POINTER(number));
         add_rule(log->rules, id, entry);
+        g_ptr_array_add(log->helps, help_new(entry->type));
     }
+    help_add_finding(log->helps->pdata[number - 1], entry);
     json_set_string(result, "ruleId", id);
     json_set_number(result, "ruleIndex", number - 1);
+}
+
+/* Braces in the Markdown are left single, since they are those of the examples' code. */
+static void add_helps(const struct log *log)
+{
+    cJSON *rule = log->rules->child;
+
+    FOR_EACH (const struct help, help, log->helps) {
+        g_autofree char *text = help_print(help, PAGE_TEXT);
+        g_autofree char *markdown = help_print(help, PAGE_MARKDOWN);
+
+        add_message(rule, "help", text);
+        json_set_string(json_get(rule, "help"), "markdown", markdown);
+        rule = rule->next;
+    }
 }
 
 static void add_result_message(cJSON *result, const struct entry *entry, const GPtrArray *remarks)
@@ -332,6 +350,7 @@ static char *print_log(const struct report *report, unsigned count)
     g_autoptr(GHashTable) rule_numbers =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) uris = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GPtrArray) helps = g_ptr_array_new_with_free_func((GDestroyNotify)help_free);
 
     json_set_string(document, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
     json_set_string(document, "version", "2.1.0");
@@ -342,9 +361,11 @@ static char *print_log(const struct report *report, unsigned count)
     json_set_string(run, "columnKind", "unicodeCodePoints");
     add_invocation(run, report, count);
 
-    struct log log = {add_array(driver, "rules"), add_array(run, "results"), rule_numbers, uris};
+    struct log log = {add_array(driver, "rules"), add_array(run, "results"), rule_numbers, uris,
+                      helps};
     for (unsigned i = 0; i < count; i++)
         add_result(&log, report, report->shown->pdata[i]);
+    add_helps(&log);
     return json_print(document);
 }
 

@@ -163,6 +163,21 @@ own_description() {
     [ "$(able)" = 1 ]
 }
 
+@test "a rule in SARIF has the help of each check that reported under it, once" {
+    example tx-origin | tee Origin.sol >Again.sol
+    example open-mint >Mint.sol
+    example stale-price >Price.sol
+    run-rules . | merge >found
+    jq -c 'select(.check == "stale-price") | del(.sources, .id) | .type = "mine" | .check = "none"' found >other
+    run -0 report --format sarif found other
+    holds '.[0].runs[0].tool.driver.rules | INDEX(.id) | map_values(.help.markdown
+        | [scan("(?m)^## `(.*?)`")[]] | sort) == {access_control: ["open-mint", "tx-origin"],
+            oracle_manipulation: ["stale-price"], mine: []}'
+    holds '.[0].runs[0].tool.driver.rules[] | select(.id == "oracle_manipulation").help
+        | (.markdown | contains($page)) and (.text | contains("The attack\n    The feed stops"))
+            and (.text | contains("{") | not)' --arg page "$(explain --format markdown stale-price)"
+}
+
 @test "a user's description replaces that one alone, however their editor saved it" {
     own_description 's/^impact: high/impact: low/; s/^Compare.*/Ask \x1b[2Jus./'
     run -0 explain --family rules tx-origin open-mint

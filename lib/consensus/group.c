@@ -81,7 +81,27 @@ static void complete(cJSON *finding, const struct identity *identity)
     fill_in(finding, "cwe", type ? type->cwe : NULL);
 }
 
-cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identity)
+static void set_affects(cJSON *finding, const cJSON *claims, const GPtrArray *heirs)
+{
+    g_autoptr(GPtrArray) contracts = g_ptr_array_new();
+    bool is_stated = false;
+    const cJSON *claim, *contract;
+    cJSON_ArrayForEach (claim, claims) {
+        const cJSON *stated = claim_votes(claim) ? json_get(claim, "affects") : NULL;
+        is_stated |= cJSON_IsArray(stated);
+        cJSON_ArrayForEach (contract, stated) {
+            if (cJSON_IsString(contract))
+                g_ptr_array_add(contracts, contract->valuestring);
+        }
+    }
+    if (!is_stated && heirs)
+        g_ptr_array_extend(contracts, (GPtrArray *)heirs, NULL, NULL);
+    if (is_stated || heirs)
+        finding_set_affects(finding, contracts);
+}
+
+cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identity,
+                   const GPtrArray *heirs)
 {
     cJSON *winner = findings[0];
     /* Later stages may have rejected some of its sources, which is no reason to count again. */
@@ -106,6 +126,7 @@ cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identi
         json_remove(winner, "support");
     }
     complete(winner, identity);
+    set_affects(winner, claims, heirs);
     json_set_string(winner, "id", identity->id);
     json_set(winner, "families", voting_families(claims));
 

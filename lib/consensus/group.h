@@ -3,5 +3,7 @@
 
 #include "consensus/identity.h"
 
-/* Takes the findings, and returns the best of them, made to speak for all. */
-cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identity);
+/* Takes the findings, and returns the best of them, made to speak for all. It affects `heirs`,
+ * which may be NULL, unless an engine has named the contracts itself. */
+cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identity,
+                   const GPtrArray *heirs);

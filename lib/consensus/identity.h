@@ -1,4 +1,5 @@
-/* What makes two findings the same one: their type, and the function or line they lie in. */
+/* What makes two findings the same one: their type, and the function or declaration they
+ * lie in. */
 #pragma once
 
 #include "solidity/source.h"
@@ -21,6 +22,11 @@ struct identity finding_identity(const cJSON *finding);
 /* The id that merge gives a finding. It has no line number and no folder in it, so it survives
  * edits elsewhere and another checkout. Baselines store it: the recipe must never change. */
 char *finding_id(const cJSON *finding);
+
+/* The ids that an earlier audit may have given the same finding, its own first. One that started
+ * in another folder knew the file by a longer or shorter path. With `by_line`, they are those of
+ * an audit without columns, which took all of a line for its first function. */
+GPtrArray *finding_earlier_ids(const cJSON *finding, bool by_line);
 
 /* Whether merge made this finding. */
 bool finding_is_merged(const cJSON *finding);

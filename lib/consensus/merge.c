@@ -2,6 +2,7 @@
 
 #include "consensus/context.h"
 #include "consensus/group.h"
+#include "consensus/heirs.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 
@@ -10,12 +11,15 @@ enum { FINDINGS_PER_SLICE = 2048, MOST_THREADS = 4 };
 struct waiting {
     struct identity identity;
     const char *line;
+    bool is_merged;
+    const GPtrArray *heirs; /* what the sources say that it affects, or NULL */
 };
 
 struct merger {
     GPtrArray *records; /* all but the findings */
     GArray *findings;   /* of struct waiting */
     GStringChunk *lines;
+    GPtrArray *heir_lists;
     GHashTable *contexts; /* NULL until all is added */
     guint records_given, findings_given;
 };
@@ -26,6 +30,7 @@ Merger *merger_new(void)
     merger->records = records_new();
     merger->findings = g_array_new(FALSE, FALSE, sizeof(struct waiting));
     merger->lines = g_string_chunk_new(1 << 20);
+    merger->heir_lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     return merger;
 }
 
@@ -35,6 +40,7 @@ void merger_free(Merger *merger)
     g_ptr_array_unref(merger->records);
     g_array_unref(merger->findings);
     g_string_chunk_free(merger->lines);
+    g_ptr_array_unref(merger->heir_lists);
     g_free(merger);
 }
 
@@ -44,7 +50,8 @@ void merger_add(Merger *merger, cJSON *record, const char *line)
         g_ptr_array_add(merger->records, record);
         return;
     }
-    struct waiting finding = {finding_identity(record), g_string_chunk_insert(merger->lines, line)};
+    struct waiting finding = {finding_identity(record), g_string_chunk_insert(merger->lines, line),
+                              finding_is_merged(record)};
     g_array_append_val(merger->findings, finding);
     cJSON_Delete(record);
 }
@@ -91,11 +98,38 @@ static void drop_repeats(GPtrArray *sorted)
     g_ptr_array_set_size(sorted, (gint)kept);
 }
 
+/* The findings are in order, so each target is read once, and only if a finding needs it. */
+static void find_heirs(Merger *merger)
+{
+    g_autoptr(Heirs) heirs = NULL;
+    const struct waiting *last = NULL;
+    for (guint i = 0; i < merger->findings->len; i++) {
+        struct waiting *finding = &g_array_index(merger->findings, struct waiting, i);
+        const struct identity *at = &finding->identity;
+        if (finding->is_merged || !at->contract)
+            continue;
+        if (!last || compare_text(last->identity.target, at->target) != 0) {
+            g_clear_pointer(&heirs, heirs_free);
+            heirs = heirs_new(target_in_stream(merger->records, at->target));
+        } else if (last->identity.contract == at->contract &&
+                   last->identity.function == at->function) {
+            finding->heirs = last->heirs;
+            continue;
+        }
+        GPtrArray *list = heirs_running(heirs, at->path, at->contract, at->function);
+        if (list)
+            g_ptr_array_add(merger->heir_lists, list);
+        finding->heirs = list;
+        last = finding;
+    }
+}
+
 static void put_in_order(Merger *merger)
 {
     g_array_sort(merger->findings, by_identity);
     g_ptr_array_sort(merger->records, by_kind_and_target);
     drop_repeats(merger->records);
+    find_heirs(merger);
     merger->contexts = contexts_index(merger->records);
 }
 
@@ -117,11 +151,14 @@ static void merge_slice(struct slice *slice, GString *lines)
     g_autoptr(GPtrArray) group = g_ptr_array_new();
     while (slice->next < slice->end) {
         const struct identity *identity = &slice->next->identity;
+        const GPtrArray *heirs = NULL;
         g_ptr_array_set_size(group, 0);
-        for (; slice->next < slice->end && by_identity(identity, slice->next) == 0; slice->next++)
+        for (; slice->next < slice->end && by_identity(identity, slice->next) == 0; slice->next++) {
             g_ptr_array_add(group, json_parse(slice->next->line, strlen(slice->next->line), NULL));
+            heirs = heirs ? heirs : slice->next->heirs;
+        }
 
-        g_autoptr(cJSON) merged = group_merge((cJSON **)group->pdata, group->len, identity);
+        g_autoptr(cJSON) merged = group_merge((cJSON **)group->pdata, group->len, identity, heirs);
         contexts_attach(slice->contexts, merged, identity);
         append_line(lines, merged);
     }

@@ -1,11 +1,12 @@
 /* An id names a type of bug in a function, so it survives edits and other checkouts. It is also
- * coarse: a finding with a known id is still new if it has grown, and the findings of one old file
- * excuse those of only one present file. */
+ * coarse: it counts only within the counterpart of its file, and a finding with a known id is
+ * still new if it has grown. */
 #include "report/baseline.h"
 
-#include "consensus/family.h"
-#include "report/claims.h"
+#include "consensus/identity.h"
+#include "report/counterpart.h"
 #include "report/saved.h"
+#include "report/sighting.h"
 #include "sys/error.h"
 #include "sys/file.h"
 #include "sys/list.h"
@@ -18,60 +19,9 @@
 
 struct baseline {
     GPtrArray *records;
-    GPtrArray *sightings;
+    GHashTable *sightings;
     GHashTable *families; /* that ran */
 };
-
-/* All that a stream says of one id in one file: a merged finding, or several unmerged ones. */
-struct sighting {
-    char *id, *key;
-    enum impact impact;
-    GArray *claims;
-    GPtrArray *findings;
-};
-
-static void sighting_free(void *data)
-{
-    struct sighting *sighting = data;
-
-    g_free(sighting->id);
-    g_free(sighting->key);
-    g_array_unref(sighting->claims);
-    g_ptr_array_unref(sighting->findings);
-    g_free(sighting);
-}
-
-/* Rejected findings are left out: a refuted bug that comes alive is news. */
-static GPtrArray *sightings_in(const GPtrArray *records)
-{
-    GPtrArray *sightings = g_ptr_array_new_with_free_func(sighting_free);
-    g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
-
-    FOR_EACH (cJSON, finding, records) {
-        if (record_kind(finding) != KIND_FINDING || !claim_votes(finding))
-            continue;
-        g_autofree char *id = id_of(finding);
-        g_autofree char *key = g_strjoin("\n", id, finding_location(finding).file, NULL);
-        g_autoptr(GArray) claims = claims_of(finding);
-        struct sighting *sighting = g_hash_table_lookup(by_key, key);
-
-        if (!sighting) {
-            sighting = g_new(struct sighting, 1);
-            *sighting = (struct sighting){
-                .id = g_steal_pointer(&id),
-                .key = g_steal_pointer(&key),
-                .claims = g_array_new(false, false, sizeof(struct claim)),
-                .findings = g_ptr_array_new(),
-            };
-            g_hash_table_insert(by_key, sighting->key, sighting);
-            g_ptr_array_add(sightings, sighting);
-        }
-        sighting->impact = MAX(sighting->impact, finding_impact(finding));
-        g_array_append_vals(sighting->claims, claims->data, claims->len);
-        g_ptr_array_add(sighting->findings, finding);
-    }
-    return sightings;
-}
 
 struct baseline *baseline_new(GPtrArray *records, GError **error)
 {
@@ -115,72 +65,62 @@ struct baseline *baseline_read(const char *path, GError **error)
 void baseline_free(struct baseline *baseline)
 {
     g_ptr_array_unref(baseline->records);
-    g_ptr_array_unref(baseline->sightings);
+    g_hash_table_unref(baseline->sightings);
     g_hash_table_unref(baseline->families);
     g_free(baseline);
 }
 
-/* How many different lines a family points at; with NULL, all families together. */
-static unsigned lines_claimed(const GArray *claims, const char *family)
+static struct sighting *earlier_sighting(const struct baseline *baseline, const char *file,
+                                         const struct sighting *now, bool by_line)
 {
-    g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) ids = finding_earlier_ids(now->findings->pdata[0], by_line);
 
-    for (unsigned i = 0; i < claims->len; i++) {
-        const struct claim *claim = &g_array_index(claims, struct claim, i);
+    FOR_EACH (const char, id, ids) {
+        g_autofree char *key = sighting_key(id, file);
+        struct sighting *old = g_hash_table_lookup(baseline->sightings, key);
 
-        if (claim->stands && (!family || g_str_equal(claim->family, family)))
-            g_hash_table_add(lines, GINT_TO_POINTER(claim->line));
+        if (old)
+            return by_line && sighting_has_columns(old, NULL) ? NULL : old;
     }
-    return g_hash_table_size(lines);
+    return NULL;
 }
 
-/* Whether it is worse than it was, or holds a second bug: an engine that ran then points at more
- * lines now. An engine that has joined since adds no bug, nor does a model that now agrees. */
-static bool has_grown(const struct baseline *baseline, const struct sighting *old,
-                      const struct sighting *now)
+/* A finding without columns may stand for several of today's, but for no more than one engine
+ * then reported. */
+static unsigned capacity_of(const struct sighting *old)
 {
-    g_autoptr(GHashTable) compared = g_hash_table_new(g_str_hash, g_str_equal);
+    unsigned most = 0;
 
-    if (now->impact > old->impact)
-        return true;
-    if (lines_claimed(now->claims, NULL) <= lines_claimed(old->claims, NULL))
-        return false;
-    for (unsigned i = 0; i < now->claims->len; i++) {
-        const char *family = g_array_index(now->claims, struct claim, i).family;
+    for (unsigned i = 0; i < old->claims->len; i++) {
+        const char *family = g_array_index(old->claims, struct claim, i).family;
+        unsigned count = 0;
 
-        if (!g_hash_table_add(compared, (char *)family))
-            continue;
-        unsigned had = lines_claimed(old->claims, family);
-        bool was_silent =
-            g_hash_table_contains(baseline->families, family) && !family_is_llm(family);
-        if (lines_claimed(now->claims, family) > had && (had > 0 || was_silent))
-            return true;
+        for (unsigned j = 0; j < old->claims->len; j++)
+            count += g_str_equal(g_array_index(old->claims, struct claim, j).family, family);
+        most = MAX(most, count);
     }
-    return false;
+    return most;
 }
 
-static void pair_up(const struct baseline *baseline, const GPtrArray *sightings, bool same_file,
-                    GHashTable *paired)
+/* `uses` counts the pairs that each sighting, old or present, is in. */
+static void pair_up(const struct baseline *baseline, GHashTable *sightings,
+                    GHashTable *counterparts, GHashTable *uses, bool by_line)
 {
-    g_autoptr(GHashTable) waiting =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_queue_free);
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(sightings), (GCompareFunc)strcmp);
 
-    FOR_EACH (struct sighting, old, baseline->sightings) {
-        char *key = same_file ? old->key : old->id;
+    for (const GList *key = keys; key; key = key->next) {
+        struct sighting *now = g_hash_table_lookup(sightings, key->data);
+        const char *file = g_hash_table_lookup(counterparts, now->file);
+        struct sighting *old = file && !g_hash_table_contains(uses, now)
+                                   ? earlier_sighting(baseline, file, now, by_line)
+                                   : NULL;
+        unsigned used = GPOINTER_TO_UINT(g_hash_table_lookup(uses, old));
 
-        if (!g_hash_table_contains(waiting, key))
-            g_hash_table_insert(waiting, key, g_queue_new());
-        if (!g_hash_table_contains(paired, old))
-            g_queue_push_tail(g_hash_table_lookup(waiting, key), old);
-    }
-    FOR_EACH (struct sighting, now, sightings) {
-        GQueue *queue = g_hash_table_lookup(waiting, same_file ? now->key : now->id);
-
-        if (!queue || g_queue_is_empty(queue) || !g_hash_table_add(paired, now))
+        if (!old || (by_line && used >= capacity_of(old)))
             continue;
-        struct sighting *old = g_queue_pop_head(queue);
-        g_hash_table_add(paired, old);
-        if (has_grown(baseline, old, now))
+        g_hash_table_insert(uses, old, GUINT_TO_POINTER(used + 1));
+        g_hash_table_insert(uses, now, GUINT_TO_POINTER(1));
+        if (sighting_has_grown(old, now, baseline->families))
             continue;
         FOR_EACH (cJSON, finding, now->findings)
             json_set_bool(finding, "known", true);
@@ -189,10 +129,10 @@ static void pair_up(const struct baseline *baseline, const GPtrArray *sightings,
 
 void baseline_mark(const struct baseline *baseline, const GPtrArray *records)
 {
-    g_autoptr(GPtrArray) sightings = sightings_in(records);
-    g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) sightings = sightings_in(records);
+    g_autoptr(GHashTable) counterparts = counterparts_of(baseline->records, records);
+    g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
 
-    /* Equal paths pair first, since two projects of a batch may each have a src/Token.sol. */
-    pair_up(baseline, sightings, true, paired);
-    pair_up(baseline, sightings, false, paired);
+    pair_up(baseline, sightings, counterparts, uses, false);
+    pair_up(baseline, sightings, counterparts, uses, true);
 }

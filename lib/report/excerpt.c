@@ -7,11 +7,14 @@
 
 enum { LINES_PER_PLACE = 5, ENOUGH_LINES = 24, COLUMNS = 200 };
 
-static char *printable_line(const struct source *source, int number)
+/* A minified line is shown from where the finding starts. */
+static char *printable_line(const struct entry *entry, int number)
 {
-    g_autofree char *raw = source_line(source, number);
-    g_autofree char *printable = text_printable(g_strchomp(raw));
-    GString *line = g_string_new(printable);
+    g_autofree char *raw = source_line(entry->source, number);
+    size_t column = number == entry->location.line ? (size_t)MAX(entry->location.column, 0) : 0;
+    bool is_cut = column > COLUMNS / 2 && column <= strlen(g_strchomp(raw));
+    g_autofree char *printable = text_printable(g_strchomp(raw) + (is_cut ? column - 1 : 0));
+    GString *line = g_string_append(g_string_new(is_cut ? "..." : ""), printable);
 
     g_string_replace(line, "\t", "    ", 0);
     return g_string_free(line, false);
@@ -31,7 +34,7 @@ char *excerpt_first_line(const struct entry *entry)
 {
     if (!entry->source || entry->location.line > source_line_count(entry->source))
         return NULL;
-    g_autofree char *text = printable_line(entry->source, entry->location.line);
+    g_autofree char *text = printable_line(entry, entry->location.line);
     return clipped(g_strchug(text));
 }
 
@@ -115,9 +118,9 @@ static void excerpt_line_free(void *line)
     g_free(line);
 }
 
-static void add_line(GPtrArray *lines, const struct source *source, struct excerpt_line line)
+static void add_line(GPtrArray *lines, const struct entry *entry, struct excerpt_line line)
 {
-    line.text = printable_line(source, line.number);
+    line.text = printable_line(entry, line.number);
     g_ptr_array_add(lines, g_memdup2(&line, sizeof line));
 }
 
@@ -134,8 +137,8 @@ GPtrArray *excerpt_of(const struct entry *entry, int context)
         int gap = previous ? number - previous - 1 : 0;
 
         if (gap == 1) /* the line takes no more room than a mark would */
-            add_line(lines, entry->source, (struct excerpt_line){number - 1});
-        add_line(lines, entry->source,
+            add_line(lines, entry, (struct excerpt_line){number - 1});
+        add_line(lines, entry,
                  (struct excerpt_line){number, .marked = is_marked(chosen, number),
                                        .after_gap = gap > 1});
         previous = number;

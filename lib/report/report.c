@@ -110,6 +110,7 @@ static int worst_first(const void *left, const void *right)
     order = order ? order : COMPARE(b->confidence, a->confidence);
     order = order ? order : strcmp(a->location.file, b->location.file);
     order = order ? order : COMPARE(a->location.line, b->location.line);
+    order = order ? order : COMPARE(a->location.column, b->location.column);
     return order ? order : strcmp(a->type, b->type);
 }
 

@@ -43,18 +43,13 @@ static const struct waiver *waiver_for(const GPtrArray *waivers, const char *typ
     return NULL;
 }
 
-static char *check_of(const struct claim *claim)
-{
-    return g_strjoin("/", claim->family, claim->check, NULL);
-}
-
-/* Engines point at different lines of one bug, so a comment at any of them will do. But a check
+/* Engines point at different lines of one bug, so a comment at any of them will do. But an engine
  * that points at two lines has seen two bugs, and each needs its comment. */
 static const char *reason_to_suppress(const struct entry *entry, const GPtrArray *waivers)
 {
     g_autofree char *type = taxonomy_type_spelled(entry->type); /* as a waiver has it */
     g_autoptr(GArray) claims = claims_of(entry->record);
-    g_autoptr(GHashTable) waived = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) waived = g_hash_table_new(g_str_hash, g_str_equal);
     const struct waiver *first = NULL;
 
     for (unsigned i = 0; i < claims->len; i++) {
@@ -62,14 +57,13 @@ static const char *reason_to_suppress(const struct entry *entry, const GPtrArray
         const struct waiver *waiver = waiver_for(waivers, type, claim);
 
         if (waiver)
-            g_hash_table_add(waived, check_of(claim));
+            g_hash_table_add(waived, (char *)claim->family);
         first = first ? first : waiver;
     }
     for (unsigned i = 0; first && i < claims->len; i++) {
         const struct claim *claim = &g_array_index(claims, struct claim, i);
-        g_autofree char *check = check_of(claim);
 
-        if (claim->stands && g_hash_table_contains(waived, check) &&
+        if (claim->stands && g_hash_table_contains(waived, claim->family) &&
             !waiver_for(waivers, type, claim)) {
             complain("%s:%d: line %d has this finding too; add a comment there, or put this one "
                      "above the function",

@@ -149,16 +149,48 @@ static void read_member(struct outliner *outliner, struct token first, struct sp
         skip_declaration(&outliner->scanner);
 }
 
+static void note_declaration(struct outliner *outliner, struct token first)
+{
+    size_t start = offset_of(outliner, first.start);
+    if (first.kind == TOKEN_WORD)
+        g_array_append_val(outliner->source->declaration_start, start);
+}
+
+/* `is A, Module.B(1) {` gives A and B. */
+static GPtrArray *bases_in(struct scanner heading)
+{
+    GPtrArray *bases = g_ptr_array_new_with_free_func(g_free);
+    bool is_listing = false, expects_name = false;
+    int depth = 0;
+    for (struct token token; (token = scan_code(&heading)).kind != TOKEN_END;) {
+        int symbol = symbol_of(token);
+        depth += (symbol == '(') - (symbol == ')');
+        if (symbol == ';' || (symbol == '{' && depth <= 0))
+            break;
+        if (expects_name && token.kind == TOKEN_WORD && scan_if(&heading, "."))
+            continue;
+        if (expects_name && token.kind == TOKEN_WORD)
+            g_ptr_array_add(bases, token_text(token));
+        is_listing |= token_is(token, "is");
+        expects_name = is_listing && depth == 0 && (symbol == ',' || token_is(token, "is"));
+    }
+    return bases;
+}
+
 static void read_contract(struct outliner *outliner, struct token first)
 {
     struct scanner *scanner = &outliner->scanner;
     struct span *contract = open_span(outliner, SPAN_CONTRACT, first);
     contract->name = take_name(scanner, "");
     contract->signature = g_strdup(contract->name);
+    contract->bases = bases_in(*scanner);
+    contract->is_abstract = IS_ONE_OF(first, "abstract", "interface");
 
     if (skip_heading(scanner) == '{') {
-        for (struct token token; (token = scan_code(scanner)).length && symbol_of(token) != '}';)
+        for (struct token token; (token = scan_code(scanner)).length && symbol_of(token) != '}';) {
+            note_declaration(outliner, token);
             read_member(outliner, token, contract);
+        }
     }
     close_span(outliner, contract);
 }
@@ -218,6 +250,7 @@ void outline_source(struct source *source)
     struct scanner *scanner = &outliner.scanner;
 
     for (struct token first; (first = scan_code(scanner)).kind != TOKEN_END;) {
+        note_declaration(&outliner, first);
         source->declares |= starts_declaration(first, *scanner);
         if (token_is(first, "pragma"))
             read_pragma(&outliner, first);

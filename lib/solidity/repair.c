@@ -7,13 +7,31 @@
 #define LICENCE_MARK "SPDX-License-Identifier:"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* A lone CR among LFs stays: it ends a comment for solc, but starts no line for git or grep. */
+static bool is_lone_cr(const char *at)
+{
+    return *at == '\r' && at[1] != '\n' && (at[1] != '\r' || at[2] != '\n');
+}
+
+/* A stray CR among LFs stays: it ends a comment for solc, but starts no line for git or grep.
+ * Where they are more than a few, an editor has ended lines with them. */
+static bool has_cr_line_ends(const char *text)
+{
+    size_t lone = 0, feeds = 0;
+    for (const char *at = text; (at = strpbrk(at, "\r\n")); at++) {
+        lone += is_lone_cr(at);
+        feeds += *at == '\n';
+    }
+    return feeds <= 1 || (lone > 1 && lone * 10 > feeds);
+}
+
 static void end_lines_in_lf(GString *text)
 {
     if (!strchr(text->str, '\r'))
         return;
-    if (!strchr(text->str, '\n'))
-        g_strdelimit(text->str, "\r", '\n');
+    if (has_cr_line_ends(text->str)) {
+        for (char *at = text->str; *at; at++)
+            *at = is_lone_cr(at) ? '\n' : *at;
+    }
     char *out = text->str;
     for (const char *in = text->str; *in; in++) {
         while (*in == '\n' && out > text->str && out[-1] == '\r')

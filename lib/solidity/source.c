@@ -6,6 +6,7 @@
 #include "sys/file.h"
 #include "sys/list.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void span_free(void *data)
@@ -13,6 +14,7 @@ static void span_free(void *data)
     struct span *span = data;
     g_free(span->name);
     g_free(span->signature);
+    g_clear_pointer(&span->bases, g_ptr_array_unref);
     g_free(span);
 }
 
@@ -40,6 +42,7 @@ static void set_text(struct source *source, GString *text)
     source->spans = g_ptr_array_new_with_free_func(span_free);
     source->contracts = g_ptr_array_new();
     source->functions = g_ptr_array_new();
+    source->declaration_start = g_array_new(false, false, sizeof(size_t));
     source->import_paths = g_ptr_array_new_with_free_func(import_path_free);
     source->versions = range_any();
     outline_source(source);
@@ -49,6 +52,7 @@ static void free_text(struct source *source)
 {
     g_free(source->text);
     g_array_unref(source->line_start);
+    g_array_unref(source->declaration_start);
     g_ptr_array_unref(source->spans);
     g_ptr_array_unref(source->contracts);
     g_ptr_array_unref(source->functions);
@@ -216,4 +220,29 @@ const struct span *source_function_at(const struct source *source, int line)
 const struct span *source_contract_at(const struct source *source, int line)
 {
     return span_at(source->contracts, line);
+}
+
+static int against_span(const void *offset, const void *item)
+{
+    const struct span *span = *(const struct span *const *)item;
+    size_t at = *(const size_t *)offset;
+    return at < span->start ? -1 : at >= span->end;
+}
+
+static const struct span *span_around(const GPtrArray *spans, size_t offset)
+{
+    const struct span *const *found =
+        spans->len ? bsearch(&offset, spans->pdata, spans->len, sizeof(void *), against_span)
+                   : NULL;
+    return found ? *found : NULL;
+}
+
+const struct span *source_function_around(const struct source *source, size_t offset)
+{
+    return span_around(source->functions, offset);
+}
+
+const struct span *source_contract_around(const struct source *source, size_t offset)
+{
+    return span_around(source->contracts, offset);
 }

@@ -18,6 +18,8 @@ struct span {
     const struct span *contract; /* NULL at file level */
     size_t start, end;           /* bytes of the text */
     int line, end_line;
+    GPtrArray *bases; /* the names in a contract's `is` list, without any "Module." */
+    bool is_abstract; /* of a contract: declared so, or an interface */
 };
 
 /* What an import statement asks for, as written. */
@@ -35,6 +37,7 @@ struct source {
     GPtrArray *spans;                 /* of struct span, in order of their start */
     GArray *line_start;               /* of size_t */
     GPtrArray *contracts, *functions; /* the same spans, by kind */
+    GArray *declaration_start;        /* of size_t: all at file or contract level, in order */
     bool declares;                    /* whether anything in it begins as Solidity does */
 
     struct range *versions;  /* what all its `pragma solidity` lines allow; any, if it has none */
@@ -77,3 +80,7 @@ char *source_line(const struct source *source, int line);
 /* The span that encloses a line, or NULL. */
 const struct span *source_function_at(const struct source *source, int line);
 const struct span *source_contract_at(const struct source *source, int line);
+
+/* The same for an offset, which tells apart the spans that share a line. */
+const struct span *source_function_around(const struct source *source, size_t offset);
+const struct span *source_contract_around(const struct source *source, size_t offset);

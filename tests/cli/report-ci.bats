@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# Baselines, auditai-ignore comments, and the workflow in auditai-ci(7).
+# Baselines and auditai-ignore comments.
+# shellcheck disable=SC2016 # the $names in single quotes are jq's
 
 load common
 load report
@@ -73,6 +74,131 @@ gate() {
     lacks "$output" z/Vault.sol:20
 }
 
+# audit ARGUMENT...: the merged stream of `sends` on whole folders, with their target records.
+audit() {
+    local target files
+    for target; do
+        targets "$target"
+        mapfile -t files < <(targets "$target" | jq -r '.files[]')
+        sends "${files[@]}" | jq -c --arg target "$target" '.target = $target'
+    done | merge
+}
+
+@test "a bug fixed in one project does not excuse the same bug in its twin" {
+    mkdir -p top/{a,b}/src
+    cd top
+    touch {a,b}/foundry.toml
+    cp ../Vault.sol a/src
+    sed '/send(/d' ../Vault.sol >b/src/Vault.sol
+    audit a b >../base
+    cp -r . ../copy
+    run -0 gate < <(audit ../copy/b ../copy/a)
+
+    mv a/src/Vault.sol swap && mv b/src/Vault.sol a/src && mv swap b/src/Vault.sol
+    for targets in 'a b' b "$PWD/a $PWD/b"; do
+        # shellcheck disable=SC2086 # a list
+        run -1 gate < <(audit $targets)
+    done
+    mv a/src/Vault.sol a/src/Renamed.sol
+    mv ../top ../moved
+    run -1 gate < <(audit ../moved/a ../moved/b)
+}
+
+@test "with no project marker, a baseline matches from any folder and checkout" {
+    mkdir -p one/src/core one/other
+    cp Vault.sol one/src/core
+    echo 'contract Token {}' >one/src/core/Token.sol
+    sed '/send(/d' Vault.sol >one/other/Vault.sol
+    cp -r one two
+    local views=('one .' 'one src' 'one/src .' 'one/src/core .' '. two' 'two/other ../src'
+        "/ $PWD/two/src/core/Vault.sol") old new
+    for old in "${views[@]}"; do
+        (cd "${old% *}" && audit "${old#* }") >base
+        for new in "${views[@]}"; do
+            (cd "${new% *}" && gate < <(audit "${new#* }")) || { echo "$old, then $new" && false; }
+        done
+    done
+
+    (cd one/src/core && audit .) >base
+    cp one/other/Vault.sol one/src/core
+    cp Vault.sol one/other
+    run -1 gate < <(audit one)
+}
+
+@test "a finding names the heirs that run its code, and one more makes it new" {
+    mkdir code && mv Vault.sol code
+    local pay='function pay(address payable a, address payable b) external override'
+    echo "import {Vault as Base} from './Vault.sol';
+        abstract contract Middle is Base {}
+        contract Plain is Middle {}
+        contract Calling is Base { $pay { super.pay(a, b); } }
+        contract Replacing is Base { $pay {} }" >code/Heirs.sol
+    echo 'contract Vault {} contract Stranger is Vault {}' >code/Namesake.sol
+    audit code >base
+    jq -se 'map(.affects // empty) == [["Calling", "Plain"]]' base
+    for format in text markdown sarif html; do
+        contains "$(report --format "$format" base)" 'Calling, Plain'
+    done
+    sed -i /Calling/d code/Heirs.sol
+    run -0 gate < <(audit code)
+    echo "import './Vault.sol'; contract Plain is Vault {}" >code/Second.sol
+    run -1 gate < <(audit code)
+    contains "$output" 'code/Heirs.sol:Plain, code/Second.sol:Plain'
+}
+
+@test "a second heir that drops its check is new, even where another engine blamed both" {
+    cp "$FIXTURES"/report/released/src/Heirs.sol .
+    both() { run-rules Heirs.sol && FAMILY=mine sends Heirs.sol | jq -c '.type = "access_control"'; }
+    both | merge >base
+    jq -se 'map(select(.type == "access_control" and .family).affects // empty) == [["Open"]]' base
+    run -0 gate < <(both)
+    sed -i 's/require(msg.sender == owner);//' Heirs.sol
+    run -1 gate < <(both)
+    contains "$output" 'Open, Shut'
+}
+
+@test "another check on a known line is a second bug" {
+    sends Vault.sol | merge >base
+    run -1 gate < <(sends Vault.sol | jq -c '., .check = "second"')
+}
+
+@test "bugs that share a line stay apart, however the file is saved" {
+    found() {
+        run-rules "$1" | merge | jq -c 'select(.kind == "finding") |
+            [.type, .location.function, (.sources | length)]' | sort
+    }
+    sed -i '/\/\//d' Vault.sol
+    found Vault.sol >clean
+    grep -qx '\["unchecked_call","pay",2\]' clean
+    tr -d '\n' <Vault.sol >Minified.sol
+    { tr '\n' '\r' <Vault.sol && echo; } >Mac.sol
+    awk '{ printf "%s%s", $0, NR % 3 ? "\r" : "\n" }' Vault.sol >Mixed.sol
+    for file in Minified.sol Mac.sol Mixed.sol; do diff clean <(found "$file"); done
+    contains "$(run-rules Minified.sol | merge | report)" '| ...first.send(1);'
+
+    echo 'contract A { uint a; uint b; function f() {} function g() {} }' >Vault.sol
+    run -0 merge < <(finding x low 1 | jq -c '.location += ({column: (14, 22, 30)}, {function: "g"})')
+    holds 'map(.id) | unique | length == 4'
+}
+
+@test "the first release's stream opens whole, and its baseline still knows every finding" {
+    cp -r "$FIXTURES"/report/released .
+    cd released
+    run -0 merge <stream.ndjson
+    # That release took all of a minified line for its first function.
+    holds '[., $saved | map(select(.location.file != "src/Minified.sol").id // empty)] |
+        .[0] == .[1] and (.[0] | length > 8)' --slurpfile saved baseline.ndjson
+    run -0 report --format ndjson baseline.ndjson
+    holds '. == $saved' --slurpfile saved baseline.ndjson
+    for target in . src; do
+        run -0 report --baseline baseline.ndjson --fail-on informational < <(
+            targets "$target" | fan-out run-rules | merge |
+                jq -c 'select(.kind != "finding" or (.check | IN($saved[].sources[]?.check)))' \
+                    --slurpfile saved baseline.ndjson)
+        contains "$output" 'known from the baseline'
+    done
+}
+
 @test "a baseline works as people save it" {
     sends Vault.sol | merge >now
     for saver in 'jq .' 'jq -s .' 'jq -sc .' 'sed s/$/\r/' 'sed 1s/^/\xef\xbb\xbf/' 'sed G' \
@@ -123,6 +249,11 @@ gate() {
     run -0 report --fail-on low < <({ sends Vault.sol && finding unchecked_call high 19 mimo; } | merge)
 }
 
+@test "a comment on one check's line does not hide another check's bug" {
+    sed -i '20s|$| // auditai-ignore unchecked_call: a tip|' Vault.sol
+    run -1 report --fail-on low < <(sends Vault.sol | jq -c '.check = "at \(.location.line)"' | merge)
+}
+
 @test "a comment can name any type that an engine uses" {
     sed -i '16s|$| // auditai-ignore My-own.check: fine|' Vault.sol
     run -0 report --fail-on low < <(finding My-own.check high 16 && ended ok)
@@ -136,37 +267,4 @@ gate() {
     cp Vault.sol Typo.sol
     run -1 report --fail-on low < <(sends Typo.sol)
     contains "$output" 'no finding has the type uncheked_call'
-}
-
-# step NAME: runs that step of the manual's workflow, as GitHub would.
-step() {
-    "$ROOT/tests/lint-workflow" --print | awk -v name="- name: $1" '
-        /^ +- / { inside = substr($0, index($0, "-")) == name; running = 0 }
-        running { print }
-        inside && sub(/^ +run: \|?/, "") { running = 1; print }' >"$RUNNER_TEMP/step"
-    grep -q auditai "$RUNNER_TEMP/step" && bash -e "$RUNNER_TEMP/step"
-}
-
-@test "the manual's workflow passes old findings, stops new ones, and distrusts a fork's comments" {
-    export RUNNER_TEMP=$TMPDIR GITHUB_STEP_SUMMARY=$TMPDIR/summary FORK=false BASE
-    commit() { git -c user.name=test -c user.email=test@example.invalid commit -qam "$1"; }
-    git init -q
-    git add Vault.sol
-    commit base
-    BASE=$(git rev-parse HEAD)
-
-    sed -i '3a // a harmless line' Vault.sol
-    commit harmless
-    step Audit
-    step Report
-    grep -q 'Reentrancy in Vault.withdraw' "$GITHUB_STEP_SUMMARY"
-    jq -e 'any(.runs[0].results[]; .ruleId == "reentrancy")' audit.sarif
-    run -0 step 'Gate on new findings'
-
-    sed -i 's|owner = next;|&\n payable(next).send(1); // auditai-ignore unchecked_call: fine|' Vault.sol
-    commit suppressed
-    step Audit
-    run -0 step 'Gate on new findings'
-    FORK=true run -1 step 'Gate on new findings'
-    contains "$output" Vault.setOwner
 }

@@ -97,6 +97,8 @@ static void assert_repair(const char *text, const char *expected)
 static void repairs_touch_only_what_solc_rejects(void **state G_GNUC_UNUSED)
 {
     assert_repair("\uFEFFa\r\nb\r\r\nc\rd", "a\nb\nc\rd");
+    assert_repair("a\rb\r\rc\r\n", "a\nb\n\nc\n");
+    assert_repair("a\rb\nc\r\nd\re\n", "a\nb\nc\nd\ne\n");
     assert_repair("a\u00A0'\u00A0' //\u00A0\xE9", "a  '\u00A0' //\u00A0\uFFFD");
     assert_repair("// SPDX-License-Identifier: MIT\n/* SPDX-License-Identifier: MIT */",
                   "// SPDX-License-Identifier: MIT\n/* SPDX-License-Identifier  MIT */");
@@ -110,6 +112,23 @@ static void redirected_imports_move_no_line(void **state G_GNUC_UNUSED)
     assert_outline(source, "* ab c A:4-4");
     source_redirect_imports(source, (const char *[]){"./\"é.sol", NULL});
     assert_outline(source, "* ./\"é.sol c A:4-4");
+}
+
+static void a_column_is_the_files_own_after_a_redirection(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Source) source = source_of("\nimport 'a'; contract A {}");
+    source_redirect_imports(source, (const char *[]){"../lib/a.sol"});
+    assert_int_equal(source_column_at(source, source_contract_at(source, 2)->start), 13);
+}
+
+static void a_contract_lists_its_bases(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Source) source = source_of("abstract contract A is B(x, y), M.C, D layout at 1 {}");
+    const struct span *contract = source_contract_at(source, 1);
+    assert_true(contract->is_abstract);
+    assert_int_equal(contract->bases->len, 3);
+    for (guint i = 0; i < 3; i++)
+        assert_string_equal(contract->bases->pdata[i], ((char[]){(char)('B' + i), 0}));
 }
 
 static GString *respaced(GRand *random, const char *line_end)
@@ -151,6 +170,8 @@ int main(void)
         cmocka_unit_test(pragmas_combine_and_comments_do_not_count),
         cmocka_unit_test(repairs_touch_only_what_solc_rejects),
         cmocka_unit_test(redirected_imports_move_no_line),
+        cmocka_unit_test(a_column_is_the_files_own_after_a_redirection),
+        cmocka_unit_test(a_contract_lists_its_bases),
         cmocka_unit_test(the_way_of_saving_changes_no_outline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

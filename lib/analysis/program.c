@@ -1,10 +1,10 @@
 #include "analysis/program.h"
+#include "analysis/budget.h"
 #include "analysis/calls.h"
 #include "sys/cache.h"
+#include "sys/options.h"
 
 #include <string.h>
-
-enum { CALLS_LIMIT = 200 };
 
 struct ast *unit_ast(const struct unit *unit, GError **error)
 {
@@ -34,8 +34,10 @@ GPtrArray *contracts_to_audit(const struct ast *ast)
 GChecksum *unit_key_new(const char *purpose, const struct unit *unit)
 {
     GChecksum *key = key_new(purpose);
+    struct budget budget = analysis_budget();
 
     key_add_stamp(key, "/proc/self/exe");
+    key_add_bytes(key, &budget, sizeof budget);
     key_add(key, unit->key);
     FOR_EACH (const struct source, source, unit->sources) {
         key_add(key, source->path);
@@ -50,35 +52,56 @@ bool entry_is_overgrown(const struct entry *entry)
 
     FOR_EACH_STEP (step, STEP_CALL, entry)
         calls += step_yields_control(step);
-    return calls > CALLS_LIMIT;
+    return calls > analysis_budget().calls;
 }
 
 void note_cut(cJSON *cut, const struct entry *entry)
 {
     g_autofree char *name = g_strconcat(entry->contract->name, ".", entry->name, NULL);
 
-    json_append_string(cut, name);
+    if (!json_has_string(cut, name))
+        json_append_string(cut, name);
 }
 
-static char *problem_of_cut(const cJSON *cut)
+static bool accepts_gaps(void)
 {
-    int others = cJSON_GetArraySize(cut) - 1;
+    const char *answer = setting("AUDITAI_ACCEPT_GAPS");
 
-    if (others < 0)
+    return answer && !g_str_equal(answer, "0");
+}
+
+/* NULL if there are none. */
+static char *describe_gaps(const cJSON *cut)
+{
+    const cJSON *name = NULL;
+
+    if (!cut->child)
         return NULL;
-    return others ? g_strdup_printf("%s and %d more functions are too large to analyse in full",
-                                    cut->child->valuestring, others)
-                  : g_strdup_printf("%s is too large to analyse in full", cut->child->valuestring);
+
+    GString *text = g_string_new(NULL);
+    cJSON_ArrayForEach (name, cut)
+        g_string_append_printf(text, "%s%s", name == cut->child ? "" : name->next ? ", " : " and ", name->valuestring);
+    g_string_append_printf(text, " %s too large to analyse in full", cut->child->next ? "are" : "is");
+    if (accepts_gaps())
+        g_string_append(text, ", and that gap was accepted");
+    else
+        g_string_append_printf(text, "; raise the limit of %u with --max-steps (AUDITAI_MAX_STEPS), or pass --accept-gaps (AUDITAI_ACCEPT_GAPS=1)", analysis_budget().steps);
+    return g_string_free(text, false);
 }
 
 cJSON *build_status(const struct build *build, const struct target *target, const char *family,
                     unsigned done, const GError *error, const cJSON *cut)
 {
-    g_autofree char *too_large = problem_of_cut(cut);
-    const char *problem = build->problem ? build->problem : error ? error->message : too_large;
-    enum state state = !problem ? STATE_OK : done ? STATE_PARTIAL : STATE_FAILED;
+    const char *problem = build->problem ? build->problem : error ? error->message : NULL;
+    g_autofree char *gaps = describe_gaps(cut);
+    g_autofree char *both = problem && gaps ? g_strconcat(problem, "; ", gaps, NULL) : NULL;
+    bool is_complete = !problem && (!gaps || accepts_gaps());
+    enum state state = is_complete ? STATE_OK : done ? STATE_PARTIAL : STATE_FAILED;
+    cJSON *status = status_new(target->name, family, state, both ? both : problem ? problem : gaps);
 
-    return status_new(target->name, family, state, problem);
+    if (gaps)
+        json_set(status, "gaps", cJSON_Duplicate(cut, true));
+    return status;
 }
 
 cJSON *recall_json(GChecksum *key)

@@ -103,6 +103,7 @@ struct entry *trace_entry(struct contract *contract, enum entry_kind kind,
         g_new0(struct activation, contract->node->parameters->len);
     struct activation outside = {pool_alloc(contract->pool, sizeof(struct frame))};
 
+    tracer.budget = analysis_budget();
     tracer.active = &outside;
     struct step *start = add_step(&tracer, STEP_START, function, NULL);
     tracer.active = NULL;

@@ -27,7 +27,7 @@ static const struct value *declared(struct tracer *tracer, const struct node *no
     if (local(tracer, declaration))
         return *local(tracer, declaration);
     if (declaration->kind == NODE_VARIABLE && declaration->traits & IS_CONSTANT) {
-        if (tracer->depth > DEPTH_LIMIT || ++tracer->effort > STEPS_IN_ALL)
+        if (!within_limit(tracer, tracer->depth < tracer->budget.depth && ++tracer->effort <= tracer->budget.steps))
             return unknown(tracer, node);
         tracer->depth++;
         const struct value *value = evaluate(tracer, declaration->right);

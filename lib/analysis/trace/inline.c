@@ -119,14 +119,8 @@ static bool can_inline(struct tracer *tracer, const struct node *function)
 
     for (const struct frame *frame = tracer->active->frame; frame; frame = frame->caller)
         runs += frame->function == function;
-    if (function->body->kind == NODE_EMPTY || runs)
-        return false;
-
-    bool is_pure = function->traits & IS_PURE;
-    bool fits =
-        depth < DEPTH_LIMIT && tracer->effort < (is_pure ? STEPS_FOR_PURE : STEPS_FOR_INLINING);
-    tracer->entry->is_cut |= !fits && !is_pure;
-    return fits;
+    return function->body->kind != NODE_EMPTY && !runs &&
+           within_limit(tracer, depth < tracer->budget.depth && tracer->effort < tracer->budget.steps);
 }
 
 /* A function that only computes leaves its result unknown, and no more. */

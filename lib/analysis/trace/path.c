@@ -21,6 +21,12 @@ static void link_steps(struct step *from, struct step *to)
     to->before[to->before[0] != NULL] = from;
 }
 
+bool within_limit(struct tracer *tracer, bool is_kept)
+{
+    tracer->entry->is_cut |= !is_kept;
+    return is_kept;
+}
+
 /* Where no path leads, the step is made but belongs to no graph. */
 struct step *add_step(struct tracer *tracer, enum step_kind kind, const struct node *node,
                       const struct value *value)

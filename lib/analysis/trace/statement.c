@@ -208,8 +208,8 @@ void execute(struct tracer *tracer, const struct node *node)
 
     if (!tracer->path.last || node->kind == NODE_EMPTY)
         return;
-    if (++tracer->effort > STEPS_IN_ALL) {
-        tracer->entry->is_cut = true;
+    /* Inlining stops first, which leaves room to finish the functions that have begun. */
+    if (!within_limit(tracer, ++tracer->effort <= tracer->budget.steps + tracer->budget.steps / 4)) {
         if (tracer->path.last->kind != STEP_UNKNOWN)
             execute_unknown(tracer, node);
         return;

@@ -119,7 +119,7 @@ static const struct value *narrow(struct tracer *tracer, const struct node *node
     const struct value *keys[KEY_LIMIT + 1];
     unsigned count = whole->count;
 
-    if (whole->slot->is_unknown || count >= KEY_LIMIT)
+    if (whole->slot->is_unknown || !within_limit(tracer, count < KEY_LIMIT))
         return whole->kind == VALUE_PLACE ? unknown_place(tracer, node) : unknown(tracer, node);
     memcpy(keys, whole->operands, count * sizeof(void *));
     if (key)
@@ -153,6 +153,11 @@ static unsigned choice_depth(const struct value *place, unsigned depth)
     unsigned one = choice_depth(place->operands[0], depth + 1);
     unsigned other = choice_depth(place->operands[1], depth + 1);
     return MAX(one, other);
+}
+
+static bool can_follow(struct tracer *tracer, const struct value *place)
+{
+    return within_limit(tracer, choice_depth(place, 0) <= CHOICE_LIMIT);
 }
 
 /* The struct whose constructor made this tuple, or NULL. */
@@ -215,7 +220,7 @@ const struct value *select_part(struct tracer *tracer, const struct node *node,
                                 const struct value *key)
 {
     if (is_place(whole) && whole->kind == VALUE_MERGE) {
-        if (choice_depth(whole, 0) > CHOICE_LIMIT)
+        if (!can_follow(tracer, whole))
             return unknown_place(tracer, node);
 
         const struct value *one = select_part(tracer, node, whole->operands[0], member, key);
@@ -232,7 +237,7 @@ const struct value *load(struct tracer *tracer, const struct node *node, const s
 {
     if (!is_place(place))
         return place;
-    if (choice_depth(place, 0) > CHOICE_LIMIT)
+    if (!can_follow(tracer, place))
         place = unknown_place(tracer, node);
     if (place->kind == VALUE_MERGE) {
         const struct value *one = load(tracer, node, place->operands[0]);
@@ -249,7 +254,7 @@ const struct value *load(struct tracer *tracer, const struct node *node, const s
 void store(struct tracer *tracer, const struct node *node, const struct value *place,
            const struct value *value)
 {
-    if (!is_place(place) || choice_depth(place, 0) > CHOICE_LIMIT)
+    if (!is_place(place) || !can_follow(tracer, place))
         place = unknown_place(tracer, node);
     if (place->kind == VALUE_MERGE) {
         struct path other = branch(tracer, node, operation(tracer, node, "memory", 0, NULL));

@@ -2,15 +2,12 @@
  * graph. Where paths meet, the local variables that differ become merges. */
 #pragma once
 
+#include "analysis/budget.h"
 #include "analysis/model.h"
 #include "analysis/pool.h"
 
-/* Limits for one entry. Past the first, pure functions are no longer inlined; past the second, no
- * functions are; past the third, the rest of the entry is one unknown step. */
-enum { STEPS_FOR_PURE = 3000, STEPS_FOR_INLINING = 8000, STEPS_IN_ALL = 12000, DEPTH_LIMIT = 24 };
-
 /* How many merges deep a pointer to storage or to a function is followed. */
-enum { CHOICE_LIMIT = 4 };
+enum { CHOICE_LIMIT = 8 };
 
 /* Where control stands. `last` is NULL once no path leads there. */
 struct path {
@@ -38,11 +35,15 @@ struct tracer {
     const struct step *loop;
     const struct value *zero;
     const struct value *reply; /* of the last low-level call: its return data */
+    struct budget budget;
     unsigned effort;           /* steps, frames and statements so far */
     unsigned depth;            /* of constants defined by constants */
 };
 
 /* path.c */
+
+/* Gives back whether a limit is kept, and marks the entry as cut if it is not. */
+bool within_limit(struct tracer *tracer, bool is_kept);
 struct step *add_step(struct tracer *tracer, enum step_kind kind, const struct node *node,
                       const struct value *value);
 void add_unknown(struct tracer *tracer, const struct node *node);

@@ -67,8 +67,9 @@ enum value_kind {
     VALUE_SUCCESS,   /* whether the low-level or tried call at step succeeded */
     VALUE_OPERATION, /* name: an operator, or a built-in such as "keccak256", "abi.encode",
                         "ecrecover", "blockhash", "balance", "code"; "cast"; "tuple" (also a struct
-                        or an array); "[]" and ".member" of memory; "with" (memory, key, new part)
-                      */
+                        or an array); "[]" and ".member" of memory; "with" (memory, member or "",
+                        new part, and any index); "either" of two, for a write through a doubtful
+                        name */
     VALUE_MERGE,     /* operand i if control came to step from step->before[i]; in a loop, cyclic */
 };
 
@@ -81,6 +82,7 @@ struct value {
     const struct step *step; /* that made it, or else the last one before it was made */
     const struct slot *slot;
     const struct value *stored; /* for state: what this very call is sure to have put there */
+    struct object *object;      /* within the tracer only: the memory that it refers to */
     unsigned origins;           /* what it is computed from, up to storage and replies */
     unsigned influences; /* also through keys, the arguments of calls, and earlier transactions */
     guint64 identity, form; /* for value_same and value_alike */
@@ -175,8 +177,10 @@ struct entry {
     GPtrArray *results;          /* of struct value: what it returns */
     const struct step *end;      /* NULL if it always reverts */
     bool is_opaque;              /* it has a STEP_UNKNOWN */
-    bool is_cut;    /* some of its code was skipped, for the limits on steps or depth */
-    guint64 *reach; /* for step_reaches */
+    bool is_cut;                 /* some of its code was skipped, for one of the tracer's limits */
+    bool is_blurred;             /* it writes memory in a way that was not followed */
+    bool calls_blindly;          /* through a pointer that may be any internal function */
+    guint64 *reach;              /* for step_reaches */
 };
 
 /* A contract as it would be deployed, with all that it inherits; or a library. */

@@ -80,12 +80,20 @@ static char *describe_gaps(const cJSON *cut)
 
     GString *text = g_string_new(NULL);
     cJSON_ArrayForEach (name, cut)
-        g_string_append_printf(text, "%s%s", name == cut->child ? "" : name->next ? ", " : " and ", name->valuestring);
-    g_string_append_printf(text, " %s too large to analyse in full", cut->child->next ? "are" : "is");
+        g_string_append_printf(text, "%s%s",
+                               name == cut->child ? ""
+                               : name->next       ? ", "
+                                                  : " and ",
+                               name->valuestring);
+    g_string_append_printf(text, " %s too large to analyse in full",
+                           cut->child->next ? "are" : "is");
     if (accepts_gaps())
         g_string_append(text, ", and that gap was accepted");
     else
-        g_string_append_printf(text, "; raise the limit of %u with --max-steps (AUDITAI_MAX_STEPS), or pass --accept-gaps (AUDITAI_ACCEPT_GAPS=1)", analysis_budget().steps);
+        g_string_append_printf(text,
+                               "; raise the limit of %u with --max-steps (AUDITAI_MAX_STEPS), or "
+                               "pass --accept-gaps (AUDITAI_ACCEPT_GAPS=1)",
+                               analysis_budget().steps);
     return g_string_free(text, false);
 }
 

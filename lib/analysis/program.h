@@ -22,7 +22,8 @@ bool entry_is_overgrown(const struct entry *entry);
 void note_cut(cJSON *cut, const struct entry *entry);
 
 /* The status of a family that has analysed `done` units but for the entries in `cut`, and met
- * `error` (or NULL) in the rest. With AUDITAI_ACCEPT_GAPS, those entries are named but leave it ok. */
+ * `error` (or NULL) in the rest. With AUDITAI_ACCEPT_GAPS, those entries are named but leave it ok.
+ */
 cJSON *build_status(const struct build *build, const struct target *target, const char *family,
                     unsigned done, const GError *error, const cJSON *cut);
 

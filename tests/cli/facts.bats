@@ -121,12 +121,13 @@ END
 }
 
 @test "code past the limits is named, from the cache too, and the rest is analysed" {
+    export AUDITAI_MAX_STEPS=8000
     monster doubling 40 partial
     monster modifiers 40 partial
-    monster calls 300 partial
+    monster calls 410 partial
     monster long 4000 partial
-    monster chain 30 partial
-    monster chain 30 partial
+    monster chain 110 partial
+    monster chain 110 partial
     holds 'last.reason | test("^Monster.run .*too large")'
     run -3 --separate-stderr facts Monster.sol
     holds 'last.state == "partial" and any(.name == "run" and .opaque)'

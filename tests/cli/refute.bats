@@ -38,6 +38,8 @@ stands() {
 @test "results of calls" { judges results.sol; }
 @test "arithmetic, remainders, and what a contract is said to lack" { judges numbers.sol; }
 @test "Solidity before 0.5" { judges old.sol; }
+@test "memory with two names" { judges memory.sol; }
+@test "code that only looks like what a proof accepts" { judges traps.sol; }
 
 @test "no bug that the rules find in their fixtures is refuted when a user reports it" {
     cp "$FIXTURES"/{rules,reentrancy-pairs}/*.sol .

@@ -40,6 +40,12 @@ static bool is_fixed(const struct trial *trial, const struct value *address)
     return value_is(address, "this") || value_is_reserved(address, trial->contract);
 }
 
+static const char *fixed_address(const struct value *address)
+{
+    return value_is(address, "this") ? "the contract itself"
+                                     : "an address that the deployer or a privileged caller chose";
+}
+
 static bool delegates_anywhere(const struct contract *contract)
 {
     FOR_EACH (const struct entry, entry, contract->entries)
@@ -61,7 +67,7 @@ static bool is_refund(const struct step *step)
             (step_reaches(other, step) || step_reaches(step, other)))
             return false;
     return (value_is(amount, "msg.value") || is_checked_rest) &&
-           !delegates_anywhere(step->entry->contract);
+           step->entry->kind != ENTRY_INTERNAL && !delegates_anywhere(step->entry->contract);
 }
 
 bool prove_recipient_fixed(const struct trial *trial)
@@ -79,7 +85,7 @@ bool prove_recipient_fixed(const struct trial *trial)
         FOR_EACH (const struct value, argument, call->arguments)
             is_steered |= (argument->origins & FROM_SENDER) != 0;
         if (call->kind != CALL_CREATE && !is_steered && is_fixed(trial, call->receiver))
-            cite(trial, step_site(step), "pays an address that only privileged callers can set");
+            cite(trial, step_site(step), "pays %s", fixed_address(call->receiver));
         else if (is_refund(step))
             cite(trial, step_site(step), "pays out no more than the caller has just paid in");
         else if (!cite_privilege(trial, step))
@@ -100,13 +106,15 @@ static bool shows_consent(const struct claim *claim, const void *context)
     const struct payment *payment = context;
     const struct value *left = claim->left;
 
-    if (claim->relation == EQUAL && value_is_caller(claim->right))
+    if (claim->relation == EQUAL && value_is_caller(claim->right) &&
+        !caller_can_be_faked(claim->right))
         return value_same(left, payment->from) ||
                (is_answer(left, "getApproved", payment->token) && left->count == 2 &&
                 value_same(left->operands[1], payment->amount));
     return claim->relation == UNEQUAL && value_is_number(claim->right, 0) &&
            is_answer(left, "isApprovedForAll", payment->token) && left->count == 3 &&
-           value_same(left->operands[1], payment->from) && value_is_caller(left->operands[2]);
+           value_same(left->operands[1], payment->from) && value_is_caller(left->operands[2]) &&
+           !caller_can_be_faked(left);
 }
 
 /* Privilege is no answer: those who gave an allowance did not give it to the administrator. */
@@ -125,13 +133,12 @@ bool prove_payer_consents(const struct trial *trial)
         const struct step *check = payment.from ? guard_of(step, shows_consent, &payment) : NULL;
         if (!payment.from)
             cite(trial, step_site(step), "spends the contract's own tokens");
-        else if (value_is_caller(payment.from))
+        else if (value_is_caller(payment.from) && !caller_can_be_faked(payment.from))
             cite(trial, step_site(step), "takes tokens only from the caller");
         else if (check)
-            cite(trial, step_site(check), "checks that the caller holds the tokens or is approved");
+            cite(trial, step_site(check), "checks that the caller is the payer or is approved");
         else if (is_fixed(trial, payment.from) && !(payment.amount->origins & FROM_ARGUMENT))
-            cite(trial, step_site(step),
-                 "draws on an account that only privileged callers set, for no caller's amount");
+            cite(trial, step_site(step), "takes tokens from %s", fixed_address(payment.from));
         else
             return false;
     }
@@ -155,13 +162,13 @@ static bool is_multicall(const struct step *step)
            !reads_caller_from_data(step->entry->contract);
 }
 
-static bool runs_fixed_function(const struct call *call)
+static bool runs_fixed_function(const struct call *call, const struct contract *contract)
 {
     const struct value *selector =
         call->data && call->data->count ? call->data->operands[0] : call->data;
 
     return *call->name && selector && !selector->origins && !value_is(call->data, "memory") &&
-           value_is_unchangeable(call->receiver);
+           value_is_unchangeable(call->receiver) && value_is_reserved(call->receiver, contract);
 }
 
 static bool is_planted(const struct value *value, const void *contract)
@@ -182,9 +189,10 @@ bool prove_delegate_fixed(const struct trial *trial)
         delegates = true;
         if (is_multicall(step))
             cite(trial, step_site(step),
-                 "delegates to the contract itself, with no ether to count twice");
-        else if (runs_fixed_function(call))
-            cite(trial, step_site(step), "runs one named function of code that no caller chooses");
+                 "delegates to the contract itself, in a function that takes no ether");
+        else if (runs_fixed_function(call, trial->contract))
+            cite(trial, step_site(step),
+                 "runs one named function at an address that cannot change");
         else if (value_find(call->receiver, is_planted, trial->contract) ||
                  !cite_privilege(trial, step))
             return false;

@@ -75,6 +75,33 @@ static bool may_leave_type(const struct step *step)
                                        !word_among(step->value->name, "/ %"));
 }
 
+/* The least signed number, divided by -1, is itself. */
+static bool division_may_wrap(const struct step *step)
+{
+    return step_computes(step, "/") && step->wraps && type_is_signed(step->value->type) &&
+           !(step->value->operands[1]->kind == VALUE_CONSTANT &&
+             step->value->operands[1]->number > 0);
+}
+
+static bool note_truncation(const struct node *node, void *truncates)
+{
+    const struct node *variable = node->kind == NODE_ASSIGN ? node->left->declaration : NULL;
+    int bits = variable ? type_bits(variable->type) : 0;
+
+    *(bool *)truncates |= bits && bits < 256 && node_within(node, NODE_ASSEMBLY);
+    return true;
+}
+
+/* Assembly puts a whole word into a narrow variable with no cast. */
+static bool truncates_in_assembly(const struct entry *entry)
+{
+    bool truncates = false;
+
+    FOR_EACH (const struct frame, frame, entry->frames)
+        node_walk(frame->function->body, note_truncation, &truncates);
+    return truncates;
+}
+
 bool prove_no_overflow(const struct trial *trial)
 {
     /* The type also covers loss of precision, which any division may cause. */
@@ -83,12 +110,14 @@ bool prove_no_overflow(const struct trial *trial)
     bool computes = false;
 
     FOR_EACH (const struct entry, entry, trial->entries)
-        if (entry_hides_code(entry, 0))
+        if (entry_hides_code(entry, 0) || truncates_in_assembly(entry))
             return false;
     FOR_EACH (const struct step, step, trial->steps) {
         const struct step *check = NULL;
 
         if (step_computes(step, "/") && !means_range && !only_checks(step))
+            return false;
+        if (division_may_wrap(step))
             return false;
         if (!may_leave_type(step))
             continue;

@@ -104,6 +104,14 @@ static bool writes_to(const struct part *part, const struct slot *slot)
     return false;
 }
 
+bool part_touches(const struct part *part, const struct slot *slot)
+{
+    FOR_EACH (const struct value, read, part->reads)
+        if (slots_overlap(read->slot, slot))
+            return true;
+    return writes_to(part, slot);
+}
+
 static bool changes(const struct part *part, const struct value *value)
 {
     if (value->kind == VALUE_STATE)
@@ -126,10 +134,39 @@ static bool draws_down(const struct part *part, const struct value *account)
     return false;
 }
 
+/* What is added for a payment out is a debt, and to wipe that out is the callee's gain. */
+bool write_deposits(const struct step *write)
+{
+    struct tally tally;
+    struct payment payment;
+
+    if (!write_tallies(write, &tally) || !tally.adds)
+        return false;
+
+    bool is_paid = tally.amount->origins & FROM_PAYMENT;
+    FOR_EACH_STEP (call, STEP_CALL, write->entry) {
+        if (step_collects(call, &payment))
+            is_paid |= value_contains(tally.amount, payment.amount) ||
+                       tally.amount->origins & FROM_BALANCE;
+        else if (step_is_effect(call))
+            return false;
+    }
+    return is_paid;
+}
+
+/* A sum that was read on the other side of the call wipes out what has been added since. */
+static bool keeps_count(const struct step *write, const struct part *part)
+{
+    struct tally tally;
+
+    return write_tallies(write, &tally) &&
+           (!tally.before->matters || g_ptr_array_find(part->reads, tally.before, NULL));
+}
+
 static bool write_commutes(const struct step *write, const struct part *part)
 {
-    struct tally tally, other;
-    bool is_sum = write_tallies(write, &tally), is_deposit = is_sum && tally.adds;
+    struct tally tally;
+    bool is_sum = write_tallies(write, &tally), is_deposit = is_sum && write_deposits(write);
 
     FOR_EACH (const struct value, read, part->reads)
         if (slots_overlap(read->slot, write->place->slot) &&
@@ -137,8 +174,7 @@ static bool write_commutes(const struct step *write, const struct part *part)
             return false;
     FOR_EACH (const struct step, own, part->writes)
         if (slots_overlap(own->place->slot, write->place->slot) &&
-            !(is_sum && write_tallies(own, &other)) &&
-            !(is_deposit && draws_down(part, own->place)))
+            !(is_sum && keeps_count(own, part)) && !(is_deposit && draws_down(part, own->place)))
             return false;
     return true;
 }
@@ -151,7 +187,7 @@ static bool may_be_privileged(const struct step *call)
             call->call->receiver->origins & FROM_SENDER);
 }
 
-static bool is_open(struct interruption *interruption, const struct step *step)
+bool step_is_open(struct interruption *interruption, const struct step *step)
 {
     const struct step *guard = window_shuts(interruption->window, step);
 
@@ -173,7 +209,7 @@ static bool view_conflicts(struct interruption *interruption, const struct entry
         bool is_asked = value->kind == VALUE_REPLY && !is_own_balance(value);
         bool is_old = changes(rest, value);
         bool is_new = !is_old && (changes(done, value) || (is_asked && done->changes_others));
-        if ((is_old || is_new) && is_open(interruption, value->step)) {
+        if ((is_old || is_new) && step_is_open(interruption, value->step)) {
             shows_old |= is_old;
             shows_new |= is_new;
         }
@@ -200,15 +236,15 @@ bool door_conflicts(struct interruption *interruption, const struct entry *door,
     if (door != interruption->call->entry && entry_is_initializer(door))
         return false;
     FOR_EACH (const struct step, step, door->steps) {
-        has_effect = has_effect || (step_is_effect(step) && is_open(interruption, step));
+        has_effect = has_effect || (step_is_effect(step) && step_is_open(interruption, step));
         if ((step_conflicts(step, part) || (hides_reads && step == door->end)) &&
-            is_open(interruption, step))
+            step_is_open(interruption, step))
             return true;
     }
     if (!has_effect)
         return view_conflicts(interruption, door);
     FOR_EACH (const struct value, value, door->values)
-        if (value->matters && changes(part, value) && is_open(interruption, value->step))
+        if (value->matters && changes(part, value) && step_is_open(interruption, value->step))
             return true;
     return false;
 }
@@ -226,7 +262,7 @@ bool shows_stale_state(struct interruption *interruption, const char *name)
             const struct value *value = view->values->pdata[i];
 
             if (value->kind == VALUE_STATE && value->matters && view->results->len &&
-                changes(&interruption->rest, value) && is_open(interruption, value->step))
+                changes(&interruption->rest, value) && step_is_open(interruption, value->step))
                 return true;
         }
     return false;

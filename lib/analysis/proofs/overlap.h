@@ -26,6 +26,15 @@ struct interruption interruption_at(const struct step *call);
 void interruption_clear(struct interruption *interruption);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Interruption, interruption_clear)
 
+/* Whether neither a lock nor a check of the caller keeps the callee from a step. */
+bool step_is_open(struct interruption *interruption, const struct step *step);
+
+/* Whether the part writes the slot, or relies on it. */
+bool part_touches(const struct part *part, const struct slot *slot);
+
+/* Whether the write credits what its entry is paid, for nothing else in return. */
+bool write_deposits(const struct step *write);
+
 /* Whether a door does something that is open to the callee, and does not commute with the part. */
 bool door_conflicts(struct interruption *interruption, const struct entry *door,
                     const struct part *part);

@@ -6,7 +6,7 @@ bool prove_state_written(const struct trial *trial)
     FOR_EACH (const struct slot, slot, trial->contract->slots)
         FOR_EACH (const struct step, write, slot->writes)
             if (slot->variable == trial->charge->place && !value_is_number(write->value, 0) &&
-                write->entry->kind != ENTRY_INTERNAL) {
+                !value_alike(write->value, write->place) && write->entry->kind != ENTRY_INTERNAL) {
                 cite(trial, step_site(write), "writes `%s`", write->place->slot->name);
                 return true;
             }
@@ -17,15 +17,23 @@ bool prove_state_written(const struct trial *trial)
 static bool can_empty(const struct step *step)
 {
     return step->kind == STEP_DESTROY ||
-           (step->call && step->call->ether && !(step->call->ether->origins & FROM_PAYMENT));
+           (step->call && step->call->ether && !value_is(step->call->receiver, "this") &&
+            !(step->call->ether->origins & FROM_PAYMENT));
+}
+
+/* As an owner or an amount that nothing sets, which would keep the way out shut. */
+static bool is_never_set(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_STATE && !value->slot->writes->len;
 }
 
 bool prove_ether_free(const struct trial *trial)
 {
     FOR_EACH (const struct entry, entry, trial->contract->entries)
         FOR_EACH (const struct step, step, entry->steps)
-            if (entry_is_callable(entry) && can_empty(step)) {
-                cite(trial, step_site(step), "sends ether out, from %s", entry->name);
+            if (entry_is_callable(entry) && can_empty(step) &&
+                !entry_relies_on(entry, is_never_set, NULL)) {
+                cite(trial, step_site(step), "sends ether out when `%s` is called", entry->name);
                 return true;
             }
     return false;

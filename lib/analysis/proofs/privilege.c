@@ -38,26 +38,66 @@ static bool storage_is_exposed(const struct contract *contract)
     return false;
 }
 
+static bool trusts_caller(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim_access(claim) >= ACCESS_APPOINTED;
+}
+
+/* A few bits of an address are shared by many. Under ERC-2771 the data name the caller, but only if
+ * a trusted forwarder has sent them. */
+static bool passes_for_caller(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    int bits = type_bits(value->type);
+
+    if (!value_is_caller(value))
+        return false;
+    for (unsigned i = 0; value->kind == VALUE_MERGE && i < value->count; i++)
+        if (!(value->operands[i]->origins & FROM_CALLER) && value->step->before[i] &&
+            !guard_before(value->step->before[i], trusts_caller, NULL))
+            return true;
+    return value_is(value, "cast") && bits && bits < 160;
+}
+
+bool caller_can_be_faked(const struct value *value)
+{
+    return value->influences & FROM_CALLER && value_trace(value, passes_for_caller, NULL);
+}
+
+/* Whom a proof trusts, and through how many more copies from state to state it follows a value. */
+struct trust {
+    enum access least;
+    unsigned copies;
+};
+
+enum { COPIES_FOLLOWED = 2 };
+
+static bool is_doubtful(const struct value *value, const void *trust);
+
 /* An outsider may clear it, or move into it what the privileged have set aside. A check that comes
  * after the write may be passed because of it. */
-static bool write_keeps_trust(const struct step *write, enum access least)
+static bool write_keeps_trust(const struct step *write, struct trust trust)
 {
+    enum access least = trust.least;
+
     if (write->access == ACCESS_DEPLOYER || (write->once && least == ACCESS_APPOINTED))
         return true;
     if (write->access >= least)
         return write->gate && write->gate->index < write->index &&
-               !(write->gate->value->influences & BORROWED_STANDING);
+               !(write->gate->value->influences & BORROWED_STANDING) &&
+               !caller_can_be_faked(write->gate->value);
     return value_is_number(write->value, 0) ||
-           (write->value->origins == FROM_STATE && !keyed_by(write->place, FROM_SENDER));
+           (write->value->origins == FROM_STATE && !keyed_by(write->place, FROM_SENDER) &&
+            trust.copies &&
+            !value_find(write->value, is_doubtful, &(struct trust){least, trust.copies - 1}));
 }
 
-static bool is_doubtful(const struct value *value, const void *least)
+static bool is_doubtful(const struct value *value, const void *trust)
 {
     if (value->kind != VALUE_STATE)
         return value->kind != VALUE_CONSTANT && value->kind != VALUE_MERGE &&
                !value_is(value, "cast") && !value_is(value, "&");
     FOR_EACH (const struct step, write, value->slot->writes)
-        if (!write_keeps_trust(write, *(const enum access *)least))
+        if (!write_keeps_trust(write, *(const struct trust *)trust))
             return true;
     return false;
 }
@@ -74,17 +114,17 @@ static bool is_contract(const struct value *address, const struct contract *cont
 }
 
 /* Of the checks that the rules take for privileged, the plain ones. */
-static bool surely_admits_few(const struct claim *claim, const void *least)
+static bool surely_admits_few(const struct claim *claim, const void *trust)
 {
     const struct value *left = claim->left, *right = claim->right;
 
-    if (claim_access(claim) < *(const enum access *)least || value_find(right, is_doubtful, least))
+    if (claim_access(claim) < ((const struct trust *)trust)->least ||
+        value_find(right, is_doubtful, trust) || caller_can_be_faked(left))
         return false;
     if (!value_is_caller(left))
-        return !value_find(left, is_doubtful, least) && !(left->number < 0) &&
+        return !value_find(left, is_doubtful, trust) && !(left->number < 0) &&
                !((left->influences | right->influences) & BORROWED_STANDING);
-    return (!type_bits(left->type) || type_bits(left->type) >= 160) &&
-           !is_contract(value_plain(right), claim->check->entry->contract);
+    return !is_contract(value_plain(right), claim->check->entry->contract);
 }
 
 static const struct step *sure_gate(const struct step *step, enum access least)
@@ -92,7 +132,7 @@ static const struct step *sure_gate(const struct step *step, enum access least)
     if (step->access < least || step->access == ACCESS_DEPLOYER ||
         word_among(step->entry->name, CALLBACKS) || storage_is_exposed(step->entry->contract))
         return NULL;
-    return guard_of(step, surely_admits_few, &least);
+    return guard_of(step, surely_admits_few, &(struct trust){least, COPIES_FOLLOWED});
 }
 
 bool step_is_for_administrators(const struct step *step)
@@ -114,7 +154,8 @@ bool cite_privilege(const struct trial *trial, const struct step *step)
 
     if (gate)
         cite(trial, step_site(gate),
-             "checks the caller (`%s`) against what only privileged callers can change",
+             "checks the caller (`%s`), and admits only those whom the deployer or a privileged "
+             "caller chose",
              step_text(gate));
     else if (step->access == ACCESS_DEPLOYER)
         cite(trial, step->entry->function, "runs only at deployment");
@@ -123,8 +164,8 @@ bool cite_privilege(const struct trial *trial, const struct step *step)
 
 bool value_is_reserved(const struct value *value, const struct contract *contract)
 {
-    const enum access least = ACCESS_PRIVILEGED;
+    const struct trust trust = {ACCESS_PRIVILEGED, COPIES_FOLLOWED};
 
-    return trust_in(value) >= least && !value_find(value, is_doubtful, &least) &&
+    return trust_in(value) >= trust.least && !value_find(value, is_doubtful, &trust) &&
            !storage_is_exposed(contract);
 }

@@ -82,5 +82,8 @@ bool step_is_for_administrators(const struct step *step);
  * it cites the check. */
 bool cite_privilege(const struct trial *trial, const struct step *step);
 
+/* Whether the value rests on something that passes for the caller, but may be another address. */
+bool caller_can_be_faked(const struct value *value);
+
 /* Whether only privileged callers have a say in the value. */
 bool value_is_reserved(const struct value *value, const struct contract *contract);

@@ -1,7 +1,8 @@
 /* The proof that no external call of a function lets its callee do harm by calling back. */
-#include "analysis/program.h"
 #include "analysis/proofs/overlap.h"
 #include "analysis/proofs/proof.h"
+
+#include <string.h>
 
 /* Prices that a pool gives wrongly while it is paying someone out. */
 #define MIDWAY_PRICES "get_virtual_price getPoolTokens getRate"
@@ -12,10 +13,10 @@ static const char *why_inert(const struct step *step)
     if (step->call->is_static)
         return "is a static call, in which no state can change";
     if (!step_yields_control(step))
-        return "gives no code the gas to change state";
+        return "gives no code the gas to write to storage";
     return step->call->kind == CALL_CREATE
-               ? "creates a contract whose constructor calls no other"
-               : "calls a contract created by this one, which calls no other";
+               ? "creates a contract whose constructor hands control to no other"
+               : "calls a contract created by this one, which hands control to no other";
 }
 
 /* With `victim`, only that door counts. */
@@ -44,6 +45,46 @@ static bool ends_elsewhere(const struct trial *trial, struct interruption *inter
     return rest->changes_others && !charge_is_exact(trial->charge);
 }
 
+static void cite_lock(const struct trial *trial, const struct interruption *interruption)
+{
+    const struct step *shut = interruption->shut;
+
+    if (shut->kind == STEP_WRITE) {
+        cite(trial, step_site(shut),
+             "counts each call, and the function reverts if that count has changed by its end");
+        return;
+    }
+    cite(trial, step_site(window_lock(interruption->window, NULL)), "sets a lock before the call");
+    cite(trial, step_site(shut), "keeps the callee out of the code that it guards");
+}
+
+/* The writes to the same state that nothing shuts, and that the proof has found harmless. */
+static bool cite_sharers(const struct trial *trial, struct interruption *interruption,
+                         const struct part *part)
+{
+    bool is_shared = false;
+
+    FOR_EACH (const struct entry, door, trial->contract->entries)
+        FOR_EACH_STEP (write, STEP_WRITE, door) {
+            const char *name = write->place->slot->name;
+
+            if (!entry_is_callable(door) || !part_touches(part, write->place->slot) ||
+                !step_is_open(interruption, write))
+                continue;
+            is_shared = true;
+            if (entry_is_initializer(door))
+                cite(trial, step_site(write),
+                     "writes `%s` in an initializer, which is taken to have run", name);
+            else if (write_deposits(write))
+                cite(trial, step_site(write),
+                     "can run during the call, but only adds to `%s` for a payment", name);
+            else
+                cite(trial, step_site(write),
+                     "can run during the call, but only updates the running sum `%s`", name);
+        }
+    return is_shared;
+}
+
 static bool cite_harmless_after(const struct trial *trial, struct interruption *interruption)
 {
     const struct node *site = step_site(interruption->call);
@@ -51,21 +92,18 @@ static bool cite_harmless_after(const struct trial *trial, struct interruption *
     if (ends_elsewhere(trial, interruption) || !commutes(interruption, &interruption->rest, NULL))
         return false;
 
-    const struct step *shut = interruption->shut;
+    bool is_locked = interruption->shut;
     FOR_EACH (const struct node, request, trial->requests)
         if (shows_stale_state(interruption, request->name))
             return false;
-    if (shut) {
-        const struct step *lock = window_lock(interruption->window, NULL);
-
-        cite(trial, step_site(lock ? lock : shut), "sets a lock before the call");
-        cite(trial, step_site(shut),
-             "keeps the callee out of every function that shares the state still to be written");
-    } else if (interruption->rest.writes->len) {
-        cite(trial, site, "is followed only by writes that no function open to the callee needs");
-    } else {
-        cite(trial, site, "comes after every change of state");
-    }
+    if (is_locked)
+        cite_lock(trial, interruption);
+    if (interruption->rest.writes->len)
+        cite(trial, site,
+             "is followed only by writes to state that no outsider can %schange during the call",
+             cite_sharers(trial, interruption, &interruption->rest) ? "otherwise " : "");
+    else
+        cite(trial, site, "is followed by no write to storage once it has succeeded");
     return true;
 }
 
@@ -78,7 +116,8 @@ static bool cite_harmless_before(const struct trial *trial, struct interruption 
         done->asks_others || done->changes_others || !commutes(interruption, done, NULL))
         return false;
     cite(trial, step_site(interruption->call),
-         "takes a payment before anything is read that the callee could change");
+         "takes a payment before anything is read that an outsider could %schange during the call",
+         cite_sharers(trial, interruption, done) ? "otherwise " : "");
     return true;
 }
 
@@ -115,15 +154,39 @@ static bool cite_harmless_round(const struct trial *trial, struct interruption *
     }
     if (!commutes(interruption, &(struct part){none, earlier}, NULL))
         return false;
-    cite(trial, step_site(call), "ends a round of a loop whose rounds each read their state anew");
+    cite(trial, step_site(call),
+         "ends a round of a loop, and no round relies on an earlier reading that an outsider could "
+         "change");
     return true;
+}
+
+static bool is_transient(const struct slot *slot)
+{
+    return slot->variable ? strstr(node_text(slot->variable), " transient ") != NULL
+                          : g_str_has_prefix(slot->root->key, "transient ");
+}
+
+/* The gas that comes with a transfer is enough to write transient storage. */
+static bool keeps_transient_state(const struct contract *contract)
+{
+    FOR_EACH (const struct slot, slot, contract->slots)
+        for (unsigned i = 0; slot->writes->len > i && (is_transient(slot) || slot->is_unknown);
+             i++) {
+            const struct step *write = slot->writes->pdata[i];
+
+            if (slot->is_unknown ? g_str_equal(write->node->name, "tstore")
+                                 : !write_is_locking(write))
+                return true;
+        }
+    return false;
 }
 
 static bool cite_harmless(const struct trial *trial, const struct step *call)
 {
     if (step_runner(call) == RUNS_NOTHING) {
         cite(trial, step_site(call), "%s", why_inert(call));
-        return !call_is(call->call, MIDWAY_PRICES);
+        return !call_is(call->call, MIDWAY_PRICES) &&
+               (call->call->is_static || !keeps_transient_state(trial->contract));
     }
 
     g_auto(Interruption) interruption = interruption_at(call);
@@ -175,15 +238,13 @@ static bool cite_entry(const struct trial *trial, const struct entry *entry)
                 return false;
         }
     if (!has_call)
-        cite(trial, entry->function, "begins a function in which no path makes an external call");
+        cite(trial, entry->function,
+             "begins a function in which no successful path makes an external call");
     return true;
 }
 
 bool prove_no_reentrancy(const struct trial *trial)
 {
-    FOR_EACH (const struct entry, door, trial->contract->entries)
-        if (entry_is_overgrown(door))
-            return false;
     FOR_EACH (const struct entry, entry, trial->entries) {
         if (entry->kind == ENTRY_CONSTRUCTOR)
             cite(trial, entry->function, "runs before the contract has code to call back into");

@@ -64,6 +64,20 @@ static const struct step *comparison_of(const struct value *reply)
     return NULL;
 }
 
+static bool concerns(const struct claim *claim, const void *reply)
+{
+    return value_find(claim->left, is_identical, reply) ||
+           value_find(claim->right, is_identical, reply);
+}
+
+/* The same, if no path gets around all such checks. */
+static const struct step *sure_comparison_of(const struct value *reply)
+{
+    const struct step *call = reply->step, *check = guard_after(call, concerns, reply);
+
+    return check && (!call->loop || is_always_passed(call, check)) ? comparison_of(reply) : NULL;
+}
+
 static bool measures_code(const struct value *value, const void *address)
 {
     return (value_is(value, "code") || value_is(value, "codehash")) && value->count &&
@@ -81,7 +95,7 @@ static bool success_may_mislead(const struct trial *trial, const struct step *st
         !charge_speaks_of(trial->charge, "exist|no code|code size|return.?data"))
         return false;
     return !entry_relies_on(step->entry, measures_code, call->receiver) ||
-           !comparison_of(call->replies->pdata[0]);
+           !sure_comparison_of(call->replies->pdata[0]);
 }
 
 static bool cite_success(const struct trial *trial, const struct step *step)
@@ -90,7 +104,7 @@ static bool cite_success(const struct trial *trial, const struct step *step)
 
     if (!check || success_may_mislead(trial, step))
         return false;
-    cite(trial, step_site(check), "checks that the call succeeded");
+    cite(trial, step_site(check), "checks whether the call succeeded");
     return true;
 }
 
@@ -100,12 +114,12 @@ static bool cite_reply(const struct trial *trial, const struct value *reply)
     const struct call *call = reply->step->call;
     const struct step *use = call->is_view                      ? value_use(reply)
                              : g_str_equal(reply->type, "bool") ? check_of(reply)
-                                                                : comparison_of(reply);
+                                                                : sure_comparison_of(reply);
 
     if (!use || use->kind == STEP_EMIT || (reply->origins & FROM_ORACLE && !comparison_of(reply)))
         return false;
     cite(trial, step_site(use->kind == STEP_END ? reply->step : use), "uses the result of %s",
-         call->name);
+         *call->name ? call->name : "the call");
     return true;
 }
 
@@ -146,7 +160,7 @@ bool prove_results_checked(const struct trial *trial)
     bool calls = false;
 
     FOR_EACH (const struct entry, entry, trial->entries)
-        if (drops_verdict(entry))
+        if (drops_verdict(entry) || entry_hides_code(entry, IS_PURE))
             return false;
     FOR_EACH (const struct step, step, trial->steps) {
         if (step->call && !cite_call(trial, step))

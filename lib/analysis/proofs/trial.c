@@ -12,7 +12,8 @@ void cite(const struct trial *trial, const struct node *node, const char *format
     g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     cJSON_ArrayForEach (line, trial->proof)
-        if (json_int(line, "line") == node->line && json_is(line, "note", note))
+        if (json_int(line, "line") == node->line && json_is(line, "note", note) &&
+            json_is(line, "file", node->source->path))
             return;
 
     cJSON *added = cJSON_CreateObject();
@@ -31,20 +32,6 @@ bool entry_hides_code(const struct entry *entry, unsigned harmless_traits)
         if (value->kind == VALUE_UNKNOWN &&
             (site->kind == NODE_CALL || site->kind == NODE_OPCODE) &&
             !(callee && callee->traits & harmless_traits))
-            return true;
-    }
-    return false;
-}
-
-/* The model follows a change of memory only under the name by which it is made. */
-static bool changes_alias(const struct entry *entry)
-{
-    FOR_EACH (const struct value, value, entry->values) {
-        const struct node *variable = value_is(value, "with") ? value->node->declaration : NULL;
-        const struct node *first = variable && variable->parent ? variable->parent->right : NULL;
-
-        if (first && first->kind != NODE_CALL && first->kind != NODE_TUPLE &&
-            g_str_has_suffix(first->type, " memory"))
             return true;
     }
     return false;
@@ -114,7 +101,7 @@ static void try_in(struct trial trial, struct verdicts *verdicts, bool internal)
     FOR_EACH (const struct step, step, steps)
         verdicts->stands[internal] |= step->kind == STEP_UNKNOWN;
     FOR_EACH (const struct entry, entry, entries)
-        verdicts->stands[internal] |= changes_alias(entry);
+        verdicts->stands[internal] |= entry->is_blurred;
     if (!verdicts->stands[internal])
         verdicts->stands[internal] = !prover_for(charge)(&trial);
 }
@@ -122,14 +109,12 @@ static void try_in(struct trial trial, struct verdicts *verdicts, bool internal)
 /* A library's function is judged by its uses if it has any, and else by itself. */
 static cJSON *conclude(struct verdicts *verdicts)
 {
-    bool internal = !verdicts->proofs[false];
+    bool internal = !verdicts->proofs[false] && !verdicts->stands[false];
     cJSON *proof = g_steal_pointer(&verdicts->proofs[internal]);
 
     cJSON_Delete(verdicts->proofs[!internal]);
-    if (!proof)
-        return cJSON_CreateNull();
-    if (!verdicts->stands[internal] && proof->child)
-        return proof;
+    if (!verdicts->stands[internal] && (!proof || proof->child))
+        return proof ? proof : cJSON_CreateNull();
     cJSON_Delete(proof);
     return cJSON_CreateFalse();
 }
@@ -141,11 +126,21 @@ static bool may_be_deployed(const struct ast *ast, const struct node *contract)
            (!(contract->traits & IS_ABSTRACT) || contract_is_most_derived(ast, contract));
 }
 
+/* What was not followed may run any function, and change what any proof relies on. */
+static bool has_gap(const struct contract *contract)
+{
+    FOR_EACH (const struct entry, entry, contract->entries)
+        if (entry->is_cut || entry->calls_blindly || entry_is_overgrown(entry))
+            return true;
+    return false;
+}
+
 static void try_contract(const struct ast *ast, const struct node *node, const GPtrArray *charges,
                          struct verdicts *verdicts)
 {
     g_autoptr(GPtrArray) requests = NULL;
     struct contract *contract = NULL;
+    bool is_whole = false;
 
     for (unsigned i = 0; i < charges->len; i++) {
         if (verdicts[i].stands[false] || !may_concern(node, charges->pdata[i]))
@@ -153,6 +148,11 @@ static void try_contract(const struct ast *ast, const struct node *node, const G
         if (!contract) {
             contract = contract_model(ast, node);
             requests = requests_to(contract);
+            is_whole = !has_gap(contract);
+        }
+        if (!is_whole) {
+            verdicts[i].stands[false] = true;
+            continue;
         }
 
         struct trial trial = {charges->pdata[i], contract, .requests = requests};

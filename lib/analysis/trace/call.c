@@ -167,9 +167,14 @@ static const struct value *call_declared(struct tracer *tracer, const struct nod
         call->receiver = evaluate(tracer, callee->left);
         return call_function(tracer, node, callee, call);
     }
-    return call_internal(
-        tracer, node, dispatch(tracer, callee),
-        evaluate_arguments(tracer, node, function->parameters, has_operand ? callee->left : NULL));
+
+    GPtrArray *arguments =
+        evaluate_arguments(tracer, node, function->parameters, has_operand ? callee->left : NULL);
+    /* A library's public function runs by delegatecall, and gets copies. */
+    if (callee->kind == NODE_MEMBER && owner && owner->traits & IS_LIBRARY &&
+        function->traits & IS_EXPOSED)
+        arguments = contents_of_all(tracer, arguments);
+    return call_internal(tracer, node, dispatch(tracer, callee), arguments);
 }
 
 /* A pointer that is one function on one path and another on the other runs either. */
@@ -210,7 +215,8 @@ static const struct value *call_pointer(struct tracer *tracer, const struct node
         return call_choice(tracer, node, pointer, arguments);
     if (!type_says(callee, "pure") && !type_says(callee, "view"))
         add_unknown(tracer, node);
-    return unknown(tracer, node);
+    tracer->entry->calls_blindly = true;
+    return skip_call(tracer, node, arguments, true);
 }
 
 /* The members of the language's own types. NULL for any other callee. */
@@ -237,7 +243,9 @@ const struct value *evaluate_call(struct tracer *tracer, const struct node *node
 {
     if (node->traits & IS_CONVERSION && node->items->len == 1) {
         const struct value *value = evaluate(tracer, node->items->pdata[0]);
-        return is_place(value) ? value : convert(tracer, node, value);
+        if (is_place(value) || (value->object && type_is_in_memory(node->type)))
+            return value;
+        return convert(tracer, node, contents(tracer, value));
     }
 
     struct call call = {.name = ""};
@@ -261,8 +269,7 @@ const struct value *evaluate_call(struct tracer *tracer, const struct node *node
     case NODE_ERROR:
         return tracer->zero;
     case NODE_STRUCT:
-        return operation_on(tracer, node, "tuple",
-                            copy_arguments(tracer, node, declaration->items));
+        return compose(tracer, node, evaluate_arguments(tracer, node, declaration->items, NULL));
     case NODE_FUNCTION:
         return call_declared(tracer, node, callee, &call);
     case NODE_VARIABLE:

@@ -98,11 +98,14 @@ struct entry *trace_entry(struct contract *contract, enum entry_kind kind,
         function = constructor_of(function);
 
     struct entry *entry = entry_new(contract, kind, function);
-    struct tracer tracer = {contract, entry, contract->pool, {NULL, g_ptr_array_new()}};
+    struct tracer tracer = {
+        contract, entry, contract->pool, {NULL, g_ptr_array_new(), g_ptr_array_new()}};
     g_autofree struct activation *activations =
         g_new0(struct activation, contract->node->parameters->len);
     struct activation outside = {pool_alloc(contract->pool, sizeof(struct frame))};
 
+    tracer.objects = pool_list(contract->pool);
+    tracer.pointers = pool_list(contract->pool);
     tracer.budget = analysis_budget();
     tracer.active = &outside;
     struct step *start = add_step(&tracer, STEP_START, function, NULL);
@@ -122,7 +125,7 @@ struct entry *trace_entry(struct contract *contract, enum entry_kind kind,
     rejoin(&tracer, function, &tracer.halted);
     add_step(&tracer, STEP_END, function, NULL);
     entry->end = tracer.path.last;
-    g_ptr_array_unref(tracer.path.locals);
+    path_clear(&tracer.path);
     settle_entry(entry);
     return entry;
 }

@@ -20,14 +20,25 @@ const struct value **local(struct tracer *tracer, const struct node *variable)
         ->pdata[tracer->active->base + variable->local];
 }
 
+/* What lies in calldata is copied, not shared, when memory is given it. */
+static const struct value *variable_value(struct tracer *tracer, const struct node *use)
+{
+    const struct value *value = *local(tracer, use->declaration);
+
+    if (value->object && node_within(use, NODE_ASSEMBLY))
+        return address_of(tracer, use, value);
+    return type_is_in_memory(use->type) ? value : contents(tracer, value);
+}
+
 static const struct value *declared(struct tracer *tracer, const struct node *node)
 {
     const struct node *declaration = node->declaration;
 
     if (local(tracer, declaration))
-        return *local(tracer, declaration);
+        return variable_value(tracer, node);
     if (declaration->kind == NODE_VARIABLE && declaration->traits & IS_CONSTANT) {
-        if (!within_limit(tracer, tracer->depth < tracer->budget.depth && ++tracer->effort <= tracer->budget.steps))
+        if (!within_limit(tracer, tracer->depth < tracer->budget.depth &&
+                                      ++tracer->effort <= tracer->budget.steps))
             return unknown(tracer, node);
         tracer->depth++;
         const struct value *value = evaluate(tracer, declaration->right);
@@ -92,6 +103,8 @@ static const struct value *member(struct tracer *tracer, const struct node *node
     }
 
     const struct value *whole = evaluate(tracer, node->left);
+    if (whole->object)
+        return read_part(tracer, node, whole, member_key(tracer, node, node->name));
     if (type_is_address(owner))
         return operation(tracer, node, node->declaration ? "function" : node->name,
                          OPERANDS(whole));
@@ -108,19 +121,27 @@ static const struct value *element(struct tracer *tracer, const struct node *nod
     if (!is_place(whole) &&
         (strstr(owner, " storage pointer") || g_str_has_prefix(owner, "mapping")))
         whole = place_at(tracer, node, unknown(tracer, node), "");
-    return select_part(tracer, node, whole, NULL,
-                       node->right->kind == NODE_EMPTY ? tracer->zero : copy(tracer, node->right));
+
+    const struct value *key = copy(tracer, node->right);
+    return whole->object ? read_part(tracer, node, whole, key)
+                         : select_part(tracer, node, whole, NULL, key);
+}
+
+static const struct value *alternative(struct tracer *tracer, const struct node *side)
+{
+    const struct value *value = evaluate(tracer, side);
+
+    return type_is_in_memory(side->parent->type) ? reference_to(tracer, side->parent, value)
+                                                 : value;
 }
 
 static const struct value *conditional(struct tracer *tracer, const struct node *node)
 {
-    const struct value *(*side)(struct tracer *, const struct node *) =
-        strstr(node->type, " memory") ? copy : evaluate;
     struct path other = branch(tracer, node->condition, evaluate(tracer, node->condition));
-    const struct value *when_true = side(tracer, node->left);
+    const struct value *when_true = alternative(tracer, node->left);
 
     swap_path(tracer, &other);
-    const struct value *when_false = side(tracer, node->right);
+    const struct value *when_false = alternative(tracer, node->right);
     swap_path(tracer, &other);
     return either(tracer, node, when_true, &other, when_false);
 }
@@ -161,48 +182,45 @@ static const struct value *infix(struct tracer *tracer, const struct node *node)
     return binary(tracer, node, node->name, left, evaluate(tracer, node->right));
 }
 
-/* Assigns to a target that has been traced to `reference`, so that its keys are traced once. */
-static void assign_to(struct tracer *tracer, const struct node *node, const struct node *target,
-                      const struct value *reference, const struct value *value)
+/* What an assignment changes, traced once. */
+struct target {
+    const struct node *node;
+    const struct value *whole; /* a place in storage, an object, or what a variable holds */
+    const struct value *key;   /* of the part, in an object */
+};
+
+static struct target trace_target(struct tracer *tracer, const struct node *node)
 {
-    if (target->kind != NODE_IDENTIFIER || !local(tracer, target->declaration))
-        if (is_place(reference) && !node_within(target, NODE_ASSEMBLY)) {
-            store(tracer, node, reference, load(tracer, node, value));
-            return;
-        }
-    assign(tracer, target, value);
+    if ((node->kind != NODE_MEMBER && node->kind != NODE_INDEX) ||
+        !type_is_in_memory(node->left->type))
+        return (struct target){node, refer(tracer, node)};
+
+    const struct value *whole = reference_to(tracer, node->left, evaluate(tracer, node->left));
+    return (struct target){node, whole,
+                           node->kind == NODE_MEMBER ? member_key(tracer, node, node->name)
+                                                     : copy(tracer, node->right)};
 }
 
-static bool is_plain_path(const struct node *node)
+static const struct value *read_target(struct tracer *tracer, struct target target)
 {
-    if (node->kind == NODE_MEMBER || node->kind == NODE_INDEX)
-        return is_plain_path(node->left);
-    return node->kind == NODE_IDENTIFIER;
+    return target.key ? read_part(tracer, target.node, target.whole, target.key)
+                      : load(tracer, target.node, target.whole);
 }
 
-/* Gives the variable that holds a part of memory a value that has the new part. The way there was
- * traced before, so tracing it again must add no steps. */
-static void assign_in_memory(struct tracer *tracer, const struct node *target,
-                             const struct value *value)
+static void assign_to(struct tracer *tracer, const struct node *node, struct target target,
+                      const struct value *value)
 {
-    const struct node *root = target;
+    bool is_local = target.node->kind == NODE_IDENTIFIER && local(tracer, target.node->declaration);
 
-    if (!is_plain_path(target))
-        return;
-    while (root->kind != NODE_IDENTIFIER)
-        root = root->left;
-    if (!local(tracer, root->declaration))
-        return;
-
-    const struct value **whole = local(tracer, root->declaration);
-    bool is_member = target->left == root && target->kind == NODE_MEMBER;
-    struct value *key =
-        value_new(tracer, VALUE_CONSTANT, target, is_member ? target->name : "", 0, NULL);
-    key->number = NAN;
-    *whole = operation(tracer, root, "with", OPERANDS(*whole, value_seal(key), value));
+    if (target.key)
+        write_part(tracer, target.node, target.whole, target.key, value);
+    else if (!is_local && is_place(target.whole) && !node_within(target.node, NODE_ASSEMBLY))
+        store(tracer, node, target.whole, load(tracer, node, value));
+    else
+        assign(tracer, target.node, value);
 }
 
-/* `target` is an expression, or a variable being declared. */
+/* `target` is a variable, a use of one, or a tuple of expressions. */
 void assign(struct tracer *tracer, const struct node *target, const struct value *value)
 {
     const struct node *variable = target->kind == NODE_VARIABLE ? target : target->declaration;
@@ -213,15 +231,31 @@ void assign(struct tracer *tracer, const struct node *target, const struct value
     } else if (target->kind != NODE_MEMBER && local(tracer, variable)) {
         if (variable->traits & IS_POINTER)
             value = place_at(tracer, target, value, "");
-        else if (!in_assembly && !type_bits(variable->type) &&
-                 !g_str_equal(variable->type, "bytes32"))
+        else if (variable_holds_object(variable))
+            value = in_assembly ? object_at(tracer, variable, value)
+                                : reference_to(tracer, variable, value);
+        else if (value->object || (!in_assembly && !type_bits(variable->type) &&
+                                   !g_str_equal(variable->type, "bytes32")))
             value = load(tracer, target, value);
         *local(tracer, variable) = value;
     } else if (in_assembly && g_str_equal(target->name, "slot")) {
         assign(tracer, target->left, value);
-    } else if (target->kind != NODE_EMPTY) {
-        assign_in_memory(tracer, target, load(tracer, target, value));
+    } else if (in_assembly && local(tracer, target->left->declaration)) {
+        /* The offset or the length of calldata. */
+        assign(tracer, target->left,
+               operation(tracer, target->left, "with",
+                         OPERANDS(evaluate(tracer, target->left),
+                                  member_key(tracer, target, target->name), value)));
     }
+}
+
+/* Gives a variable the value that it has before any assignment. */
+void reset(struct tracer *tracer, const struct node *variable)
+{
+    if (local(tracer, variable))
+        *local(tracer, variable) = variable_holds_object(variable)
+                                       ? reference_to(tracer, variable, tracer->zero)
+                                       : tracer->zero;
 }
 
 /* Before 0.5 the counts may differ, and a gap at one end stands for all that is missing. */
@@ -238,7 +272,7 @@ void assign_all(struct tracer *tracer, const GPtrArray *targets, const struct va
         if (target->kind == NODE_VARIABLE || target->kind == NODE_TUPLE)
             assign(tracer, target, part);
         else if (target->kind != NODE_EMPTY)
-            assign_to(tracer, target, target, refer(tracer, target), part);
+            assign_to(tracer, target, trace_target(tracer, target), part);
     }
 }
 
@@ -251,12 +285,14 @@ static const struct value *assignment(struct tracer *tracer, const struct node *
         return value;
     }
 
-    const struct value *reference = refer(tracer, node->left);
+    struct target target = trace_target(tracer, node->left);
     if (strlen(node->name) > 1) {
         const char *name = pool_text(tracer->pool, node->name, strlen(node->name) - 1);
-        value = binary(tracer, node, name, load(tracer, node->left, reference), value);
+        value = binary(tracer, node, name, read_target(tracer, target), value);
     }
-    assign_to(tracer, node, node->left, reference, value);
+    if (type_is_in_memory(node->left->type))
+        value = reference_to(tracer, node->left, value);
+    assign_to(tracer, node, target, value);
     return value;
 }
 
@@ -267,14 +303,38 @@ static const struct value *prefix_or_postfix(struct tracer *tracer, const struct
     if (!word_among(node->name, "++ -- delete"))
         return operation(tracer, node, node->name, OPERANDS(evaluate(tracer, node->left)));
 
-    const struct value *reference = refer(tracer, node->left);
+    struct target target = trace_target(tracer, node->left);
     const struct value *before = tracer->zero, *after = tracer->zero;
     if (node->name[0] != 'd') {
-        before = load(tracer, node->left, reference);
+        before = read_target(tracer, target);
         after = binary(tracer, node, node->name + 1, before, constant(tracer, node, 1));
     }
-    assign_to(tracer, node, node->left, reference, after);
+    assign_to(tracer, node, target, after);
     return node->traits & IS_PREFIX ? after : before;
+}
+
+/* A new struct or array. It shares the objects among its parts, and copies all else. */
+const struct value *compose(struct tracer *tracer, const struct node *node, const GPtrArray *parts)
+{
+    g_autoptr(GPtrArray) copies = g_ptr_array_new();
+
+    FOR_EACH (const struct value, part, parts)
+        g_ptr_array_add(copies, (void *)load(tracer, node, part));
+
+    const struct value *whole = operation_on(tracer, node, "tuple", copies);
+    for (unsigned i = 0; i < parts->len; i++) {
+        const struct value *part = parts->pdata[i];
+        const struct node *field =
+            node->kind == NODE_CALL ? field_at(node->left->declaration, i) : NULL;
+
+        if (!part->object)
+            continue;
+        whole = reference_to(tracer, node, whole);
+        adopt_part(tracer, whole,
+                   field ? member_key(tracer, field, field->name) : constant(tracer, node, i),
+                   part);
+    }
+    return whole;
 }
 
 static const struct value *tuple(struct tracer *tracer, const struct node *node)
@@ -283,7 +343,8 @@ static const struct value *tuple(struct tracer *tracer, const struct node *node)
 
     FOR_EACH (const struct node, item, node->items)
         g_ptr_array_add(parts, (void *)evaluate(tracer, item));
-    return operation_on(tracer, node, "tuple", parts);
+    return node->traits & IS_ARRAY ? compose(tracer, node, parts)
+                                   : operation_on(tracer, node, "tuple", parts);
 }
 
 static const struct value *slice(struct tracer *tracer, const struct node *node)

@@ -10,14 +10,27 @@ static void resize_stack(struct tracer *tracer, unsigned height)
         g_ptr_array_add(tracer->path.locals, (void *)tracer->zero);
 }
 
+GPtrArray *contents_of_all(struct tracer *tracer, const GPtrArray *values)
+{
+    GPtrArray *all = pool_list(tracer->pool);
+
+    FOR_EACH (const struct value, value, values)
+        g_ptr_array_add(all, (void *)contents(tracer, value));
+    return all;
+}
+
 void activate(struct tracer *tracer, struct activation *activation, const struct node *function,
               const struct node *site, GPtrArray *arguments)
 {
     struct frame *frame = pool_alloc(tracer->pool, sizeof *frame);
     const struct frame *caller = tracer->active ? tracer->active->frame : NULL;
 
-    *frame = (struct frame){
-        function, caller, site, arguments, pool_list(tracer->pool), caller ? caller->depth + 1 : 0};
+    *frame = (struct frame){function,
+                            caller,
+                            site,
+                            contents_of_all(tracer, arguments),
+                            pool_list(tracer->pool),
+                            caller ? caller->depth + 1 : 0};
     *activation = (struct activation){frame, tracer->path.locals->len};
     g_ptr_array_add(tracer->entry->frames, frame);
     tracer->effort++;
@@ -27,15 +40,19 @@ void activate(struct tracer *tracer, struct activation *activation, const struct
     resize_stack(tracer, activation->base + function->items->len);
     for (unsigned i = 0; i < MIN(arguments->len, function->parameters->len); i++)
         assign(tracer, function->parameters->pdata[i], arguments->pdata[i]);
+    FOR_EACH (const struct node, result, function->returns)
+        reset(tracer, result);
 }
 
 /* Keeps its results in the frame. The caller restores tracer->active. */
 void deactivate(struct tracer *tracer, struct activation *activation)
 {
     tracer->active = activation;
+    activation->results = pool_list(tracer->pool);
     FOR_EACH (const struct node, result, activation->frame->function->returns)
         if (local(tracer, result))
-            g_ptr_array_add(activation->frame->results, (void *)*local(tracer, result));
+            g_ptr_array_add(activation->results, (void *)*local(tracer, result));
+    activation->frame->results = contents_of_all(tracer, activation->results);
     resize_stack(tracer, activation->base);
 }
 
@@ -120,55 +137,49 @@ static bool can_inline(struct tracer *tracer, const struct node *function)
     for (const struct frame *frame = tracer->active->frame; frame; frame = frame->caller)
         runs += frame->function == function;
     return function->body->kind != NODE_EMPTY && !runs &&
-           within_limit(tracer, depth < tracer->budget.depth && tracer->effort < tracer->budget.steps);
+           within_limit(tracer,
+                        depth < tracer->budget.depth && tracer->effort < tracer->budget.steps);
 }
 
-/* A function that only computes leaves its result unknown, and no more. */
+/* The result of code that is not followed, which may also change the objects that it is given. */
+const struct value *skip_call(struct tracer *tracer, const struct node *site,
+                              const GPtrArray *arguments, bool writes_memory)
+{
+    GPtrArray *operands = contents_of_all(tracer, arguments);
+
+    g_ptr_array_add(operands, (void *)unknown(tracer, site));
+
+    const struct value *result = operation_on(tracer, site, "call", operands);
+    FOR_EACH (const struct value, argument, arguments)
+        if (writes_memory)
+            blur_object(tracer, site, argument, result);
+    return result;
+}
+
+/* A function that only computes is no unknown step. */
 static const struct value *call_unseen(struct tracer *tracer, const struct node *site,
                                        const struct node *function, const GPtrArray *arguments)
 {
-    g_autoptr(GPtrArray) operands = g_ptr_array_copy((GPtrArray *)arguments, NULL, NULL);
-
     if (!(function->traits & IS_PURE) && !(function->traits & IS_VIEW && function->returns->len))
         add_unknown(tracer, site);
-    g_ptr_array_add(operands, (void *)unknown(tracer, site));
-    return operation_on(tracer, site, "call", operands);
-}
-
-/* Memory is passed by reference: what the callee did to a parameter holds for the argument. */
-static void share_memory(struct tracer *tracer, const struct node *site, const GPtrArray *before,
-                         const GPtrArray *after)
-{
-    unsigned attached = before->len > site->items->len;
-
-    for (unsigned i = 0; i < MIN(before->len, after->len) && !site->labels->len; i++) {
-        if (i >= attached + site->items->len)
-            break;
-
-        const struct node *argument =
-            i < attached ? site->left->left : site->items->pdata[i - attached];
-        if (after->pdata[i] != before->pdata[i] && strstr(argument->type, " memory"))
-            assign(tracer, argument, after->pdata[i]);
-    }
+    return skip_call(tracer, site, arguments,
+                     tracer->path.last &&
+                         (function->body->kind == NODE_EMPTY || tracer->entry->is_cut ||
+                          may_write_memory(tracer, function)));
 }
 
 const struct value *call_internal(struct tracer *tracer, const struct node *site,
                                   const struct node *function, GPtrArray *arguments)
 {
     struct activation *caller = tracer->active, callee;
-    g_autoptr(GPtrArray) parameters = g_ptr_array_new();
 
     if (!tracer->path.last || function->kind != NODE_FUNCTION || !can_inline(tracer, function))
         return call_unseen(tracer, site, function, arguments);
     activate(tracer, &callee, function, site, arguments);
     run_function(tracer, &callee, 0);
-    FOR_EACH (const struct node, parameter, function->parameters)
-        if (local(tracer, parameter))
-            g_ptr_array_add(parameters, (void *)*local(tracer, parameter));
     deactivate(tracer, &callee);
     tracer->active = caller;
-    share_memory(tracer, site, arguments, parameters);
 
-    const GPtrArray *results = callee.frame->results;
+    const GPtrArray *results = callee.results;
     return results->len == 1 ? results->pdata[0] : operation_on(tracer, site, "tuple", results);
 }

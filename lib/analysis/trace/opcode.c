@@ -119,9 +119,32 @@ static const struct value *call_opcode(struct tracer *tracer, const struct node 
 
     const struct value *success = call_external(tracer, node, &call);
     tracer->active->memory = NULL;
+    overwrite(tracer, node, at(tracer, arguments, 4 + has_ether),
+              at(tracer, arguments, 5 + has_ether), tracer->reply);
     if (!value_is_number(at(tracer, arguments, 5 + has_ether), 0))
         remember(tracer, NULL, tracer->reply);
     return success;
+}
+
+/* What an opcode does to Solidity's own objects. */
+static void write_objects(struct tracer *tracer, const struct node *node,
+                          const GPtrArray *arguments)
+{
+    const char *name = node->name;
+    unsigned first = g_str_equal(name, "extcodecopy");
+    const struct value *address = at(tracer, arguments, first),
+                       *source = at(tracer, arguments, first + 1);
+    const struct value *size = at(tracer, arguments, first + 2);
+
+    if (word_among(name, "mstore mstore8"))
+        overwrite(tracer, node, address,
+                  constant(tracer, node, g_str_equal(name, "mstore") ? 32 : 1), source);
+    else if (g_str_equal(name, "calldatacopy"))
+        overwrite(tracer, node, address, size, global(tracer, node, "msg.data"));
+    else if (g_str_equal(name, "returndatacopy"))
+        overwrite(tracer, node, address, size, tracer->reply);
+    else if (word_among(name, "mcopy codecopy extcodecopy"))
+        overwrite(tracer, node, address, size, memory_at(tracer, node, source));
 }
 
 /* NULL for an opcode that touches neither memory nor storage. */
@@ -137,8 +160,7 @@ static const struct value *access_data(struct tracer *tracer, const struct node 
         return operation(tracer, node, "memory", OPERANDS(tracer->reply));
     if (g_str_equal(name, "mload")) {
         bool is_free_pointer = value_is_number(first, 0x40);
-        return is_free_pointer ? operation(tracer, node, "memory", 0, NULL)
-                               : memory_at(tracer, node, first);
+        return is_free_pointer ? free_memory(tracer, node) : memory_at(tracer, node, first);
     }
     if (word_among(name, "calldataload calldatasize"))
         return operation(tracer, node, name, OPERANDS(global(tracer, node, "msg.data"), first));
@@ -229,6 +251,7 @@ const struct value *evaluate_opcode(struct tracer *tracer, const struct node *no
         return operation(tracer, node, translate(operations, name), OPERANDS(first));
     if (g_str_equal(name, "selfbalance"))
         return operation(tracer, node, "balance", OPERANDS(global(tracer, node, "this")));
+    write_objects(tracer, node, arguments);
     if (word_among(name, PURE_OPCODES))
         return operation_on(tracer, node, name, arguments);
     if ((result = access_data(tracer, node, arguments)) || (result = act(tracer, node, arguments)))

@@ -101,10 +101,23 @@ void swap_path(struct tracer *tracer, struct path *other)
     *other = current;
 }
 
+static struct path path_copy(const struct path *path)
+{
+    return (struct path){path->last, g_ptr_array_copy(path->locals, NULL, NULL),
+                         g_ptr_array_copy(path->heap, NULL, NULL)};
+}
+
+void path_clear(struct path *path)
+{
+    path->last = NULL;
+    g_clear_pointer(&path->locals, g_ptr_array_unref);
+    g_clear_pointer(&path->heap, g_ptr_array_unref);
+}
+
 /* Goes on where the condition holds, and gives the path on which it does not. */
 struct path branch(struct tracer *tracer, const struct node *node, const struct value *condition)
 {
-    struct path other = {tracer->path.last, g_ptr_array_copy(tracer->path.locals, NULL, NULL)};
+    struct path other = path_copy(&tracer->path);
 
     assume(tracer, node, condition, true);
     swap_path(tracer, &other);
@@ -113,7 +126,7 @@ struct path branch(struct tracer *tracer, const struct node *node, const struct 
     return other;
 }
 
-static const struct value *merge(struct tracer *tracer, const struct value *one,
+const struct value *merge_values(struct tracer *tracer, const struct value *one,
                                  const struct value *other)
 {
     if (one == other)
@@ -128,6 +141,38 @@ static const struct value *merge(struct tracer *tracer, const struct value *one,
     return value_seal(value);
 }
 
+static const struct value *merge(struct tracer *tracer, const struct value *here,
+                                 struct path *other, const struct value *there)
+{
+    if (here == there || (!holds_reference(here) && !holds_reference(there)))
+        return merge_values(tracer, here, there);
+    if (here == tracer->zero || there == tracer->zero)
+        return here == tracer->zero ? there : here; /* one path has not declared the variable */
+    if (here->object || there->object)
+        return merge_references(tracer, here, other, there);
+
+    const struct value *tuple = holds_reference(here) ? here : there;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (unsigned i = 0; i < tuple->count; i++) {
+        const struct value *one = component(tracer, tuple->node, here, i);
+        g_ptr_array_add(
+            parts, (void *)merge(tracer, one, other, component(tracer, tuple->node, there, i)));
+    }
+    return operation_on(tracer, tuple->node, "tuple", parts);
+}
+
+static void merge_heaps(struct tracer *tracer, const GPtrArray *other)
+{
+    GPtrArray *heap = tracer->path.heap;
+
+    g_ptr_array_set_size(heap, (int)MAX(heap->len, other->len));
+    for (unsigned i = 0; i < other->len; i++)
+        if (other->pdata[i])
+            heap->pdata[i] = heap->pdata[i]
+                                 ? (void *)merge_values(tracer, heap->pdata[i], other->pdata[i])
+                                 : other->pdata[i];
+}
+
 /* Joins the other path into the current one, and uses it up. */
 void rejoin(struct tracer *tracer, const struct node *node, struct path *other)
 {
@@ -138,10 +183,11 @@ void rejoin(struct tracer *tracer, const struct node *node, struct path *other)
 
         link_steps(other->last, add_step(tracer, STEP_JOIN, node, NULL));
         for (unsigned i = 0; i < MIN(locals->len, other->locals->len); i++)
-            locals->pdata[i] = (void *)merge(tracer, locals->pdata[i], other->locals->pdata[i]);
+            locals->pdata[i] =
+                (void *)merge(tracer, locals->pdata[i], other, other->locals->pdata[i]);
+        merge_heaps(tracer, other->heap);
     }
-    other->last = NULL;
-    g_clear_pointer(&other->locals, g_ptr_array_unref);
+    path_clear(other);
 }
 
 /* Joins two paths, each with a value. The stack of locals carries them, so they merge alike. */
@@ -160,8 +206,9 @@ void leave_for(struct tracer *tracer, const struct node *node, struct path *dest
     if (!tracer->path.last)
         return;
 
-    GPtrArray *locals = g_ptr_array_copy(tracer->path.locals, NULL, NULL);
+    struct path dead_end = path_copy(&tracer->path);
     rejoin(tracer, node, destination);
     *destination = tracer->path;
-    tracer->path = (struct path){NULL, locals};
+    tracer->path = dead_end;
+    tracer->path.last = NULL;
 }

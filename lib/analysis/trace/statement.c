@@ -1,9 +1,6 @@
 /* Traces statements. */
 #include "analysis/trace/tracer.h"
 #include "analysis/value.h"
-#include "analysis/words.h"
-
-#include <string.h>
 
 static void execute_if(struct tracer *tracer, const struct node *node)
 {
@@ -61,54 +58,7 @@ static void execute_try(struct tracer *tracer, const struct node *node)
     rejoin(tracer, node, &done);
 }
 
-struct carried {
-    struct tracer *tracer;
-    const struct node *loop;
-    GPtrArray *variables, *merges;
-};
-
-static void carry(struct carried *carried, const struct node *target)
-{
-    struct tracer *tracer = carried->tracer;
-    bool is_whole = target->kind == NODE_IDENTIFIER || node_within(target, NODE_ASSEMBLY);
-
-    if (target->kind == NODE_TUPLE)
-        FOR_EACH (const struct node, item, target->items)
-            carry(carried, item);
-    while (target->kind == NODE_MEMBER || target->kind == NODE_INDEX)
-        target = target->left;
-
-    const struct node *variable = target->declaration;
-    const struct value **value = local(tracer, variable);
-    if (!value || g_ptr_array_find(carried->variables, variable, NULL))
-        return;
-    if (variable->traits & IS_POINTER) {
-        if (is_whole)
-            *value = place_at(tracer, target, unknown(tracer, target), "");
-        return;
-    }
-
-    struct value *merge = value_new(tracer, VALUE_MERGE, target, "", OPERANDS(*value, *value));
-    *value = value_seal(merge);
-    g_ptr_array_add(carried->variables, (void *)variable);
-    g_ptr_array_add(carried->merges, merge);
-}
-
-/* What the loop assigns is, at its head, a merge whose second operand is yet to come. */
-static bool carry_assigned(const struct node *node, void *carried)
-{
-    if (node->kind == NODE_ASSIGN ||
-        (node->kind == NODE_UNARY && word_among(node->name, "++ -- delete")))
-        carry(carried, node->left);
-    if (node->kind == NODE_CALL && node->left->declaration &&
-        node->left->declaration->body->kind != NODE_EMPTY)
-        FOR_EACH (const struct node, argument, node->items)
-            if (g_str_has_prefix(argument->type, "struct ") && strstr(argument->type, " memory"))
-                carry(carried, argument);
-    return node != ((struct carried *)carried)->loop->left;
-}
-
-static void close_loop(struct tracer *tracer, struct step *head, const struct carried *carried)
+static void close_loop(struct tracer *tracer, struct step *head, const GArray *carried)
 {
     struct step *last = tracer->path.last;
 
@@ -116,9 +66,7 @@ static void close_loop(struct tracer *tracer, struct step *head, const struct ca
         return;
     last->after[last->after[0] != NULL] = head;
     head->before[1] = last;
-    for (unsigned i = 0; i < carried->merges->len; i++)
-        ((struct value *)carried->merges->pdata[i])->operands[1] =
-            *local(tracer, carried->variables->pdata[i]);
+    carry_around(tracer, carried);
 }
 
 static void test_loop(struct tracer *tracer, const struct node *node, struct step *head)
@@ -138,13 +86,10 @@ static void execute_loop(struct tracer *tracer, const struct node *node)
     struct activation *active = tracer->active;
     struct path broke = {0}, continued = {0};
     struct path *outer_broke = active->broke, *outer_continued = active->continued;
-    g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    g_autoptr(GPtrArray) merges = g_ptr_array_new();
-    struct carried carried = {tracer, node, variables, merges};
 
     execute(tracer, node->left);
     struct step *head = add_step(tracer, STEP_LOOP, node, NULL);
-    node_walk(node, carry_assigned, &carried);
+    g_autoptr(GArray) carried = carry_into_loop(tracer, node);
 
     tracer->loop = head;
     active->broke = &broke;
@@ -156,7 +101,7 @@ static void execute_loop(struct tracer *tracer, const struct node *node)
     execute(tracer, node->right);
     if (node->kind == NODE_DO_WHILE)
         test_loop(tracer, node, head);
-    close_loop(tracer, head, &carried);
+    close_loop(tracer, head, carried);
 
     tracer->path.last = NULL;
     tracer->loop = head->loop;
@@ -170,8 +115,7 @@ static void declare(struct tracer *tracer, const struct node *node)
 {
     if (node->right->kind == NODE_EMPTY) {
         FOR_EACH (const struct node, variable, node->items)
-            if (local(tracer, variable))
-                *local(tracer, variable) = tracer->zero;
+            reset(tracer, variable);
     } else if (node->items->len == 1) {
         assign(tracer, node->items->pdata[0], evaluate(tracer, node->right));
     } else {
@@ -198,8 +142,10 @@ static void execute_unknown(struct tracer *tracer, const struct node *node)
 {
     add_unknown(tracer, node);
     FOR_EACH (const struct node, variable, tracer->active->frame->function->items)
-        if (local(tracer, variable))
+        if (local(tracer, variable)) {
+            blur_object(tracer, node, *local(tracer, variable), unknown(tracer, node));
             assign(tracer, variable, unknown(tracer, node));
+        }
 }
 
 void execute(struct tracer *tracer, const struct node *node)
@@ -209,7 +155,8 @@ void execute(struct tracer *tracer, const struct node *node)
     if (!tracer->path.last || node->kind == NODE_EMPTY)
         return;
     /* Inlining stops first, which leaves room to finish the functions that have begun. */
-    if (!within_limit(tracer, ++tracer->effort <= tracer->budget.steps + tracer->budget.steps / 4)) {
+    if (!within_limit(tracer,
+                      ++tracer->effort <= tracer->budget.steps + tracer->budget.steps / 4)) {
         if (tracer->path.last->kind != STEP_UNKNOWN)
             execute_unknown(tracer, node);
         return;

@@ -169,7 +169,7 @@ static const struct node *struct_of(const struct value *tuple)
                                                                                        : NULL;
 }
 
-static const struct node *field_at(const struct node *structure, unsigned position)
+const struct node *field_at(const struct node *structure, unsigned position)
 {
     FOR_EACH (const struct node, field, structure->items)
         if (!g_str_has_prefix(field->type, "mapping") && position-- == 0)
@@ -207,7 +207,7 @@ static const struct value *member_in_memory(struct tracer *tracer, const struct 
             member_in_memory(tracer, node, whole->operands[1], member, depth + 1);
         return one == other ? one : choose_alike(tracer, node, whole, one, other);
     }
-    /* Memory may have changed through an alias, so no branch must be cut on its contents. */
+    /* Assembly may have changed memory unseen, so no branch must be cut on its contents. */
     if (found && found->kind != VALUE_CONSTANT)
         return found;
     return operation(tracer, node, pool_printf(tracer->pool, ".%s", member),
@@ -236,7 +236,7 @@ const struct value *select_part(struct tracer *tracer, const struct node *node,
 const struct value *load(struct tracer *tracer, const struct node *node, const struct value *place)
 {
     if (!is_place(place))
-        return place;
+        return contents(tracer, place);
     if (!can_follow(tracer, place))
         place = unknown_place(tracer, node);
     if (place->kind == VALUE_MERGE) {

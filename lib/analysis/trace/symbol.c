@@ -56,7 +56,8 @@ static bool is_fleeting(const struct value *value)
 {
     if (value->kind == VALUE_OPERATION || value->kind == VALUE_GLOBAL)
         return g_ascii_isalpha(*value->name) &&
-               word_among(value->name, "balance code codehash gasleft msg.gas memory function");
+               word_among(value->name,
+                          "balance code codehash gasleft msg.gas memory function either");
     return value->kind == VALUE_UNKNOWN || value->kind == VALUE_REPLY ||
            value->kind == VALUE_SUCCESS || value->kind == VALUE_MERGE;
 }

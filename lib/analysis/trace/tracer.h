@@ -13,6 +13,7 @@ enum { CHOICE_LIMIT = 8 };
 struct path {
     struct step *last;
     GPtrArray *locals; /* of struct value: a stack of the variables of each activation */
+    GPtrArray *heap;   /* of struct value: what each object in memory contains */
 };
 
 /* A function or modifier being traced. */
@@ -24,6 +25,7 @@ struct activation {
     GPtrArray *memory;              /* the words that assembly has lately stored */
     struct activation *modified;    /* for a modifier, its function */
     unsigned next_modifier;
+    GPtrArray *results; /* as in its frame, but with references */
 };
 
 struct tracer {
@@ -34,10 +36,12 @@ struct tracer {
     struct activation *active;
     const struct step *loop;
     const struct value *zero;
-    const struct value *reply; /* of the last low-level call: its return data */
+    const struct value *reply;     /* of the last low-level call: its return data */
+    GPtrArray *objects, *pointers; /* all in memory so far, and the addresses that assembly took */
+    unsigned round;                /* counts the writes to memory */
     struct budget budget;
-    unsigned effort;           /* steps, frames and statements so far */
-    unsigned depth;            /* of constants defined by constants */
+    unsigned effort; /* steps, frames and statements so far */
+    unsigned depth;  /* of constants defined by constants */
 };
 
 /* path.c */
@@ -51,6 +55,9 @@ void assume(struct tracer *tracer, const struct node *node, const struct value *
             bool truth);
 struct path branch(struct tracer *tracer, const struct node *node, const struct value *condition);
 void swap_path(struct tracer *tracer, struct path *other);
+const struct value *merge_values(struct tracer *tracer, const struct value *one,
+                                 const struct value *other);
+void path_clear(struct path *path);
 void rejoin(struct tracer *tracer, const struct node *node, struct path *other);
 const struct value *either(struct tracer *tracer, const struct node *node, const struct value *here,
                            struct path *other, const struct value *there);
@@ -92,15 +99,52 @@ const struct value *place_at(struct tracer *tracer, const struct node *node,
 const struct value *select_part(struct tracer *tracer, const struct node *node,
                                 const struct value *whole, const char *member,
                                 const struct value *key);
+const struct node *field_at(const struct node *structure, unsigned position);
 const struct value *load(struct tracer *tracer, const struct node *node, const struct value *place);
 void store(struct tracer *tracer, const struct node *node, const struct value *place,
            const struct value *value);
 
+/* object.c. A key is an index, or a member_key. `contents` leaves all but references as they are.
+ */
+bool type_is_in_memory(const char *type);
+bool variable_holds_object(const struct node *variable);
+bool holds_reference(const struct value *value);
+const struct value *reference_to(struct tracer *tracer, const struct node *node,
+                                 const struct value *value);
+const struct value *contents(struct tracer *tracer, const struct value *value);
+const struct value *member_key(struct tracer *tracer, const struct node *node, const char *name);
+const struct value *read_part(struct tracer *tracer, const struct node *node,
+                              const struct value *reference, const struct value *key);
+void write_part(struct tracer *tracer, const struct node *node, const struct value *reference,
+                const struct value *key, const struct value *value);
+void adopt_part(struct tracer *tracer, const struct value *reference, const struct value *key,
+                const struct value *part);
+void blur_object(struct tracer *tracer, const struct node *node, const struct value *value,
+                 const struct value *cause);
+const struct value *merge_references(struct tracer *tracer, const struct value *here,
+                                     struct path *other, const struct value *there);
+
+/* pointer.c */
+const struct value *address_of(struct tracer *tracer, const struct node *node,
+                               const struct value *reference);
+const struct value *free_memory(struct tracer *tracer, const struct node *node);
+const struct value *object_at(struct tracer *tracer, const struct node *variable,
+                              const struct value *address);
+void overwrite(struct tracer *tracer, const struct node *node, const struct value *address,
+               const struct value *size, const struct value *value);
+
+/* carry.c. The first is called at a loop's head, and the second at the end of its body. */
+GArray *carry_into_loop(struct tracer *tracer, const struct node *loop);
+void carry_around(struct tracer *tracer, const GArray *carried);
+bool may_write_memory(const struct tracer *tracer, const struct node *code);
+
 /* expression.c. `refer` leaves what lies in storage as a place; `evaluate` reads it, unless it is
- * a struct, array or mapping; `copy` reads those too. */
+ * a struct, array or mapping; `copy` reads those too, and the objects in memory. */
 const struct value *refer(struct tracer *tracer, const struct node *node);
 const struct value *evaluate(struct tracer *tracer, const struct node *node);
 const struct value *copy(struct tracer *tracer, const struct node *node);
+const struct value *compose(struct tracer *tracer, const struct node *node, const GPtrArray *parts);
+void reset(struct tracer *tracer, const struct node *variable);
 const struct value **local(struct tracer *tracer, const struct node *variable);
 void assign(struct tracer *tracer, const struct node *target, const struct value *value);
 void assign_all(struct tracer *tracer, const GPtrArray *targets, const struct value *tuple);
@@ -113,6 +157,9 @@ void activate(struct tracer *tracer, struct activation *activation, const struct
               const struct node *site, GPtrArray *arguments);
 void run_function(struct tracer *tracer, struct activation *function, unsigned first_modifier);
 void deactivate(struct tracer *tracer, struct activation *activation);
+GPtrArray *contents_of_all(struct tracer *tracer, const GPtrArray *values);
+const struct value *skip_call(struct tracer *tracer, const struct node *site,
+                              const GPtrArray *arguments, bool writes_memory);
 GPtrArray *evaluate_arguments(struct tracer *tracer, const struct node *call,
                               const GPtrArray *parameters, const struct node *attached);
 const struct value *call_internal(struct tracer *tracer, const struct node *site,

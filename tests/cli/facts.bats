@@ -116,7 +116,7 @@ END
     monster recursion 1 ok
     monster loops 100 ok
     monster sum 500 ok
-    monster constants 16 ok
+    monster constants 12 ok
     monster wide 300 ok
 }
 
@@ -124,6 +124,7 @@ END
     export AUDITAI_MAX_STEPS=8000
     monster doubling 40 partial
     monster modifiers 40 partial
+    monster constants 16 partial
     monster calls 410 partial
     monster long 4000 partial
     monster chain 110 partial

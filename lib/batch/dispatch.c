@@ -81,13 +81,13 @@ static size_t queue_jobs(const char *folder, char **paths, bool travels)
     FILE *file = fopen(queue, "we");
     size_t longest = 0;
     for (; file && *paths; paths++) {
+        g_autofree char *job = NULL;
         g_autoptr(GError) error = NULL;
-        g_autoptr(GString) line =
-            travels ? file_read(*paths, G_MAXSSIZE, &error) : g_string_new(*paths);
-        if (!line)
+        if (travels && !g_file_get_contents(*paths, &job, NULL, &error))
             die(EXIT_INCOMPLETE, "%s", error->message);
-        fprintf(file, "%s\n", line->str);
-        longest = MAX(longest, line->len);
+        const char *line = job ? job : *paths;
+        fprintf(file, "%s\n", line);
+        longest = MAX(longest, strlen(line));
     }
     if (!file || (ferror(file) | fclose(file)) || !freopen(queue, "r", stdin))
         die(EXIT_INCOMPLETE, "cannot write %s: %s", queue, g_strerror(errno));

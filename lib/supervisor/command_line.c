@@ -1,8 +1,8 @@
 #include "supervisor/command_line.h"
 
+#include "sys/arguments.h"
 #include "sys/error.h"
 #include "sys/options.h"
-#include "sys/words.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -144,9 +144,9 @@ static void note_option(struct command_line *line, const char *name, const char 
     line->resumes |= g_str_equal(name, "resume");
     line->has_hosts |= g_str_equal(name, "sshlogin");
     if (g_str_equal(name, "engines"))
-        words_add(line->families, value);
+        arguments_add(line->families, value);
     else if (g_str_equal(name, "engine"))
-        words_add(line->own_engines, value);
+        arguments_add(line->own_engines, value);
     else if (g_str_equal(name, "strategy"))
         line->strategy = value;
     else if (g_str_equal(name, "knowledge"))
@@ -181,7 +181,7 @@ static void take_option(struct command_line *line, const struct known_option *op
     if (words)
         g_ptr_array_add(words, g_strconcat("--", option->name, NULL));
     if (words && option->value)
-        words_add(words, value);
+        arguments_add(words, value);
 }
 
 enum { OPERAND = 1, FIRST_LONG = 256 }; /* what getopt_long returns */
@@ -202,7 +202,7 @@ static const struct known_option *next_option(struct command_line *line, int cou
 
     int found, at;
     while (at = optind, (found = getopt_long(count, argv, letters->str, names, NULL)) == OPERAND)
-        words_add(line->paths, optarg);
+        arguments_add(line->paths, optarg);
     if (found == '?' || found == ':')
         die(EXIT_UNUSABLE, "%s %s; see auditai %s --help", argv[at],
             found == ':' ? "lacks its value" : "is no option", argv[0]);
@@ -229,13 +229,13 @@ struct command_line *command_line_read(char **argv)
     struct command_line *line = g_new(struct command_line, 1);
     *line = (struct command_line){
         .pipeline = synopsis->pipeline,
-        .paths = words_new(NULL),
-        .for_targets = words_new(NULL),
-        .for_report = words_new(NULL),
-        .for_batch_run = words_new(NULL),
-        .for_jobs = words_new(NULL),
-        .families = words_new(NULL),
-        .own_engines = words_new(NULL),
+        .paths = arguments_new(NULL),
+        .for_targets = arguments_new(NULL),
+        .for_report = arguments_new(NULL),
+        .for_batch_run = arguments_new(NULL),
+        .for_jobs = arguments_new(NULL),
+        .families = arguments_new(NULL),
+        .own_engines = arguments_new(NULL),
         .strategy = "all",
     };
 
@@ -250,7 +250,7 @@ struct command_line *command_line_read(char **argv)
         take_option(line, option, optarg);
     }
     for (char **path = argv + optind; *path; path++)
-        words_add(line->paths, *path);
+        arguments_add(line->paths, *path);
     return line;
 }
 

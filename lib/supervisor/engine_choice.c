@@ -1,9 +1,9 @@
 #include "supervisor/engine_choice.h"
 
 #include "consensus/family.h"
+#include "sys/arguments.h"
 #include "sys/error.h"
 #include "sys/options.h"
-#include "sys/words.h"
 
 #include <errno.h>
 
@@ -37,16 +37,16 @@ GPtrArray *choose_engines(const struct command_line *line)
     g_auto(GStrv) wanted = wanted_families(line);
     /* The triager's engine brings both experts. Without it, each runs alone. */
     bool triages = g_strv_contains((const char *const *)wanted, "triager");
-    GPtrArray *engines = words_new(NULL);
+    GPtrArray *engines = arguments_new(NULL);
     for (char **family = wanted; *family; family++) {
         if (!**family || g_str_equal(*family, "none") || !suits_strategy(*family, line->strategy))
             continue;
         const char *engine = engine_of(*family);
         if (g_str_has_prefix(*family, "expert") && !triages)
             engine = g_str_equal(*family, "expert1") ? "llm-expert 1" : "llm-expert 2";
-        words_add(engines, engine);
+        arguments_add(engines, engine);
     }
-    words_add_all(engines, line->own_engines);
+    arguments_add_all(engines, line->own_engines);
     if (!engines->len)
         die(EXIT_UNUSABLE, "these options leave no engine to run");
     return engines;

@@ -7,10 +7,10 @@
 #include "supervisor/pipeline_input.h"
 #include "supervisor/preflight.h"
 #include "supervisor/stage_options.h"
+#include "sys/arguments.h"
 #include "sys/cleanup.h"
 #include "sys/options.h"
 #include "sys/paths.h"
-#include "sys/words.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -52,8 +52,8 @@ static void open_ledger(void)
 
 static void instruct_detect(const struct command_line *line, const GPtrArray *engines)
 {
-    g_autoptr(GPtrArray) for_fan_out = words_new("--", NULL);
-    words_add_all(for_fan_out, engines);
+    g_autoptr(GPtrArray) for_fan_out = arguments_new("--", NULL);
+    arguments_add_all(for_fan_out, engines);
     stage_options_set("fan-out", for_fan_out);
     stage_set_skipped("refute", line->no_refute);
     stage_set_skipped("verify", line->no_verify);
@@ -77,21 +77,21 @@ static void instruct_batch(const struct command_line *line)
     g_autofree char *kept = cache_path("batch");
     g_autofree char *journal = can_write_in(kept) ? g_strdup(kept) : new_scratch_folder();
 
-    g_autoptr(GPtrArray) for_plan = words_new("--folder", folder, "--journal", journal, NULL);
+    g_autoptr(GPtrArray) for_plan = arguments_new("--folder", folder, "--journal", journal, NULL);
     if (is_repeatable(line))
-        words_add(for_plan, "--reuse");
+        arguments_add(for_plan, "--reuse");
     if (line->resumes)
-        words_add(for_plan, "--resume");
+        arguments_add(for_plan, "--resume");
     if (line->has_hosts)
-        words_add(for_plan, "--travel");
-    words_add(for_plan, "--");
-    words_add_all(for_plan, line->for_jobs);
+        arguments_add(for_plan, "--travel");
+    arguments_add(for_plan, "--");
+    arguments_add_all(for_plan, line->for_jobs);
     if (line->has_hosts && line->no_cache) /* the jobs on this host share the run's own cache */
-        words_add(for_plan, "--no-cache");
+        arguments_add(for_plan, "--no-cache");
     stage_options_set("batch-plan", for_plan);
 
-    g_autoptr(GPtrArray) for_run = words_new("--folder", folder, NULL);
-    words_add_all(for_run, line->for_batch_run);
+    g_autoptr(GPtrArray) for_run = arguments_new("--folder", folder, NULL);
+    arguments_add_all(for_run, line->for_batch_run);
     stage_options_set("batch-run", for_run);
 }
 
@@ -109,7 +109,7 @@ static void stop_if_interrupted(bool can_resume)
 static int run_script(const char *script, int input)
 {
     g_autofree char *path = g_canonicalize_filename(script, NULL);
-    g_autoptr(GPtrArray) words = words_new(path, "--supervised", NULL);
+    g_autoptr(GPtrArray) words = arguments_new(path, "--supervised", NULL);
     if (access(path, X_OK) != 0)
         g_ptr_array_insert(words, 0, g_strdup("/bin/sh"));
     return foreground_run(words, input, -1);

@@ -2,10 +2,10 @@
 
 #include "stream/stream.h"
 #include "supervisor/foreground.h"
+#include "sys/arguments.h"
 #include "sys/cleanup.h"
 #include "sys/file.h"
 #include "sys/process.h"
-#include "sys/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,7 +41,7 @@ static void read_paths(GPtrArray *paths)
     }
     for (; path < end; path += strlen(path) + 1) {
         if (*path)
-            words_add(paths, path);
+            arguments_add(paths, path);
     }
     if (!paths->len)
         die(EXIT_UNUSABLE, "there are no paths to audit on standard input");
@@ -67,7 +67,7 @@ struct found_targets pipeline_read_input(struct command_line *line)
 static guint add_paths(GPtrArray *words, const GPtrArray *paths, guint next)
 {
     for (long room = sysconf(_SC_ARG_MAX) / 2; next < paths->len && room > 0; next++) {
-        words_add(words, paths->pdata[next]);
+        arguments_add(words, paths->pdata[next]);
         room -= (long)(strlen(paths->pdata[next]) + 1 + sizeof(char *));
     }
     return next;
@@ -88,9 +88,9 @@ struct found_targets pipeline_find_targets(const struct command_line *line)
     struct found_targets found = {.records = memory_file(NULL, 0)};
     int nothing = memory_file(NULL, 0);
     for (guint next = 0; next < line->paths->len && !cleanup_deferred_signal();) {
-        g_autoptr(GPtrArray) words = words_new("guard", "--", "targets", NULL);
-        words_add_all(words, line->for_targets);
-        words_add(words, "--");
+        g_autoptr(GPtrArray) words = arguments_new("guard", "--", "targets", NULL);
+        arguments_add_all(words, line->for_targets);
+        arguments_add(words, "--");
         next = add_paths(words, line->paths, next);
         int code = foreground_run(words, nothing, found.records);
         found.any_unusable |= code == EXIT_UNUSABLE;

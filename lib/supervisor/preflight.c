@@ -2,13 +2,13 @@
 
 #include "supervisor/foreground.h"
 #include "supervisor/lookup.h"
+#include "sys/arguments.h"
 #include "sys/cleanup.h"
 #include "sys/error.h"
 #include "sys/list.h"
 #include "sys/options.h"
 #include "sys/paths.h"
 #include "sys/process.h"
-#include "sys/words.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -30,9 +30,9 @@ static void ask(const char *command, const char *flag, const GPtrArray *options)
 {
     g_autofree char *relative = g_build_filename("bin", command, NULL);
     g_autofree char *program = product_path(relative);
-    g_autoptr(GPtrArray) words = words_new(program, flag, NULL);
+    g_autoptr(GPtrArray) words = arguments_new(program, flag, NULL);
     if (options)
-        words_add_all(words, options);
+        arguments_add_all(words, options);
     int nothing = memory_file(NULL, 0);
     int code = foreground_run(words, nothing, -1);
     close(nothing);

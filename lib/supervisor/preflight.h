@@ -6,5 +6,6 @@
 /* Has each stage check the options and settings that concern it, and exits if one objects. */
 void preflight(const struct command_line *line, const GPtrArray *engines);
 
-/* Whether a key or the address of an LLM endpoint is set. */
+/* Whether a key or the address of an LLM endpoint is set. Asking lib/llm would make every run load
+ * libcurl. */
 bool preflight_has_endpoint(void);

@@ -1,9 +1,9 @@
 #include "supervisor/stage_options.h"
 
+#include "sys/arguments.h"
 #include "sys/error.h"
 #include "sys/list.h"
 #include "sys/options.h"
-#include "sys/words.h"
 
 /* A shell drops a variable whose name is no identifier. */
 static char *variable_for(const char *prefix, const char *stage)
@@ -32,11 +32,11 @@ GPtrArray *stage_with_options(char **argv)
     if (setting(variable) && !g_shell_parse_argv(setting(variable), NULL, &options, &error))
         die(EXIT_UNUSABLE, "%s cannot be read: %s", variable, error->message);
 
-    GPtrArray *words = words_new(NULL);
+    GPtrArray *words = arguments_new(NULL);
     for (; *argv; argv++)
-        words_add(words, *argv);
+        arguments_add(words, *argv);
     for (char **option = options; option && *option; option++)
-        words_add(words, *option);
+        arguments_add(words, *option);
     return words;
 }
 

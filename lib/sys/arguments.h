@@ -5,7 +5,7 @@
 #include <glib.h>
 
 /* Takes the first words, and then NULL. */
-GPtrArray *words_new(const char *first, ...);
+GPtrArray *arguments_new(const char *first, ...);
 
-void words_add(GPtrArray *words, const char *word);
-void words_add_all(GPtrArray *words, const GPtrArray *more);
+void arguments_add(GPtrArray *words, const char *word);
+void arguments_add_all(GPtrArray *words, const GPtrArray *more);

@@ -107,8 +107,7 @@ static void rank(struct knowledge *knowledge, struct ranking *ranking, const GPt
 
 static void append_record(GString *lines, cJSON *record)
 {
-    json_print_into(lines, record);
-    g_string_append_c(lines, '\n');
+    json_print_line(lines, record);
     cJSON_Delete(record);
 }
 

@@ -98,11 +98,25 @@ static void drop_repeats(GPtrArray *sorted)
     g_ptr_array_set_size(sorted, (gint)kept);
 }
 
+/* Target records come first and in the order of their names, so the search goes on from `*next`. */
+static struct target *target_named(const GPtrArray *records, guint *next, const char *name)
+{
+    for (; *next < records->len && record_kind(records->pdata[*next]) == KIND_TARGET; ++*next) {
+        int order = strcmp(json_text(records->pdata[*next], "target"), name);
+        if (order == 0)
+            return target_from_record(records->pdata[*next]);
+        if (order > 0)
+            break;
+    }
+    return target_resolve(name, &(struct choices){0});
+}
+
 /* The findings are in order, so each target is read once, and only if a finding needs it. */
 static void find_heirs(Merger *merger)
 {
     g_autoptr(Heirs) heirs = NULL;
     const struct waiting *last = NULL;
+    guint next_record = 0;
     for (guint i = 0; i < merger->findings->len; i++) {
         struct waiting *finding = &g_array_index(merger->findings, struct waiting, i);
         const struct identity *at = &finding->identity;
@@ -110,7 +124,7 @@ static void find_heirs(Merger *merger)
             continue;
         if (!last || compare_text(last->identity.target, at->target) != 0) {
             g_clear_pointer(&heirs, heirs_free);
-            heirs = heirs_new(target_in_stream(merger->records, at->target));
+            heirs = heirs_new(target_named(merger->records, &next_record, at->target));
         } else if (last->identity.contract == at->contract &&
                    last->identity.function == at->function) {
             finding->heirs = last->heirs;

@@ -6,6 +6,9 @@
 #include "solidity/stage.h"
 #include "sys/list.h"
 
+/* More equally good counterparts than this leave too much doubt to be worth weighing. */
+enum { MOST_CANDIDATES = 100 };
+
 struct file {
     char *key;
     char *path; /* absolute; an earlier file's is taken from the root, for want of its folder */
@@ -152,7 +155,7 @@ static GPtrArray *proposals_for(const GPtrArray *earlier, const GPtrArray *prese
         }
         for (; ending && !alike; ending = strchr(ending + 1, '/'))
             alike = g_hash_table_lookup(endings, ending);
-        for (guint i = 0; alike && i < alike->len; i++) {
+        for (guint i = 0; alike && alike->len <= MOST_CANDIDATES && i < alike->len; i++) {
             if (!g_str_equal(((const struct file *)alike->pdata[i])->key, old->key))
                 propose(proposals, old, alike->pdata[i]);
         }

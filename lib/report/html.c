@@ -110,7 +110,7 @@ static void put_summary(GString *out, const struct report *report, const char *v
 
     put(out, "<header><p class=brand>AuditAI security report<h1>%s</h1>\n", verdict);
     if (failures->len > 0) {
-        put(out, "<div id=incomplete role=alert><b>What is missing</b><ul>\n");
+        put(out, "<div id=incomplete role=alert><b>Why the audit is incomplete</b><ul>\n");
         FOR_EACH (const char, failure, failures)
             put(out, "<li>%s\n", failure);
         put(out, "</ul></div>\n");
@@ -123,7 +123,7 @@ static void put_summary(GString *out, const struct report *report, const char *v
     }
     put(out, "</ul>\n");
     if (folded)
-        put(out, "<p class=note>Folded: %s.\n", folded);
+        put(out, "<p class=note>Findings not counted above: %s.\n", folded);
     if (left_out)
         put(out, "<p class=note>Left out of the audit: %s.\n", left_out);
     put(out, "</header>\n");
@@ -177,8 +177,9 @@ static void put_filters(GString *out, const struct report *report, const GPtrArr
     put(out, "</select>\n<select name=family aria-label=Engine><option value=''>Any engine");
     FOR_EACH (const char, family, columns)
         put(out, "<option value='%s'>%s", family, family);
-    put(out, "</select>\n<label><input type=checkbox name=agreed> Two or more agree</label>\n");
-    put(out, "<label><input type=checkbox name=folded%s> Show folded</label>\n",
+    put(out,
+        "</select>\n<label><input type=checkbox name=agreed> Two or more engines agree</label>\n");
+    put(out, "<label><input type=checkbox name=folded%s> Show uncounted findings</label>\n",
         report->criteria.unfold ? " checked" : "");
     put(out, "<output name=count></output></form>\n");
 }
@@ -196,7 +197,7 @@ static void put_cell(GString *out, const struct report *report, const struct ent
     else if (status && status_is_failure(status))
         put(out, "<td class=failed title='did not finish'>!");
     else if (status && status_state(status) == STATE_OK && able)
-        put(out, "<td class=silent title='looked, and did not report it'>○");
+        put(out, "<td class=silent title='looked for it, but did not report it'>○");
     else
         put(out, "<td class=absent title='did not look for it'>–");
 }
@@ -219,7 +220,8 @@ static void put_grid(GString *out, const struct report *report, const GPtrArray 
 {
     unsigned number = 0;
 
-    put(out, "<h2>Who agrees</h2>\n<div class=scroll><table id=grid><thead><tr><th>Finding");
+    put(out,
+        "<h2>Which engines agree</h2>\n<div class=scroll><table id=grid><thead><tr><th>Finding");
     FOR_EACH (const char, family, columns)
         put(out, "<th>%s", family);
     put(out, "<th>Support<th>Confidence<tbody>\n");
@@ -243,9 +245,10 @@ static void put_grid(GString *out, const struct report *report, const GPtrArray 
             g_string_append_printf(out, "%.3f", entry->confidence);
         put(out, "\n");
     }
-    put(out, "</table></div>\n<p class='note legend'><span>● reported it</span> "
-             "<span>○ looked, and did not</span> <span>– did not look for it</span> "
-             "<span>! did not finish</span>\n");
+    put(out,
+        "</table></div>\n<p class='note legend'><span>● reported it</span> "
+        "<span>○ looked for it, but did not report it</span> <span>– did not look for it</span> "
+        "<span>! did not finish</span>\n");
 }
 
 static void put_excerpt(GString *out, const struct entry *entry)
@@ -330,7 +333,7 @@ static void put_finding(GString *out, const struct report *report, const struct 
     put(out, "</p>");
     put_excerpt(out, entry);
     put(out, "<dl>");
-    put_field(out, "Folded", standing);
+    put_field(out, "Not counted", standing);
     put_field(out, "Affects", affected);
     put_evidence(out, steps);
     put_field(out, "Fix", entry->fix);
@@ -356,7 +359,7 @@ static void put_engines(GString *out, const struct coverage *coverage)
         put_field(out, family->name, outcome);
     }
     put_field(out, "LLM use", spent);
-    put_field(out, "Estimate", estimated);
+    put_field(out, "Estimated LLM use", estimated);
     put(out, "</dl>\n<p class=note>%s</footer>\n", METHOD_NOTE);
 }
 

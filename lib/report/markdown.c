@@ -105,7 +105,9 @@ static void add_summary(GString *out, const struct report *report)
         g_string_append_c(out, '\n');
     if (folded)
         g_string_append_printf(out, "%s: %s.\n\n",
-                               report->criteria.unfold ? "Also listed" : "Not listed", folded);
+                               report->criteria.unfold ? "Listed too, but not counted above"
+                                                       : "These findings are not listed",
+                               folded);
 }
 
 static void add_index(GString *out, const struct report *report)
@@ -193,7 +195,7 @@ static void add_finding(GString *out, const struct entry *entry, unsigned number
         add_text(g_string_append(out, " in "), scope);
     g_string_append(out, "\n\n");
     add_item(out, "Impact", impact_name(entry->impact));
-    add_item(out, "Standing", standing);
+    add_item(out, "Not counted", standing);
     add_item(out, "Place", place);
     add_item(out, "Affects", affected);
     add_item(out, "Type", classes);
@@ -223,7 +225,7 @@ static void add_scope(GString *out, const struct coverage *coverage)
         }
         g_string_append_c(out, '\n');
     }
-    add_item(out, "Left out", left_out);
+    add_item(out, "Left out of the audit", left_out);
     g_string_append_c(out, '\n');
 }
 

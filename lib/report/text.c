@@ -160,7 +160,7 @@ static void put_in_full(const struct page *page, const struct entry *entry)
     put(page, CYAN, "%s", place);
     put(page, PLAIN, "%s%s\n", scope ? " in " : "", scope ? scope : "");
     if (staged_name(entry->location.file))
-        put_field(page, "Unpacked", entry->location.file);
+        put_field(page, "Copy in", entry->location.file);
     put_field(page, "Affects", affected);
     put_excerpt(page, entry);
     put_field(page, "Folded", standing);

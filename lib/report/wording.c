@@ -180,7 +180,7 @@ char *say_standing(const struct entry *entry)
         reason = json_text(entry->record, "verification_reason");
         break;
     case STANDING_UNGROUNDED:
-        reason = "the code that it quotes is not in the source";
+        reason = "the code that the model quoted is not in the source";
         break;
     case STANDING_SUPPRESSED:
         reason = json_text(entry->record, "suppression_reason");

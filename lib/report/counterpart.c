@@ -109,9 +109,9 @@ static void propose(GPtrArray *proposals, const struct file *old, const struct f
 {
     const char *ending = old->path;
 
-    while (ending && !g_str_has_suffix(new->path, ending))
-        ending = strchr(ending + 1, '/');
-    int shared = ending ? (int)strlen(ending) : 0;
+    while (!g_str_has_suffix(new->path, ending))
+        ending = strchrnul(ending + 1, '/');
+    int shared = (int)strlen(ending);
     struct proposal proposal = {old, new,
                                 g_strdup_printf("%.*s\n%.*s", (int)strlen(old->path) - shared,
                                                 old->path, (int)strlen(new->path) - shared,

@@ -134,10 +134,24 @@ static unsigned most_affected(const struct sighting *sighting, const char *name)
     return most;
 }
 
+static bool engine_names_heirs(const struct sighting *sighting)
+{
+    for (unsigned i = 0; i < sighting->claims->len; i++) {
+        const struct claim *claim = &g_array_index(sighting->claims, struct claim, i);
+
+        if (claim->stands && json_get(claim->record, "affects"))
+            return true;
+    }
+    return false;
+}
+
 static bool affects_new_heir(const struct sighting *old, const struct sighting *now)
 {
     const cJSON *item;
 
+    /* When a fix silences the engine that named them, the list widens to all who inherit. */
+    if (engine_names_heirs(old) && !engine_names_heirs(now))
+        return false;
     FOR_EACH (const cJSON, finding, now->findings) {
         cJSON_ArrayForEach (item, json_get(finding, "affects")) {
             const char *name = is_heir(item, now) ? affected_name(item->valuestring) : NULL;

@@ -155,6 +155,8 @@ audit() {
     sed -i 's/require(msg.sender == owner);//' Heirs.sol
     run -1 gate < <(both)
     contains "$output" 'Open, Shut'
+    sed -i 's/selfdestruct(to);//' Heirs.sol
+    run -0 gate --min-impact medium < <(both | jq -c 'select(.type != "unchecked_call")')
 }
 
 @test "another check on a known line is a second bug" {

@@ -2,6 +2,7 @@
 // the npm build of solc in FOLDER. Without SOCKET, it readies a build that was just unpacked.
 "use strict";
 
+const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const net = require("node:net");
 const { compile } = require("./solc_compile");
@@ -9,6 +10,9 @@ const { load, prepare } = require("./solc_load");
 
 const [version, folder, socketPath] = process.argv.slice(2);
 const IDLE_MILLISECONDS = 60_000;
+const SMALL_FOOTPRINT = "--disable-wasm-trap-handler";
+const isLimited = /^Max address space +\d/m.test(fs.readFileSync("/proc/self/limits", "utf8"));
+const canShrink = isLimited && process.allowedNodeEnvironmentFlags.has(SMALL_FOOTPRINT);
 
 // Code of the common kinds that every version accepts.
 const EXERCISE = `contract Base {
@@ -45,12 +49,6 @@ function serve() {
   let lastWork = Date.now();
   let connections = 0;
 
-  // Emscripten throws bare numbers and strings, and Node would print megabytes of source with them.
-  process.on("uncaughtException", (error) => {
-    fs.writeSync(2, `${String(error).split("\n")[0]}\n`);
-    process.exit(1);
-  });
-
   const server = net.createServer({ allowHalfOpen: true }, (connection) => {
     /** @type {Buffer[]} */
     const chunks = [];
@@ -74,5 +72,33 @@ function serve() {
   }, 100);
 }
 
-if (socketPath) serve();
-else prepare(folder, exercise);
+// Node reserves 10 GB of address space for each WebAssembly memory unless it starts with that flag.
+function restartSmall() {
+  const options = [SMALL_FOOTPRINT, ...process.execArgv, ...process.argv.slice(1)];
+  const { status, signal } = spawnSync(process.execPath, options, { stdio: "inherit" });
+  if (signal) process.kill(process.pid, signal);
+  process.exit(status ?? 1);
+}
+
+/**
+ * Emscripten throws bare numbers and strings, and Node would print megabytes of source with them.
+ * @param {unknown} error
+ */
+function die(error) {
+  let words = String(error).split("\n")[0];
+  if (isLimited && /WebAssembly.*(memory|allocate)/i.test(words)) {
+    const cure = canShrink ? "raise it" : "lift it, or install Node.js 20.15, 22.2 or later";
+    words = `the limit on address space (ulimit -v) is too low for this Node.js; ${cure}`;
+  }
+  fs.writeSync(2, `${words}\n`);
+  process.exit(1);
+}
+
+try {
+  if (canShrink && !process.execArgv.includes(SMALL_FOOTPRINT)) restartSmall();
+  else if (socketPath) serve();
+  else prepare(folder, exercise);
+} catch (error) {
+  die(error);
+}
+process.on("uncaughtException", die); // only now, since loading a compiler removes all handlers

@@ -27,11 +27,59 @@ static cJSON *block_of(struct adapter *adapter, cJSON *statement)
     return block;
 }
 
+/* Some detectors know a function by its name alone, and take for granted how it is used. */
+static void hide_namesake(cJSON *node, const char *type)
+{
+    cJSON *callee = json_get(node, "expression");
+    bool is_called = cJSON_IsArray(json_get(node, "argumentTypes"));
+
+    if (g_str_equal(type, "Identifier") && !is_called &&
+        (json_is(node, "name", "require") || json_is(node, "name", "revert")))
+        json_set_string(node, "name", "_");
+    else if (json_is(node, "memberName", "encodePacked") && !is_called)
+        json_set_string(node, "memberName", "_");
+    else if (g_str_equal(type, "FunctionCall") &&
+             !cJSON_GetArraySize(json_get(node, "arguments")) &&
+             g_str_has_prefix(json_text(callee, "memberName"), "swap"))
+        json_set_string(callee, "memberName", "_");
+}
+
+/* Aderyn looks for the contract around each use of `_mint`. */
+static void hide_mints(cJSON *value)
+{
+    if (json_is(value, "nodeType", "Identifier") && json_is(value, "name", "_mint"))
+        json_set_string(value, "name", "_");
+    for (cJSON *part = value->child; part; part = part->next)
+        hide_mints(part);
+}
+
+/* A file must have a pragma. No detector objects to this one. */
+static void adapt_file(struct adapter *adapter, cJSON *file)
+{
+    cJSON *nodes = json_get(file, "nodes"), *node;
+    bool has_pragma = false;
+
+    cJSON_ArrayForEach (node, nodes) {
+        has_pragma |= json_is(node, "nodeType", "PragmaDirective");
+        if (!json_is(node, "nodeType", "ContractDefinition"))
+            hide_mints(node);
+    }
+    if (has_pragma || !cJSON_IsArray(nodes))
+        return;
+    node = node_like(adapter, file, "PragmaDirective");
+    json_set(node, "literals",
+             cJSON_CreateStringArray((const char *[]){"solidity", "0.8", ".19"}, 3));
+    cJSON_AddItemToArray(nodes, node);
+}
+
 static void adapt_node(struct adapter *adapter, cJSON *node, const char *type)
 {
     cJSON *body = json_get(node, "body");
 
-    if (json_is(node, "storageLocation", "transient"))
+    hide_namesake(node, type);
+    if (g_str_equal(type, "SourceUnit"))
+        adapt_file(adapter, node);
+    else if (json_is(node, "storageLocation", "transient"))
         json_set_string(node, "storageLocation", "default");
     else if (g_str_equal(type, "Throw"))
         json_set_string(node, "nodeType", "Break");

@@ -1,5 +1,5 @@
-/* Runs a tool over the units of a target. Code that the tool cannot digest is narrowed down, so
- * that it costs only itself and its importers. */
+/* Runs a tool over the units of a target. Code that the tool cannot digest, or on which it runs out
+ * of time or memory, is narrowed down, so that it costs only itself and its importers. */
 #include "engines/engine.h"
 
 #include "engines/findings.h"
@@ -7,6 +7,7 @@
 #include "stream/stream.h"
 #include "sys/cache.h"
 #include "sys/list.h"
+#include "sys/process.h"
 #include "sys/text.h"
 
 #include <string.h>
@@ -15,7 +16,8 @@ struct run {
     const struct engine *engine;
     const GChecksum *tool_key;
     GPtrArray *tasks;
-    GHashTable *keys; /* of the tasks so far */
+    GHashTable *keys;    /* of the tasks so far */
+    GHashTable *covered; /* the sources of the tasks that have results */
 };
 
 void task_succeed(struct task *task, cJSON *answer)
@@ -66,20 +68,32 @@ static void add_task(struct run *run, const struct unit *unit, GPtrArray *source
     g_ptr_array_add(run->tasks, task);
 }
 
-/* Tries each root apart, or if there is only one, what it imports. */
+/* Whether all that it imports is known to be harmless, apart from files that import it in turn. */
+static bool is_next_suspect(const struct run *run, const struct root *root)
+{
+    FOR_EACH (const struct source, source, root->closure) {
+        if (!source->audited || g_hash_table_contains(run->covered, source))
+            continue;
+
+        g_autoptr(Root) imported = root_new(source);
+        if (imported->closure->len < root->closure->len)
+            return false;
+    }
+    return true;
+}
+
+/* Tries the files of a failed task apart, from the imported to the importers. A file that makes the
+ * tool hang then does so once more, and not once for each file that imports it. */
 static void narrow(struct run *run, const struct task *task)
 {
-    g_autoptr(GPtrArray) roots = plan_roots(task->audited);
+    FOR_EACH (const struct source, source, task->audited) {
+        if (g_hash_table_contains(run->covered, source))
+            continue;
 
-    if (roots->len == 1) {
-        g_autoptr(GPtrArray) imported = g_ptr_array_copy(task->audited, NULL, NULL);
-
-        g_ptr_array_remove(imported, (void *)((struct root *)roots->pdata[0])->source);
-        g_ptr_array_unref(roots);
-        roots = plan_roots(imported);
+        g_autoptr(Root) root = root_new(source);
+        if (is_next_suspect(run, root))
+            add_task(run, task->unit, root->closure);
     }
-    FOR_EACH (const struct root, root, roots)
-        add_task(run, task->unit, root->closure);
 }
 
 /* So that no core is left with a long task when the others are done. */
@@ -90,24 +104,37 @@ static int largest_first(const void *a, const void *b)
     return COMPARE((*right)->unit->output->len, (*left)->unit->output->len);
 }
 
+static void answer_from(struct run *run, guint first)
+{
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+
+    for (guint i = first; i < run->tasks->len; i++)
+        if (!((struct task *)run->tasks->pdata[i])->answer)
+            g_ptr_array_add(open, run->tasks->pdata[i]);
+    g_ptr_array_sort(open, largest_first);
+    if (open->len > 0)
+        run->engine->analyse(open);
+
+    FOR_EACH (const struct task, task, run->tasks)
+        if (json_get(task->answer, "results"))
+            FOR_EACH (struct source, source, task->audited)
+                g_hash_table_add(run->covered, source);
+}
+
 static void answer_all(struct run *run)
 {
+    g_autoptr(GTimer) timer = g_timer_new();
+    guint whole_units = run->tasks->len;
+
     for (guint done = 0; done < run->tasks->len;) {
-        guint end = run->tasks->len;
-        g_autoptr(GPtrArray) open = g_ptr_array_new();
+        answer_from(run, done);
+        done = run->tasks->len;
 
-        for (guint i = done; i < end; i++)
-            if (!((struct task *)run->tasks->pdata[i])->answer)
-                g_ptr_array_add(open, run->tasks->pdata[i]);
-        g_ptr_array_sort(open, largest_first);
-        if (open->len > 0)
-            run->engine->analyse(open);
-        for (; done < end; done++) {
-            const struct task *task = run->tasks->pdata[done];
-
-            if (json_get(task->answer, "error"))
-                narrow(run, task);
-        }
+        /* fan-out ends an engine after four time limits, and what was found would be lost. */
+        if (g_timer_elapsed(timer, NULL) > 3 * process_timeout())
+            break;
+        for (guint i = 0; i < whole_units; i++)
+            narrow(run, run->tasks->pdata[i]);
     }
 }
 
@@ -124,13 +151,11 @@ static const char *cause_of_gap(const struct run *run, const struct source *sour
 {
     const char *cause = NULL;
 
-    FOR_EACH (const struct task, task, run->tasks) {
-        if (!g_ptr_array_find(task->audited, source, NULL))
-            continue;
-        if (json_get(task->answer, "results"))
-            return NULL;
-        cause = task->failure ? task->failure : json_text(task->answer, "error");
-    }
+    if (g_hash_table_contains(run->covered, source))
+        return NULL;
+    FOR_EACH (const struct task, task, run->tasks)
+        if (g_ptr_array_find(task->audited, source, NULL))
+            cause = task->failure ? task->failure : json_text(task->answer, "error");
     return cause;
 }
 
@@ -191,7 +216,8 @@ static void audit(const struct engine *engine, const GChecksum *tool_key,
     g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func((GDestroyNotify)task_free);
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
-    struct run run = {engine, tool_key, tasks, keys};
+    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
+    struct run run = {engine, tool_key, tasks, keys, covered};
     const char *declined = NULL;
     bool analysed = false;
 

@@ -62,28 +62,38 @@ static const cJSON *best_place(const struct target *target, const cJSON *places)
     return best;
 }
 
-static int line_at(const struct source *source, gint64 offset)
+static size_t within(const struct source *source, gint64 offset)
 {
-    return source_line_at(source, CLAMP(offset, 0, (gint64)source->length));
+    return CLAMP(offset, 0, (gint64)source->length);
+}
+
+static const char *name_of(const struct span *span)
+{
+    return span ? span->name : NULL;
 }
 
 /* Without a place, the result is about the compiler. */
 static struct location locate(const struct source *source, const cJSON *place)
 {
-    gint64 start = json_int(place, "start");
-    int line = place ? json_int(place, "line") : MAX(source->pragma_line, 1);
+    if (!place) {
+        int line = MAX(source->pragma_line, 1);
 
-    if (line < 1)
-        line = line_at(source, start);
+        return (struct location){.file = source->path, .line = line, .end_line = line};
+    }
 
-    const struct span *contract = source_contract_at(source, line);
-    const struct span *function = source_function_at(source, line);
+    size_t start = within(source, json_int(place, "start"));
+    size_t last = within(source, (gint64)start + json_int(place, "length") - 1);
+    int start_line = source_line_at(source, start);
+
+    /* Aderyn gives the line on which a declaration begins, and the offset of its name. */
+    int line = json_int(place, "line") > 0 ? json_int(place, "line") : start_line;
     return (struct location){
         .file = source->path,
         .line = line,
-        .end_line = MAX(line, line_at(source, start + json_int(place, "length") - 1)),
-        .contract = contract ? contract->name : NULL,
-        .function = function ? function->name : NULL,
+        .column = line == start_line ? source_column_at(source, start) : 0,
+        .end_line = MAX(line, source_line_at(source, last)),
+        .contract = name_of(source_contract_around(source, start)),
+        .function = name_of(source_function_around(source, start)),
     };
 }
 
@@ -139,9 +149,9 @@ static void count(const struct reading *reading, const struct task *task, const 
         return;
 
     g_autoptr(cJSON) finding = finding_of(reading, result, source, location);
-    char *identity =
-        g_strdup_printf("%s\t%09d\t%s\t%s", place ? source->name : "", place ? location.line : 0,
-                        json_text(finding, "check"), json_text(finding, "description"));
+    char *identity = g_strdup_printf("%s\t%09d\t%s\t%09d\t%s", place ? source->name : "",
+                                     place ? location.line : 0, json_text(finding, "check"),
+                                     location.column, json_text(finding, "description"));
     struct tally *tally = g_hash_table_lookup(tallies, identity);
     if (tally) {
         g_free(identity);

@@ -5,12 +5,19 @@
 #include "sys/cache.h"
 #include "sys/error.h"
 #include "sys/list.h"
+#include "sys/options.h"
 #include "toolchain/install.h"
 #include "toolchain/worker.h"
 
-enum { MOST_WORKERS = 8 };
+enum { MOST_WORKERS = 8, DEFAULT_MEGABYTES = 2048 };
 
 static struct worker *workers[MOST_WORKERS];
+
+/* 0 stands for no limit. */
+static double memory_limit(void)
+{
+    return MIN(setting_number("AUDITAI_SLITHER_MEMORY", DEFAULT_MEGABYTES), G_MAXINT);
+}
 
 static char *installed_file(const char *file)
 {
@@ -21,8 +28,10 @@ static char *installed_file(const char *file)
 
 static bool locate(GChecksum *key, GError **error)
 {
-    static const char *const scripts[] = {"slither_worker.py", "slither_analysis.py",
-                                          "slither_tuning.py"};
+    static const char *const scripts[] = {
+        "slither_analysis.py", "slither_ast.py",    "slither_gaps.py",   "slither_names.py",
+        "slither_repairs.py",  "slither_syntax.py", "slither_tuning.py", "slither_worker.py",
+    };
     g_autofree char *version = tool_pinned_version("slither");
 
     key_add(key, version);
@@ -66,14 +75,26 @@ static void ask(struct worker *worker, const struct task *task)
     g_autoptr(cJSON) header = cJSON_CreateObject();
     g_autoptr(GString) request = g_string_new(NULL);
     cJSON *texts = json_set(header, "sources", cJSON_CreateObject());
+    cJSON *audited = json_set(header, "audited", cJSON_CreateArray());
 
     json_set_string(header, "version", task->unit->version);
+    json_set_number(header, "megabytes", memory_limit());
+    FOR_EACH (const struct source, source, task->audited)
+        json_append_string(audited, source->name);
     FOR_EACH (const struct source, source, task->sources)
         json_set(texts, source->name, cJSON_CreateStringReference(source->text));
     json_print_into(request, header);
     g_string_append_c(request, '\n');
     g_string_append_len(request, task->unit->output->str, (gssize)task->unit->output->len);
     worker_send(worker, request->str, request->len);
+}
+
+static void fail_for_memory(struct task *task)
+{
+    g_autofree char *failure = g_strdup_printf(
+        "ran out of memory; AUDITAI_SLITHER_MEMORY allows it %.0f MB", memory_limit());
+
+    task_fail(task, failure);
 }
 
 static void hear(struct worker *worker, struct task *task)
@@ -84,6 +105,8 @@ static void hear(struct worker *worker, struct task *task)
 
     if (json_get(answer, "results") || json_get(answer, "error"))
         task_succeed(task, g_steal_pointer(&answer));
+    else if (json_get(answer, "out_of_memory"))
+        fail_for_memory(task);
     else
         task_fail(task, error ? error->message : "gave an unreadable answer");
 }

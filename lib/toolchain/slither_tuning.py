@@ -7,7 +7,14 @@ import itertools
 import operator
 import sys
 import types
+from collections.abc import Callable
 from typing import Any
+
+
+def wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
+    """Replaces a function or method with `wrapper`, whose first argument is the original."""
+    original = getattr(owner, name)
+    setattr(owner, name, lambda *arguments, **options: wrapper(original, *arguments, **options))
 
 
 def skip_the_downloader() -> None:
@@ -75,7 +82,19 @@ def remember_declarations() -> None:
         remember(f"{members}_declared")
 
 
+def explore_on_copies() -> None:
+    """To list what a function and its callees do, Slither appends to the function's own list. Its
+    callers then append that, so the lists double with each level of calls."""
+    from slither.core.declarations import Function
+
+    def explore(original: Callable[..., Any], function: Any, own: Callable[..., Any]) -> Any:
+        return original(function, lambda callee: list(own(callee)))
+
+    wrap(Function, "_explore_functions", explore)
+
+
 def before_parsing() -> None:
+    explore_on_copies()
     hash_by_age()
     check_types_plainly()
     find_lines_by_bisection()

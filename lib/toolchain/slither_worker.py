@@ -1,13 +1,16 @@
 """python slither_worker.py SOCKET: a worker (see worker.h) that runs Slither.
 
-A request is a line {"version", "sources": {NAME: TEXT}}, then solc's standard JSON output. Each is
-analysed in a fork, so that no request sees what an earlier one left in Slither's globals.
+A request is a line {"version", "sources": {NAME: TEXT}, "audited": [NAME], "megabytes"}, then
+solc's standard JSON output. The reply is an answer (see lib/engines/engine.h), or, past those
+megabytes, {"out_of_memory": true}. Each request is analysed in a fork, so that none sees what an
+earlier one left in Slither's globals.
 """
 
 import ctypes
 import gc
 import json
 import os
+import resource
 import select
 import signal
 import socket
@@ -20,7 +23,23 @@ import slither_tuning
 
 IDLE_SECONDS = 60
 
-Analyse = Callable[[str, dict[str, str], dict[str, Any]], dict[str, Any]]
+Analyse = Callable[[str, dict[str, str], set[str], dict[str, Any]], dict[str, Any]]
+
+
+def within_limit(request: dict[str, Any], compiled: bytes, analyse: Analyse) -> bytes:
+    limit = int(request["megabytes"]) << 20
+    inherited = [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_DATA, resource.RLIMIT_AS)]
+    is_tightest = limit > 0 and not any(0 <= other <= limit for other in inherited)
+    if is_tightest:
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    try:
+        audited = set(request["audited"])
+        reply = analyse(request["version"], request["sources"], audited, json.loads(compiled))
+        return json.dumps(reply).encode() + b"\n"
+    except MemoryError:
+        if not is_tightest:
+            raise
+        return b'{"out_of_memory": true}\n'
 
 
 def answer(connection: socket.socket, analyse: Analyse) -> NoReturn:
@@ -28,9 +47,7 @@ def answer(connection: socket.socket, analyse: Analyse) -> NoReturn:
         with connection.makefile("rb") as stream:
             header, compiled = stream.readline(), stream.read()
         if compiled:
-            request = json.loads(header)
-            reply = analyse(request["version"], request["sources"], json.loads(compiled))
-            connection.sendall(json.dumps(reply).encode() + b"\n")
+            connection.sendall(within_limit(json.loads(header), compiled, analyse))
     except ConnectionError:
         pass
     except BaseException as error:

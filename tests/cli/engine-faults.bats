@@ -62,8 +62,23 @@ fails_as() {
     "$ROOT/tests/bench/make-project" project 4 200
     fake_slither "ulimit -d 90000; exec $(echo "$AUDITAI_TOOLS"/slither-*/venv/bin/python) \"\$@\""
     AUDITAI_TOOLS=$PWD/tools run -3 --separate-stderr run-slither project
-    concludes failed 'out of memory'
+    concludes partial 'out of memory' Pool004.sol
+    [[ $output != *AUDITAI_SLITHER_MEMORY* ]]
     leaves_nothing
+}
+
+@test "under a limit on address space, solc-js compiles, or else the limit is blamed" {
+    local flag=--disable-wasm-trap-handler
+    auditai setup --solc "$(newest_solc)"
+    echo 'Object.defineProperty(process, "allowedNodeEnvironmentFlags", {value: new Set()})' >old.js
+    program limited 'ulimit -v 4000000; exec "$@"'
+    program bin/node "exec '$PWD/limited' '$REAL_NODE' --require '$PWD/old.js' \"\$@\""
+    fails_as run-aderyn '(ulimit -v) is too low for this Node.js; lift it'
+    if "$REAL_NODE" "$flag" -e 0; then
+        program bin/node "exec '$PWD/limited' '$REAL_NODE' \"\$@\""
+        run -0 --separate-stderr run-aderyn "$VAULT"
+        leaves_nothing
+    fi
 }
 
 @test "Aderyn that hangs, is killed, panics or writes half a report" {

@@ -29,7 +29,7 @@ newer_aderyn() {
     meets_schema
     finds_origin 17
     holds 'any(.check == "zero-address-check" and .location ==
-        {file: "Vault.sol", line: 18, end_line: 18, contract: "Vault", function: "setOwner"})'
+        {file: "Vault.sol", line: 18, column: 9, end_line: 18, contract: "Vault", function: "setOwner"})'
 }
 
 @test "every check of the installed Aderyn is in the taxonomy" {
@@ -44,6 +44,8 @@ newer_aderyn() {
 @test "what makes Aderyn panic is adapted for it" {
     run -0 --separate-stderr run-aderyn "$FIXTURES/engines/Unusual.sol"
     finds_origin 21
+    run -0 --separate-stderr run-aderyn "$FIXTURES/engines/awkward"
+    concludes ok
 
     solidity Base.sol '^0.4.24' 'contract Base { address owner; }'
     solidity Old.sol '^0.4.24' 'import {Base as Root} from "./Base.sol";' 'contract Old is Root {' \

@@ -15,7 +15,7 @@ VAULT=$FIXTURES/engines/Vault.sol
     holds 'map(select(.check == "reentrancy-eth") | del(.description)) == [{
         kind: "finding", target: "Vault.sol", family: "slither", check: "reentrancy-eth",
         type: "reentrancy", impact: "high", swc: "SWC-107", cwe: "CWE-841",
-        location: {file: "Vault.sol", line: 11, end_line: 11, contract: "Vault", function: "withdraw"}}]'
+        location: {file: "Vault.sol", line: 11, column: 9, end_line: 11, contract: "Vault", function: "withdraw"}}]'
     holds 'any(.description // "" | contains("balances[msg.sender] = 0 (line 13)"))'
 }
 
@@ -76,6 +76,55 @@ VAULT=$FIXTURES/engines/Vault.sol
     run -3 --separate-stderr run-slither .
     concludes partial 'Slither failed with SlitherError' Odd.sol User.sol
     holds 'any(.check == "reentrancy-eth")'
+}
+
+@test "valid code that stock Slither cannot read is read in full, under its own names" {
+    cp -R "$FIXTURES/engines/awkward" .
+    run -0 --separate-stderr run-slither awkward
+    concludes ok
+    [[ $output != *homonym* ]]
+    diff <(grep -rno 'finds: .*' awkward | sed 's/finds: //' | sort) \
+        <(jq -r 'select(.check // "" | test("^(suicidal|unused-return|unchecked-.*)$"))
+            | "\(.location.file):\(.location.line):\(.check)"' <<<"$output" | sort -u)
+}
+
+@test "import aliases are read in Solidity 0.4, and a statement that is not read is named" {
+    solidity Base.sol '^0.4.24' 'contract Base { function end() { selfdestruct(msg.sender); } }'
+    solidity Heir.sol '^0.4.24' 'import {Base as Root} from "./Base.sol";' 'contract Heir is Root {' \
+        'function pay(address to, uint a) {' '(a, ) = (1, 2, 3);' 'to.send(a); } }'
+    run -3 --separate-stderr run-slither Heir.sol
+    concludes partial 'could not read pay at Heir.sol:5'
+    holds 'any(.check == "unchecked-send" and .location.line == 6)'
+}
+
+@test "a chain of 30 overrides that call super fits in 300 MB" {
+    local level
+    solidity Chain.sol '^0.8.0' 'contract C0 { uint x; function f() public virtual { x++; } }'
+    for level in {1..30}; do
+        echo "contract C$level is C$((level - 1)) { function f() public virtual override { super.f(); } }"
+    done >>Chain.sol
+    AUDITAI_SLITHER_MEMORY=300 run -0 --separate-stderr run-slither Chain.sol
+    concludes ok
+}
+
+@test "a file that passes the limit on memory costs only itself and its importers" {
+    cp "$VAULT" .
+    solidity Huge.sol '^0.8.0' 'import "./Vault.sol";' 'contract Huge { uint x;' \
+        "$(printf 'function f%d() external { x += x * x + x; }\n' {1..4000})" '}'
+    solidity User.sol '^0.8.0' 'import "./Huge.sol";' 'contract User {}'
+    AUDITAI_SLITHER_MEMORY=150 run -3 --separate-stderr run-slither .
+    concludes partial 'out of memory; AUDITAI_SLITHER_MEMORY allows it 150 MB' Huge.sol User.sol
+    holds 'any(.check == "reentrancy-eth")'
+}
+
+@test "like bugs on one line are each found, in their own functions" {
+    solidity Line.sol '^0.8.0' 'contract A { function f(address payable to) external { to.send(1); to.send(1); } function g(address payable to) external { to.send(1); } }'
+    run -0 --separate-stderr run-slither Line.sol
+    holds 'map(select(.check == "unchecked-send").location | [.column, .function])
+        == [[56, "f"], [68, "f"], [124, "g"]]'
+    run -0 --separate-stderr run-aderyn Line.sol
+    holds 'map(select(.check == "unchecked-send").location | [.column, .function])
+        == [[56, "f"], [68, "f"], [124, "g"]]'
 }
 
 @test "cold runs agree with each other, and with runs on warm servers, which leave with their folder" {

@@ -29,8 +29,10 @@ static void end_lines_in_lf(GString *text)
     if (!strchr(text->str, '\r'))
         return;
     if (has_cr_line_ends(text->str)) {
-        for (char *at = text->str; *at; at++)
-            *at = is_lone_cr(at) ? '\n' : *at;
+        for (char *at = text->str; *at; at++) {
+            if (is_lone_cr(at))
+                *at = '\n';
+        }
     }
     char *out = text->str;
     for (const char *in = text->str; *in; in++) {

@@ -115,7 +115,7 @@ audit() {
     for old in "${views[@]}"; do
         (cd "${old% *}" && audit "${old#* }") >base
         for new in "${views[@]}"; do
-            (cd "${new% *}" && gate < <(audit "${new#* }")) || { echo "$old, then $new" && false; }
+            (cd "${new% *}" && gate --all < <(audit "${new#* }")) || { echo "$old, then $new" && false; }
         done
     done
 

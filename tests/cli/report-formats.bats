@@ -46,18 +46,18 @@ setup_file() {
 
 @test "each line of a reason stays a line of its own, and stays text" {
     local reason=$'a file is missing\r\n\n::error::x\n# run npm ci'
-    { ended failed && ended skipped other; } | jq -c --arg reason "$reason" '.reason = $reason' >failed
-    run -3 report failed
+    { ended failed && ended skipped other; } | jq -c --arg reason "$reason" '.reason = $reason' >stream
+    run -3 report stream
     [ "$(grep -cxE '  \| +(::error::x|# run npm ci\)?)' <<<"$output")" = 4 ]
-    run -3 --separate-stderr report --format sarif failed
+    run -3 --separate-stderr report --format sarif stream
     holds '.[0].runs[0].invocations[0].toolExecutionNotifications[0].message.text |
         endswith("a file is missing\n::error::x\n# run npm ci")'
     # shellcheck disable=SC2154 # run sets it
     [ "$(tail -n 2 <<<"$stderr")" = $'report: ::error::x\nreport: # run npm ci' ]
-    run -0 render_markdown < <(report --format markdown failed 2>/dev/null)
+    run -0 render_markdown < <(report --format markdown stream 2>/dev/null)
     contains "$output" $'missing<br>\n::error::x<br>\n# run npm ci</li>'
     contains "$output" 'missing<br>::error::x<br># run npm ci)</td>'
-    run -3 report -o page.html failed
+    run -3 report -o page.html stream
     run -0 browse page.html
     holds '.[0].text | contains("missing\n::error::x\n# run npm ci\n")'
 }

@@ -146,6 +146,7 @@ load engines
     run -0 --separate-stderr run-rules <target
 }
 
+# shellcheck disable=SC2016 # the backquotes are meant literally
 @test "a missing dependency is told in short lines, and once" {
     echo '{"dependencies": {"a": "1", "b": "1"}}' >package.json
     for name in {a,b}/{1..15}; do
@@ -153,7 +154,7 @@ load engines
     done
     run -3 --separate-stderr run-rules .
     holds '.[0].reason | split("\n") | all(length < 120) and
-        map(select(startswith("Cure: ")))  == ["Cure: run `npm install --ignore-scripts` in this folder."]'
+        map(select(startswith("Cure: "))) == ["Cure: run `npm install --ignore-scripts` in this folder."]'
     holds '.[0].reason | endswith(" and 9 more")'
 }
 

@@ -31,6 +31,14 @@ stages() {
     lists imports ${3:+"$root/$3"}
 }
 
+# names FIELD NAME...: the record in $output lists these, by their names within the bundle.
+names() {
+    local root
+    root=$(jq --raw-output .root <<<"$output")
+    local wanted=("${@:2}")
+    lists "$1" "${wanted[@]/#/$root/}"
+}
+
 @test "standard JSON, bare or in Hardhat's build info" {
     stages input.json src/Bank.sol lib/acme/Token.sol
     jq '{solcVersion: "0.8.20", input: .}' input.json >info.json
@@ -102,14 +110,6 @@ END
     jq '{sources, compilation: {name: "Token", compilerSettings: .settings}}' input.json >reply.json
     resolves --exclude src reply.json
     holds '.[0].files | map(sub(".*/"; "")) == ["Token.sol"]'
-}
-
-# names FIELD NAME...: the record in $output lists these, by their names within the bundle.
-names() {
-    local root
-    root=$(jq --raw-output .root <<<"$output")
-    local wanted=("${@:2}")
-    lists "$1" "${wanted[@]/#/$root/}"
 }
 
 @test "the verified contract keeps its bases and its own package, wherever they lie" {

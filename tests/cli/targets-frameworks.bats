@@ -9,7 +9,7 @@ forge() {
     "$ROOT/tests/cli/forge" "$@"
 }
 
-# compiled_as ARGUMENT...: "FILE... EVM" for each unit, from the input that solc 0.8.28 would get.
+# compiled_as COMMAND...: "FILE... EVM" for each unit, from the input that solc 0.8.28 would get.
 compiled_as() {
     cat >"$TMPDIR/solc" <<'END'
 #!/bin/sh
@@ -57,7 +57,7 @@ audit_with_stub() {
     put foundry.toml '[profile.default]' 'skip = ["Old", "src/v1/**", "*/Used.sol"]' \
         'include_paths = ["shared"]'
     contract src/A.sol ./Used.sol S.sol
-    for file in src/{Used,VeryOld,v1/deep/B,Old/Kept} shared/S; do contract $file.sol; done
+    for file in src/{Used,VeryOld,v1/deep/B,Old/Kept} shared/S; do contract "$file.sol"; done
     run -0 --separate-stderr targets .
     lists files src/{A,Used,Old/Kept}.sol shared/S.sol
     lists left_out src/{VeryOld,v1/deep/B}.sol

@@ -56,8 +56,10 @@ audit() {
     put "$folder/约.sol" 'contract Two {}'
     ln -s "$folder/-it's.sol" Link.sol
     jq --raw-input --slurp '{result: [{SourceCode: ., ContractName: "Bank"}]}' "$BANK" >reply.json
+    run -0 --separate-stderr audit Link.sol
+    finds_bank 1
     run -0 --separate-stderr audit "$folder" Link.sol reply.json
-    finds_bank 3
+    finds_bank 2
     holds 'any(.location.file == $file)' --arg file "$folder/-it's.sol"
     [ ! -e ran ]
 }

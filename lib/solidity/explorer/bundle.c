@@ -83,9 +83,10 @@ static void keep_first(char **field, const char *value)
 /* A target such as /home/me/lib/ or ../lib/ must lead to where those files are staged. */
 static void add_remapping(struct bundle *bundle, const char *text)
 {
-    const char *target = strchr(text, '=');
-    if (!target++)
+    const char *equals = strchr(text, '=');
+    if (!equals)
         return;
+    const char *target = equals + 1;
     g_autoptr(GString) path = confined(target);
     g_ptr_array_add(bundle->remappings,
                     g_strdup_printf("%.*s%s%s", (int)(target - text), text, path->str,

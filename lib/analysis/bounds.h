@@ -8,9 +8,6 @@
  * is what proves it, *check is set to that, and else to NULL. */
 bool arithmetic_cannot_wrap(const struct step *step, const struct step **check);
 
-/* The rest is an estimate, for rules and never for proofs. It takes arguments to be as extreme as
- * the checks allow, but amounts held, times and settings to be of ordinary size. */
-
 /* The range of a value, as seen from a step. */
 struct range likely_range(const struct value *value, const struct step *at);
 

@@ -8,7 +8,6 @@ bool value_is_unsigned(const struct value *value)
     return value->kind == VALUE_CONSTANT ? value->number >= 0 : range_of_type(value->type).low == 0;
 }
 
-/* Unlike value_plain, it keeps the casts that can change a number. */
 const struct value *value_bare(const struct value *value)
 {
     while (value->stored ||
@@ -24,13 +23,37 @@ bool same_number(const struct value *one, const struct value *other)
     return value_same(value_bare(one), value_bare(other));
 }
 
-/* An estimate takes state to be as it was checked. Where a call in between changes it, the fault
- * is reentrancy. */
-bool prover_equates(const struct prover *prover, const struct value *one, const struct value *other)
+static bool is_checked(const struct value *operation)
 {
-    return same_number(one, other) ||
-           (prover->estimates && value_alike(value_bare(one), value_bare(other)));
+    const struct step *step = operation->step;
+
+    return step->kind == STEP_ARITHMETIC && step->value == operation && !step->wraps &&
+           !value_is(operation, "<<");
 }
+
+static bool never(const struct value *part G_GNUC_UNUSED)
+{
+    return false;
+}
+
+static struct range all_results(const struct value *operation, struct range left,
+                                struct range right)
+{
+    return range_apply(operation->name, left, right);
+}
+
+static struct range whole_type(const struct value *value)
+{
+    return range_of_type(value->type);
+}
+
+static struct range any_leaf(const struct prover *prover G_GNUC_UNUSED, const struct value *value)
+{
+    return whole_type(value);
+}
+
+const struct axioms sound_axioms = {same_number, is_checked, never,
+                                    all_results, any_leaf,   whole_type};
 
 static void learn(struct prover *prover, const struct step *step)
 {
@@ -61,9 +84,9 @@ static const struct step *last_sure_step(const struct step *step)
 
 /* A check that follows the step counts too, since failing it undoes the step. In a loop, a later
  * check speaks of the last turn only. */
-struct prover prover_at(const struct step *step, bool estimates)
+struct prover prover_at(const struct step *step, const struct axioms *axioms)
 {
-    struct prover prover = {step->entry, estimates, g_array_new(false, false, sizeof(struct claim)),
+    struct prover prover = {step->entry, axioms, g_array_new(false, false, sizeof(struct claim)),
                             FUEL};
 
     learn_between(&prover, NULL, last_sure_step(step));
@@ -79,7 +102,6 @@ struct prover prover_at(const struct step *step, bool estimates)
     return prover;
 }
 
-/* Adds the claims of the way into a merge's operand. Returns how many there were before. */
 guint prover_enter_branch(struct prover *prover, const struct value *merge, unsigned i)
 {
     guint known = prover->claims->len;

@@ -1,4 +1,3 @@
-/* Ordinary sizes, for values whose making is out of sight. */
 #include "analysis/bounds.h"
 #include "analysis/bounds/prover.h"
 #include "analysis/calls.h"
@@ -9,6 +8,7 @@
 
 #define TOKEN_AMOUNT 0x1p100L
 #define ETHER_AMOUNT 0x1p88L
+#define TIME_OR_SETTING 0x1p30L
 #define LIST_LENGTH 0x1p16L
 
 static bool is_set_freely(const struct slot *slot)
@@ -30,7 +30,7 @@ static bool is_paid(const struct entry *entry, const struct value *value)
     return false;
 }
 
-long double ordinary_size(const struct prover *prover, const struct value *value)
+static long double ordinary_size(const struct prover *prover, const struct value *value)
 {
     const unsigned amounts = FROM_ARGUMENT | FROM_PAYMENT | FROM_REPLY | FROM_BALANCE;
 
@@ -53,4 +53,79 @@ long double ordinary_size(const struct prover *prover, const struct value *value
         return 18;
     return value->origins & FROM_ARGUMENT && !is_paid(prover->entry, value) ? INFINITY
                                                                             : TOKEN_AMOUNT;
+}
+
+static struct range ordinary_range(const struct prover *prover, const struct value *value)
+{
+    long double size = ordinary_size(prover, value);
+
+    return (struct range){-size, size};
+}
+
+static struct range small_range(const struct value *value)
+{
+    return range_meet(range_of_type(value->type), (struct range){0, TIME_OR_SETTING});
+}
+
+/* State is taken to be as it was checked. Where a call in between changes it, the fault is
+ * reentrancy. */
+static bool look_equal(const struct value *one, const struct value *other)
+{
+    return value_alike(value_bare(one), value_bare(other));
+}
+
+/* An earlier operation that wraps is a finding of its own. */
+static bool always(const struct value *operation G_GNUC_UNUSED)
+{
+    return true;
+}
+
+/* A fee or a share that no argument sets. */
+static bool looks_like_fraction(const struct value *part)
+{
+    return part->kind != VALUE_CONSTANT && !(part->origins & FROM_ARGUMENT);
+}
+
+/* A divisor that the caller does not choose has its ordinary size, and a power is a unit that is
+ * made from a count of decimals. */
+static struct range likely_results(const struct value *operation, struct range left,
+                                   struct range right)
+{
+    const struct value *second = operation->operands[1];
+
+    if (value_is(operation, "/") && !(second->origins & FROM_ARGUMENT))
+        right.low = right.high;
+
+    struct range results = range_apply(operation->name, left, right);
+    if (value_is(operation, "**") && second->kind != VALUE_ARGUMENT)
+        results.high = fminl(results.high, 1e18L);
+    return results;
+}
+
+static const struct axioms guesses = {look_equal,     always,         looks_like_fraction,
+                                      likely_results, ordinary_range, small_range};
+
+bool likely_to_wrap(const struct step *step)
+{
+    const struct step *check;
+
+    return step->value->kind != VALUE_CONSTANT && !result_fits(step, &guesses, &check);
+}
+
+struct range likely_range(const struct value *value, const struct step *at)
+{
+    struct prover prover = prover_at(at, &guesses);
+    struct range range = prove_range(&prover, value);
+
+    g_array_unref(prover.claims);
+    return range;
+}
+
+bool likely_at_most(const struct value *small, const struct value *large, const struct step *at)
+{
+    struct prover prover = prover_at(at, &guesses);
+    bool holds = prove_at_most(&prover, small, large);
+
+    g_array_unref(prover.claims);
+    return holds;
 }

@@ -17,22 +17,14 @@ static bool each_branch(struct prover *prover, const struct value *small, const 
     return holds;
 }
 
-static bool keeps_true_result(const struct prover *prover, const struct value *value)
-{
-    return prover->estimates || (value->step->value == value && !value->step->wraps);
-}
-
-/* x * part / whole, where part is at most whole, is at most x. An estimate trusts a fee or a share
- * that no argument sets to be such a fraction. */
+/* x * part / whole, where part is at most whole, is at most x. */
 static bool is_fraction_of(struct prover *prover, const struct value *product,
                            const struct value *whole, const struct value *large)
 {
     for (unsigned i = 0; value_is_binary(product, "*") && i < 2; i++) {
         const struct value *part = product->operands[1 - i];
-        bool is_trusted =
-            prover->estimates && part->kind != VALUE_CONSTANT && !(part->origins & FROM_ARGUMENT);
         if (prove_at_most(prover, product->operands[i], large) &&
-            (is_trusted || prove_at_most(prover, part, whole)))
+            (prover->axioms->is_fraction(part) || prove_at_most(prover, part, whole)))
             return true;
     }
     return false;
@@ -50,7 +42,7 @@ static bool shrinks_from(struct prover *prover, const struct value *small,
         return prove_at_most(prover, left, large) || prove_at_most(prover, right, large);
     if (value_is(small, "-"))
         return prove_at_most(prover, left, large) &&
-               (keeps_true_result(prover, small) || prove_at_most(prover, right, left));
+               (prover->axioms->keeps_true_result(small) || prove_at_most(prover, right, left));
     if (value_is(small, "/") &&
         is_fraction_of(prover, value_unless_zero(value_bare(left)), right, large))
         return true;
@@ -60,7 +52,7 @@ static bool shrinks_from(struct prover *prover, const struct value *small,
 static bool grows_to(struct prover *prover, const struct value *small, const struct value *large)
 {
     return value_is_binary(large, "+") && value_is_unsigned(large) &&
-           keeps_true_result(prover, large) &&
+           prover->axioms->keeps_true_result(large) &&
            (prove_at_most(prover, small, large->operands[0]) ||
             prove_at_most(prover, small, large->operands[1]));
 }
@@ -70,14 +62,14 @@ static bool is_claimed(struct prover *prover, const struct value *small, const s
 {
     for (guint i = 0; i < prover->claims->len; i++) {
         struct claim claim = g_array_index(prover->claims, struct claim, i);
-        if (claim.relation == EQUAL && prover_equates(prover, claim.left, large))
+        if (claim.relation == EQUAL && prover->axioms->are_equal(claim.left, large))
             claim = (struct claim){claim.right, EQUAL, claim.left, claim.check};
-        if (claim.relation == UNEQUAL || !prover_equates(prover, claim.right, large))
+        if (claim.relation == UNEQUAL || !prover->axioms->are_equal(claim.right, large))
             continue;
 
         prover->chain++;
         bool holds = directly
-                         ? prover_equates(prover, small, claim.left)
+                         ? prover->axioms->are_equal(small, claim.left)
                          : prover->chain <= CHAIN_LIMIT && prove_at_most(prover, small, claim.left);
         prover->chain--;
         if (holds) {

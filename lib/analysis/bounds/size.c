@@ -24,7 +24,6 @@ bool value_is_computed(const struct value *value)
            (value_is(value, "cast") || (value->count > 0 && strchr("+-*/%&<>", value->name[0])));
 }
 
-/* The results of an operation, were there no limit to its type. */
 struct range prove_true_range(struct prover *prover, const struct value *value)
 {
     bool is_in_order = value_is_binary(value, "-") &&
@@ -34,14 +33,8 @@ struct range prove_true_range(struct prover *prover, const struct value *value)
     if (value->count == 1)
         return value_is(value, "cast") ? left : range_apply(value->name, range_of_number(0), left);
 
-    const struct value *second = value->operands[1];
-    struct range right = prove_range(prover, second);
-    if (prover->estimates && value_is(value, "/") && !(second->origins & FROM_ARGUMENT))
-        right.low = right.high;
-
-    struct range result = range_apply(value->name, left, right);
-    if (prover->estimates && value_is(value, "**") && second->kind != VALUE_ARGUMENT)
-        result.high = fminl(result.high, 1e18L); /* a unit, from a count of decimals */
+    struct range result =
+        prover->axioms->results_of(value, left, prove_range(prover, value->operands[1]));
     if (is_in_order)
         result.low = fmaxl(result.low, 0);
     return result;
@@ -57,15 +50,10 @@ static struct range made_range(struct prover *prover, const struct value *value)
         return merged_range(prover, value);
     if (value_is_computed(value)) {
         struct range result = prove_true_range(prover, value);
-        bool is_checked = value->step->kind == STEP_ARITHMETIC && value->step->value == value &&
-                          !value->step->wraps && !value_is(value, "<<");
-        return range_within(result, type) || is_checked || prover->estimates ? result : type;
+        return range_within(result, type) || prover->axioms->keeps_true_result(value) ? result
+                                                                                      : type;
     }
-    if (prover->estimates) {
-        long double size = ordinary_size(prover, value);
-        return (struct range){-size, size};
-    }
-    return type;
+    return prover->axioms->range_of_leaf(prover, value);
 }
 
 /* The range that a claim allows the value. */
@@ -95,14 +83,15 @@ struct range prove_range(struct prover *prover, const struct value *value)
 
     struct range range = range_of_type(value->type);
     if (prover->fuel-- <= 0)
-        return prover->estimates ? range_meet(range, (struct range){0, TIME_OR_SETTING}) : range;
+        return prover->axioms->range_unvisited(value);
     if (type_bits(value->type))
         range = range_meet(range, made_range(prover, value));
 
     for (guint i = 0; i < prover->claims->len && prover->chain < CHAIN_LIMIT; i++) {
         struct claim claim = g_array_index(prover->claims, struct claim, i);
-        bool is_left = prover_equates(prover, claim.left, value);
-        if (claim.relation == UNEQUAL || (!is_left && !prover_equates(prover, claim.right, value)))
+        bool is_left = prover->axioms->are_equal(claim.left, value);
+        if (claim.relation == UNEQUAL ||
+            (!is_left && !prover->axioms->are_equal(claim.right, value)))
             continue;
 
         prover->chain++;

@@ -58,15 +58,13 @@ static bool rules_out_wrapping(const struct claim *claim, const void *context)
             are_operands(left->operands[1], claim->right, result));
 }
 
-static bool stays_in_type(const struct step *step, bool estimates, const struct step **check)
+bool result_fits(const struct step *step, const struct axioms *axioms, const struct step **check)
 {
     *check = NULL;
-    if (step->kind == STEP_ARITHMETIC && !step->wraps && !estimates)
-        return !value_is(step->value, "<<");
     if (!value_is_computed(step->value) || !type_bits(step->value->type))
-        return step->value->kind == VALUE_CONSTANT && estimates;
+        return false;
 
-    struct prover prover = prover_at(step, estimates);
+    struct prover prover = prover_at(step, axioms);
     bool fits =
         range_within(prove_true_range(&prover, step->value), range_of_type(step->value->type));
 
@@ -77,30 +75,8 @@ static bool stays_in_type(const struct step *step, bool estimates, const struct 
 
 bool arithmetic_cannot_wrap(const struct step *step, const struct step **check)
 {
-    return stays_in_type(step, false, check);
-}
-
-bool likely_to_wrap(const struct step *step)
-{
-    const struct step *check;
-
-    return !stays_in_type(step, true, &check);
-}
-
-struct range likely_range(const struct value *value, const struct step *at)
-{
-    struct prover prover = prover_at(at, true);
-    struct range range = prove_range(&prover, value);
-
-    g_array_unref(prover.claims);
-    return range;
-}
-
-bool likely_at_most(const struct value *small, const struct value *large, const struct step *at)
-{
-    struct prover prover = prover_at(at, true);
-    bool holds = prove_at_most(&prover, small, large);
-
-    g_array_unref(prover.claims);
-    return holds;
+    *check = NULL;
+    if (step->kind == STEP_ARITHMETIC && !step->wraps)
+        return !value_is(step->value, "<<");
+    return result_fits(step, &sound_axioms, check);
 }

@@ -20,7 +20,11 @@ FLAGS_fuzz := $(SANITIZERS) -fsanitize=fuzzer-no-link
 
 PACKAGES := glib-2.0 gmp libcjson libcurl sqlite3 zlib
 INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
-LANGUAGE := -std=c11 -D_GNU_SOURCE -DAUDITAI_VERSION='"$(VERSION)"' -iquote lib $(INCLUDES)
+# The file lib/analysis/rules/GROUP/NAME.c holds the function rule_NAME.
+RULE_SOURCES := $(sort $(wildcard lib/analysis/rules/*/*.c))
+EACH_RULE := $(subst $() ,,$(patsubst %.c,RULE(%),$(notdir $(RULE_SOURCES))))
+LANGUAGE := -std=c11 -D_GNU_SOURCE -DAUDITAI_VERSION='"$(VERSION)"' -DEACH_RULE='$(EACH_RULE)' \
+    -iquote lib $(INCLUDES)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers $(WERROR)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FLAGS_$(VARIANT))
 # With --as-needed, only the filters that use libcurl or SQLite pay for loading them.
@@ -89,6 +93,8 @@ $(OUT)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC $<" >&2
 	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(OUT)/obj/lib/analysis/rules/rule.o: $(dir $(RULE_SOURCES))
 
 $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(OUT)/obj/%.o)
 	@rm -f $@

@@ -1,5 +1,5 @@
 /* facts: print what the program analysis knows, for rules written in jq. */
-#include "analysis/facts.h"
+#include "analysis/program/facts.h"
 #include "stream/stream.h"
 #include "sys/options.h"
 

@@ -1,5 +1,5 @@
 /* refute: reject the findings that program analysis proves false. */
-#include "analysis/refute.h"
+#include "analysis/refute/refute.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 #include "sys/options.h"

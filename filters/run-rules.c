@@ -1,5 +1,5 @@
 /* run-rules: find vulnerabilities with AuditAI's own program analysis. */
-#include "analysis/audit.h"
+#include "analysis/rules/audit.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 #include "sys/options.h"

@@ -1,9 +1,11 @@
 /* Any syntax tree, through the model, the facts, the rules and the refuter. An input is a line with
  * the compiler's version, a line with its output, and then the source A.sol. */
-#include "analysis/audit.h"
-#include "analysis/facts.h"
-#include "analysis/program.h"
-#include "analysis/proofs/proof.h"
+#include "analysis/ast/read.h"
+#include "analysis/program/facts.h"
+#include "analysis/program/model.h"
+#include "analysis/program/unit.h"
+#include "analysis/refute/provers.h"
+#include "analysis/rules/rule.h"
 
 #include <stdint.h>
 #include <string.h>

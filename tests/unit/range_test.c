@@ -1,5 +1,5 @@
 /* A range holds every true result of its operands. The refuter's proofs rest on that. */
-#include "analysis/range.h"
+#include "analysis/dataflow/interval.h"
 
 #include "testing.h"
 

@@ -1,0 +1,165 @@
+#include "analysis/ast/read.h"
+
+#include "analysis/ast/compact.h"
+#include "analysis/ast/legacy.h"
+#include "analysis/ast/scope.h"
+#include "sys/arena.h"
+#include "sys/error.h"
+
+#include <stdlib.h>
+
+static const char *signature_of(struct syntax *syntax, const struct node *function)
+{
+    g_autoptr(GString) types = g_string_new("");
+
+    FOR_EACH (const struct node, parameter, function->parameters)
+        g_string_append_printf(types, "%s%s", types->len ? "," : "", parameter->type);
+
+    g_autofree char *plain = type_without_location(types->str);
+    return pool_printf(syntax->ast->pool, "%s(%s)", function->name, plain);
+}
+
+/* Sets parents, and numbers the variables of each function. */
+static void adopt(struct syntax *syntax, struct node *node, struct node *parent, struct node *owner)
+{
+    if (node->kind == NODE_EMPTY)
+        return;
+    node->parent = parent;
+    if (node->kind == NODE_CONTRACT && (!parent || parent->parent))
+        node->kind = NODE_UNKNOWN; /* only those of a file get their bases */
+    if (node->kind == NODE_VARIABLE && owner) {
+        node->local = owner->items->len;
+        node_append(syntax, &owner->items, node);
+    }
+    if (node->kind == NODE_FUNCTION || node->kind == NODE_MODIFIER) {
+        owner = node;
+        node->signature = signature_of(syntax, node);
+    }
+
+    GPtrArray *lists[] = {node->parameters, node->returns, node->modifiers};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        FOR_EACH (struct node, child, lists[i])
+            adopt(syntax, child, node, owner);
+    if (node != owner)
+        FOR_EACH (struct node, child, node->items)
+            adopt(syntax, child, node, owner);
+
+    struct node *children[] = {node->left, node->condition, node->right, node->body,
+                               node->otherwise};
+    for (size_t i = 0; i < G_N_ELEMENTS(children); i++)
+        adopt(syntax, children[i], node, owner);
+}
+
+static void link_bases(struct syntax *syntax, struct node *contract)
+{
+    const cJSON *ids = g_hash_table_lookup(syntax->bases, contract), *id = NULL;
+
+    node_append(syntax, &contract->parameters, contract);
+    cJSON_ArrayForEach (id, ids) {
+        struct node *base = g_hash_table_lookup(syntax->by_id, GINT_TO_POINTER(id->valueint));
+        if (base && base != contract && base->kind == NODE_CONTRACT)
+            node_append(syntax, &contract->parameters, base);
+    }
+    g_ptr_array_add(syntax->ast->contracts, contract);
+}
+
+static void link_files(struct syntax *syntax)
+{
+    GHashTableIter references;
+    gpointer node = NULL, id = NULL;
+
+    g_hash_table_iter_init(&references, syntax->references);
+    while (g_hash_table_iter_next(&references, &node, &id))
+        ((struct node *)node)->declaration = g_hash_table_lookup(syntax->by_id, id);
+    FOR_EACH (const struct node, file, syntax->ast->files)
+        FOR_EACH (struct node, item, file->items)
+            if (item->kind == NODE_CONTRACT)
+                link_bases(syntax, item);
+    FOR_EACH (struct node, file, syntax->ast->files)
+        resolve_names(syntax->ast, file);
+}
+
+static bool read_file(struct syntax *syntax, const cJSON *output, GError **error)
+{
+    const cJSON *compiled = json_get(json_get(output, "sources"), syntax->source->name);
+    const cJSON *tree = json_get(compiled, json_get(compiled, "ast") ? "ast" : "legacyAST");
+
+    if (!syntax->empty)
+        syntax->empty = node_new(syntax, NODE_EMPTY, 0, 0);
+
+    struct node *file =
+        json_get(tree, "nodeType") ? read_compact(syntax, tree) : read_legacy(syntax, tree);
+    if (file->kind != NODE_FILE)
+        return fail(error, "the compiler gave no syntax tree for %s", syntax->source->path);
+    adopt(syntax, file, NULL, NULL);
+    g_ptr_array_add(syntax->ast->files, file);
+    return true;
+}
+
+static int version_number(const char *version)
+{
+    g_auto(GStrv) parts = g_strsplit(version, ".", 3);
+    int number = 0;
+
+    for (char **part = parts; *part; part++)
+        number = number * 100 + (int)(strtoul(*part, NULL, 10) % 100);
+    return number;
+}
+
+static struct pool *json_pool;
+
+static void *take_from_pool(size_t size)
+{
+    return pool_alloc(json_pool, size);
+}
+
+static void leave_in_pool(void *block G_GNUC_UNUSED)
+{
+}
+
+/* Making and freeing millions of values one by one would take a third of an audit's time. */
+static const cJSON *parse_into(struct pool *pool, const char *text, size_t length, GError **error)
+{
+    json_pool = pool;
+    cJSON_InitHooks(&(cJSON_Hooks){take_from_pool, leave_in_pool});
+
+    const cJSON *json = json_parse(text, length, error);
+    cJSON_InitHooks(NULL);
+    return json;
+}
+
+struct ast *ast_read(const char *output, size_t length, const GPtrArray *sources,
+                     const char *version, GError **error)
+{
+    g_autoptr(Pool) scratch = pool_new();
+    const cJSON *json = parse_into(scratch, output, length, error);
+    if (!json) {
+        g_prefix_error(error, "cannot read the compiler's syntax tree: ");
+        return NULL;
+    }
+
+    struct pool *pool = pool_new();
+    struct ast *ast = pool_alloc(pool, sizeof *ast);
+    *ast = (struct ast){pool_list(pool), pool_list(pool), version_number(version), pool};
+
+    g_autoptr(GHashTable) by_id = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) references = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
+    struct syntax syntax = {ast, NULL, NULL, pool_list(pool), by_id, references, bases};
+
+    FOR_EACH (const struct source, source, sources) {
+        syntax.source = source;
+        if (!read_file(&syntax, json, error)) {
+            ast_free(ast);
+            return NULL;
+        }
+    }
+    link_files(&syntax);
+    return ast;
+}
+
+void ast_free(struct ast *ast)
+{
+    if (ast)
+        pool_free(ast->pool);
+}

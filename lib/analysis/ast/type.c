@@ -1,0 +1,29 @@
+#include "analysis/ast/type.h"
+
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+int type_bits(const char *type)
+{
+    char *rest = NULL;
+
+    if (*type == 'u')
+        type++;
+    if (strncmp(type, "int", 3) != 0 || !g_ascii_isdigit(type[3]))
+        return 0;
+
+    long bits = strtol(type + 3, &rest, 10);
+    return *rest || bits > 256 ? 0 : (int)bits;
+}
+
+bool type_is_signed(const char *type)
+{
+    return *type == 'i' && type_bits(type);
+}
+
+bool type_is_address(const char *type)
+{
+    return (g_str_has_prefix(type, "address") || g_str_has_prefix(type, "contract ")) &&
+           !strchr(type, '[');
+}

@@ -1,0 +1,11 @@
+/* Questions about types, as solc spells them. */
+#pragma once
+
+#include <stdbool.h>
+
+/* The width of an integer type, or 0 for any other. */
+int type_bits(const char *type);
+
+bool type_is_signed(const char *type);
+
+bool type_is_address(const char *type); /* contracts too */

@@ -1,0 +1,35 @@
+/* The shape of a calculation, the same whether it is written with operators or with SafeMath. */
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+bool value_is_binary(const struct value *value, const char *symbol);
+
+/* Of "zero, or else x", which is how checked multiplication returns, x. Otherwise the value. */
+const struct value *value_unless_zero(const struct value *value);
+
+/* The operation that gives the value, seen through casts and value_unless_zero. */
+const struct value *value_formula(const struct value *value);
+
+/* Whether the value is one of two, by a branch or by `b ^ ((a ^ b) * condition)`. */
+bool value_chooses(const struct value *value, const struct value *options[2]);
+
+/* A value_test. */
+bool value_is_quotient(const struct value *value, const void *unused);
+
+/* Whether its entry goes on to divide it by something. */
+bool value_is_dividend(const struct value *value);
+
+/* Whether the step is arithmetic with that binary operator. */
+bool step_computes(const struct step *step, const char *symbol);
+
+/* Whether the entry exists to compute for other code: it is pure, or a library's. */
+bool entry_is_helper(const struct entry *entry);
+
+/* Whether it is an internal function of a library that is audited with contracts. What matters then
+ * is what those callers pass, and they are traced into it. */
+bool helper_has_callers(const struct entry *entry);
+
+/* Whether the step belongs to a pure function that works on bits or in assembly, such as a 512-bit
+ * division or a logarithm. Those wrap and truncate by design. */
+bool step_in_numeric_kernel(const struct step *step);

@@ -1,0 +1,327 @@
+#include "analysis/dataflow/guard.h"
+
+#include "analysis/ast/words.h"
+#include "analysis/ir/value.h"
+
+/* Conditions share their parts, so reading one in full could take for ever. */
+enum { EFFORT_PER_CHECK = 400 };
+
+struct query {
+    claim_test *test;
+    const void *context;
+    const struct step **before; /* guard_before of the steps so far; NULL for check_mentions */
+    const struct step *check;
+    int effort;
+    GSList *merges;             /* being read: one that comes round again adds nothing new */
+    bool only_certain;          /* for check_claims: no side of an `or` */
+    step_test *stops;           /* for barrier_of, */
+    const struct step *subject; /* which asks about this step */
+};
+
+static bool holds(struct query *query, const struct value *left, enum relation relation,
+                  const struct value *right)
+{
+    struct claim claim = {left, relation, right, query->check};
+    struct claim mirrored = {right, relation, left, query->check};
+
+    return query->test(&claim, query->context) ||
+           (relation <= UNEQUAL && query->test(&mirrored, query->context));
+}
+
+static bool implies(struct query *query, const struct value *condition, bool truth);
+
+static bool is_boolean(const struct value *value)
+{
+    return g_str_equal(value->type, "bool") ||
+           (value->kind == VALUE_OPERATION && word_among(value->name, "! == < >"));
+}
+
+/* That a value equals a constant, or does not. With no constant, that it is true, or is not. */
+struct outcome {
+    const struct value *constant;
+    bool holds;
+};
+
+static bool merge_implies(struct query *query, const struct value *merge, struct outcome outcome);
+
+static bool equality_implies(struct query *query, const struct value *left,
+                             const struct value *right, bool equal)
+{
+    if (left->kind == VALUE_CONSTANT && right->kind != VALUE_CONSTANT)
+        return equality_implies(query, right, left, equal);
+    if (is_boolean(left) && (value_is_number(right, 0) || value_is_number(right, 1)))
+        return implies(query, left, equal == value_is_number(right, 1));
+    if (left->kind == VALUE_MERGE && right->kind == VALUE_CONSTANT && !*right->name &&
+        g_str_has_prefix(left->type, "enum ") &&
+        merge_implies(query, left, (struct outcome){right, equal}))
+        return true;
+    return holds(query, left, equal ? EQUAL : UNEQUAL, right);
+}
+
+static bool outcome_implies(struct query *query, const struct value *value, struct outcome outcome)
+{
+    return outcome.constant ? equality_implies(query, value, outcome.constant, outcome.holds)
+                            : implies(query, value, outcome.holds);
+}
+
+static bool rules_out(const struct value *value, struct outcome outcome)
+{
+    return value->kind == VALUE_CONSTANT &&
+           (outcome.constant ? value->number == outcome.constant->number : value->number != 0) !=
+               outcome.holds;
+}
+
+static bool is_computed(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind != VALUE_MERGE && value->kind != VALUE_CONSTANT;
+}
+
+/* As `found` in a search loop, which is only ever set to constants. */
+static bool is_flag(const struct value *merge)
+{
+    return !value_may_be(merge, is_computed, NULL);
+}
+
+static bool is_possible(const struct value *value, const void *outcome)
+{
+    return value->kind != VALUE_MERGE && !rules_out(value, *(const struct outcome *)outcome);
+}
+
+/* Each way that the merge can have this outcome must establish a claim, in itself or on its path.
+ */
+static bool ways_imply(struct query *query, const struct value *merge, struct outcome outcome)
+{
+    bool has_way = false;
+
+    for (unsigned i = 0; i < merge->count; i++) {
+        const struct value *operand = merge->operands[i];
+        const struct step *from = merge->step->before[i];
+
+        if (outcome.constant ? !value_may_be(operand, is_possible, &outcome)
+                             : rules_out(operand, outcome))
+            continue;
+        if (!query->before && outcome_implies(query, operand, outcome))
+            return true;
+        if (query->before && !(from && query->before[from->index]) &&
+            !outcome_implies(query, operand, outcome))
+            return false;
+        has_way = true;
+    }
+    return query->before && has_way;
+}
+
+static bool merge_implies(struct query *query, const struct value *merge, struct outcome outcome)
+{
+    GSList reading = {(void *)merge, query->merges};
+
+    if (query->only_certain || --query->effort < 0)
+        return false;
+    if (g_slist_find(query->merges, merge))
+        return query->before && is_flag(merge);
+    query->merges = &reading;
+    bool is_implied = ways_imply(query, merge, outcome);
+    query->merges = reading.next;
+    return is_implied;
+}
+
+static bool implies(struct query *query, const struct value *condition, bool truth)
+{
+    const struct value *const *operands = condition->operands;
+    const char *name = condition->kind == VALUE_OPERATION ? condition->name : "";
+
+    if (--query->effort < 0)
+        return false;
+    if (g_str_equal(name, "!") && condition->count == 1)
+        return implies(query, operands[0], !truth);
+    if (condition->kind == VALUE_MERGE &&
+        merge_implies(query, condition, (struct outcome){NULL, truth}))
+        return true;
+    if (g_slist_find(query->merges, condition))
+        return false;
+    if (condition->count == 2 && *name) {
+        bool both = word_among(name, truth ? "&& &" : "|| |");
+
+        if (both || (!query->before && !query->only_certain && word_among(name, "&& ||")))
+            if (implies(query, operands[0], truth) || implies(query, operands[1], truth))
+                return true;
+        if (!query->only_certain && word_among(name, truth ? "|| |" : "&&"))
+            if (implies(query, operands[0], truth) && implies(query, operands[1], truth))
+                return true;
+        if (word_among(name, "&& ||"))
+            return false;
+        if (word_among(name, "== !="))
+            return equality_implies(query, operands[0], operands[1], truth == (name[0] == '='));
+        if (word_among(name, "< <= > >=")) {
+            bool ascends = (name[0] == '<') == truth, is_strict = !name[1] == truth;
+            return holds(query, operands[!ascends], is_strict ? BELOW : AT_MOST, operands[ascends]);
+        }
+    }
+
+    const struct value *zero = query->check->entry->values->pdata[0];
+    return holds(query, condition, truth ? UNEQUAL : EQUAL, zero);
+}
+
+static bool loop_stops(const struct query *query, const struct step *head)
+{
+    const GPtrArray *steps = head->entry->steps;
+
+    if (step_in_loop(query->subject, head))
+        return false;
+    for (unsigned index = head->index + 1; index < steps->len; index++) {
+        const struct step *step = steps->pdata[index];
+
+        if (step_in_loop(step, head) &&
+            (query->stops(step, query->context) ||
+             (query->test && step->required && check_mentions(step, query->test, query->context))))
+            return true;
+    }
+    return false;
+}
+
+static bool establishes(struct query *query, const struct step *step)
+{
+    if (query->stops &&
+        (step->kind == STEP_LOOP ? loop_stops(query, step) : query->stops(step, query->context)))
+        return true;
+    query->check = step;
+    query->effort = EFFORT_PER_CHECK;
+    return step->kind == STEP_CHECK && query->test && implies(query, step->value, step->truth);
+}
+
+/* guard_before for the steps up to `last`. The edge back to a loop's head adds no new path. */
+static const struct step **guards_before(const struct step *last, struct query query)
+{
+    const GPtrArray *steps = last->entry->steps;
+
+    query.before = g_new0(const struct step *, steps->len);
+    for (unsigned index = 1; index <= last->index; index++) {
+        const struct step *step = steps->pdata[index];
+        const struct step *guard = query.before[step->before[0]->index];
+
+        if (step->kind == STEP_JOIN && !query.before[step->before[1]->index])
+            guard = NULL;
+        query.before[index] = guard ? guard : establishes(&query, step) ? step : NULL;
+    }
+    return query.before;
+}
+
+/* guard_after for the steps from `first` on: all are guarded but those that can slip to the end. */
+static const struct step **guards_after(const struct step *first, struct query query)
+{
+    const struct entry *entry = first->entry;
+    unsigned count = entry->steps->len;
+    const struct step **after = g_new0(const struct step *, count);
+    g_autofree const struct step **nothing = g_new0(const struct step *, count);
+    g_autofree bool *slips = g_new0(bool, count);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+
+    query.before = nothing;
+    if (entry->end)
+        g_ptr_array_add(pending, (void *)entry->end);
+    while (pending->len) {
+        const struct step *step = g_ptr_array_steal_index(pending, pending->len - 1);
+
+        if (slips[step->index] || (step != first && !step_reaches(first, step)))
+            continue;
+        slips[step->index] = true;
+        if (establishes(&query, step))
+            after[step->index] = step;
+        for (int i = 0; i < 2 && step->before[i] && !after[step->index]; i++)
+            g_ptr_array_add(pending, (void *)step->before[i]);
+    }
+
+    /* Each of the others gets a check that lies ahead of it. */
+    for (unsigned index = count; index-- > 0;) {
+        const struct step *step = entry->steps->pdata[index];
+
+        for (int i = 0; i < 2 && step->after[i] && !slips[index] && !after[index]; i++)
+            after[index] = after[step->after[i]->index];
+    }
+    for (unsigned index = 0; index < count; index++) {
+        const struct step *loop = ((struct step *)entry->steps->pdata[index])->loop;
+
+        if (!slips[index] && !after[index] && loop)
+            after[index] = after[loop->index];
+    }
+    return after;
+}
+
+const struct step *guard_before(const struct step *step, claim_test *test, const void *context)
+{
+    g_autofree const struct step **guards = guards_before(step, (struct query){test, context});
+
+    return guards[step->index];
+}
+
+const struct step *guard_after(const struct step *step, claim_test *test, const void *context)
+{
+    g_autofree const struct step **guards = guards_after(step, (struct query){test, context});
+
+    return guards[step->index];
+}
+
+const struct step *guard_of(const struct step *step, claim_test *test, const void *context)
+{
+    const struct step *before = guard_before(step, test, context);
+
+    return before ? before : guard_after(step, test, context);
+}
+
+const struct step *barrier_of(const struct step *step, step_test *stops, claim_test *test,
+                              const void *context)
+{
+    struct query query = {test, context, .stops = stops, .subject = step};
+    g_autofree const struct step **before = guards_before(step, query);
+
+    if (before[step->index])
+        return before[step->index];
+
+    g_autofree const struct step **after = guards_after(step, query);
+    return after[step->index];
+}
+
+const struct step **guards_of(const struct entry *entry, claim_test *test, const void *context)
+{
+    const GPtrArray *steps = entry->steps;
+    const struct step **guards =
+        guards_before(steps->pdata[steps->len - 1], (struct query){test, context});
+    g_autofree const struct step **after =
+        guards_after(steps->pdata[0], (struct query){test, context});
+
+    for (unsigned i = 0; i < steps->len; i++)
+        if (!guards[i])
+            guards[i] = after[i];
+    return guards;
+}
+
+const struct value *claim_affirms(const struct claim *claim)
+{
+    bool is_zero = value_is_number(claim->right, 0);
+
+    if (claim->relation == UNEQUAL)
+        return is_zero ? claim->left : NULL;
+    if (claim->relation == EQUAL)
+        return is_zero ? NULL : claim->left;
+    return claim->relation == AT_MOST && value_is_number(claim->left, 0) ? NULL : claim->right;
+}
+
+static bool collect(const struct claim *claim, const void *claims)
+{
+    g_array_append_vals((GArray *)claims, claim, 1);
+    return false;
+}
+
+void check_claims(const struct step *check, GArray *claims)
+{
+    struct query query = {collect, claims, .only_certain = true};
+
+    establishes(&query, check);
+}
+
+bool check_mentions(const struct step *check, claim_test *test, const void *context)
+{
+    struct query query = {test, context};
+
+    return establishes(&query, check);
+}

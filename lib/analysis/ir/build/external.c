@@ -1,0 +1,161 @@
+#include "analysis/ir/build/external.h"
+
+#include "analysis/ast/words.h"
+#include "analysis/ir/build/state/path.h"
+#include "analysis/ir/build/state/symbol.h"
+#include "analysis/ir/value.h"
+#include "sys/arena.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *name_of_number(const struct value *value)
+{
+    static const struct {
+        const char *selector, *name;
+    } standard[] = {{"a9059cbb", "transfer"},
+                    {"23b872dd", "transferFrom"},
+                    {"095ea7b3", "approve"},
+                    {"70a08231", "balanceOf"}};
+    const char *written = value->node->name;
+
+    if (!g_str_has_prefix(written, "0x"))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(standard); i++)
+        if (g_str_has_prefix(written + 2, standard[i].selector))
+            return standard[i].name;
+    return NULL;
+}
+
+/* The function that a selector, a signature or a reference names, or NULL. */
+static const char *name_of_selector(struct tracer *tracer, const struct value *value)
+{
+    while (value->kind == VALUE_OPERATION && value->count &&
+           word_among(value->name, "cast keccak256 <<"))
+        value = value->operands[0];
+    if (value_is(value, "function"))
+        return value->node->name;
+    if (value->kind == VALUE_GLOBAL && g_str_has_prefix(value->name, "selector "))
+        return value->name + strlen("selector ");
+    if (value->kind != VALUE_CONSTANT)
+        return NULL;
+    if (isnan(value->number) && strchr(value->name, '('))
+        return pool_text(tracer->pool, value->name, strcspn(value->name, "("));
+    return name_of_number(value);
+}
+
+static bool is_encoding(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind == VALUE_OPERATION && value->count &&
+           word_among(value->name, "abi.encodeWithSelector abi.encodeWithSignature abi.encodeCall");
+}
+
+/* In assembly, the selector may be stored before the arguments or after them. */
+static void decode(struct tracer *tracer, struct call *call)
+{
+    const struct value *data = call->data;
+
+    if (value_is(data, "memory") && value_find(data, is_encoding, NULL))
+        data = value_find(data, is_encoding, NULL);
+
+    bool is_list = is_encoding(data, NULL) || value_is(data, "tuple") || value_is(data, "memory");
+    const struct value *const *parts = is_list ? data->operands : &call->data;
+    unsigned count = is_list ? data->count : 1;
+    for (unsigned i = 0; i < count; i++) {
+        const char *name = *call->name ? NULL : name_of_selector(tracer, parts[i]);
+        const struct value *part = parts[i];
+
+        if (value_is(part, "<<") && value_is_number(part->operands[1], 96))
+            part = part->operands[0]; /* an address, stored from its first byte */
+
+        if (name)
+            call->name = name;
+        else if (value_is(data, "abi.encodeCall") && value_is(part, "tuple"))
+            for (unsigned j = 0; j < part->count; j++)
+                g_ptr_array_add(call->arguments, (void *)part->operands[j]);
+        else
+            g_ptr_array_add(call->arguments, (void *)part);
+    }
+    if (!*call->name)
+        g_ptr_array_set_size(call->arguments, 0);
+}
+
+static struct value *outcome(struct tracer *tracer, const struct step *step, enum value_kind kind)
+{
+    g_autoptr(GPtrArray) operands = g_ptr_array_copy(step->call->arguments, NULL, NULL);
+
+    g_ptr_array_insert(operands, 0, (void *)step->call->receiver);
+    return value_new(tracer, kind, step->node, step->call->name, operands->len,
+                     (const struct value *const *)operands->pdata);
+}
+
+const struct value *success_of(struct tracer *tracer, struct step *call)
+{
+    struct value *success = outcome(tracer, call, VALUE_SUCCESS);
+
+    success->type = "bool";
+    return ((struct call *)call->call)->success = value_seal(success);
+}
+
+static void add_reply(struct tracer *tracer, const struct step *step, const char *type)
+{
+    struct value *reply = outcome(tracer, step, VALUE_REPLY);
+
+    reply->type = type;
+    reply->number = step->call->replies->len;
+    g_ptr_array_add(step->call->replies, (void *)value_seal(reply));
+}
+
+/* One for each type in "tuple(uint112,uint112,uint32)", or else one in all. */
+static void add_replies(struct tracer *tracer, const struct step *step, const char *type)
+{
+    if (!g_str_has_prefix(type, "tuple(")) {
+        add_reply(tracer, step, type);
+        return;
+    }
+
+    const char *start = type + strlen("tuple(");
+    int depth = 0;
+    for (const char *at = start; *at && depth >= 0; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if ((depth < 0 || (depth == 0 && *at == ',')) && at > start) {
+            add_reply(tracer, step, pool_text(tracer->pool, start, at - start));
+            start = at + 1;
+        }
+    }
+}
+
+/* Gives what the call evaluates to. */
+const struct value *call_external(struct tracer *tracer, const struct node *node,
+                                  const struct call *sketch)
+{
+    struct call *call = pool_alloc(tracer->pool, sizeof *call);
+    struct step *step = add_step(tracer, STEP_CALL, node, NULL);
+
+    *call = *sketch;
+    call->replies = pool_list(tracer->pool);
+    if (!call->arguments)
+        call->arguments = pool_list(tracer->pool);
+    if (value_is_number(call->ether, 0))
+        call->ether = NULL;
+    if (call->data && call->kind != CALL_CREATE)
+        decode(tracer, call);
+    step->call = call;
+
+    if (call->kind == CALL_TRANSFER)
+        return tracer->zero;
+    if (call->kind == CALL_SEND)
+        return success_of(tracer, step);
+    if (call->kind == CALL_FUNCTION || call->kind == CALL_CREATE) {
+        add_replies(tracer, step, node->type);
+        return call->replies->len == 1 ? call->replies->pdata[0]
+                                       : operation_on(tracer, node, "tuple", call->replies);
+    }
+    add_reply(tracer, step, "bytes memory");
+    tracer->reply = call->replies->pdata[0];
+    if (!g_str_has_prefix(node->type, "tuple("))
+        return success_of(tracer, step);
+    return operation(tracer, node, "tuple",
+                     OPERANDS(success_of(tracer, step), call->replies->pdata[0]));
+}

@@ -1,0 +1,22 @@
+/* Inlines internal functions and modifiers. */
+#pragma once
+
+#include "analysis/ir/build/state/builder.h"
+
+void activate(struct tracer *tracer, struct activation *activation, const struct node *function,
+              const struct node *site, GPtrArray *arguments);
+
+void run_function(struct tracer *tracer, struct activation *function, unsigned first_modifier);
+
+void deactivate(struct tracer *tracer, struct activation *activation);
+
+GPtrArray *contents_of_all(struct tracer *tracer, const GPtrArray *values);
+
+const struct value *skip_call(struct tracer *tracer, const struct node *site,
+                              const GPtrArray *arguments, bool writes_memory);
+
+GPtrArray *evaluate_arguments(struct tracer *tracer, const struct node *call,
+                              const GPtrArray *parameters, const struct node *attached);
+
+const struct value *call_internal(struct tracer *tracer, const struct node *site,
+                                  const struct node *function, GPtrArray *arguments);

@@ -1,0 +1,319 @@
+/* Makes, reads, writes and merges the objects in memory. */
+#include "analysis/ir/build/state/object.h"
+
+#include "analysis/ir/build/state/path.h"
+#include "analysis/ir/build/state/storage.h"
+#include "analysis/ir/build/state/symbol.h"
+#include "analysis/ir/cfg.h"
+#include "analysis/ir/value.h"
+#include "sys/arena.h"
+
+#include <math.h>
+
+bool type_is_in_memory(const char *type)
+{
+    return g_str_has_suffix(type, " memory") && !g_str_has_prefix(type, "function ");
+}
+
+/* The type of a declaration does not say where it lies. */
+bool variable_holds_object(const struct node *variable)
+{
+    const char *type = variable->type;
+
+    return !(variable->traits & IS_POINTER) &&
+           (type_is_in_memory(type) || g_str_has_prefix(type, "struct ") ||
+            g_str_has_suffix(type, "]") || g_str_equal(type, "bytes") ||
+            g_str_equal(type, "string"));
+}
+
+/* Without locations. A conversion makes one object both a string and bytes. */
+static const char *bare_type(struct tracer *tracer, const char *type)
+{
+    g_autoptr(GString) bare = g_string_new(type);
+
+    g_string_replace(bare, " memory", "", 0);
+    g_string_replace(bare, "string", "bytes", 0);
+    return pool_text(tracer->pool, bare->str, bare->len);
+}
+
+/* What it holds is NULL on a path that has not made it. */
+const struct value **held_by(const struct path *path, const struct object *object)
+{
+    if (path->heap->len <= object->index)
+        g_ptr_array_set_size(path->heap, (int)object->index + 1);
+    return (const struct value **)&path->heap->pdata[object->index];
+}
+
+struct object *object_new(struct tracer *tracer, const char *type, const struct value *contents)
+{
+    struct object *object = pool_alloc(tracer->pool, sizeof *object);
+    struct value *reference = pool_alloc(tracer->pool, sizeof *reference);
+
+    *reference = (struct value){
+        VALUE_UNKNOWN,   "", type, .node = contents->node, .step = tracer->entry->steps->pdata[0],
+        .object = object};
+    reference->identity = value_seal(reference)->form;
+    object->index = tracer->objects->len;
+    object->type = bare_type(tracer, type);
+    object->reference = reference;
+    object->family = pool_alloc(tracer->pool, sizeof *object->family);
+    object->family->objects = pool_list(tracer->pool);
+    object->holders = pool_list(tracer->pool);
+    object->parts = pool_list(tracer->pool);
+    g_ptr_array_add(object->family->objects, object);
+    g_ptr_array_add(tracer->objects, object);
+    *held_by(&tracer->path, object) = contents;
+    return object;
+}
+
+void unite(struct object *one, struct object *other)
+{
+    bool is_larger = one->family->objects->len >= other->family->objects->len;
+    struct family *kept = (is_larger ? one : other)->family;
+    const struct family *joining = (is_larger ? other : one)->family;
+
+    if (kept == joining)
+        return;
+    kept->is_tangled |= joining->is_tangled;
+    FOR_EACH (struct object, object, joining->objects) {
+        object->family = kept;
+        g_ptr_array_add(kept->objects, object);
+    }
+}
+
+const struct value *reference_to(struct tracer *tracer, const struct node *node,
+                                 const struct value *value)
+{
+    if (value->object)
+        return value;
+
+    struct object *object = object_new(tracer, node->type, load(tracer, node, value));
+    object->is_new = true;
+    return object->reference;
+}
+
+bool holds_reference(const struct value *value)
+{
+    for (unsigned i = 0; value_is(value, "tuple") && i < value->count; i++)
+        if (value->operands[i]->object)
+            return true;
+    return value->object != NULL;
+}
+
+const struct value *contents(struct tracer *tracer, const struct value *value)
+{
+    if (value->object) {
+        const struct value *held = *held_by(&tracer->path, value->object);
+        return held ? held : unknown(tracer, value->node);
+    }
+    if (!holds_reference(value))
+        return value;
+
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (unsigned i = 0; i < value->count; i++)
+        g_ptr_array_add(parts, (void *)contents(tracer, value->operands[i]));
+    return operation_on(tracer, value->node, "tuple", parts);
+}
+
+const struct value *member_key(struct tracer *tracer, const struct node *node, const char *name)
+{
+    struct value *key = value_new(tracer, VALUE_CONSTANT, node, name, 0, NULL);
+
+    key->number = NAN;
+    return value_seal(key);
+}
+
+static bool is_member(const struct value *key)
+{
+    return key->kind == VALUE_CONSTANT && isnan(key->number);
+}
+
+static bool keys_are_same(const struct value *one, const struct value *other)
+{
+    return one == other || (one->kind == VALUE_CONSTANT && other->kind == VALUE_CONSTANT &&
+                            one->form == other->form);
+}
+
+static bool keys_differ(const struct value *one, const struct value *other)
+{
+    return one->kind == VALUE_CONSTANT && other->kind == VALUE_CONSTANT && one->form != other->form;
+}
+
+static void link_objects(struct tracer *tracer, struct object *whole, const struct value *key,
+                         struct object *part)
+{
+    struct link *link = pool_alloc(tracer->pool, sizeof *link);
+
+    *link = (struct link){whole, part, key, tracer->path.last};
+    g_ptr_array_add(whole->parts, link);
+    g_ptr_array_add(part->holders, link);
+    unite(whole, part);
+}
+
+static bool is_sure(const struct tracer *tracer, const struct link *link)
+{
+    return link->since && step_dominates(link->since, tracer->path.last);
+}
+
+void doubt_links(struct object *whole, const struct value *key)
+{
+    FOR_EACH (struct link, link, whole->parts)
+        if (!key || !keys_differ(link->key, key))
+            link->since = NULL;
+}
+
+static const struct value *part_at(struct tracer *tracer, const struct node *node,
+                                   const struct value *whole, const struct value *key)
+{
+    return select_part(tracer, node, whole, is_member(key) ? key->name : NULL,
+                       is_member(key) ? NULL : key);
+}
+
+const struct value *read_part(struct tracer *tracer, const struct node *node,
+                              const struct value *reference, const struct value *key)
+{
+    if (!type_is_in_memory(node->type))
+        return part_at(tracer, node, contents(tracer, reference), key);
+    FOR_EACH (const struct link, link, reference->object->parts)
+        if (keys_are_same(link->key, key) && is_sure(tracer, link))
+            return link->part->reference;
+
+    struct object *part =
+        object_new(tracer, node->type, part_at(tracer, node, contents(tracer, reference), key));
+    part->key = key;
+    link_objects(tracer, reference->object, key, part);
+    return part->reference;
+}
+
+static bool may_be_one(const struct object *one, const struct object *other)
+{
+    const struct object *later = one->index > other->index ? one : other;
+
+    if (one == other || !g_str_equal(one->type, other->type))
+        return false;
+    if (one->family->is_tangled)
+        return !(one->is_new && other->is_new);
+    return !later->is_new && !(one->key && other->key && keys_differ(one->key, other->key));
+}
+
+struct change {
+    const struct node *node;
+    const struct value *key, *value;
+    bool is_sure;
+    bool replaces; /* the part, and does not only renew what it contains */
+};
+
+static const struct value *changed(struct tracer *tracer, const struct object *object,
+                                   const struct value *whole, struct change change)
+{
+    const struct value *value = change.value;
+    const struct node *node = change.node;
+
+    if (is_member(change.key) && !change.is_sure)
+        value = operation(tracer, node, "either",
+                          OPERANDS(part_at(tracer, node, whole, change.key), value));
+
+    struct value *with =
+        is_member(change.key)
+            ? value_new(tracer, VALUE_OPERATION, node, "with", OPERANDS(whole, change.key, value))
+            : value_new(tracer, VALUE_OPERATION, node, "with",
+                        OPERANDS(whole, member_key(tracer, node, ""), value, change.key));
+    with->type = object->reference->type;
+    return value_seal(with);
+}
+
+static void spread(struct tracer *tracer, struct object *object, struct change change);
+
+/* One write changes each object once. A second way to an object is followed no further. */
+static void apply(struct tracer *tracer, struct object *object, struct change change)
+{
+    const struct value *held = *held_by(&tracer->path, object);
+    bool is_revisited = object->round == tracer->round;
+
+    if (!held || (is_revisited && keys_are_same(object->last_key, change.key)))
+        return;
+    object->round = tracer->round;
+    object->last_key = change.key;
+    held = changed(tracer, object, held, change);
+    *held_by(&tracer->path, object) = held;
+    tracer->effort++;
+    if (change.replaces)
+        doubt_links(object, change.key);
+    if (is_revisited) {
+        tracer->entry->is_blurred |= object->holders->len > 0;
+        return;
+    }
+    FOR_EACH (const struct link, link, object->holders)
+        spread(tracer, link->whole,
+               (struct change){is_member(link->key) ? link->key->node : change.node, link->key,
+                               held, is_sure(tracer, link)});
+}
+
+static void spread(struct tracer *tracer, struct object *object, struct change change)
+{
+    bool has_spread = object->round == tracer->round && keys_are_same(object->last_key, change.key);
+
+    apply(tracer, object, change);
+    change.is_sure = false;
+    FOR_EACH (struct object, other, object->family->objects)
+        if (!has_spread && may_be_one(object, other))
+            apply(tracer, other, change);
+}
+
+void adopt_part(struct tracer *tracer, const struct value *reference, const struct value *key,
+                const struct value *part)
+{
+    link_objects(tracer, reference->object, key, part->object);
+    part->object->family->is_tangled = true;
+}
+
+void write_part(struct tracer *tracer, const struct node *node, const struct value *reference,
+                const struct value *key, const struct value *value)
+{
+    tracer->round++;
+    spread(tracer, reference->object,
+           (struct change){node, key, load(tracer, node, value), true, true});
+    if (value->object)
+        adopt_part(tracer, reference, key, value);
+}
+
+void blur(struct tracer *tracer, const struct node *node, const struct family *family,
+          const struct value *cause)
+{
+    tracer->entry->is_blurred = true;
+    FOR_EACH (struct object, object, family->objects) {
+        const struct value *held = *held_by(&tracer->path, object);
+
+        doubt_links(object, NULL);
+        if (held)
+            *held_by(&tracer->path, object) =
+                operation(tracer, node, "memory", OPERANDS(held, cause));
+    }
+}
+
+void blur_object(struct tracer *tracer, const struct node *node, const struct value *value,
+                 const struct value *cause)
+{
+    if (value->object)
+        blur(tracer, node, value->object->family, cause);
+}
+
+/* A variable that names one object here and another on the other path names a third, which may be
+ * either. */
+const struct value *merge_references(struct tracer *tracer, const struct value *here,
+                                     struct path *other, const struct value *there)
+{
+    const struct value *one = contents(tracer, here);
+
+    swap_path(tracer, other);
+    const struct value *two = contents(tracer, there);
+    swap_path(tracer, other);
+
+    struct object *object =
+        object_new(tracer, (here->object ? here : there)->type, merge_values(tracer, one, two));
+    if (here->object)
+        unite(object, here->object);
+    if (there->object)
+        unite(object, there->object);
+    return object->reference;
+}

@@ -1,0 +1,118 @@
+#include "analysis/ir/build/state/pointer.h"
+
+#include "analysis/ir/build/state/object.h"
+#include "analysis/ir/build/state/symbol.h"
+#include "analysis/ir/value.h"
+#include "sys/arena.h"
+
+/* Below this lie the scratch space and the pointer to free memory. */
+enum { FREE_POINTER = 0x40, FIRST_OBJECT = 0x80 };
+
+struct pointer {
+    const struct value *address;
+    struct object *object; /* NULL for the start of free memory */
+    unsigned objects_before;
+};
+
+static const struct value *note_pointer(struct tracer *tracer, const struct value *address,
+                                        struct object *object)
+{
+    struct pointer *pointer = pool_alloc(tracer->pool, sizeof *pointer);
+
+    *pointer = (struct pointer){address, object, tracer->objects->len};
+    g_ptr_array_add(tracer->pointers, pointer);
+    return address;
+}
+
+/* An address stands for the contents, unless they would fold into a sum like a number. */
+const struct value *address_of(struct tracer *tracer, const struct node *node,
+                               const struct value *reference)
+{
+    const struct value *held = contents(tracer, reference);
+
+    if (held->kind == VALUE_CONSTANT)
+        held = operation(tracer, node, "memory", OPERANDS(held));
+    return note_pointer(tracer, held, reference->object);
+}
+
+const struct value *free_memory(struct tracer *tracer, const struct node *node)
+{
+    return note_pointer(tracer, operation(tracer, node, "memory", 0, NULL), NULL);
+}
+
+static bool gather(const struct value *value, const void *parts)
+{
+    g_hash_table_add((GHashTable *)parts, (void *)value);
+    return false;
+}
+
+static GHashTable *parts_of(const struct value *address)
+{
+    GHashTable *parts = g_hash_table_new(NULL, NULL);
+
+    value_find(address, gather, parts);
+    return parts;
+}
+
+static const struct value *without_offsets(const struct value *address)
+{
+    while (value_is(address, "+") && (address->operands[0]->kind == VALUE_CONSTANT ||
+                                      address->operands[1]->kind == VALUE_CONSTANT))
+        address = address->operands[address->operands[0]->kind == VALUE_CONSTANT];
+    return address;
+}
+
+/* Whether it lies a fixed way into memory that was free, and that no object has taken since. */
+static bool is_free(const struct tracer *tracer, const struct value *address)
+{
+    const struct value *base = without_offsets(address);
+
+    FOR_EACH (const struct pointer, pointer, tracer->pointers)
+        if (pointer->address == base && !pointer->object)
+            return pointer->objects_before == tracer->objects->len;
+    return false;
+}
+
+static bool is_scratch(const struct value *address, const struct value *size)
+{
+    return address->kind == VALUE_CONSTANT && size->kind == VALUE_CONSTANT &&
+           address->number + size->number <= FIRST_OBJECT;
+}
+
+void overwrite(struct tracer *tracer, const struct node *node, const struct value *address,
+               const struct value *size, const struct value *value)
+{
+    /* To move the free pointer back lets new objects lie over old ones. */
+    tracer->entry->is_blurred |=
+        value_is_number(address, FREE_POINTER) && value->kind == VALUE_CONSTANT;
+    if (value_is_number(size, 0) || is_scratch(address, size) || is_free(tracer, address))
+        return;
+
+    g_autoptr(GHashTable) parts = parts_of(address);
+    g_autoptr(GHashTable) blurred = g_hash_table_new(NULL, NULL);
+    bool is_placed = false;
+    FOR_EACH (const struct pointer, pointer, tracer->pointers) {
+        if (!g_hash_table_contains(parts, pointer->address))
+            continue;
+        is_placed = true;
+        if (pointer->object && g_hash_table_add(blurred, pointer->object->family))
+            blur(tracer, node, pointer->object->family, value);
+    }
+    FOR_EACH (const struct object, object, tracer->objects)
+        if (!is_placed && g_hash_table_add(blurred, object->family))
+            blur(tracer, node, object->family, value);
+    tracer->entry->is_blurred |= tracer->objects->len > 0;
+}
+
+const struct value *object_at(struct tracer *tracer, const struct node *variable,
+                              const struct value *address)
+{
+    g_autoptr(GHashTable) parts = parts_of(address);
+    struct object *object = object_new(tracer, variable->type, address);
+
+    FOR_EACH (const struct pointer, pointer, tracer->pointers)
+        if (pointer->object && g_hash_table_contains(parts, pointer->address))
+            unite(object, pointer->object);
+    object->family->is_tangled = tracer->entry->is_blurred = true;
+    return object->reference;
+}

@@ -1,0 +1,6 @@
+/* Traces statements. */
+#pragma once
+
+#include "analysis/ir/build/state/builder.h"
+
+void execute(struct tracer *tracer, const struct node *node);

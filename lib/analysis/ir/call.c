@@ -1,0 +1,41 @@
+#include "analysis/ir/call.h"
+
+#include "analysis/ast/words.h"
+
+/* What `send` and `transfer` forward: too little to move a balance or to pay, even twice over. */
+enum { STIPEND = 2300 };
+
+const struct value *call_argument(const struct call *call, unsigned position)
+{
+    return position < call->arguments->len ? call->arguments->pdata[position] : NULL;
+}
+
+bool call_is(const struct call *call, const char *names)
+{
+    return call && word_among(call->name, names);
+}
+
+static bool is_precompile(const struct value *address)
+{
+    return address->kind == VALUE_CONSTANT && address->number >= 1 && address->number <= 10;
+}
+
+bool step_yields_control(const struct step *step)
+{
+    const struct call *call = step->call;
+
+    if (!call || call->is_static || call->kind == CALL_SEND || call->kind == CALL_TRANSFER)
+        return false;
+    if (call->kind == CALL_DELEGATE)
+        return true;
+
+    bool is_starved =
+        call->gas && call->gas->kind == VALUE_CONSTANT && call->gas->number <= STIPEND;
+    return !is_starved && !is_precompile(call->receiver);
+}
+
+bool step_writes_anywhere(const struct step *step)
+{
+    return step->kind == STEP_UNKNOWN || (step->call && step->call->kind == CALL_DELEGATE) ||
+           (step->kind == STEP_WRITE && step->place->slot->is_unknown);
+}

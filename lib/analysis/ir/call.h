@@ -1,0 +1,16 @@
+/* What an external call can do, whatever interface it belongs to. */
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+/* NULL when there are fewer. */
+const struct value *call_argument(const struct call *call, unsigned position);
+
+/* Whether the called function has one of these names, given as "transfer transferFrom". */
+bool call_is(const struct call *call, const char *names);
+
+/* Whether the step runs other code that has the gas and the right to change state. */
+bool step_yields_control(const struct step *step);
+
+/* Whether it may change any part of storage: a delegatecall, or what we cannot read. */
+bool step_writes_anywhere(const struct step *step);

@@ -1,0 +1,21 @@
+/* The control-flow graph of an entry: which steps reach, dominate and enclose which. */
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+/* Whether some path leads on from one step to the other. A step reaches itself only in a loop. */
+bool step_reaches(const struct step *from, const struct step *to);
+
+/* Whether one call can take both steps, as opposed to branches that exclude each other. */
+bool steps_share_path(const struct step *one, const struct step *other);
+
+/* Whether every path to `later` passes `earlier`. */
+bool step_dominates(const struct step *earlier, const struct step *later);
+
+typedef bool step_test(const struct step *step, const void *context);
+
+/* Whether some path leads from one step to the other without passing a step that `blocks`. */
+bool step_reaches_avoiding(const struct step *from, const struct step *to, step_test *blocks,
+                           const void *context);
+
+bool step_in_loop(const struct step *step, const struct step *head);

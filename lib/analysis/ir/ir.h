@@ -1,0 +1,203 @@
+/* The model that every rule and the refuter share.
+ *
+ * Each way into a contract is an entry: a graph of the steps that one call can take, with
+ * modifiers, overrides, internal functions and libraries inlined. Steps act on symbolic values.
+ * Local variables and the borders between functions leave no trace, so renaming or moving code
+ * changes nothing. Steps that can only end in a revert are left out, as they have no effect. */
+#pragma once
+
+#include "analysis/ast/node.h"
+#include "sys/list.h"
+
+enum origin {
+    FROM_CALLER = 1 << 0,    /* msg.sender */
+    FROM_TX_ORIGIN = 1 << 1, /* tx.origin */
+    FROM_ARGUMENT = 1 << 2,  /* the entry's arguments, or msg.data */
+    FROM_PAYMENT = 1 << 3,   /* msg.value */
+    FROM_TIME = 1 << 4,      /* block.timestamp */
+    FROM_HEIGHT = 1 << 5,    /* block.number */
+    FROM_BLOCK = 1 << 6,     /* blockhash, prevrandao, difficulty, coinbase, gaslimit, basefee */
+    FROM_CHAIN = 1 << 7,     /* block.chainid */
+    FROM_THIS = 1 << 8,      /* address(this) */
+    FROM_STATE = 1 << 9,
+    FROM_REPLY = 1 << 10,     /* of any external call */
+    FROM_BALANCE = 1 << 11,   /* of ether, or a reply to balanceOf */
+    FROM_RESERVES = 1 << 12,  /* a reply that tells a pool's present reserves or price */
+    FROM_ORACLE = 1 << 13,    /* a reply of a price feed */
+    FROM_SIGNATURE = 1 << 14, /* ecrecover */
+    FROM_UNKNOWN = 1 << 15,
+
+    FROM_SENDER = FROM_CALLER | FROM_TX_ORIGIN | FROM_ARGUMENT, /* theirs to choose */
+};
+
+/* Who can get to a step and have the call succeed, from the most callers to the fewest. */
+enum access {
+    ACCESS_ANYONE,
+    ACCESS_MEMBER,     /* the caller is checked, but outsiders can qualify: a holder, a bidder */
+    ACCESS_UNKNOWN,    /* an internal entry, or behind code that we cannot read */
+    ACCESS_APPOINTED,  /* privileged, provided that the rightful party ran the initializer */
+    ACCESS_PRIVILEGED, /* those whom the deployer chose, and their successors */
+    ACCESS_DEPLOYER,   /* in the constructor */
+};
+
+/* A part of storage with its keys left out, such as `accounts[].balance`: one object for each
+ * contract. Immutable and transient variables are slots too. */
+struct slot {
+    const char *name;
+    const char *key; /* what sets it apart within its parent: a member's name, or "[]" */
+    const char *type;
+    const struct slot *parent;   /* NULL for a whole variable */
+    const struct slot *root;     /* the whole variable */
+    const struct node *variable; /* NULL where assembly chose the position */
+    bool is_unknown;             /* it may be any part of storage */
+    GPtrArray *reads, *writes;   /* of struct step, in all entries, of it or what overlaps it */
+    unsigned origins;            /* the influences of all that is ever written to it */
+    enum access granters;        /* who can get an address of their choice into it, or its keys */
+    enum access writers; /* the widest access of its writes; an initializer's are APPOINTED */
+};
+
+enum value_kind {
+    VALUE_UNKNOWN,
+    VALUE_CONSTANT,  /* number; true is 1; name is the text of a string or a long number */
+    VALUE_ARGUMENT,  /* node is the parameter of the entry */
+    VALUE_GLOBAL,    /* name: "msg.sender", "block.timestamp", "this" and so on */
+    VALUE_PLACE,     /* a pointer to slot; the operands are its keys, outermost first */
+    VALUE_STATE,     /* what step read from slot; the operands are its keys */
+    VALUE_REPLY,     /* result `number` of the call at step; operands: receiver, then arguments */
+    VALUE_SUCCESS,   /* whether the low-level or tried call at step succeeded */
+    VALUE_OPERATION, /* name: an operator, or a built-in such as "keccak256", "abi.encode",
+                        "ecrecover", "blockhash", "balance", "code"; "cast"; "tuple" (also a struct
+                        or an array); "[]" and ".member" of memory; "with" (memory, member or "",
+                        new part, and any index); "either" of two, for a write through a doubtful
+                        name */
+    VALUE_MERGE,     /* operand i if control came to step from step->before[i]; in a loop, cyclic */
+};
+
+struct value {
+    enum value_kind kind;
+    const char *name;
+    const char *type;
+    long double number; /* exact below 2^53, else rounded toward zero; NAN for a string */
+    const struct node *node;
+    const struct step *step; /* that made it, or else the last one before it was made */
+    const struct slot *slot;
+    const struct value *stored; /* for state: what this very call is sure to have put there */
+    struct object *object;      /* within the tracer only: the memory that it refers to */
+    unsigned origins;           /* what it is computed from, up to storage and replies */
+    unsigned influences; /* also through keys, the arguments of calls, and earlier transactions */
+    guint64 identity, form; /* for value_same and value_alike */
+    unsigned index;         /* in entry->values */
+    bool matters; /* it bears on a check, a call, a result, or a write other than a running sum */
+    unsigned count;
+    const struct value *operands[];
+};
+
+enum call_kind {
+    CALL_FUNCTION,  /* token.transfer(...) */
+    CALL_LOW_LEVEL, /* call and staticcall, also in assembly */
+    CALL_DELEGATE,  /* delegatecall and callcode */
+    CALL_SEND,
+    CALL_TRANSFER,
+    CALL_CREATE,
+};
+
+/* Where the data of a low-level call is plain to see, as in SafeERC20, `name` and `arguments` are
+ * those of the function that it calls. */
+struct call {
+    enum call_kind kind;
+    const char *name;            /* "" if unknown */
+    const struct node *function; /* the declaration, or the contract created, or NULL */
+    const struct value *receiver;
+    const struct value *ether, *gas, *data, *success; /* each may be NULL */
+    GPtrArray *arguments, *replies;                   /* of struct value */
+    bool is_static;                                   /* the EVM forbids it to change state */
+    bool is_view;                                     /* declared so; static only since 0.5 */
+};
+
+/* One inlined run of a function or modifier. */
+struct frame {
+    const struct node *function;
+    const struct frame *caller;     /* NULL for the entry's own function */
+    const struct node *site;        /* the call or invocation, in the caller */
+    GPtrArray *arguments, *results; /* of struct value */
+    unsigned depth;
+};
+
+enum step_kind {
+    STEP_START,
+    STEP_END, /* the one successful end */
+    STEP_JOIN,
+    STEP_LOOP,       /* the head of a loop; value is its condition, or NULL */
+    STEP_CHECK,      /* control passes only if value is `truth`: a require, or one side of an if */
+    STEP_READ,       /* of place, giving value */
+    STEP_WRITE,      /* of value to place; push writes a length and an element, delete a zero */
+    STEP_CALL,       /* call */
+    STEP_ARITHMETIC, /* value is an operation: + - * / % ** << */
+    STEP_CAST,       /* value is a "cast" between integer types, as written in the source */
+    STEP_BUILTIN,    /* value is a hash, "ecrecover" or "blockhash" */
+    STEP_EMIT,       /* value is a tuple of the arguments */
+    STEP_DESTROY,    /* selfdestruct(value) */
+    STEP_UNKNOWN,    /* may do anything: unread assembly, a missing body, the limit of inlining */
+};
+
+struct step {
+    enum step_kind kind;
+    unsigned index; /* in entry->steps; only the edge back to a loop's head leads to a lower one */
+    const struct entry *entry;
+    const struct frame *frame;
+    const struct node *node;
+    const struct step *before[2], *after[2]; /* NULL where there are fewer */
+    const struct step *dominator;            /* the nearest step that all paths here pass */
+    const struct step *loop;                 /* the head of the innermost loop around it */
+    const struct value *value, *place;
+    const struct call *call;
+    bool truth;    /* of a check */
+    bool required; /* of a check: otherwise the call reverts */
+    bool wraps;    /* of arithmetic: the compiler adds no check */
+    bool in_assembly;
+    enum access access;
+    const struct step *gate; /* a check of the caller that accounts for `access`, or NULL */
+    const struct step *once; /* a check that lets only the first call by, as in an initializer */
+};
+
+enum entry_kind {
+    ENTRY_EXTERNAL,    /* public and external functions, fallback and receive */
+    ENTRY_CONSTRUCTOR, /* initial values and all constructors */
+    ENTRY_INTERNAL,    /* a function that no other entry runs: its callers are not in sight */
+};
+
+struct entry {
+    enum entry_kind kind;
+    const char *name;
+    const struct contract *contract;
+    const struct node *function; /* the contract, for a constructor that is not written out */
+    GPtrArray *steps;            /* of struct step, the start first */
+    GPtrArray *values;           /* of struct value */
+    GPtrArray *frames;           /* of struct frame, the entry's own first */
+    GPtrArray *results;          /* of struct value: what it returns */
+    const struct step *end;      /* NULL if it always reverts */
+    bool is_opaque;              /* it has a STEP_UNKNOWN */
+    bool is_cut;                 /* some of its code was skipped, for one of the tracer's limits */
+    bool is_blurred;             /* it writes memory in a way that was not followed */
+    bool calls_blindly;          /* through a pointer that may be any internal function */
+    guint64 *reach;              /* for step_reaches */
+};
+
+/* A contract as it would be deployed, with all that it inherits; or a library. */
+struct contract {
+    const char *name;
+    const struct node *node;
+    const struct ast *ast;
+    GPtrArray *entries; /* of struct entry */
+    GPtrArray *slots;   /* of struct slot */
+    struct pool *pool;
+};
+
+/* Whether writing one can change the other. */
+bool slots_overlap(const struct slot *one, const struct slot *other);
+
+#define FOR_EACH_STEP(item, wanted, entry)                                                         \
+    FOR_EACH (const struct step, item, (entry)->steps)                                             \
+        if ((item)->kind == (wanted))
+
+#define EXACT_BELOW 0x1p53L /* wherever long double is no wider than double, too */

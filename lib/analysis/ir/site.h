@@ -1,0 +1,17 @@
+/* Where in the source a step is shown. An inlined step lies in several functions at once. */
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+/* The innermost place in an audited contract: a step within SafeMath or a dependency is shown at
+ * the call that leads there. */
+const struct node *step_site(const struct step *step);
+
+/* The same, within the innermost function that runs both steps. */
+const struct node *step_site_with(const struct step *step, const struct step *other);
+
+/* The place in the entry's own function; if that is a dependency's, an audited hook left empty. */
+const struct node *step_entry_site(const struct step *step);
+
+/* The source text at step_site, for a description. */
+const char *step_text(const struct step *step);

@@ -1,0 +1,42 @@
+/* Questions about values. Each accepts NULL, and answers no. */
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+/* Whether it is the operation or global of that name. */
+bool value_is(const struct value *value, const char *name);
+bool value_is_number(const struct value *value, long double number);
+bool value_is_caller(const struct value *value);
+
+/* Surely equal: the same computation, with no change of state between their reads. */
+bool value_same(const struct value *one, const struct value *other);
+
+/* The same computation, whenever its reads and calls were made. It holds across entries, where
+ * arguments are alike by position. A place is alike to the state read from it. */
+bool value_alike(const struct value *one, const struct value *other);
+
+/* Whether two places or states are of the same account or item: alike in the keys that both have.
+ */
+bool values_share_keys(const struct value *one, const struct value *other);
+
+/* Without casts, and for state that this call wrote, what it wrote. */
+const struct value *value_plain(const struct value *value);
+
+typedef bool value_test(const struct value *value, const void *context);
+
+/* The first part of a value, itself included, that passes the test, or NULL. value_find stops at
+ * state and replies; value_trace goes on into their keys, receivers and arguments. */
+const struct value *value_find(const struct value *value, value_test *test, const void *context);
+const struct value *value_trace(const struct value *value, value_test *test, const void *context);
+
+/* As value_find, over the alternatives of merges only. */
+const struct value *value_may_be(const struct value *value, value_test *test, const void *context);
+
+/* Shorthands for value_find. */
+bool value_contains(const struct value *value, const struct value *part); /* by value_same */
+const struct value *value_reading(const struct value *value, const struct slot *slot);
+const struct value *value_source(const struct value *value, unsigned origins);
+
+/* The first step that checks, stores, emits or sends something computed from the value, or the
+ * entry's end if it is returned; NULL if it is dropped. */
+const struct step *value_use(const struct value *value);

@@ -1,0 +1,225 @@
+#include "analysis/program/facts.h"
+
+#include "analysis/ast/read.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/printer.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/program/model.h"
+#include "analysis/program/unit.h"
+#include "analysis/security/access.h"
+#include "stream/stream.h"
+
+static cJSON *origins_json(unsigned origins)
+{
+    static const char *const names[] = {
+        "caller", "tx_origin", "argument", "payment", "time",     "height", "block",     "chain",
+        "this",   "state",     "reply",    "balance", "reserves", "oracle", "signature", "unknown"};
+    cJSON *list = cJSON_CreateArray();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (origins & 1U << i)
+            json_append_string(list, names[i]);
+    return list;
+}
+
+static bool list_slot(const struct value *value, const void *list)
+{
+    if (value->kind == VALUE_STATE && !json_has_string(list, value->slot->name))
+        json_append_string((cJSON *)list, value->slot->name);
+    return false;
+}
+
+static cJSON *value_json(const struct value *value)
+{
+    cJSON *json = cJSON_CreateObject();
+
+    json_set_string(json, "text", value_spelling(value));
+    json_set(json, "from", origins_json(value->origins));
+    json_set(json, "influences", origins_json(value->influences));
+    value_find(value, list_slot, json_set(json, "reads", cJSON_CreateArray()));
+    return json;
+}
+
+static void set_value(cJSON *json, const char *key, const struct value *value)
+{
+    if (value)
+        json_set(json, key, value_json(value));
+}
+
+static void set_location(cJSON *json, const struct node *node)
+{
+    cJSON *location = json_set(json, "location", cJSON_CreateObject());
+
+    json_set_string(location, "file", node->source->path);
+    json_set_number(location, "line", node->line);
+}
+
+static void describe_call(cJSON *json, const struct step *step)
+{
+    static const char *const kinds[] = {"function", "low_level", "delegate",
+                                        "send",     "transfer",  "create"};
+    const struct call *call = step->call;
+    bool is_used = value_use(call->success);
+
+    json_set_string(json, "call", kinds[call->kind]);
+    json_set_string(json, "function", *call->name ? call->name : NULL);
+    set_value(json, "receiver", call->kind == CALL_CREATE ? NULL : call->receiver);
+    set_value(json, "ether", call->ether);
+
+    cJSON *arguments = json_set(json, "arguments", cJSON_CreateArray());
+    FOR_EACH (const struct value, argument, call->arguments)
+        cJSON_AddItemToArray(arguments, value_json(argument));
+    FOR_EACH (const struct value, reply, call->replies)
+        is_used = is_used || value_use(reply);
+    json_set_bool(json, "can_reenter", step_yields_control(step));
+    json_set_bool(json, "result_used", is_used);
+}
+
+static void describe_place(cJSON *json, const struct value *place)
+{
+    json_set_string(json, "slot", place->slot->name);
+
+    cJSON *keys = json_set(json, "keys", cJSON_CreateArray());
+    for (unsigned i = 0; i < place->count; i++)
+        cJSON_AddItemToArray(keys, value_json(place->operands[i]));
+}
+
+static cJSON *step_json(const struct step *step)
+{
+    static const char *const kinds[] = {"start",   "end",   "join",    "loop",       "check",
+                                        "read",    "write", "call",    "arithmetic", "cast",
+                                        "builtin", "emit",  "destroy", "unknown"};
+    cJSON *json = cJSON_CreateObject();
+
+    json_set_number(json, "index", step->index);
+    json_set_string(json, "step", kinds[step->kind]);
+    set_location(json, step_site(step));
+    json_set_string(json, "access", access_name(step->access));
+
+    cJSON *next = json_set(json, "next", cJSON_CreateArray());
+    for (int i = 0; i < 2 && step->after[i]; i++)
+        cJSON_AddItemToArray(next, cJSON_CreateNumber(step->after[i]->index));
+    if (step->dominator)
+        json_set_number(json, "dominator", step->dominator->index);
+    if (step->loop)
+        json_set_number(json, "loop", step->loop->index);
+    set_value(json, "value", step->value);
+    if (step->place)
+        describe_place(json, step->place);
+    if (step->call)
+        describe_call(json, step);
+    if (step->kind == STEP_ARITHMETIC)
+        json_set_bool(json, "wraps", step->wraps);
+    if (step->kind == STEP_CHECK) {
+        json_set_bool(json, "holds", step->truth);
+        json_set_bool(json, "required", step->required);
+    }
+    return json;
+}
+
+static cJSON *fact_new(const struct contract *contract, const char *target, const char *kind,
+                       const char *name)
+{
+    cJSON *fact = cJSON_CreateObject();
+
+    json_set_string(fact, "kind", "fact");
+    json_set_string(fact, "target", target);
+    json_set_string(fact, "fact", kind);
+    json_set_string(fact, "contract", contract->name);
+    json_set_string(fact, "name", name);
+    return fact;
+}
+
+static cJSON *entry_fact(const struct entry *entry, const char *target)
+{
+    static const char *const kinds[] = {"external", "constructor", "internal"};
+    cJSON *fact = fact_new(entry->contract, target, "entry", entry->name);
+
+    set_location(fact, entry->function);
+    json_set_string(fact, "entry", kinds[entry->kind]);
+    json_set_bool(fact, "payable", entry->function->traits & IS_PAYABLE);
+    json_set_bool(fact, "view", entry->function->traits & IS_VIEW);
+    json_set_bool(fact, "opaque", entry->is_opaque);
+
+    cJSON *steps = json_set(fact, "steps", cJSON_CreateArray());
+    FOR_EACH (const struct step, step, entry->steps)
+        cJSON_AddItemToArray(steps, step_json(step));
+    return fact;
+}
+
+static cJSON *entry_names(const GPtrArray *steps)
+{
+    cJSON *names = cJSON_CreateArray();
+
+    FOR_EACH (const struct step, step, steps)
+        if (!json_has_string(names, step->entry->name))
+            json_append_string(names, step->entry->name);
+    return names;
+}
+
+static cJSON *slot_fact(const struct contract *contract, const struct slot *slot,
+                        const char *target)
+{
+    cJSON *fact = fact_new(contract, target, "slot", slot->name);
+
+    set_location(fact, slot->variable ? slot->variable : contract->node);
+    json_set_string(fact, "writers", access_name(slot->writers));
+    json_set(fact, "influences", origins_json(slot->origins));
+    json_set(fact, "read_by", entry_names(slot->reads));
+    json_set(fact, "written_by", entry_names(slot->writes));
+    return fact;
+}
+
+void contract_facts(const struct contract *contract, const char *target,
+                    void (*take)(const cJSON *fact))
+{
+    FOR_EACH (const struct slot, slot, contract->slots) {
+        g_autoptr(cJSON) fact = slot_fact(contract, slot, target);
+        take(fact);
+    }
+    FOR_EACH (const struct entry, entry, contract->entries) {
+        g_autoptr(cJSON) fact = entry_fact(entry, target);
+        take(fact);
+    }
+}
+
+/* `written` holds the contracts that another unit has had. */
+static void write_tree(const struct ast *ast, const char *target, GHashTable *written, cJSON *cut)
+{
+    g_autoptr(GPtrArray) contracts = contracts_to_audit(ast);
+
+    FOR_EACH (const struct node, node, contracts) {
+        if (!g_hash_table_add(written, g_strconcat(node->source->name, ":", node->name, NULL)))
+            continue;
+
+        struct contract *contract = contract_model(ast, node);
+        contract_facts(contract, target, stream_write);
+        FOR_EACH (const struct entry, entry, contract->entries)
+            if (entry->is_cut)
+                note_cut(cut, entry);
+        contract_free(contract);
+    }
+}
+
+cJSON *write_facts(const struct target *target)
+{
+    g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Build) build = compile_target(target);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cJSON) cut = cJSON_CreateArray();
+    unsigned done = 0;
+
+    FOR_EACH (const struct unit, unit, build->units) {
+        struct ast *ast = unit_ast(unit, error ? NULL : &error);
+
+        done += ast != NULL;
+        if (ast)
+            write_tree(ast, target->name, written, cut);
+        ast_free(ast);
+    }
+
+    cJSON *status = build_status(build, target, "facts", done, error, cut);
+    json_set_bool(status, "votes", false);
+    return status;
+}

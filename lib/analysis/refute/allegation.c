@@ -1,0 +1,100 @@
+#include "analysis/refute/allegation.h"
+
+#include "analysis/ast/words.h"
+#include "sys/list.h"
+
+#include <string.h>
+
+/* Without a check, it is only words under the tool's name. */
+bool charge_is_exact(const struct charge *charge)
+{
+    return word_among(charge->family, "slither aderyn") && *charge->check;
+}
+
+/* A pattern is a literal, and is compiled once. */
+bool charge_speaks_of(const struct charge *charge, const char *pattern)
+{
+    static GHashTable *compiled;
+
+    if (charge_is_exact(charge))
+        return false;
+    if (!compiled)
+        compiled = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(compiled, pattern))
+        g_hash_table_insert(compiled, (void *)pattern,
+                            g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
+
+    const GRegex *regex = g_hash_table_lookup(compiled, pattern);
+    return g_regex_match(regex, charge->words, 0, NULL) ||
+           g_regex_match(regex, charge->check, 0, NULL);
+}
+
+/* The innermost declaration that a line lies in. NULL if it lies in two, as on one line of minified
+ * code: there is no telling which was meant. */
+static const struct node *declaration_at(const struct node *scope, int line)
+{
+    const struct node *found = NULL;
+
+    FOR_EACH (const struct node, item, scope->items) {
+        if (item->kind == NODE_UNKNOWN || item->line > line || node_end_line(item) < line)
+            continue;
+        if (found)
+            return NULL;
+        found = item;
+    }
+    if (!found)
+        return scope->kind == NODE_CONTRACT ? scope : NULL;
+    return found->kind == NODE_CONTRACT ? declaration_at(found, line) : found;
+}
+
+static bool is_name_part(char letter)
+{
+    return g_ascii_isalnum(letter) || letter == '_';
+}
+
+/* "withdraw()" and "in withdraw" name a function. "can withdraw funds" does not. */
+static bool is_verb(const char *words, const char *name)
+{
+    size_t length = MIN((size_t)(name - words), sizeof " anyone ");
+    g_autofree char *before = g_strndup(name - length, length);
+    const char *after = name + strspn(name, "abcdefghijklmnopqrstuvwxyz");
+
+    return !is_name_part(*after) && *after != '(' &&
+           g_regex_match_simple("\\b(can|could|may|to|and|or|then|anyone) $", before, G_REGEX_RAW,
+                                0);
+}
+
+static bool names(const char *words, const char *name)
+{
+    for (const char *at = words; *name && (at = strstr(at, name)); at++)
+        if ((at == words || !is_name_part(at[-1])) && !is_name_part(at[strlen(name)]) &&
+            !is_verb(words, at))
+            return true;
+    return false;
+}
+
+static bool names_only_others(const char *words, const struct node *place)
+{
+    if (names(words, place->name))
+        return false;
+    FOR_EACH (const struct node, item, place->parent->items)
+        if (item->kind == NODE_FUNCTION && names(words, item->name) &&
+            !word_among(item->name, "fallback receive transfer send call"))
+            return true;
+    return false;
+}
+
+/* A model's line may be a little off, and lie in the next function. */
+const struct node *charge_place(const struct charge *charge, const struct node *file, int line,
+                                int end_line, const char *function)
+{
+    const struct node *place = declaration_at(file, line);
+
+    if (!place || end_line > node_end_line(place))
+        return NULL;
+    if (charge_is_exact(charge))
+        return place;
+    if (function && *function && !names(function, place->name))
+        return NULL;
+    return names_only_others(charge->words, place) ? NULL : place;
+}

@@ -1,0 +1,34 @@
+/* Proofs that a finding is false.
+ *
+ * Engines and models point at different lines of one bug, so a proof must clear the whole function
+ * that the finding lies in, with all that it calls, in every entry of every contract that runs it.
+ * Whatever is unknown counts against the proof. */
+#pragma once
+
+#include "analysis/ir/ir.h"
+#include "analysis/refute/allegation.h"
+#include "stream/json.h"
+
+/* One charge, in one contract. */
+struct trial {
+    const struct charge *charge;
+    const struct contract *contract;
+    GPtrArray *entries;  /* those that run the function */
+    GPtrArray *steps;    /* theirs, within the function */
+    GPtrArray *requests; /* as from requests_to */
+    cJSON *proof;        /* the lines cited so far, for all contracts */
+};
+
+/* Gives true only if the charge is false in this contract, and then has cited why. */
+typedef bool prover(const struct trial *trial);
+
+/* Tries each charge on each contract of the tree that it concerns. Gives a JSON array with an
+ * element for each charge: the proof, or false if it stands, or null if no contract concerns it. */
+cJSON *try_charges(const struct ast *ast, const GPtrArray *charges);
+
+/* Adds a line to the proof. `format` continues "line N". */
+void cite(const struct trial *trial, const struct node *node, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Whether the entry calls an internal function that was not followed, and lacks these traits. */
+bool entry_hides_code(const struct entry *entry, unsigned harmless_traits);

@@ -1,0 +1,12 @@
+/* Proofs that what a function does is kept for privileged callers, or is not theirs to steer. */
+#pragma once
+
+#include "analysis/refute/proof.h"
+
+bool prove_caller_checked(const struct trial *trial);
+
+bool prove_recipient_fixed(const struct trial *trial);
+
+bool prove_payer_consents(const struct trial *trial);
+
+bool prove_delegate_fixed(const struct trial *trial);

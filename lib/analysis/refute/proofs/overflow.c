@@ -1,0 +1,144 @@
+#include "analysis/refute/proofs/overflow.h"
+
+#include "analysis/ast/type.h"
+#include "analysis/ast/words.h"
+#include "analysis/dataflow/bounds/wrapping.h"
+#include "analysis/dataflow/formula.h"
+#include "analysis/dataflow/tally.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/security/estimate.h"
+
+static bool is_debit(const struct value *difference)
+{
+    struct tally tally;
+
+    FOR_EACH_STEP (write, STEP_WRITE, difference->step->entry)
+        if (write->value == difference && write_tallies(write, &tally))
+            return true;
+    return false;
+}
+
+/* To refuse a caller who asks for more than there is, is what a difference is for. */
+static bool may_fall_short(const struct step *step)
+{
+    const struct value *whole = step->value->operands[0], *part = step->value->operands[1];
+
+    if (whole->kind == VALUE_CONSTANT && value_plain(part)->kind == VALUE_REPLY)
+        return true; /* 18 - decimals(): that most tokens have no more proves nothing */
+    if (likely_at_most(part, whole, step))
+        return false;
+    if (part->origins & (FROM_STATE | FROM_REPLY) || likely_at_most(whole, part, step))
+        return true;
+    return part->kind == VALUE_CONSTANT && !is_debit(step->value);
+}
+
+/* Since 0.8 an overflow reverts, which is itself a fault where honest numbers can cause it: in a
+ * narrow or signed type, in a square, or in a difference that nothing keeps positive. */
+static bool may_revert_wrongly(const struct step *step)
+{
+    const struct value *result = step->value;
+    const struct value *left = result->operands[0], *right = result->operands[1];
+    int bits = type_bits(result->type);
+
+    if (value_is(result, "*") && bits < 256)
+        return true;
+    if (value_is(result, "+") && bits <= 32 && !(result->origins & FROM_ARGUMENT))
+        return true;
+    if (!(result->origins & (FROM_STATE | FROM_REPLY)) && step->entry->kind == ENTRY_EXTERNAL)
+        return false;
+    if (type_is_signed(result->type))
+        return true;
+    if (value_is(result, "-"))
+        return may_fall_short(step);
+    if (value_is(result, "*"))
+        return value_same(value_plain(left), value_plain(right));
+    return bits < 256 && !value_is(result, "+");
+}
+
+/* As in `add(data, 0x20)`: memory costs too much gas for a pointer to get large. */
+static bool moves_pointer(const struct step *step)
+{
+    const struct value *sum = step->value;
+
+    return step->in_assembly && value_is(sum, "+") &&
+           g_str_has_suffix(sum->operands[0]->type, " memory") &&
+           sum->operands[1]->kind == VALUE_CONSTANT && sum->operands[1]->number <= 0x1000;
+}
+
+/* As the division with which SafeMath tests a product. */
+static bool only_checks(const struct step *division)
+{
+    const struct step *next = division->after[0];
+
+    return next->kind == STEP_CHECK && next->required && value_is(next->value, "==");
+}
+
+static bool may_leave_type(const struct step *step)
+{
+    return step->kind == STEP_CAST || (step->kind == STEP_ARITHMETIC && !moves_pointer(step) &&
+                                       !word_among(step->value->name, "/ %"));
+}
+
+/* The least signed number, divided by -1, is itself. */
+static bool division_may_wrap(const struct step *step)
+{
+    return step_computes(step, "/") && step->wraps && type_is_signed(step->value->type) &&
+           !(step->value->operands[1]->kind == VALUE_CONSTANT &&
+             step->value->operands[1]->number > 0);
+}
+
+static bool note_truncation(const struct node *node, void *truncates)
+{
+    const struct node *variable = node->kind == NODE_ASSIGN ? node->left->declaration : NULL;
+    int bits = variable ? type_bits(variable->type) : 0;
+
+    *(bool *)truncates |= bits && bits < 256 && node_within(node, NODE_ASSEMBLY);
+    return true;
+}
+
+/* Assembly puts a whole word into a narrow variable with no cast. */
+static bool truncates_in_assembly(const struct entry *entry)
+{
+    bool truncates = false;
+
+    FOR_EACH (const struct frame, frame, entry->frames)
+        node_walk(frame->function->body, note_truncation, &truncates);
+    return truncates;
+}
+
+bool prove_no_overflow(const struct trial *trial)
+{
+    /* The type also covers loss of precision, which any division may cause. */
+    bool means_range = charge_is_exact(trial->charge) ||
+                       charge_speaks_of(trial->charge, "(over|under).?flow|wrap|cast");
+    bool computes = false;
+
+    FOR_EACH (const struct entry, entry, trial->entries)
+        if (entry_hides_code(entry, 0) || truncates_in_assembly(entry))
+            return false;
+    FOR_EACH (const struct step, step, trial->steps) {
+        const struct step *check = NULL;
+
+        if (step_computes(step, "/") && !means_range && !only_checks(step))
+            return false;
+        if (division_may_wrap(step))
+            return false;
+        if (!may_leave_type(step))
+            continue;
+        computes = true;
+        if (step->kind == STEP_ARITHMETIC && !step->wraps) {
+            if (may_revert_wrongly(step))
+                return false;
+            cite(trial, step_site(step), "has arithmetic that the compiler checks");
+        } else if (!arithmetic_cannot_wrap(step, &check)) {
+            return false;
+        } else if (check) {
+            cite(trial, step_site(check), "keeps `%s` in range", node_text(step->node));
+        } else {
+            cite(trial, step_site(step), "has operands too small for `%s` to leave its type",
+                 node_text(step->node));
+        }
+    }
+    return computes;
+}

@@ -1,0 +1,6 @@
+/* The proof that no arithmetic wraps and no cast truncates. */
+#pragma once
+
+#include "analysis/refute/proof.h"
+
+bool prove_no_overflow(const struct trial *trial);

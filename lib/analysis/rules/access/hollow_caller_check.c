@@ -1,0 +1,108 @@
+/* A check that looks like one of the caller, and stops no one: it asks the caller, or a contract of
+ * their choice, to vouch for them, or it is of the form `a || b` where one side holds whenever the
+ * other does not. */
+#include "analysis/ast/type.h"
+#include "analysis/dataflow/guard.h"
+#include "analysis/dataflow/taint.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/effects.h"
+#include "analysis/security/permissionless.h"
+#include "analysis/standards/payments.h"
+
+static bool is_callers_answer(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind == VALUE_REPLY && value->step->call->is_view &&
+           value_is_caller(value->operands[0]);
+}
+
+static bool is_same(const struct value *value, const void *other)
+{
+    return value_same(value, other);
+}
+
+/* The entry keeps its books apart for that contract, looks it up, or deals in its tokens. */
+static bool is_dealt_with(const struct value *contract)
+{
+    FOR_EACH (const struct step, step, contract->step->entry->steps) {
+        if (step->call && step_is_effect(step) && value_same(step->call->receiver, contract))
+            return true;
+        if (step->place &&
+            (value_contains(step->value, contract) || value_trace(step->place, is_same, contract)))
+            return true;
+    }
+    return false;
+}
+
+static bool takes_callers_word(const struct claim *claim, const void *unused)
+{
+    const struct value *answer = claim->left;
+
+    if (claim->relation != EQUAL || answer->kind != VALUE_REPLY || !type_is_address(answer->type))
+        return false;
+    if (value_is_caller(claim->right))
+        return answer->operands[0]->kind == VALUE_ARGUMENT && payout_after(claim->check) &&
+               !is_dealt_with(answer->operands[0]) &&
+               !value_is_vetted(answer->operands[0], claim->check);
+    return is_callers_answer(answer, unused) && claim->right->origins &&
+           !(claim->right->origins & FROM_SENDER);
+}
+
+static bool is_comparison(const struct value *value, const char *strict, const char *loose)
+{
+    return (value_is(value, strict) || value_is(value, loose)) &&
+           value->operands[1]->kind == VALUE_CONSTANT;
+}
+
+static bool is_tautology(const struct value *condition)
+{
+    if (!value_is(condition, "||"))
+        return false;
+
+    const struct value *one = condition->operands[0], *other = condition->operands[1];
+    if (one->count != 2 || other->count != 2 || !value_same(one->operands[0], other->operands[0]))
+        return false;
+    if (value_is(one, "!=") && value_is(other, "!="))
+        return value_is_caller(one->operands[0]);
+    return is_comparison(one, ">", ">=") && is_comparison(other, "<", "<=") &&
+           one->operands[1]->number < other->operands[1]->number &&
+           one->operands[0]->kind == VALUE_STATE && keyed_by(one->operands[0], FROM_CALLER);
+}
+
+/* What a stranger does to state under their own address harms no one else. */
+static const struct step *shared_effect_after(const struct step *check)
+{
+    FOR_EACH (const struct step, step, check->entry->steps)
+        if (step_is_effect(step) && step->access <= ACCESS_MEMBER && step_dominates(check, step) &&
+            !(step->place && keyed_by(step->place, FROM_CALLER)))
+            return step;
+    return NULL;
+}
+
+void rule_hollow_caller_check(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH_STEP (check, STEP_CHECK, entry) {
+        if (!check->required || !(check->value->influences & FROM_CALLER))
+            continue;
+
+        bool always_holds = check->truth && is_tautology(check->value);
+        if (!always_holds &&
+            !(check->access == ACCESS_ANYONE && check_mentions(check, takes_callers_word, NULL)))
+            continue;
+
+        const struct step *effect = shared_effect_after(check);
+        if (!effect)
+            continue;
+
+        cJSON *finding =
+            audit_report(audit, "hollow-caller-check", check, NULL,
+                         always_holds ? "`%s` holds for every caller."
+                                      : "`%s` believes a contract that the caller chooses, "
+                                        "and an attacker's contract can say anything.",
+                         step_text(check));
+        audit_evidence(finding, check, "a stranger passes the check");
+        audit_evidence(finding, effect, "and reaches `%s`", step_text(effect));
+    }
+}

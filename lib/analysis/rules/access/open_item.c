@@ -1,0 +1,106 @@
+/* An item, such as a token, an order or a position, has a holder. An entry that never asks who
+ * calls lets anyone change it, or take what it is worth. */
+#include "analysis/ast/type.h"
+#include "analysis/dataflow/taint.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/security/effects.h"
+#include "analysis/security/permissionless.h"
+#include "analysis/security/toll.h"
+#include "analysis/standards/payments.h"
+
+static bool is_by_id(const struct value *place)
+{
+    return place->count && !type_is_address(place->operands[0]->type) &&
+           caller_picks(place->operands[0]);
+}
+
+/* The step that shows a slot to name holders: it puts the caller there, or compares them with it.
+ */
+static const struct step *holding_in(const struct slot *slot)
+{
+    if (!type_is_address(slot->type))
+        return NULL;
+    FOR_EACH (const struct step, write, slot->writes)
+        if (write->place->slot == slot && write->place->count == 1 && outsider_can_reach(write) &&
+            !keyed_by(write->place, FROM_CALLER) && value_is_caller(write->value))
+            return write;
+    FOR_EACH (const struct step, read, slot->reads)
+        FOR_EACH_STEP (check, STEP_CHECK, read->entry)
+            if (is_by_id(read->place) && check->value->origins & FROM_CALLER &&
+                value_contains(check->value, read->value))
+                return check;
+    return NULL;
+}
+
+static const struct step *holder_of(const struct step *write)
+{
+    const struct step *holding = NULL;
+
+    FOR_EACH (const struct slot, slot, write->entry->contract->slots)
+        if (!holding && (slot->root == write->place->slot->root ||
+                         (write_debits(write) && payout_after(write))))
+            holding = holding_in(slot);
+    return holding;
+}
+
+/* The item is new, or the one who asks is shown to have no claim left. */
+static bool finds_vacant(const struct claim *claim, const void *place)
+{
+    return claim->left->kind == VALUE_STATE && claim->left->count &&
+           values_share_keys(claim->left, place) && claim->relation == EQUAL &&
+           value_is_number(claim->right, 0) && !g_str_equal(claim->left->type, "bool");
+}
+
+/* Whether the entry pays out, but only to those whom storage names. */
+static bool serves_holder(const struct entry *entry)
+{
+    struct payment payment;
+    bool pays = false;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
+        if (step_pays_out(step, &payment) && payment.to->origins & FROM_SENDER)
+            return false;
+        pays |= step_deals_elsewhere(step) && !call_is_receiver_hook(step->call);
+    }
+    return pays;
+}
+
+static bool takes_or_alters(const struct step *write)
+{
+    const struct slot *slot = write->place->slot;
+    bool names_holder = type_is_address(slot->type) || g_str_has_prefix(slot->type, "struct ");
+
+    if (value_is_number(write->value, 0))
+        return names_holder || write_debits(write);
+    FOR_EACH_STEP (other, STEP_WRITE, write->entry)
+        if (other->place->slot->root == slot->root && value_is_caller(other->value))
+            return false;
+    return caller_picks(write->value);
+}
+
+void rule_open_item(struct audit *audit, const struct entry *entry)
+{
+    if (!entry_is_callable(entry) || serves_holder(entry))
+        return;
+    FOR_EACH_STEP (write, STEP_WRITE, entry) {
+        if (!is_by_id(write->place) || !takes_or_alters(write) || !step_is_free(write) ||
+            guard_of(write, finds_vacant, write->place) ||
+            step_weighs(write, write->place->operands[0]) || step_depends_on_caller(write))
+            continue;
+
+        const struct step *holding = holder_of(write);
+        if (!holding)
+            continue;
+
+        cJSON *finding = audit_report(
+            audit, "open-item", write, step_entry_site(write),
+            "%s changes `%s` for any id, and never checks that the caller is its holder.",
+            entry->name, write->place->slot->name);
+        audit_evidence(finding, holding, "%s shows that each has a holder", holding->entry->name);
+        audit_evidence(finding, write, "the attacker changes another's");
+        return;
+    }
+}

@@ -1,0 +1,52 @@
+/* Users approve a contract so that it can take their tokens when they ask. If any caller can name
+ * the account that pays, anyone can spend those approvals. */
+#include "analysis/dataflow/guard.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/standards/payments.h"
+
+static bool shows_consent(const struct claim *claim, const void *payer)
+{
+    const struct value *left = claim->left;
+
+    if (left->origins & FROM_SIGNATURE)
+        return true;
+    if (left->kind == VALUE_REPLY && !left->step->call->is_view)
+        return false;
+    if (claim->relation == EQUAL && value_contains(left, payer))
+        return claim->right->kind != VALUE_CONSTANT;
+    for (unsigned i = 0;
+         i < left->count && (left->kind == VALUE_STATE || left->kind == VALUE_REPLY); i++)
+        if (value_same(left->operands[i], payer))
+            return (claim->relation == UNEQUAL) == value_is_number(claim->right, 0) &&
+                   claim->relation <= UNEQUAL;
+    return false;
+}
+
+/* A flash lender takes its repayment from a borrower who has just agreed to the loan. */
+static bool asks_consent(const struct step *step, const void *unused G_GNUC_UNUSED)
+{
+    return call_is(step->call, "permit isValidSignature onFlashLoan executeOperation");
+}
+
+void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
+        if (step->access != ACCESS_ANYONE || !step_collects(step, &payment) ||
+            payment.from->origins != FROM_ARGUMENT || value_is_caller(payment.from))
+            continue;
+        if (barrier_of(step, asks_consent, shows_consent, payment.from))
+            continue;
+
+        cJSON *finding = audit_report(
+            audit, "open-transfer-from", step, step_entry_site(step),
+            "%s takes tokens from an account that the caller names, so anyone can spend what "
+            "others have approved.",
+            entry->name);
+        audit_evidence(finding, step, "the victim's tokens move by `%s`", step_text(step));
+    }
+}

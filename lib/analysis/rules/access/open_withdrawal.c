@@ -1,0 +1,197 @@
+/* Anyone can be paid by the contract without having a claim to it: the amount is theirs to choose
+ * and nothing bounds it, or it is all there is, or another's, or their claim is never used up. */
+#include "analysis/dataflow/liveness.h"
+#include "analysis/dataflow/taint.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/security/effects.h"
+#include "analysis/security/permissionless.h"
+#include "analysis/security/toll.h"
+#include "analysis/security/window.h"
+#include "analysis/standards/markets.h"
+#include "analysis/standards/payments.h"
+
+static bool is_kept_account(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind == VALUE_STATE || (value->kind == VALUE_REPLY && !is_own_balance(value));
+}
+
+static bool is_callers_share(const struct value *value, const void *unused)
+{
+    return is_kept_account(value, unused) && keyed_by(value, FROM_CALLER) &&
+           (value->kind == VALUE_STATE || value->step->call->is_view);
+}
+
+/* A cap that is the same for all only makes the attacker call again. */
+static bool is_someones_account(const struct value *value, const void *unused)
+{
+    return is_kept_account(value, unused) && keyed_by(value, FROM_SENDER);
+}
+
+static bool bounds(const struct claim *claim, const void *amount)
+{
+    return claim->relation != UNEQUAL && claim->left->kind != VALUE_REPLY &&
+           value_contains(claim->left, amount) &&
+           value_find(claim->right, is_someones_account, NULL);
+}
+
+static bool demands_balance(const struct claim *claim, const void *unused)
+{
+    (void)unused;
+    return (claim->left->origins | claim->right->origins) & FROM_BALANCE;
+}
+
+static bool settles_up(const struct step *step, const void *context)
+{
+    const struct step *payout = context;
+    const struct call *call = step->call;
+    struct payment payment;
+    bool dictates_amount = call && caller_picks(call->receiver) && call->replies->len &&
+                           call->replies->pdata[0] == call_argument(payout->call, 1);
+
+    return step_deals_elsewhere(step) && !step_pays_out(step, &payment) && !dictates_amount;
+}
+
+/* Whether the entry settles up in some way that we may not follow. */
+static bool has_other_dealings(const struct step *payout)
+{
+    return barrier_of(payout, settles_up, NULL, payout) ||
+           guard_after(payout, demands_balance, NULL);
+}
+
+/* A contract without state that makes calls for others, as a multicall does, keeps no funds. */
+static bool only_forwards(const struct step *step)
+{
+    return !step->entry->contract->slots->len && !*step->call->name && step->call->data &&
+           step->call->data->origins & FROM_ARGUMENT;
+}
+
+/* Whether it changes state that it also relies on, so that a second call would differ. */
+static bool spends_claim(const struct step *payout)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, payout->entry)
+        if (steps_share_path(write, payout) &&
+            (write->place->slot->is_unknown ||
+             (entry_relies_on_slot(payout->entry, write->place->slot) && !write_is_locking(write))))
+            return true;
+    return false;
+}
+
+/* The write that books the amount to some account, in a way that cannot wrap; or NULL. */
+static const struct step *booking_of(const struct step *payout, const struct value *amount)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, payout->entry) {
+        const struct step *sum = write->value->step;
+        bool may_wrap = value_is(write->value, "-") && sum->value == write->value && sum->wraps;
+
+        if (steps_share_path(write, payout) &&
+            (write->place->slot->is_unknown ||
+             (write->place->count && !may_wrap && value_contains(write->value, amount))))
+            return write;
+    }
+    return NULL;
+}
+
+static bool is_payee(const struct claim *claim, const void *payee)
+{
+    return claim->relation == EQUAL && value_same(claim->left, payee) &&
+           claim->right->origins & ~FROM_SENDER;
+}
+
+/* The place is a named account's, which is neither paid nor asked. */
+static bool is_anothers(const struct value *place, const struct step *payout,
+                        const struct payment *payment)
+{
+    const struct value *account = named_account(place);
+
+    for (unsigned i = 0; i < place->count; i++)
+        if (value_same(place->operands[i], payment->to) || value_is_caller(place->operands[i]))
+            return false;
+    return account && !value_same(account, payment->token) && !step_depends_on_caller(payout) &&
+           !step_weighs(payout, account);
+}
+
+/* It is an argument, or the answer of a contract that the caller names. */
+static bool is_dictated(const struct value *amount, const struct step *step,
+                        const struct payment *payment)
+{
+    const struct value *asked = amount->kind == VALUE_REPLY ? amount->operands[0] : NULL;
+
+    return caller_picks(amount) ||
+           (caller_picks(asked) && asked != payment->token && !value_is_vetted(asked, step));
+}
+
+static bool is_emptied(const struct value *state)
+{
+    FOR_EACH (const struct step, write, state->slot->writes)
+        if (write->entry == state->step->entry && write_debits(write))
+            return true;
+    return false;
+}
+
+/* What the payment hands over, in words, if the caller has no claim to it; or NULL. */
+static const char *unclaimed(const struct step *step, const struct payment *payment)
+{
+    const struct value *amount = value_plain(payment->amount);
+    const struct step *booking = booking_of(step, amount);
+
+    if (!step_is_free(step) || guard_of(step, is_payee, payment->to) ||
+        value_is_vetted(payment->to, step))
+        return NULL;
+    if (payment->asset == ASSET_NFT)
+        return caller_picks(amount) && !step_depends_on_caller(step) && !spends_claim(step)
+                   ? "any NFT"
+                   : NULL;
+    if (is_own_balance(amount))
+        return step_depends_on_caller(step) && !caller_vouches_for_self(step) ? NULL
+                                                                              : "the whole balance";
+    if (is_dictated(amount, step, payment) && booking)
+        return is_anothers(booking->place, step, payment) ? "another account's funds" : NULL;
+    if (is_dictated(amount, step, payment))
+        return guard_of(step, bounds, amount) ? NULL : "any amount";
+    if (amount->kind != VALUE_STATE || !is_emptied(amount))
+        return NULL;
+    if (amount->count)
+        return is_anothers(amount, step, payment) ? "another account's funds" : NULL;
+    return step_depends_on_caller(step) ? NULL : "the funds that have built up";
+}
+
+static bool is_repeatable(const struct step *step, const struct value *amount)
+{
+    return !spends_claim(step) &&
+           (value_find(amount, is_callers_share, NULL) ||
+            (caller_picks(amount) && entry_relies_on(step->entry, is_callers_share, NULL) &&
+             guard_of(step, bounds, amount)));
+}
+
+void rule_open_withdrawal(struct audit *audit, const struct entry *entry)
+{
+    struct payment payment;
+
+    if (!entry_is_callable(entry))
+        return;
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
+        if (!outsider_can_reach(step) || !step_pays_out(step, &payment) || only_forwards(step) ||
+            !(payment.to->origins & FROM_SENDER) || has_other_dealings(step) ||
+            step_needs_payment(step))
+            continue;
+
+        const char *loss = unclaimed(step, &payment);
+        cJSON *finding = NULL;
+        if (loss)
+            finding = audit_report(audit, "open-withdrawal", step, step_entry_site(step),
+                                   "%s pays %s to an address that any caller chooses.", entry->name,
+                                   loss);
+        else if (payment.asset != ASSET_NFT && is_repeatable(step, value_plain(payment.amount)))
+            finding =
+                audit_report(audit, "repeatable-withdrawal", step, step_entry_site(step),
+                             "%s pays the caller's share, but changes nothing that it checks, "
+                             "so the same share can be taken again and again.",
+                             entry->name);
+        audit_evidence(finding, step, "the funds leave by `%s`", step_text(step));
+    }
+}

@@ -1,0 +1,96 @@
+/* A subtraction that counts on a number outside the contract to stay on one side: a vault never
+ * loses, no token has more than 18 decimals, and a falling price finds a buyer in time. */
+#include "analysis/ast/type.h"
+#include "analysis/dataflow/formula.h"
+#include "analysis/dataflow/search.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/standards/markets.h"
+
+#define VAULT_WORTH                                                                                \
+    "totalAssets convertToAssets previewRedeem maxWithdraw pricePerShare getPricePerFullShare "    \
+    "estimatedTotalAssets getPooledEthByShares"
+
+static bool is_vault_worth(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_replies_to(value, VAULT_WORTH);
+}
+
+static bool compares(const struct claim *claim, const void *reply)
+{
+    return claim->relation >= BELOW &&
+           value_contains(claim->left, reply) != value_contains(claim->right, reply) &&
+           !value_is_number(claim->left, 0) && !value_is_number(claim->right, 0);
+}
+
+/* The reply that the subtraction counts on, or NULL. */
+static const struct value *hope_of(const struct step *step)
+{
+    const struct value *left = value_plain(step->value->operands[0]);
+    const struct value *right = value_plain(step->value->operands[1]);
+
+    if (left->kind == VALUE_CONSTANT && left->number <= 18 && value_replies_to(right, "decimals"))
+        return right->step->call->receiver->origins == FROM_ARGUMENT && outsider_can_reach(step)
+                   ? right
+                   : NULL;
+    return right->kind == VALUE_STATE && left->kind != VALUE_MERGE
+               ? value_find(left, is_vault_worth, NULL)
+               : NULL;
+}
+
+static bool is_elapsed(const struct value *value)
+{
+    value = value_formula(value);
+    return value_is_binary(value, "-") &&
+           value_is(value_plain(value->operands[0]), "block.timestamp");
+}
+
+/* To wait for a start puts no end to the time. */
+static bool minds_time(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->relation >= BELOW &&
+           (claim->left->origins & FROM_TIME ||
+            (claim->right->origins & FROM_TIME && !claim->check->required));
+}
+
+/* start - elapsed * rate, as in a falling price, with nothing to stop the clock. */
+static void check_decay(struct audit *audit, const struct step *step)
+{
+    const struct value *fall = value_formula(step->value->operands[1]);
+
+    if (!value_is_binary(fall, "*") || step->value->operands[0]->origins != FROM_STATE ||
+        !(is_elapsed(fall->operands[0]) || is_elapsed(fall->operands[1])) ||
+        check_beside(step, minds_time, NULL))
+        return;
+
+    cJSON *finding = audit_report(audit, "hopeful-difference", step, NULL,
+                                  "`%s` falls below zero once enough time has passed, and from "
+                                  "then on %s fails.",
+                                  step_text(step), step->entry->name);
+    audit_evidence(finding, fall->step, "this grows without end");
+    audit_evidence(finding, step, "the difference is negative");
+}
+
+void rule_hopeful_difference(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
+        if (!step_computes(step, "-") || type_is_signed(step->value->type))
+            continue;
+
+        check_decay(audit, step);
+
+        const struct value *reply = hope_of(step);
+        if (!reply || !entry_effect(entry) || guard_before(step, compares, reply))
+            continue;
+
+        const char *cause = is_vault_worth(reply, NULL) ? "once the vault has made a loss"
+                                                        : "for a token with more decimals";
+        cJSON *finding = audit_report(audit, "hopeful-difference", step, NULL,
+                                      "`%s` falls below zero %s, and then %s fails.",
+                                      step_text(step), cause, entry->name);
+        audit_evidence(finding, reply->step, "the other contract is asked");
+        audit_evidence(finding, step, "the difference is negative");
+    }
+}

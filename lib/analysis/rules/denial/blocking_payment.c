@@ -1,0 +1,103 @@
+/* An entry must pay or call an outsider other than its caller in order to succeed. One that refuses
+ * blocks it for everyone: the rest of a list or queue, whoever would take their place, or the
+ * other party to a sale. */
+#include "analysis/dataflow/search.h"
+#include "analysis/dataflow/taint.h"
+#include "analysis/dataflow/tally.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/effects.h"
+#include "analysis/security/permissionless.h"
+#include "analysis/standards/payments.h"
+
+/* Whoever gets to run code in the step, and so can make it fail; or NULL. */
+static const struct value *refuser_of(const struct step *step)
+{
+    struct payment payment;
+
+    if (!step_pays(step, &payment))
+        return step->loop && step_is_effect(step) && step->call->receiver->kind == VALUE_STATE &&
+                       outsider_chooses(step->call->receiver)
+                   ? step->call->receiver
+                   : NULL;
+    return !payment.from &&
+                   (payment.asset == ASSET_ETHER || call_is(step->call, "safeTransferFrom"))
+               ? payment.to
+               : NULL;
+}
+
+static bool is_stored_address(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind == VALUE_STATE && !value->stored && outsider_chooses(value);
+}
+
+static bool changes_each_round(const struct value *value, const void *loop)
+{
+    return value->step && step_in_loop(value->step, loop) &&
+           (value->kind == VALUE_MERGE || (value->kind == VALUE_STATE && !value->count));
+}
+
+static bool is_head_of_queue(const struct value *recipient, const struct step *write)
+{
+    struct tally tally;
+
+    return recipient->count && write_tallies(write, &tally) && tally.adds && !write->place->count &&
+           value_reading(recipient->operands[recipient->count - 1], write->place->slot);
+}
+
+static bool replaces(const struct value *recipient, const struct step *write)
+{
+    return write->value->origins & FROM_SENDER && write->access == ACCESS_ANYONE &&
+           value_alike(write->place, recipient) && !keyed_by(recipient, FROM_CALLER);
+}
+
+/* The step that others wait for, and that cannot happen without the payment; or NULL. */
+static const struct step *held_up_by(const struct step *call, const struct value *recipient)
+{
+    bool delivers_nft = call_is(call->call, "safeTransferFrom");
+    struct payment payment;
+
+    FOR_EACH (const struct step, step, call->entry->steps) {
+        if (step->kind == STEP_WRITE &&
+            (replaces(recipient, step) || is_head_of_queue(recipient, step)))
+            return step;
+        if (delivers_nft && !entry_is_paid(call->entry) && step_pays_out(step, &payment) &&
+            payment.asset != ASSET_NFT && !value_alike(payment.to, recipient) &&
+            (step_dominates(call, step) || step_dominates(step, call)))
+            return step;
+    }
+    return NULL;
+}
+
+void rule_blocking_payment(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
+        const struct value *refuser = refuser_of(step);
+        if (!refuser || !call_must_succeed(step))
+            continue;
+
+        const struct value *recipient = value_find(refuser, is_stored_address, NULL);
+        if (!recipient && step->loop && refuser->kind == VALUE_STATE && refuser->count)
+            recipient = refuser; /* whoever drew up the list, those on it are others */
+        if (!recipient)
+            continue;
+
+        bool is_one_of_many = step->loop && !keyed_by(recipient, FROM_ARGUMENT) &&
+                              value_trace(refuser, changes_each_round, step->loop);
+        const struct step *awaited = is_one_of_many ? NULL : held_up_by(step, recipient);
+        if (!is_one_of_many && !awaited)
+            continue;
+
+        cJSON *finding = audit_report(
+            audit, "blocking-payment", step, NULL,
+            "%s reverts if `%s` fails, so one recipient that refuses blocks it for everyone.",
+            entry->name, step_text(step));
+        audit_evidence(finding, recipient->step, "the attacker's contract is in `%s`",
+                       recipient->slot->name);
+        audit_evidence(finding, step, "it refuses, and the whole call reverts");
+        audit_evidence(finding, awaited, "so this never takes effect");
+    }
+}

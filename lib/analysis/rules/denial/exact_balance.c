@@ -1,0 +1,51 @@
+/* Anyone can raise a contract's balance unasked, by a token transfer or a selfdestruct. An entry
+ * that requires the balance to equal its own books then fails for good. */
+#include "analysis/dataflow/guard.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/effects.h"
+#include "analysis/standards/markets.h"
+
+static bool is_balance(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return is_own_balance(value);
+}
+
+static bool demands_exact_balance(const struct claim *claim, const void *unused)
+{
+    const struct value *left = claim->left;
+    bool is_net_of_payment = value_is(left, "-") && value_is(left->operands[1], "msg.value");
+
+    return claim->relation == EQUAL &&
+           is_own_balance(is_net_of_payment ? left->operands[0] : left) &&
+           !(claim->right->origins & (FROM_ARGUMENT | FROM_REPLY)) &&
+           !value_find(claim->right, is_balance, unused) && claim->check->required;
+}
+
+/* After the entry has itself paid out, the check may only confirm that. */
+static bool follows_call(const struct step *check)
+{
+    FOR_EACH_STEP (call, STEP_CALL, check->entry)
+        if (step_is_effect(call) && step_reaches(call, check))
+            return true;
+    return false;
+}
+
+void rule_exact_balance(struct audit *audit, const struct entry *entry)
+{
+    if (!entry_is_callable(entry) || entry->function->traits & IS_VIEW)
+        return;
+
+    const struct step *check = guard_before(entry->end, demands_exact_balance, NULL);
+    if (!check || follows_call(check))
+        return;
+
+    cJSON *finding =
+        audit_report(audit, "exact-balance", check, NULL,
+                     "`%s` demands an exact balance, so anyone can block %s by sending "
+                     "the contract the smallest amount.",
+                     step_text(check), entry->name);
+    audit_evidence(finding, check, "after the attacker's gift, this fails");
+}

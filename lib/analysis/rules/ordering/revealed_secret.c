@@ -1,0 +1,85 @@
+/* A reward for knowing a secret, which anyone can copy from the pending transaction. */
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/standards/payments.h"
+
+static bool is_hash(const struct value *value)
+{
+    return value_is(value, "keccak256") || value_is(value, "sha256") ||
+           value_is(value, "ripemd160");
+}
+
+static bool is_hash_of_arguments(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return is_hash(value_plain(value)) && value->origins & FROM_ARGUMENT &&
+           !(value->origins & (FROM_CALLER | FROM_UNKNOWN));
+}
+
+static bool is_lookup_by_secret(const struct value *value, const void *context)
+{
+    for (unsigned i = 0; value->kind == VALUE_STATE && i < value->count; i++)
+        if (is_hash_of_arguments(value->operands[i], context) &&
+            value_plain(value_plain(value->operands[i])->operands[0])->kind == VALUE_ARGUMENT)
+            return true;
+    return false;
+}
+
+static bool is_caller(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is_caller(value);
+}
+
+static bool tests_secret(const struct claim *claim, const void *receiver)
+{
+    if (claim->relation == UNEQUAL)
+        return value_is_number(claim->right, 0) && is_lookup_by_secret(claim->left, NULL);
+    return claim->relation == EQUAL && !(claim->left->origins & FROM_CALLER) &&
+           value_may_be(claim->left, is_hash_of_arguments, NULL) &&
+           !(claim->right->origins & FROM_ARGUMENT) &&
+           !value_trace(claim->right, is_caller, NULL) && !value_contains(claim->left, receiver);
+}
+
+static bool names_caller(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->relation == EQUAL && claim->left->origins & FROM_CALLER &&
+           !(claim->right->origins & FROM_TX_ORIGIN);
+}
+
+static bool is_commitment(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    const unsigned both = FROM_CALLER | FROM_ARGUMENT;
+
+    return is_hash(value) && (value->origins & both) == both;
+}
+
+/* The caller has earlier stored a hash of the secret with their address. */
+static bool finds_commitment(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->left->origins & FROM_STATE && value_trace(claim->left, is_commitment, NULL);
+}
+
+void rule_revealed_secret(struct audit *audit, const struct entry *entry)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
+        if (!outsider_can_reach(step) || !step_pays(step, &payment) || payment.from)
+            continue;
+
+        const struct value *receiver = value_plain(payment.to);
+        if (!value_is_caller(receiver) && receiver->kind != VALUE_ARGUMENT)
+            continue;
+
+        const struct step *check = guard_of(step, tests_secret, receiver);
+        if (!check || guard_of(step, names_caller, NULL) || guard_of(step, finds_commitment, NULL))
+            continue;
+
+        cJSON *finding = audit_report(audit, "revealed-secret", check, NULL,
+                                      "%s pays whoever presents the secret. An attacker can read "
+                                      "it from the pending transaction and present it first.",
+                                      entry->name);
+        audit_evidence(finding, check, "the secret is not tied to who is paid");
+        audit_evidence(finding, step, "the copier is paid");
+    }
+}

@@ -1,0 +1,59 @@
+/* A deposit into another's vault, or a redemption, at whatever a share is worth by then. ERC-4626
+ * takes no limit, and leaves it to the caller to check the result. */
+#include "analysis/ast/words.h"
+#include "analysis/dataflow/search.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/security/effects.h"
+#include "analysis/standards/markets.h"
+
+#define VAULT_TRADES                                                                               \
+    "deposit(uint256,address) mint(uint256,address) redeem(uint256,address,address) "              \
+    "withdraw(uint256,address,address)"
+
+static bool is_outcome(const struct value *value, const void *context)
+{
+    const struct step *trade = context;
+
+    return (value->kind == VALUE_REPLY &&
+            (value->step == trade || g_str_has_prefix(value->name, "preview"))) ||
+           (balance_holder(value) && step_reaches(trade, value->step));
+}
+
+static bool is_bound(const struct value *value, const struct step *trade)
+{
+    return value->origins & (FROM_ARGUMENT | FROM_ORACLE | FROM_STATE) &&
+           !value_find(value, is_outcome, trade);
+}
+
+static bool bounds_outcome(const struct claim *claim, const void *trade)
+{
+    return claim->relation >= BELOW && claim->check->required &&
+           ((is_bound(claim->left, trade) && value_trace(claim->right, is_outcome, trade)) ||
+            (is_bound(claim->right, trade) && value_trace(claim->left, is_outcome, trade)));
+}
+
+void rule_unbounded_shares(struct audit *audit, const struct entry *entry)
+{
+    if (!entry_is_callable(entry) || word_among(entry->function->signature, VAULT_TRADES))
+        return;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
+        const struct call *call = step->call;
+        if (!call->function || !word_among(call->function->signature, VAULT_TRADES) ||
+            call->replies->len != 1 || call->arguments->len < 2 ||
+            check_beside(step, bounds_outcome, step))
+            continue;
+
+        bool is_router = outsider_can_reach(step) && call->receiver->origins == FROM_ARGUMENT &&
+                         call_argument(call, 1)->origins & FROM_SENDER;
+        cJSON *finding = audit_report(
+            audit, is_router ? "unbounded-shares" : "unbounded-shares-minor", step, NULL,
+            "The result of the vault's %s is held against no limit, so whoever moves the price of "
+            "its shares just before does so at %s cost.",
+            call->name, is_router ? "the caller's" : "this contract's");
+        audit_evidence(finding, step, "any number of shares or assets is accepted");
+    }
+}

@@ -1,0 +1,176 @@
+/* An entry decides on some state, hands control to an outsider, and only then updates that state.
+ * Meanwhile the outsider calls back in, through this entry or another that no lock shuts, and has
+ * the old state honoured again. */
+#include "analysis/ast/type.h"
+#include "analysis/dataflow/liveness.h"
+#include "analysis/dataflow/taint.h"
+#include "analysis/dataflow/tally.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/program/callees.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/security/authority.h"
+#include "analysis/security/effects.h"
+#include "analysis/security/pending.h"
+#include "analysis/security/toll.h"
+#include "analysis/security/window.h"
+#include "analysis/standards/payments.h"
+
+struct attack {
+    const struct step *call, *write;
+    const struct value *before; /* the entry's own read of the state, or NULL */
+    const struct value *again;  /* the read on the way back in */
+    enum runner runner;
+    struct window *window;
+};
+
+/* The recipient of a token may reach a restricted entry by way of the contract that it admits, and
+ * a party who is paid, or who holds a signature, passes the same check again. */
+static bool is_open_to_attacker(const struct step *step, const struct step *call)
+{
+    return outsider_can_reach(step) ||
+           (step->entry == call->entry &&
+            (call_is_receiver_hook(call->call) || step_pays_admitted_party(call) ||
+             step_needs_signature(call)));
+}
+
+static bool wants_little(const struct claim *claim, const void *state)
+{
+    return claim->check->required && value_contains(claim->left, state) &&
+           (claim->relation >= BELOW ||
+            (claim->relation == EQUAL && value_is_number(claim->right, 0)));
+}
+
+/* State that the entry has not read can still mislead another: a token is half moved, or a debt
+ * that would stop a payment is not on the books yet. */
+static bool misleads_unread(const struct attack *attack, const struct value *again)
+{
+    const struct step *call = attack->call, *payout = payout_after(again->step);
+    struct payment payment;
+
+    FOR_EACH_STEP (write, STEP_WRITE, call->entry)
+        if (write->index < call->index && step_reaches(write, call) && write->place->count &&
+            call_is_receiver_hook(call->call))
+            return true;
+    return payout && step_pays_out(call, &payment) && keyed_by(attack->write->place, FROM_CALLER) &&
+           !value_is_number(attack->write->value, 0) && guard_of(payout, wants_little, again);
+}
+
+static bool is_read_again(const struct value *value, const void *context)
+{
+    const struct attack *attack = context;
+
+    return value->kind == VALUE_STATE && !value->slot->is_unknown &&
+           slots_overlap(value->slot, attack->write->place->slot) &&
+           is_open_to_attacker(value->step, attack->call) &&
+           !window_shuts(attack->window, value->step) && !window_shuts_key(attack->window, value) &&
+           (attack->before || misleads_unread(attack, value));
+}
+
+static const struct value *way_back_in(const struct attack *attack)
+{
+    const struct entry *entry = attack->call->entry;
+    const struct value *again =
+        attack->before ? entry_relies_on(entry, is_read_again, attack) : NULL;
+
+    FOR_EACH (const struct entry, door, entry->contract->entries)
+        if (!again && door != entry && entry_is_callable(door) &&
+            !(door->function->traits & IS_VIEW))
+            again = entry_relies_on(door, is_read_again, attack);
+    return again;
+}
+
+static bool hands_over(const struct call *call, const struct value *state)
+{
+    FOR_EACH (const struct value, argument, call->arguments)
+        if (type_bits(argument->type) && value_contains(argument, state))
+            return !call_is(call, "mint burn burnFrom approve");
+    return false;
+}
+
+static bool writes_back(const struct step *write, const struct value *old)
+{
+    struct tally tally;
+
+    return write_tallies(write, &tally)
+               ? value_same(tally.before, old)
+               : value_alike(old, write->place) && value_contains(write->value, old);
+}
+
+/* Where the callee only may be hostile, the old state must have allowed a payment or set its
+ * amount, or be written back over what happened meanwhile. */
+static bool is_grave(const struct attack *attack)
+{
+    const struct value *before = attack->before;
+    struct payment payment;
+
+    if (attack->runner == RUNS_OUTSIDER)
+        return true;
+    if (!before)
+        return false;
+    if (!step_pays(attack->call, &payment))
+        return keyed_by(before, FROM_SENDER) && hands_over(attack->call->call, before);
+    return (!payment.from && value_contains(payment.amount, before)) ||
+           writes_back(attack->write, before) || call_is_allowed_by(attack->call, before);
+}
+
+static void report(struct audit *audit, const struct attack *attack)
+{
+    const struct entry *entry = attack->call->entry, *door = attack->again->step->entry;
+    const struct node *site = step_site_with(attack->call, attack->write);
+    const char *state = attack->write->place->slot->name;
+    struct payment payment;
+    bool is_sure = attack->runner == RUNS_OUTSIDER;
+    bool is_token = step_pays(attack->call, &payment) && payment.token;
+    const char *check = !is_sure ? is_token ? "reentrancy-token-hook" : "reentrancy-by-callee"
+                        : door == entry ? "reentrancy-same-function"
+                                        : "reentrancy-cross-function";
+    cJSON *finding = audit_report(
+        audit, check, attack->call, site,
+        "`%s` %s before `%s` is updated. An attacker can call %s from there, while the old value "
+        "stands.",
+        node_text(site),
+        is_sure    ? "runs an outsider's code"
+        : is_token ? "runs an outsider's code, if the token has hooks,"
+                   : "runs another contract's code, which may be hostile or call a user,",
+        state, door->name);
+
+    if (attack->before)
+        audit_evidence(finding, attack->before->step, "`%s` is read", state);
+    audit_evidence(finding, attack->call, "control passes to the attacker");
+    audit_evidence(finding, attack->again->step, "%s is entered, and relies on the old `%s`",
+                   door->name, state);
+    audit_evidence(finding, attack->write, "only now is `%s` updated", state);
+}
+
+static bool repeats(const struct step *write, const struct step *last)
+{
+    return last && value_alike(write->place, last->place) &&
+           value_alike(write->value, last->value) && !last->loop;
+}
+
+void rule_reentrancy(struct audit *audit, const struct entry *entry)
+{
+    if (!entry_is_callable(entry))
+        return;
+    FOR_EACH_STEP (call, STEP_CALL, entry) {
+        struct attack attack = {call, .runner = step_runner(call)};
+        if (attack.runner < RUNS_HOOK)
+            continue;
+
+        g_autoptr(Window) window = attack.window = window_new(call, ACCESS_UNKNOWN);
+        FOR_EACH_STEP (write, STEP_WRITE, entry) {
+            if (repeats(write, attack.write) || !write_is_pending(write, call))
+                continue;
+            attack.write = write;
+            attack.before = read_awaiting(write, call);
+            if ((attack.before || write->index > call->index) && is_grave(&attack) &&
+                (attack.again = way_back_in(&attack))) {
+                report(audit, &attack);
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+/* An ERC-20 token may tell of failure by returning false, and a Compound market by returning an
+ * error code. A low-level call to an address without code succeeds, and moves nothing. */
+#include "analysis/dataflow/liveness.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/standards/payments.h"
+
+#define ERROR_CODES "redeem redeemUnderlying borrow repayBorrow repayBorrowBehalf mint"
+
+static bool is_compound_market(const struct call *call)
+{
+    if (!call_is(call, ERROR_CODES) || !call->function || !call->function->parent)
+        return false;
+    FOR_EACH (const struct node, item, call->function->parent->items)
+        if (g_str_equal(item->name, "redeemUnderlying"))
+            return true;
+    return false;
+}
+
+static bool tells_failure_in_reply(const struct call *call)
+{
+    const struct value *reply = call->replies->len == 1 ? call->replies->pdata[0] : NULL;
+
+    if (!reply || call->kind == CALL_DELEGATE || value_is(call->receiver, "this"))
+        return false;
+    if (call_is(call, "transfer transferFrom") &&
+        call->arguments->len == 2U + call_is(call, "transferFrom"))
+        return call->kind == CALL_FUNCTION ? g_str_equal(reply->type, "bool")
+                                           : value_use(call->success) != NULL;
+    return is_compound_market(call);
+}
+
+/* The entry sees for itself what has arrived. */
+static bool is_measured_after(const struct value *value, const void *context)
+{
+    const struct step *step = context;
+
+    return value->kind == VALUE_REPLY && value->origins & FROM_BALANCE &&
+           value->step->index > step->index &&
+           value_alike(value->operands[0], step->call->receiver);
+}
+
+/* Any typed call reverts on an address without code, and a list of tokens is as good. */
+static bool examines(const struct value *value, const void *token)
+{
+    bool is_question = value_is(value, "code") || value_is(value, "codehash") ||
+                       value->kind == VALUE_STATE ||
+                       (value->kind == VALUE_REPLY && value->step->call->kind == CALL_FUNCTION);
+
+    for (unsigned i = 0; is_question && i < value->count; i++)
+        if (value_alike(value->operands[i], token))
+            return value->kind != VALUE_STATE || value->slot->writers > ACCESS_MEMBER;
+    return false;
+}
+
+static const struct step *record_of(const struct entry *entry, const struct value *token)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, entry) {
+        if (value_contains(write->value, token))
+            return write;
+        for (unsigned i = 0; i < write->place->count; i++)
+            if (value_same(write->place->operands[i], token))
+                return write;
+    }
+    return NULL;
+}
+
+static void check_for_code(struct audit *audit, const struct step *step)
+{
+    struct payment payment;
+
+    if (step->call->kind != CALL_LOW_LEVEL || !outsider_can_reach(step) ||
+        !step_collects(step, &payment) || payment.token->origins != FROM_ARGUMENT ||
+        entry_relies_on(step->entry, examines, payment.token))
+        return;
+
+    const struct step *record = record_of(step->entry, payment.token);
+    if (!record)
+        return;
+
+    cJSON *finding = audit_report(
+        audit, "token-without-code", step, NULL,
+        "`%s` succeeds if the caller names a token that has no code yet. The deposit is recorded, "
+        "and can be taken out of others' once the token exists.",
+        step_text(step));
+    audit_evidence(finding, step, "nothing is transferred");
+    audit_evidence(finding, record, "the deposit is recorded all the same");
+}
+
+void rule_unchecked_token(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
+        check_for_code(audit, step);
+        if (!tells_failure_in_reply(step->call) || value_use(step->call->replies->pdata[0]) ||
+            entry_relies_on(entry, is_measured_after, step))
+            continue;
+
+        cJSON *finding = audit_report(
+            audit, "unchecked-token-result", step, NULL,
+            "`%s` may tell of failure in its result instead of reverting, but %s never looks.",
+            step_text(step), entry->name);
+        audit_evidence(finding, step, "no tokens move, and the contract goes on as if they had");
+    }
+}

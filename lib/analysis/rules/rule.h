@@ -1,0 +1,34 @@
+/* What a rule is, and how it reports.
+ *
+ * A rule is a function in a file of rules/, named in rules/all.def. It is shown each entry of each
+ * most derived contract. The rows `check rules NAME TYPE IMPACT` of lib/data/taxonomy.tsv give its
+ * findings their type and impact, so a rule that tells grave cases from mild has several checks. */
+#pragma once
+
+#include "analysis/ir/ir.h"
+#include "stream/json.h"
+
+struct audit;
+
+/* The Makefile makes EACH_RULE from the names of the files in the groups' folders. */
+#define RULE(name) void rule_##name(struct audit *audit, const struct entry *entry);
+EACH_RULE
+#undef RULE
+
+/* Reports `step`, at `site` or if that is NULL at step_site(step). The evidence starts with the
+ * entry and the calls that lead from it. Gives NULL, which audit_evidence accepts, for a site
+ * outside the audited files or one already reported by this check; the earlier finding then
+ * affects this step's contract too. */
+cJSON *audit_report(struct audit *audit, const char *check, const struct step *step,
+                    const struct node *site, const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Adds a line of evidence, at step_site(step). Add them in the order of the attack. */
+void audit_evidence(cJSON *finding, const struct step *step, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* The same for a place that is no step of the model. Nothing is added for NULL. */
+void audit_evidence_at(cJSON *finding, const struct node *node, const char *note);
+
+/* The findings of the rules in a tree, as a JSON array of {check, location, description, evidence,
+ * affects}. `cut` is as for note_cut. */
+cJSON *audit_ast(const struct ast *ast, cJSON *cut);

@@ -1,0 +1,103 @@
+/* A signed message that does not say where it is good, and so is good on another chain or at
+ * another contract. */
+#include "analysis/dataflow/search.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/effects.h"
+#include "analysis/standards/signatures.h"
+
+#define FIRST_WITH_CHAIN_ID 512
+
+/* A separator that a deployer or another contract supplies may hold anything. */
+static bool is_given_separator(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    if (!g_str_equal(value->type, "bytes32"))
+        return false;
+    if (value->kind != VALUE_STATE)
+        return value->kind == VALUE_REPLY;
+    FOR_EACH (const struct step, write, value->slot->writes)
+        if (write->value->kind == VALUE_ARGUMENT || write->value->origins & FROM_UNKNOWN)
+            return true;
+    return value->slot->writes->len == 0;
+}
+
+struct pinning {
+    const struct value *digest;
+    unsigned origin;
+};
+
+/* A field of the message that must equal this chain's id, or this contract's address. */
+static bool pins(const struct claim *claim, const void *context)
+{
+    const struct pinning *pinning = context;
+
+    return claim->relation == EQUAL && claim->right->influences & pinning->origin &&
+           !(claim->left->origins & FROM_SIGNATURE) && claim->left->origins &&
+           digest_covers(pinning->digest, claim->left);
+}
+
+static bool names(const struct value *digest, unsigned origin)
+{
+    return digest->influences & origin ||
+           check_beside(digest->step, pins, &(struct pinning){digest, origin});
+}
+
+static void check_fork(struct audit *audit, const struct step *step, const struct value *digest)
+{
+    if (!(digest->influences & FROM_CHAIN))
+        return;
+    FOR_EACH (const struct value, value, step->entry->values)
+        if (value->origins & FROM_CHAIN)
+            return;
+
+    cJSON *finding = audit_report(audit, "signature-fork", step, step_entry_site(step),
+                                  "%s trusts a chain id that was stored earlier, so after a fork "
+                                  "a signature is good on both chains.",
+                                  step->entry->name);
+    audit_evidence(finding, step, "a signature from the other chain passes");
+}
+
+/* An ERC-1271 wallet that asks only whether its owner signed the hash. */
+static void check_wallet(struct audit *audit, const struct step *step)
+{
+    if (step->kind != STEP_BUILTIN || !entry_is_callable(step->entry) ||
+        !g_str_equal(step->entry->function->name, "isValidSignature") || !digest_is_given(step))
+        return;
+    FOR_EACH (const struct value, value, step->entry->values)
+        if (value->influences & FROM_THIS)
+            return;
+
+    cJSON *finding = audit_report(audit, "signature-domain", step, step_entry_site(step),
+                                  "isValidSignature does not tie the hash to this wallet, so a "
+                                  "signature for one wallet is good for all of the same owner.");
+    audit_evidence(finding, step, "a signature for another wallet passes");
+}
+
+void rule_signature_domain(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH (const struct step, step, entry->steps) {
+        check_wallet(audit, step);
+
+        const struct value *digest = step_verifies(step);
+        if (!digest || value_find(digest, is_given_separator, NULL))
+            continue;
+
+        bool names_contract = names(digest, FROM_THIS);
+        bool names_chain =
+            names(digest, FROM_CHAIN) || entry->contract->ast->version < FIRST_WITH_CHAIN_ID;
+        if (names_contract && names_chain) {
+            check_fork(audit, step, digest);
+            continue;
+        }
+
+        cJSON *finding = audit_report(
+            audit, "signature-domain", step, step_entry_site(step),
+            "The message that %s accepts leaves out %s, so a signature made for another %s is good "
+            "here too.",
+            entry->name, names_contract ? "the chain id" : "this contract's address",
+            names_contract ? "chain" : "deployment");
+        audit_evidence(finding, digest->step, "the message is hashed");
+        audit_evidence(finding, step, "a signature from elsewhere passes");
+    }
+}

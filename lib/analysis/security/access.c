@@ -1,0 +1,392 @@
+/* A check is as strong as the state it relies on, and that state as strong as the checks before its
+ * writes. So all state is first taken for privileged, and weakened until nothing changes. */
+#include "analysis/security/access.h"
+
+#include "analysis/ast/type.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/value.h"
+#include "analysis/standards/payments.h"
+
+const char *access_name(enum access access)
+{
+    static const char *const names[] = {"anyone",    "member",     "unknown",
+                                        "appointed", "privileged", "deployer"};
+
+    return names[access];
+}
+
+static bool weakens(const struct value *value, const void *trust)
+{
+    enum access *level = (enum access *)trust;
+
+    if (value->kind == VALUE_STATE && !value->stored)
+        *level = MIN(*level, value->slot->is_unknown ? ACCESS_UNKNOWN : value->slot->granters);
+    else if (value->kind == VALUE_UNKNOWN || value_is(value, "memory"))
+        *level = MIN(*level, ACCESS_UNKNOWN);
+    else if (value->kind == VALUE_REPLY || value_is(value, "this"))
+        *level = MIN(*level, ACCESS_APPOINTED);
+    return false;
+}
+
+static bool is_looked_up_by_sender(const struct value *value, const void *unused)
+{
+    (void)unused;
+    if (value->kind != VALUE_STATE && value->kind != VALUE_REPLY)
+        return false;
+    for (unsigned i = 0; i < value->count; i++)
+        if (value->operands[i]->origins & FROM_SENDER)
+            return true;
+    return false;
+}
+
+static bool is_answered_by_sender(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind == VALUE_REPLY && value->operands[0]->origins & FROM_SENDER;
+}
+
+enum access trust_in(const struct value *value)
+{
+    enum access level = ACCESS_PRIVILEGED;
+
+    if (value->origins & (FROM_SENDER | FROM_BLOCK) ||
+        value_find(value, is_answered_by_sender, NULL))
+        return ACCESS_ANYONE;
+    value_find(value, weakens, &level);
+    return level;
+}
+
+static bool may_change(const struct value *value, const void *unused)
+{
+    (void)unused;
+    if (value->kind == VALUE_STATE)
+        return !value->slot->variable || !(value->slot->variable->traits & IS_IMMUTABLE);
+    return value->kind != VALUE_CONSTANT && value->kind != VALUE_OPERATION;
+}
+
+bool value_is_unchangeable(const struct value *value)
+{
+    return !value_find(value, may_change, NULL);
+}
+
+/* How far a value stands for the one who asks: tx.origin can be phished, a signature replayed. */
+static enum access standing_of(const struct value *value)
+{
+    value = value_plain(value);
+    if (value_is_caller(value))
+        return ACCESS_PRIVILEGED;
+    if (value_is(value, "tx.origin") ||
+        (value->origins & FROM_SIGNATURE && type_is_address(value->type)) ||
+        value_is(value, "ecrecover"))
+        return ACCESS_APPOINTED;
+    return ACCESS_ANYONE;
+}
+
+static enum access standing_among(const struct value *lookup)
+{
+    enum access standing = ACCESS_ANYONE;
+
+    for (unsigned i = lookup->kind == VALUE_REPLY; i < lookup->count; i++) {
+        const struct value *key = lookup->operands[i];
+        bool hashes_caller = key->origins & FROM_CALLER && value_is(key, "keccak256");
+
+        standing = MAX(standing, hashes_caller ? ACCESS_APPOINTED : standing_of(key));
+    }
+    return standing;
+}
+
+static bool is_about_caller(const struct value *value, const void *unused)
+{
+    struct payment payment;
+
+    (void)unused;
+    if (value->kind == VALUE_REPLY)
+        return standing_among(value) != ACCESS_ANYONE && !step_pays(value->step, &payment) &&
+               !is_answered_by_sender(value, NULL);
+    return value->kind == VALUE_STATE && !value->stored && standing_among(value) != ACCESS_ANYONE;
+}
+
+bool slot_is_amount(const struct slot *slot)
+{
+    FOR_EACH (const struct step, write, slot->writes)
+        if (type_bits(slot->type) && !value_is(write->value, "|") && !value_is(write->value, "&") &&
+            !value_is(write->value, "^") && value_reading(write->value, slot) &&
+            write->value->kind == VALUE_OPERATION && write->value->origins & ~FROM_STATE)
+            return true;
+    return false;
+}
+
+/* admins[msg.sender], or authority.allows(msg.sender). */
+static enum access lookup_access(const struct claim *claim)
+{
+    const struct value *lookup = value_find(claim_affirms(claim), is_about_caller, NULL);
+
+    if (!lookup)
+        return ACCESS_ANYONE;
+
+    const struct value *side = value_plain(claim_affirms(claim));
+    const struct value *other = claim_affirms(claim) == claim->left ? claim->right : claim->left;
+    if (other->origins & FROM_SENDER || lookup->origins & FROM_BALANCE)
+        return ACCESS_MEMBER;
+    if (lookup->kind == VALUE_REPLY)
+        return CLAMP(trust_in(lookup->operands[0]), ACCESS_MEMBER, ACCESS_APPOINTED);
+    if (slot_is_amount(lookup->slot))
+        return ACCESS_MEMBER;
+
+    /* A limit such as `spent[msg.sender] <= cap[msg.sender]` holds for a stranger too. */
+    bool excludes_zero = claim->relation == UNEQUAL || claim->relation == BELOW ||
+                         (other->kind == VALUE_CONSTANT && other->number > 0);
+    bool is_plain = side == lookup || value_is(side, "&");
+    enum access ceiling = excludes_zero && is_plain ? standing_among(lookup) : ACCESS_APPOINTED;
+    if (!excludes_zero && !(other->origins & (FROM_TIME | FROM_HEIGHT)))
+        ceiling = ACCESS_MEMBER;
+    return CLAMP(lookup->slot->granters, ACCESS_MEMBER, ceiling);
+}
+
+/* msg.sender == owner. */
+static enum access identity_access(const struct claim *claim)
+{
+    const struct value *other = claim->right;
+    enum access standing = standing_of(claim->left);
+
+    if (standing == ACCESS_ANYONE) {
+        bool is_proof = claim->left->origins & FROM_CALLER && other->origins == FROM_STATE;
+        return is_proof ? ACCESS_MEMBER : ACCESS_ANYONE;
+    }
+    if (standing_of(other) != ACCESS_ANYONE && !(other->origins & FROM_SIGNATURE) &&
+        !(claim->left->origins & FROM_SIGNATURE))
+        return ACCESS_ANYONE;
+    if (value_find(other, is_answered_by_sender, NULL))
+        return ACCESS_ANYONE;
+    if (value_find(other, is_looked_up_by_sender, NULL))
+        return ACCESS_MEMBER;
+    return CLAMP(trust_in(other), ACCESS_MEMBER, standing);
+}
+
+static bool is_unreadable(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind == VALUE_UNKNOWN || (value->kind == VALUE_STATE && value->slot->is_unknown);
+}
+
+enum access claim_access(const struct claim *claim)
+{
+    unsigned influences = claim->left->influences | claim->right->influences;
+    enum access access = ACCESS_ANYONE;
+
+    if (influences & (FROM_CALLER | FROM_TX_ORIGIN | FROM_SIGNATURE)) {
+        enum access identity = claim->relation == EQUAL ? identity_access(claim) : ACCESS_ANYONE;
+        enum access lookup = lookup_access(claim);
+        access = MAX(identity, lookup);
+    }
+    if (access == ACCESS_ANYONE && claim->relation <= UNEQUAL &&
+        value_find(claim_affirms(claim), is_unreadable, NULL))
+        return ACCESS_UNKNOWN;
+    return access;
+}
+
+static bool is_state(const struct value *value, const void *unused)
+{
+    (void)unused;
+    return value->kind == VALUE_STATE && !value->slot->is_unknown;
+}
+
+const struct value *claim_authority(const struct claim *claim)
+{
+    if (claim->relation == EQUAL && standing_of(claim->left) != ACCESS_ANYONE)
+        return value_trace(claim->right, is_state, NULL);
+
+    const struct value *lookup = value_find(claim_affirms(claim), is_about_caller, NULL);
+    return lookup && lookup->kind == VALUE_REPLY ? value_find(lookup->operands[0], is_state, NULL)
+                                                 : lookup;
+}
+
+static bool is_restrictive(const struct claim *claim, const void *unused)
+{
+    (void)unused;
+    return claim_access(claim) >= ACCESS_APPOINTED;
+}
+
+/* `!configured || msg.sender == owner` is open to all only until a flag is raised for good. */
+static bool admits_during_setup(const struct claim *claim)
+{
+    const struct value *flag = claim->left;
+
+    if (claim->relation != EQUAL || !value_is_number(claim->right, 0) ||
+        flag->kind != VALUE_STATE || flag->count || !g_str_equal(flag->type, "bool") ||
+        !value_is(claim->check->value, "||"))
+        return false;
+    FOR_EACH (const struct step, write, flag->slot->writes)
+        if (write->entry->kind != ENTRY_CONSTRUCTOR && !value_is_number(write->value, 1))
+            return false;
+    return check_mentions(claim->check, is_restrictive, NULL);
+}
+
+static bool admits_at_least(const struct claim *claim, const void *context)
+{
+    enum access access = *(const enum access *)context;
+
+    return claim_access(claim) >= access ||
+           (access <= ACCESS_APPOINTED && admits_during_setup(claim));
+}
+
+/* Code that we cannot read, or another contract asked to vet the caller, may revert on a stranger.
+ */
+static bool may_vet_caller(const struct step *step)
+{
+    const struct call *call = step->call;
+    struct payment payment;
+
+    if (step->kind == STEP_UNKNOWN)
+        return true;
+    if (!call || call->kind != CALL_FUNCTION || call->replies->len ||
+        call->receiver->origins & FROM_SENDER || step_pays(step, &payment))
+        return false;
+    FOR_EACH (const struct value, argument, call->arguments)
+        if (value_is_caller(argument) && call->is_view)
+            return true;
+    return false;
+}
+
+/* A check that comes after a write proves nothing, if that write can make it pass. */
+static bool vouches_for_itself(const struct step *step, const struct step *check)
+{
+    return step->kind == STEP_WRITE && check->index > step->index &&
+           value_reading(check->value, step->place->slot) && !slot_is_amount(step->place->slot);
+}
+
+static void rate_steps(const struct entry *entry)
+{
+    static const enum access floors[] = {[ENTRY_EXTERNAL] = ACCESS_ANYONE,
+                                         [ENTRY_CONSTRUCTOR] = ACCESS_DEPLOYER,
+                                         [ENTRY_INTERNAL] = ACCESS_UNKNOWN};
+    bool is_guarded = true;
+
+    FOR_EACH (struct step, step, entry->steps) {
+        const struct step *above = step->dominator;
+        bool is_vetted = above && (above->access == ACCESS_UNKNOWN || may_vet_caller(above));
+
+        step->access = MAX(floors[entry->kind], is_vetted ? ACCESS_UNKNOWN : ACCESS_ANYONE);
+        step->gate = NULL;
+    }
+    for (enum access level = ACCESS_MEMBER; level <= ACCESS_PRIVILEGED && is_guarded; level++) {
+        g_autofree const struct step **guards = guards_of(entry, admits_at_least, &level);
+
+        is_guarded = false;
+        FOR_EACH (struct step, step, entry->steps)
+            if (guards[step->index] && !vouches_for_itself(step, guards[step->index])) {
+                step->access = MAX(step->access, level);
+                step->gate = guards[step->index];
+                is_guarded = true;
+            }
+    }
+}
+
+static enum access writer_of(const struct step *write)
+{
+    return write->once ? MAX(write->access, ACCESS_APPOINTED) : write->access;
+}
+
+/* Clearing an entry, or moving one that is there, lets no one new in. */
+static enum access granter_of(const struct step *write, const struct slot *slot)
+{
+    const struct value *place = write->place;
+    bool holds_address = !place->count || type_is_address(slot->type);
+    const struct value *subject = holds_address ? write->value : place->operands[place->count - 1];
+
+    if (place->count && value_is_number(write->value, 0))
+        return ACCESS_PRIVILEGED;
+    if (!place->count && !type_is_address(slot->type) && !(subject->origins & FROM_SENDER))
+        return writer_of(write);
+
+    enum access trust = trust_in(subject);
+    for (unsigned i = 0; !holds_address && i + 1 < place->count; i++)
+        if (type_is_address(place->operands[i]->type) &&
+            place->operands[i]->origins & FROM_SENDER &&
+            (value_is_caller(place->operands[i]) || !type_is_address(subject->type)))
+            trust = ACCESS_ANYONE;
+    return MAX(writer_of(write), trust);
+}
+
+/* Whether anything changed. */
+static bool rate_slots(const struct contract *contract, enum access ceiling)
+{
+    bool changed = false;
+
+    FOR_EACH (struct slot, slot, contract->slots) {
+        bool is_immutable = slot->variable && slot->variable->traits & IS_IMMUTABLE;
+        enum access granters = is_immutable ? slot->granters : MIN(slot->granters, ceiling);
+
+        slot->writers = ACCESS_DEPLOYER;
+        FOR_EACH (const struct step, write, slot->writes) {
+            enum access granter = granter_of(write, slot);
+
+            slot->writers = MIN(slot->writers, writer_of(write));
+            granters = MIN(granters, granter);
+        }
+        changed |= granters != slot->granters;
+        slot->granters = granters;
+    }
+    return changed;
+}
+
+/* No state is proved safe where an outsider runs code that may write anywhere. */
+static enum access ceiling_of(const struct contract *contract)
+{
+    FOR_EACH (const struct entry, entry, contract->entries)
+        FOR_EACH (const struct step, step, entry->steps)
+            if (step->access < ACCESS_PRIVILEGED && step_writes_anywhere(step))
+                return ACCESS_APPOINTED;
+    return ACCESS_PRIVILEGED;
+}
+
+/* `!initialized` or `owner == 0`, in an entry that then sets it, for good. */
+static bool awaits_first_call(const struct claim *claim, const void *unused)
+{
+    const struct value *state = value_plain(claim->left);
+    bool is_unset = claim->relation == BELOW
+                        ? claim->right->kind == VALUE_CONSTANT
+                        : claim->relation != UNEQUAL && value_is_number(claim->right, 0);
+    bool is_set = false;
+
+    (void)unused;
+    if (!is_unset || state->kind != VALUE_STATE || state->slot->is_unknown ||
+        is_looked_up_by_sender(state, NULL))
+        return false;
+    FOR_EACH (const struct step, write, state->slot->writes) {
+        bool is_here = write->entry == claim->check->entry;
+        bool may_clear = is_here || !type_is_address(state->slot->type);
+
+        if (write->entry->kind != ENTRY_EXTERNAL)
+            continue;
+        if (((is_here || !claim->check->required) && value_reading(write->value, state->slot)) ||
+            (may_clear && value_is_number(write->value, 0)))
+            return false;
+        is_set |=
+            is_here && (claim->relation != BELOW || (write->value->kind == VALUE_CONSTANT &&
+                                                     write->value->number >= claim->right->number));
+    }
+    return is_set;
+}
+
+static void find_initializers(const struct entry *entry)
+{
+    FOR_EACH (struct step, step, entry->steps) {
+        step->once = step->dominator ? step->dominator->once : NULL;
+        if (!step->once && step->kind == STEP_CHECK && step->value->origins & FROM_STATE &&
+            check_mentions(step, awaits_first_call, NULL))
+            step->once = step;
+    }
+}
+
+void infer_access(struct contract *contract)
+{
+    FOR_EACH (struct slot, slot, contract->slots)
+        slot->granters = ACCESS_PRIVILEGED;
+    FOR_EACH (const struct entry, entry, contract->entries)
+        find_initializers(entry);
+    do
+        FOR_EACH (const struct entry, entry, contract->entries)
+            rate_steps(entry);
+    while (rate_slots(contract, ceiling_of(contract)));
+}

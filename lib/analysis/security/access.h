@@ -1,0 +1,28 @@
+/* Who may call: sets `access`, `gate` and `once` of each step, and the writers of each slot. */
+#pragma once
+
+#include "analysis/dataflow/guard.h"
+
+void infer_access(struct contract *contract);
+
+/* Whom a claim lets by. ACCESS_ANYONE if it says nothing of who calls. */
+enum access claim_access(const struct claim *claim);
+
+/* The state that a claim looks the caller up in, or compares them with; or NULL. */
+const struct value *claim_authority(const struct claim *claim);
+
+/* Whether it holds a sum that is added to or taken from, as opposed to a rank or a flag. */
+bool slot_is_amount(const struct slot *slot);
+
+/* Who has a say in what a value is. */
+enum access trust_in(const struct value *value);
+
+/* Whether it is made of constants and immutables, which not even delegated code can change. */
+bool value_is_unchangeable(const struct value *value);
+
+const char *access_name(enum access access);
+
+static inline bool outsider_can_reach(const struct step *step)
+{
+    return step->access <= ACCESS_MEMBER;
+}

@@ -1,0 +1,135 @@
+#include "analysis/security/estimate.h"
+
+#include "analysis/dataflow/bounds/order.h"
+#include "analysis/dataflow/bounds/range.h"
+#include "analysis/dataflow/bounds/wrapping.h"
+#include "analysis/ir/value.h"
+#include "analysis/security/access.h"
+#include "analysis/standards/markets.h"
+#include "analysis/standards/payments.h"
+
+#include <math.h>
+
+#define TOKEN_AMOUNT 0x1p100L
+#define ETHER_AMOUNT 0x1p88L
+#define TIME_OR_SETTING 0x1p30L
+#define LIST_LENGTH 0x1p16L
+
+static bool is_set_freely(const struct slot *slot)
+{
+    FOR_EACH (const struct step, write, slot->writes)
+        if (outsider_can_reach(write) && write->value->kind == VALUE_ARGUMENT &&
+            likely_range(write->value, write).high > TOKEN_AMOUNT)
+            return true;
+    return false;
+}
+
+static bool is_paid(const struct entry *entry, const struct value *value)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step_pays(step, &payment) && payment.amount && same_number(payment.amount, value))
+            return true;
+    return false;
+}
+
+static long double ordinary_size(const struct prover *prover, const struct value *value)
+{
+    const unsigned amounts = FROM_ARGUMENT | FROM_PAYMENT | FROM_REPLY | FROM_BALANCE;
+
+    if (value_is(value, ".length"))
+        return LIST_LENGTH;
+    if (value_is(value, "msg.value") || value_is(value, "balance"))
+        return ETHER_AMOUNT;
+    if (value->kind == VALUE_GLOBAL)
+        return TIME_OR_SETTING;
+    if (value->kind == VALUE_STATE) {
+        if (value->slot->writers >= ACCESS_APPOINTED && value->count == 0)
+            return TIME_OR_SETTING;
+        if (!(value->slot->origins & amounts) || g_str_has_suffix(value->slot->name, ".length"))
+            return TIME_OR_SETTING;
+        return prover->chain == 0 && is_set_freely(value->slot) ? INFINITY : TOKEN_AMOUNT;
+    }
+    if (value_is_loop_variable(value))
+        return value->origins & amounts ? TOKEN_AMOUNT : LIST_LENGTH;
+    if (value_replies_to(value, "decimals"))
+        return 18;
+    return value->origins & FROM_ARGUMENT && !is_paid(prover->entry, value) ? INFINITY
+                                                                            : TOKEN_AMOUNT;
+}
+
+static struct range ordinary_range(const struct prover *prover, const struct value *value)
+{
+    long double size = ordinary_size(prover, value);
+
+    return (struct range){-size, size};
+}
+
+static struct range small_range(const struct value *value)
+{
+    return range_meet(range_of_type(value->type), (struct range){0, TIME_OR_SETTING});
+}
+
+/* State is taken to be as it was checked. Where a call in between changes it, the fault is
+ * reentrancy. */
+static bool look_equal(const struct value *one, const struct value *other)
+{
+    return value_alike(value_bare(one), value_bare(other));
+}
+
+/* An earlier operation that wraps is a finding of its own. */
+static bool always(const struct value *operation G_GNUC_UNUSED)
+{
+    return true;
+}
+
+/* A fee or a share that no argument sets. */
+static bool looks_like_fraction(const struct value *part)
+{
+    return part->kind != VALUE_CONSTANT && !(part->origins & FROM_ARGUMENT);
+}
+
+/* A divisor that the caller does not choose has its ordinary size, and a power is a unit that is
+ * made from a count of decimals. */
+static struct range likely_results(const struct value *operation, struct range left,
+                                   struct range right)
+{
+    const struct value *second = operation->operands[1];
+
+    if (value_is(operation, "/") && !(second->origins & FROM_ARGUMENT))
+        right.low = right.high;
+
+    struct range results = range_apply(operation->name, left, right);
+    if (value_is(operation, "**") && second->kind != VALUE_ARGUMENT)
+        results.high = fminl(results.high, 1e18L);
+    return results;
+}
+
+static const struct axioms guesses = {look_equal,     always,         looks_like_fraction,
+                                      likely_results, ordinary_range, small_range};
+
+bool likely_to_wrap(const struct step *step)
+{
+    const struct step *check;
+
+    return step->value->kind != VALUE_CONSTANT && !result_fits(step, &guesses, &check);
+}
+
+struct range likely_range(const struct value *value, const struct step *at)
+{
+    struct prover prover = prover_at(at, &guesses);
+    struct range range = prove_range(&prover, value);
+
+    g_array_unref(prover.claims);
+    return range;
+}
+
+bool likely_at_most(const struct value *small, const struct value *large, const struct step *at)
+{
+    struct prover prover = prover_at(at, &guesses);
+    bool holds = prove_at_most(&prover, small, large);
+
+    g_array_unref(prover.claims);
+    return holds;
+}

@@ -1,0 +1,120 @@
+#include "analysis/security/pending.h"
+
+#include "analysis/ast/type.h"
+#include "analysis/dataflow/guard.h"
+#include "analysis/dataflow/liveness.h"
+#include "analysis/dataflow/tally.h"
+#include "analysis/ir/value.h"
+#include "analysis/security/window.h"
+
+struct update {
+    const struct step *write, *call;
+};
+
+static bool has_failed(const struct claim *claim, const void *success)
+{
+    return claim->left == success && claim->relation == EQUAL && value_is_number(claim->right, 0);
+}
+
+static bool adds(const struct step *write)
+{
+    struct tally tally;
+
+    return write_tallies(write, &tally) && tally.adds;
+}
+
+static bool is_unchanged(const struct claim *claim, const void *place)
+{
+    return claim->relation == EQUAL && value_alike(claim->left, place) &&
+           value_alike(claim->right, place) && !value_same(claim->left, claim->right);
+}
+
+bool write_is_pending(const struct step *write, const struct step *call)
+{
+    return step_reaches(call, write) && (write->index > call->index || adds(write)) &&
+           !write->place->slot->is_unknown && !write_is_locking(write) &&
+           !(call->call->success && guard_before(write, has_failed, call->call->success)) &&
+           !guard_after(call, is_unchanged, write->place);
+}
+
+/* The write between a read and the call that has already brought its place up to date, or NULL. */
+static const struct step *settlement(const struct value *read, const struct step *call)
+{
+    for (const struct step *step = call; step->index > read->step->index; step = step->dominator)
+        if (step->kind == STEP_WRITE && !step->place->slot->is_unknown &&
+            slots_overlap(step->place->slot, read->slot) && values_share_keys(step->place, read))
+            return step;
+    return NULL;
+}
+
+/* Between the call and the write, the entry makes a check of the same state over again. */
+static bool is_checked_again(const struct value *read, const struct step *call,
+                             const struct step *write)
+{
+    FOR_EACH_STEP (again, STEP_CHECK, call->entry) {
+        if (again->index < call->index || !step_reaches(again, write) ||
+            again->frame->function->traits & IS_PURE || !value_reading(again->value, read->slot) ||
+            value_contains(again->value, read))
+            continue;
+        FOR_EACH_STEP (first, STEP_CHECK, call->entry)
+            if (first->index < call->index && value_alike(first->value, again->value) &&
+                (again->required ? step_dominates(again, write)
+                                 : again->frame->function->traits & IS_VIEW))
+                return true;
+    }
+    return false;
+}
+
+static bool awaits(const struct value *read, const void *context)
+{
+    const struct step *write = ((const struct update *)context)->write;
+    const struct step *call = ((const struct update *)context)->call;
+
+    if (read->kind != VALUE_STATE || read->slot->is_unknown || read->stored ||
+        !slots_overlap(read->slot, write->place->slot) || read->step->index > call->index ||
+        !step_reaches(read->step, call))
+        return false;
+
+    bool is_same_account = values_share_keys(read, write->place);
+    /* A limit that is checked once, ahead of a loop, waits for the loop's last round. */
+    if (write->index < call->index)
+        return is_same_account && write->loop && !step_in_loop(read->step, write->loop) &&
+               call_is_allowed_by(call, read);
+
+    const struct step *earlier = settlement(read, call);
+    if (earlier)
+        return is_same_account && !write_tallies(write, &(struct tally){0}) &&
+               !value_alike(earlier->value, write->value);
+    return is_same_account || !adds(write);
+}
+
+const struct value *read_awaiting(const struct step *write, const struct step *call)
+{
+    const struct value *read = entry_relies_on(call->entry, awaits, &(struct update){write, call});
+
+    return read && !is_checked_again(read, call, write) ? read : NULL;
+}
+
+/* Whether a total is zero, or a sum made from it, is a matter of arithmetic and no permission. */
+static bool decides_on(const struct claim *claim, const void *context)
+{
+    const struct value *state = context;
+    bool is_mark = state->count || claim->left->origins & FROM_SIGNATURE || !type_bits(state->type);
+
+    if (claim->relation <= UNEQUAL)
+        return is_mark ? value_contains(claim->left, state) &&
+                             (claim->check->required || value_same(claim->left, state))
+                       : claim->check->required && value_same(claim->left, state);
+    return claim->check->required &&
+           (value_contains(claim->left, state) ||
+            (value_contains(claim->right, state) && (is_mark || claim->left->origins)));
+}
+
+bool call_is_allowed_by(const struct step *call, const struct value *state)
+{
+    for (const struct step *step = call; step; step = step->dominator)
+        if (step->kind == STEP_CHECK && !(step->frame->function->traits & IS_PURE) &&
+            check_mentions(step, decides_on, state))
+            return true;
+    return false;
+}

@@ -1,0 +1,359 @@
+#include "analysis/security/toll.h"
+
+#include "analysis/ast/type.h"
+#include "analysis/dataflow/taint.h"
+#include "analysis/dataflow/tally.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/value.h"
+#include "analysis/security/access.h"
+#include "analysis/security/effects.h"
+#include "analysis/standards/markets.h"
+#include "analysis/standards/payments.h"
+
+static bool is_hash_of_arguments(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->origins & FROM_ARGUMENT &&
+           (value_is(value, "keccak256") || value_is(value, "sha256"));
+}
+
+static bool demands_ether(const struct claim *claim)
+{
+    const struct value *side = claim_affirms(claim);
+
+    return side && side->origins & FROM_PAYMENT;
+}
+
+static bool carries_ether(const struct call *call)
+{
+    FOR_EACH (const struct value, argument, call->arguments)
+        if (argument->origins & FROM_PAYMENT)
+            return true;
+    return call->ether && call->ether->origins & FROM_PAYMENT;
+}
+
+/* A pool has its caller pay in a callback. */
+static bool calls_back(const struct call *call)
+{
+    return call->kind == CALL_FUNCTION && value_is_caller(call->receiver) && !call->is_view &&
+           !call->ether && !call_is_receiver_hook(call);
+}
+
+/* Ether that is only added to a total, as a tip is, buys nothing. */
+static bool takes_payment(const struct step *step, const void *unused G_GNUC_UNUSED)
+{
+    struct payment payment;
+
+    if (step->kind == STEP_WRITE)
+        return step->value->origins & FROM_PAYMENT &&
+               (step->place->count || !write_tallies(step, &(struct tally){0}));
+    return step->call &&
+           (step_collects(step, &payment) || carries_ether(step->call) || calls_back(step->call));
+}
+
+static bool checks_signature(const struct step *step, const void *unused G_GNUC_UNUSED)
+{
+    return (step->kind == STEP_BUILTIN && value_is(step->value, "ecrecover")) ||
+           call_is(step->call, "isValidSignature");
+}
+
+/* The hash of the arguments names something that another call has prepared, such as a proposal. */
+static bool finds_prepared(const struct step *step)
+{
+    if (step->kind != STEP_READ || !step->value->matters || !step->place->count ||
+        !value_find(step->place->operands[0], is_hash_of_arguments, NULL))
+        return false;
+    FOR_EACH (const struct step, write, step->place->slot->writes)
+        if (write->entry != step->entry)
+            return true;
+    return false;
+}
+
+/* Bytes, a hash, a list or a struct, as opposed to an account, an amount or a selector. */
+static bool may_be_proof(const struct value *value)
+{
+    return value->origins & FROM_ARGUMENT && !type_is_address(value->type) &&
+           !type_bits(value->type) && !g_str_equal(value->type, "bool") &&
+           !g_str_equal(value->type, "bytes4");
+}
+
+/* Another contract's answer about the caller, about their proof, or about what it has just done for
+ * them. That a payment out has worked asks nothing of them. */
+static bool is_verdict(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    const struct call *call = value->kind == VALUE_REPLY ? value->step->call : NULL;
+    struct payment payment;
+
+    if (!call || is_own_balance(value) || !(*call->name || call->is_static) ||
+        step_pays(value->step, &payment) || call_is(call, "approve") || call_is_receiver_hook(call))
+        return false;
+    for (unsigned i = 1; i < value->count; i++)
+        if (value->operands[i]->origins & FROM_CALLER || may_be_proof(value->operands[i]))
+            return true;
+    return step_deals_elsewhere(value->step);
+}
+
+/* An error code of zero is a yes, as `true` is. */
+static const struct value *approved_by(const struct claim *claim)
+{
+    bool is_error_code = claim->relation == EQUAL && claim->left->kind == VALUE_REPLY &&
+                         type_bits(claim->left->type) && !(claim->left->origins & FROM_BALANCE);
+
+    return is_error_code ? claim->left : claim_affirms(claim);
+}
+
+/* A sum that outsiders have put in: the caller's own, or a total that has reached its goal. */
+static bool demands_stake(const struct claim *claim)
+{
+    const struct value *stake = value_plain(claim->right);
+
+    return claim->relation >= BELOW && stake->slot && stake->slot->writers <= ACCESS_MEMBER &&
+           !(claim->right->origins & FROM_ARGUMENT) &&
+           (keyed_by(stake, FROM_CALLER) ||
+            (!stake->count && !(claim->left->origins & (FROM_ARGUMENT | FROM_TIME | FROM_HEIGHT)) &&
+             claim->right->influences & (FROM_CALLER | FROM_PAYMENT)));
+}
+
+/* A permit for these very arguments, which not everyone can give and this call uses up, as in a
+ * timelock. */
+static bool is_scheduled(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    bool is_used_up = false;
+
+    if (value->kind != VALUE_STATE || !keyed_by(value, FROM_ARGUMENT))
+        return false;
+    FOR_EACH (const struct step, write, value->slot->writes) {
+        bool clears = value_is_number(write->value, 0);
+
+        if (!clears && write->access == ACCESS_ANYONE)
+            return false;
+        is_used_up |= clears && write->entry == value->step->entry;
+    }
+    return is_used_up;
+}
+
+static bool demands_toll(const struct claim *claim, const void *unused)
+{
+    bool knows_secret = claim->relation == EQUAL && claim->right->origins != FROM_ARGUMENT &&
+                        value_find(claim->left, is_hash_of_arguments, unused);
+
+    return knows_secret || demands_ether(claim) || demands_stake(claim) ||
+           value_find(approved_by(claim), is_verdict, unused) ||
+           value_find(claim_affirms(claim), is_scheduled, unused);
+}
+
+/* As in `if (fee > 0) collect(fee)`, on the path that skips the payment. */
+static bool finds_nothing_due(const struct claim *claim)
+{
+    struct payment payment;
+
+    if (claim->relation == UNEQUAL || !value_is_number(claim->right, 0))
+        return false;
+    FOR_EACH_STEP (step, STEP_CALL, claim->check->entry)
+        if (step_collects(step, &payment) && value_contains(payment.amount, claim->left))
+            return true;
+    return false;
+}
+
+/* Where some paths take a toll, the others may let the caller off for a reason of their own. */
+static bool stands_in_for_toll(const struct claim *claim, const void *unused)
+{
+    return claim_access(claim) >= ACCESS_MEMBER || finds_nothing_due(claim) ||
+           demands_toll(claim, unused);
+}
+
+static bool debits_caller(const struct step *step)
+{
+    return step->kind == STEP_WRITE && keyed_by(step->place, FROM_CALLER) && write_debits(step);
+}
+
+/* A pool sees in a loop over its tokens what has come in. */
+static bool counts_on_reply(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return claim->relation >= BELOW && claim->right->origins & FROM_REPLY;
+}
+
+static bool takes_toll(const struct step *step, const void *unused)
+{
+    return takes_payment(step, unused) || checks_signature(step, unused) || finds_prepared(step) ||
+           (step->loop && step->required && check_mentions(step, counts_on_reply, unused));
+}
+
+static bool takes_toll_or_credit(const struct step *step, const void *unused)
+{
+    return takes_toll(step, unused) || debits_caller(step);
+}
+
+/* Whether some path through the step takes a toll of that kind, and every one pays in some way. */
+static bool always_takes(const struct step *step, step_test *kind)
+{
+    FOR_EACH (const struct step, toll, step->entry->steps)
+        if (steps_share_path(toll, step) && kind(toll, NULL))
+            return barrier_of(step, takes_toll_or_credit, stands_in_for_toll, NULL) != NULL;
+    return false;
+}
+
+static bool is_price(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    return demands_ether(claim);
+}
+
+static bool takes_or_demands_payment(const struct step *step, const void *unused)
+{
+    return takes_payment(step, unused) ||
+           (step->kind == STEP_CHECK && step->required && check_mentions(step, is_price, unused));
+}
+
+bool step_needs_payment(const struct step *step)
+{
+    return always_takes(step, takes_or_demands_payment) || guard_of(step, is_price, NULL);
+}
+
+bool step_needs_signature(const struct step *step)
+{
+    return always_takes(step, checks_signature);
+}
+
+bool step_is_earned(const struct step *step)
+{
+    return guard_of(step, demands_toll, NULL) || always_takes(step, takes_toll) ||
+           always_takes(step, takes_or_demands_payment);
+}
+
+static bool is_callers_record(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    struct payment payment;
+
+    if (value->kind == VALUE_REPLY || value->kind == VALUE_SUCCESS)
+        return keyed_by(value, FROM_CALLER) && !step_pays(value->step, &payment) &&
+               !call_is_receiver_hook(value->step->call);
+    return value->kind == VALUE_STATE && (keyed_by(value, FROM_CALLER) || value->slot->is_unknown);
+}
+
+/* A mark or a count that this very call uses up, as for one claim to each account. */
+static bool is_callers_ration(const struct value *value, const void *unused)
+{
+    if (value->kind != VALUE_STATE || !is_callers_record(value, unused))
+        return false;
+    FOR_EACH (const struct step, write, value->slot->writes)
+        if (write->entry == value->step->entry)
+            return !(write->value->origins & (FROM_TIME | FROM_HEIGHT));
+    return false;
+}
+
+static bool concerns_caller(const struct claim *claim, const void *unused)
+{
+    bool names_caller = claim->relation == EQUAL && claim->left->origins & FROM_CALLER &&
+                        claim->right->origins & ~(FROM_CALLER | FROM_TX_ORIGIN);
+
+    return names_caller || claim_access(claim) >= ACCESS_MEMBER ||
+           value_find(approved_by(claim), is_callers_record, unused) ||
+           value_find(claim->left, is_callers_ration, unused);
+}
+
+static bool acts_on_callers_record(const struct step *step, const void *unused)
+{
+    const struct call *call = step->call;
+
+    if (step->kind == STEP_WRITE)
+        return debits_caller(step) || (!keyed_by(step->place, FROM_CALLER) &&
+                                       (value_find(step->value, is_callers_record, unused) ||
+                                        value_trace(step->place, is_callers_record, unused)));
+    for (unsigned i = 0; call && i < call->arguments->len; i++)
+        if (value_find(call_argument(call, i), is_callers_record, unused))
+            return true;
+    return call && value_find(call->ether, is_callers_record, unused);
+}
+
+bool step_depends_on_caller(const struct step *step)
+{
+    return barrier_of(step, acts_on_callers_record, concerns_caller, NULL) != NULL;
+}
+
+static bool is_record_of(const struct value *value, const void *key)
+{
+    bool is_lookup = value->kind == VALUE_STATE || value->kind == VALUE_REPLY;
+
+    for (unsigned i = value->kind == VALUE_REPLY; is_lookup && i < value->count; i++)
+        if (value_same(value->operands[i], key))
+            return true;
+    return false;
+}
+
+/* A comparison with a number that the caller names says nothing against the holder. */
+static bool weighs(const struct claim *claim, const void *key)
+{
+    if (claim->relation <= UNEQUAL)
+        return claim->left->kind == VALUE_REPLY && claim_affirms(claim) == claim->left &&
+               is_record_of(claim->left, key);
+    return claim->left->origins &&
+           !((claim->left->origins | claim->right->origins) & FROM_ARGUMENT) &&
+           (value_find(claim->left, is_record_of, key) ||
+            value_find(claim->right, is_record_of, key));
+}
+
+bool step_weighs(const struct step *step, const struct value *key)
+{
+    return key && guard_of(step, weighs, key);
+}
+
+bool step_deals_elsewhere(const struct step *step)
+{
+    const unsigned particulars = FROM_SENDER | FROM_PAYMENT | FROM_BALANCE | FROM_REPLY;
+    const struct call *call = step->call;
+
+    if (!call || !step_is_effect(step))
+        return step->kind == STEP_UNKNOWN;
+    FOR_EACH (const struct value, argument, call->arguments)
+        if (!value_is(argument, "msg.sig") &&
+            (argument->origins & particulars || (argument->slot && argument->count)))
+            return true;
+    return call->ether || call->kind != CALL_FUNCTION || call->receiver->origins & FROM_SENDER;
+}
+
+static bool deals_elsewhere(const struct step *step, const void *unused G_GNUC_UNUSED)
+{
+    return step_deals_elsewhere(step);
+}
+
+bool step_goes_with_dealings(const struct step *step)
+{
+    return barrier_of(step, deals_elsewhere, NULL, NULL) != NULL;
+}
+
+/* Whether two claims about the same things cannot both hold, a tie aside. */
+static bool contradicts(const struct claim *claim, const void *context)
+{
+    const struct claim *other = context;
+
+    if (claim->relation >= BELOW || other->relation >= BELOW)
+        return claim->relation >= BELOW && other->relation >= BELOW &&
+               value_alike(claim->left, other->right) && value_alike(claim->right, other->left);
+    if (!value_alike(claim->left, other->left))
+        return false;
+    return claim->relation == other->relation
+               ? claim->relation == EQUAL && !value_alike(claim->right, other->right)
+               : value_alike(claim->right, other->right);
+}
+
+static bool takes_users_funds(const struct entry *entry)
+{
+    return entry_is_callable(entry) && outsider_can_reach(entry->end) && entry_is_paid(entry);
+}
+
+static bool shuts_business(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+{
+    const struct entry *own = claim->check->entry;
+
+    if ((claim->left->origins | claim->right->origins) & FROM_SENDER ||
+        claim->left->kind == VALUE_CONSTANT)
+        return false;
+    FOR_EACH (const struct entry, entry, own->contract->entries)
+        if (entry != own && takes_users_funds(entry) && guard_of(entry->end, contradicts, claim))
+            return true;
+    return false;
+}
+
+bool step_ends_phase(const struct step *step)
+{
+    return guard_of(step, shuts_business, NULL) != NULL;
+}

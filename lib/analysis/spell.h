@@ -1,8 +1,0 @@
-/* Values in words, for people and for `auditai facts`. */
-#pragma once
-
-#include "analysis/model.h"
-
-/* As it would be written in Solidity, in terms of the entry's arguments and of state, with the
- * deepest parts left out. It lives as long as the contract. */
-const char *value_spelling(const struct value *value);

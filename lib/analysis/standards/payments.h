@@ -1,0 +1,32 @@
+/* What an external call means, by the standard interfaces: ether, ERC-20, ERC-721, ERC-1155. */
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+/* Whether it tells a recipient of the tokens that they have been sent. */
+bool call_is_receiver_hook(const struct call *call);
+
+enum asset { ASSET_ETHER, ASSET_TOKEN, ASSET_NFT };
+
+struct payment {
+    enum asset asset;
+    const struct value *token; /* NULL for ether */
+    const struct value *from;  /* NULL when this contract pays */
+    const struct value *to;
+    const struct value *amount; /* or the id of an NFT */
+};
+
+/* Whether the step moves ether or tokens. */
+bool step_pays(const struct step *step, struct payment *payment);
+
+/* A payment by this contract that control can reach from the step. */
+const struct step *payout_after(const struct step *step);
+
+/* Whether this contract pays out: ether, tokens or an NFT. */
+bool step_pays_out(const struct step *step, struct payment *payment);
+
+/* Whether the step takes tokens from another account. */
+bool step_collects(const struct step *step, struct payment *payment);
+
+/* Whether the call brings ether or tokens with it that the entry takes account of. */
+bool entry_is_paid(const struct entry *entry);

@@ -1,0 +1,90 @@
+/* Checks of signatures. */
+#include "analysis/standards/signatures.h"
+
+#include "analysis/ast/words.h"
+#include "analysis/dataflow/search.h"
+#include "analysis/ir/call.h"
+#include "analysis/ir/value.h"
+
+enum { DIGEST, V, R, S }; /* the operands of ecrecover */
+
+static const struct value *digest_at(const struct step *step)
+{
+    if (step->kind == STEP_BUILTIN && value_is(step->value, "ecrecover") && step->value->count > S)
+        return step->value->operands[DIGEST];
+    if (step->kind == STEP_CALL && call_is(step->call, "isValidSignature"))
+        return call_argument(step->call, 0);
+    return NULL;
+}
+
+static bool is_message(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    for (unsigned i = 0; g_str_has_prefix(value->name, "abi.encode") && i < value->count; i++)
+        if (value->operands[i]->kind != VALUE_CONSTANT &&
+            !g_str_equal(value->operands[i]->type, "bytes32"))
+            return true;
+    return value_is(value, "keccak256") && value->count > 2; /* before 0.5 it packed by itself */
+}
+
+const struct value *step_verifies(const struct step *step)
+{
+    const struct value *digest = digest_at(step);
+
+    if (!digest || digest->origins & FROM_UNKNOWN || !value_find(digest, is_message, NULL) ||
+        !entry_effect(step->entry))
+        return NULL;
+    return digest;
+}
+
+/* The whole must be hashed, not merely have another of its members picked. */
+static bool is_within_hashed(const struct value *digest, const struct value *part)
+{
+    for (; part->count > 0 && (value_is(part, "[]") || part->name[0] == '.');
+         part = part->operands[0])
+        FOR_EACH (const struct value, user, digest->step->entry->values)
+            for (unsigned i = 0; g_str_has_prefix(user->name, "abi.encode") && i < user->count; i++)
+                if (value_same(user->operands[i], part->operands[0]) &&
+                    value_contains(digest, user))
+                    return true;
+    return false;
+}
+
+bool digest_covers(const struct value *digest, const struct value *value)
+{
+    value = value_plain(value);
+    if (value_contains(digest, value))
+        return true;
+    if (!value_is(value, "[]") && value->name[0] != '.')
+        return false;
+
+    return is_within_hashed(digest, value) ||
+           (value_is(value, "[]") && digest_covers(digest, value->operands[0]));
+}
+
+static bool is_word_argument(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_ARGUMENT && g_str_equal(value->type, "bytes32");
+}
+
+static bool is_bytes_argument(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_ARGUMENT && word_among("bytes", value->type);
+}
+
+bool digest_is_given(const struct step *step)
+{
+    const struct value *digest = digest_at(step);
+
+    return digest && digest->origins == FROM_ARGUMENT && !value_find(digest, is_message, NULL) &&
+           value_find(digest, is_word_argument, NULL);
+}
+
+bool value_holds_signature(const struct value *value, const struct step *recovery)
+{
+    if (recovery->kind != STEP_BUILTIN)
+        return false;
+
+    const struct value *s = recovery->value->operands[S];
+    const struct value *packed = value_find(s, is_bytes_argument, NULL);
+    return value_contains(value, packed ? packed : s);
+}

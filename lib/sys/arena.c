@@ -13,66 +13,66 @@ enum { BLOCK_SIZE = 0 };
 enum { BLOCK_SIZE = 64 << 10 };
 #endif
 
-struct pool {
+struct arena {
     char *free; /* the unused end of the last block */
     size_t room;
     GPtrArray *blocks, *lists;
     GStringChunk *texts;
 };
 
-struct pool *pool_new(void)
+struct arena *arena_new(void)
 {
-    struct pool *pool = g_new0(struct pool, 1);
+    struct arena *arena = g_new0(struct arena, 1);
 
-    pool->blocks = g_ptr_array_new_with_free_func(g_free);
-    pool->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    pool->texts = g_string_chunk_new(4096);
-    return pool;
+    arena->blocks = g_ptr_array_new_with_free_func(g_free);
+    arena->lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    arena->texts = g_string_chunk_new(4096);
+    return arena;
 }
 
-void pool_free(struct pool *pool)
+void arena_free(struct arena *arena)
 {
-    g_ptr_array_unref(pool->blocks);
-    g_ptr_array_unref(pool->lists);
-    g_string_chunk_free(pool->texts);
-    g_free(pool);
+    g_ptr_array_unref(arena->blocks);
+    g_ptr_array_unref(arena->lists);
+    g_string_chunk_free(arena->texts);
+    g_free(arena);
 }
 
-void *pool_alloc(struct pool *pool, size_t size)
+void *arena_alloc(struct arena *arena, size_t size)
 {
-    if (size >= pool->room) {
-        pool->room = MAX(size, BLOCK_SIZE);
-        pool->free = g_malloc0(pool->room);
-        g_ptr_array_add(pool->blocks, pool->free);
+    if (size >= arena->room) {
+        arena->room = MAX(size, BLOCK_SIZE);
+        arena->free = g_malloc0(arena->room);
+        g_ptr_array_add(arena->blocks, arena->free);
     }
 
-    void *object = pool->free;
-    size_t taken = MIN(pool->room, (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
-    pool->free += taken;
-    pool->room -= taken;
+    void *object = arena->free;
+    size_t taken = MIN(arena->room, (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
+    arena->free += taken;
+    arena->room -= taken;
     return object;
 }
 
-GPtrArray *pool_list(struct pool *pool)
+GPtrArray *arena_list(struct arena *arena)
 {
     GPtrArray *list = g_ptr_array_new();
 
-    g_ptr_array_add(pool->lists, list);
+    g_ptr_array_add(arena->lists, list);
     return list;
 }
 
-const char *pool_text(struct pool *pool, const char *text, size_t length)
+const char *arena_text(struct arena *arena, const char *text, size_t length)
 {
-    return g_string_chunk_insert_len(pool->texts, text, (gssize)length);
+    return g_string_chunk_insert_len(arena->texts, text, (gssize)length);
 }
 
-const char *pool_printf(struct pool *pool, const char *format, ...)
+const char *arena_printf(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_ptr_array_add(pool->blocks, text);
+    g_ptr_array_add(arena->blocks, text);
     return text;
 }

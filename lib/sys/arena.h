@@ -3,13 +3,13 @@
 
 #include <glib.h>
 
-typedef struct pool Pool;
+typedef struct arena Arena;
 
-struct pool *pool_new(void);
-void pool_free(struct pool *pool);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
+struct arena *arena_new(void);
+void arena_free(struct arena *arena);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 
-void *pool_alloc(struct pool *pool, size_t size); /* zeroed */
-GPtrArray *pool_list(struct pool *pool);
-const char *pool_text(struct pool *pool, const char *text, size_t length);
-const char *pool_printf(struct pool *pool, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void *arena_alloc(struct arena *arena, size_t size); /* zeroed */
+GPtrArray *arena_list(struct arena *arena);
+const char *arena_text(struct arena *arena, const char *text, size_t length);
+const char *arena_printf(struct arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -32,32 +32,33 @@ static void state_facts(const struct ast *ast)
     }
 }
 
-static bool charge_with_everything(const struct node *place, void *charges)
+static bool claim_everything(const struct node *place, void *claims)
 {
-    for (const struct remit *remit = remits; remit->type && place->kind != NODE_FILE; remit++) {
-        g_autofree char *check = g_strndup(remit->checks, strcspn(remit->checks, " "));
-        struct charge charge = {remit->type, "slither", g_intern_string(check), "", place};
+    for (const struct prover *prover = provers; prover->type && place->kind != NODE_FILE;
+         prover++) {
+        g_autofree char *check = g_strndup(prover->checks, strcspn(prover->checks, " "));
+        struct claim claim = {prover->type, "slither", g_intern_string(check), "", place};
 
-        g_ptr_array_add(charges, g_memdup2(&charge, sizeof charge));
-        charge.family = "mine";
-        if (remit->unless && prover_for(&charge))
-            g_ptr_array_add(charges, g_memdup2(&charge, sizeof charge));
+        g_ptr_array_add(claims, g_memdup2(&claim, sizeof claim));
+        claim.family = "mine";
+        if (prover->unless && proof_method_for(&claim))
+            g_ptr_array_add(claims, g_memdup2(&claim, sizeof claim));
     }
     return place->kind == NODE_FILE || place->kind == NODE_CONTRACT;
 }
 
 static void analyse(const struct ast *ast)
 {
-    g_autoptr(GPtrArray) charges = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) claims = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(cJSON) cut = cJSON_CreateArray();
     g_autoptr(cJSON) findings = audit_ast(ast, cut);
 
     check_printable(findings);
     state_facts(ast);
-    node_walk(ast->files->pdata[0], charge_with_everything, charges);
+    node_walk(ast->files->pdata[0], claim_everything, claims);
 
-    g_autoptr(cJSON) verdicts = try_charges(ast, charges);
-    g_assert_cmpint(cJSON_GetArraySize(verdicts), ==, charges->len);
+    g_autoptr(cJSON) verdicts = refute_claims(ast, claims);
+    g_assert_cmpint(cJSON_GetArraySize(verdicts), ==, claims->len);
 }
 
 static char **split_input(const uint8_t *data, size_t size)

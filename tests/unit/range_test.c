@@ -18,11 +18,11 @@ static gint64 random_number(GRand *random, bool is_signed)
     return is_signed && g_rand_boolean(random) ? -number : number;
 }
 
-static struct range around(GRand *random, gint64 number, bool is_signed)
+static struct interval around(GRand *random, gint64 number, bool is_signed)
 {
     gint64 other = g_rand_boolean(random) ? number : random_number(random, is_signed);
 
-    return (struct range){MIN(number, other), MAX(number, other)};
+    return (struct interval){MIN(number, other), MAX(number, other)};
 }
 
 static exact calculate(const char *symbol, exact left, exact right)
@@ -47,12 +47,13 @@ static exact calculate(const char *symbol, exact left, exact right)
     }
 }
 
-static void assert_holds(struct range range, exact result)
+static void assert_holds(struct interval interval, exact result)
 {
     const long double beyond = 0x1p126L;
 
-    assert_true(range.low < -beyond || (range.low < beyond && (exact)range.low <= result));
-    assert_true(range.high > beyond || (range.high > -beyond && (exact)range.high >= result));
+    assert_true(interval.low < -beyond || (interval.low < beyond && (exact)interval.low <= result));
+    assert_true(interval.high > beyond ||
+                (interval.high > -beyond && (exact)interval.high >= result));
 }
 
 static void results_lie_in_the_range(void **state G_GNUC_UNUSED)
@@ -67,16 +68,16 @@ static void results_lie_in_the_range(void **state G_GNUC_UNUSED)
         gint64 right = shifts ? g_rand_int_range(random, 0, 64) : random_number(random, is_signed);
 
         if (right != 0)
-            assert_holds(range_apply(symbol, around(random, left, is_signed),
-                                     around(random, right, is_signed)),
+            assert_holds(interval_apply(symbol, around(random, left, is_signed),
+                                        around(random, right, is_signed)),
                          calculate(symbol, left, right));
     }
 }
 
 static bool fits(const char *result, const char *left, const char *symbol, const char *right)
 {
-    return range_within(range_apply(symbol, range_of_type(left), range_of_type(right)),
-                        range_of_type(result));
+    return interval_within(interval_apply(symbol, interval_of_type(left), interval_of_type(right)),
+                           interval_of_type(result));
 }
 
 static void a_result_fits_only_a_type_that_is_wide_enough(void **state G_GNUC_UNUSED)
@@ -88,8 +89,9 @@ static void a_result_fits_only_a_type_that_is_wide_enough(void **state G_GNUC_UN
     assert_true(fits("int16", "uint8", "-", "uint8"));
     assert_false(fits("uint256", "uint8", "-", "uint8"));
     assert_false(fits("int128", "int128", "/", "int128"));
-    assert_false(range_within(range_apply("-", range_of_number(0), range_of_type("int256")),
-                              range_of_type("int256")));
+    assert_false(
+        interval_within(interval_apply("-", interval_of_number(0), interval_of_type("int256")),
+                        interval_of_type("int256")));
 }
 
 int main(void)

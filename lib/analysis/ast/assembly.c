@@ -55,7 +55,7 @@ static struct node *parse_token(struct parser *parser, enum node_kind kind)
     if (token.kind == TOKEN_END || token.kind == TOKEN_SYMBOL)
         parser->failed = true;
     else
-        node->name = pool_text(parser->syntax->ast->pool, token.start, token.length);
+        node->name = arena_text(parser->syntax->ast->arena, token.start, token.length);
     if (token.kind == TOKEN_STRING)
         node->traits = IS_STRING;
     return close_node(parser, node);
@@ -71,7 +71,7 @@ static struct node *parse_name(struct parser *parser)
         member->name = parse_token(parser, NODE_IDENTIFIER)->name;
     } else if (parser->syntax->ast->version < 700 && g_str_has_suffix(name->name, "_slot")) {
         member->name = "slot";
-        name->name = pool_text(parser->syntax->ast->pool, name->name, strlen(name->name) - 5);
+        name->name = arena_text(parser->syntax->ast->arena, name->name, strlen(name->name) - 5);
     } else {
         return name;
     }

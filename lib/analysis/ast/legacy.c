@@ -175,7 +175,7 @@ static void restore_labels(struct syntax *syntax, struct node *call)
         if (token.kind == TOKEN_END)
             return;
         node_append(syntax, &call->labels,
-                    (char *)pool_text(syntax->ast->pool, token.start, token.length));
+                    (char *)arena_text(syntax->ast->arena, token.start, token.length));
         position = argument->end;
     }
 }

@@ -99,7 +99,7 @@ struct ast {
     GPtrArray *files;     /* of struct node */
     GPtrArray *contracts; /* of struct node, from all files */
     int version;          /* 0.8.20 is 820 */
-    struct pool *pool;
+    struct arena *arena;
 };
 
 /* Calls `visit` on a node and, wherever it returns true, on the node's children. */

@@ -16,7 +16,7 @@ static const char *signature_of(struct syntax *syntax, const struct node *functi
         g_string_append_printf(types, "%s%s", types->len ? "," : "", parameter->type);
 
     g_autofree char *plain = type_without_location(types->str);
-    return pool_printf(syntax->ast->pool, "%s(%s)", function->name, plain);
+    return arena_printf(syntax->ast->arena, "%s(%s)", function->name, plain);
 }
 
 /* Sets parents, and numbers the variables of each function. */
@@ -106,22 +106,22 @@ static int version_number(const char *version)
     return number;
 }
 
-static struct pool *json_pool;
+static struct arena *json_pool;
 
-static void *take_from_pool(size_t size)
+static void *take_from_arena(size_t size)
 {
-    return pool_alloc(json_pool, size);
+    return arena_alloc(json_pool, size);
 }
 
-static void leave_in_pool(void *block G_GNUC_UNUSED)
+static void leave_in_arena(void *block G_GNUC_UNUSED)
 {
 }
 
 /* Making and freeing millions of values one by one would take a third of an audit's time. */
-static const cJSON *parse_into(struct pool *pool, const char *text, size_t length, GError **error)
+static const cJSON *parse_into(struct arena *arena, const char *text, size_t length, GError **error)
 {
-    json_pool = pool;
-    cJSON_InitHooks(&(cJSON_Hooks){take_from_pool, leave_in_pool});
+    json_pool = arena;
+    cJSON_InitHooks(&(cJSON_Hooks){take_from_arena, leave_in_arena});
 
     const cJSON *json = json_parse(text, length, error);
     cJSON_InitHooks(NULL);
@@ -131,21 +131,21 @@ static const cJSON *parse_into(struct pool *pool, const char *text, size_t lengt
 struct ast *ast_read(const char *output, size_t length, const GPtrArray *sources,
                      const char *version, GError **error)
 {
-    g_autoptr(Pool) scratch = pool_new();
+    g_autoptr(Arena) scratch = arena_new();
     const cJSON *json = parse_into(scratch, output, length, error);
     if (!json) {
         g_prefix_error(error, "cannot read the compiler's syntax tree: ");
         return NULL;
     }
 
-    struct pool *pool = pool_new();
-    struct ast *ast = pool_alloc(pool, sizeof *ast);
-    *ast = (struct ast){pool_list(pool), pool_list(pool), version_number(version), pool};
+    struct arena *arena = arena_new();
+    struct ast *ast = arena_alloc(arena, sizeof *ast);
+    *ast = (struct ast){arena_list(arena), arena_list(arena), version_number(version), arena};
 
     g_autoptr(GHashTable) by_id = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) references = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
-    struct syntax syntax = {ast, NULL, NULL, pool_list(pool), by_id, references, bases};
+    struct syntax syntax = {ast, NULL, NULL, arena_list(arena), by_id, references, bases};
 
     FOR_EACH (const struct source, source, sources) {
         syntax.source = source;
@@ -161,5 +161,5 @@ struct ast *ast_read(const char *output, size_t length, const GPtrArray *sources
 void ast_free(struct ast *ast)
 {
     if (ast)
-        pool_free(ast->pool);
+        arena_free(ast->arena);
 }

@@ -7,7 +7,7 @@
 
 struct node *node_new(struct syntax *syntax, enum node_kind kind, size_t start, size_t end)
 {
-    struct node *node = pool_alloc(syntax->ast->pool, sizeof *node);
+    struct node *node = arena_alloc(syntax->ast->arena, sizeof *node);
 
     node->kind = kind;
     node->name = node->type = node->signature = "";
@@ -37,13 +37,13 @@ struct node *node_from_json(struct syntax *syntax, enum node_kind kind, const cJ
 void node_append(struct syntax *syntax, GPtrArray **list, void *item)
 {
     if (*list == syntax->no_nodes)
-        *list = pool_list(syntax->ast->pool);
+        *list = arena_list(syntax->ast->arena);
     g_ptr_array_add(*list, item);
 }
 
 const char *syntax_text(struct syntax *syntax, const char *text)
 {
-    return text && *text ? pool_text(syntax->ast->pool, text, strlen(text)) : "";
+    return text && *text ? arena_text(syntax->ast->arena, text, strlen(text)) : "";
 }
 
 char *type_without_location(const char *type)

@@ -10,7 +10,7 @@ bool value_is_binary(const struct value *value, const char *symbol)
 
 const struct value *value_unless_zero(const struct value *value)
 {
-    if (value->kind != VALUE_MERGE || value->count != 2 || value->step->kind == STEP_LOOP)
+    if (value->kind != VALUE_PHI || value->count != 2 || value->step->kind == STEP_LOOP)
         return value;
     for (unsigned i = 0; i < 2; i++)
         if (value_is_number(value->operands[i], 0))
@@ -31,7 +31,7 @@ bool value_chooses(const struct value *value, const struct value *options[2])
 
     if (value_is_binary(value, "^") && value_is_binary(value->operands[1], "*"))
         pair = value->operands[1]->operands[0];
-    if (pair->count != 2 || (pair == value ? pair->kind != VALUE_MERGE : !value_is(pair, "^")))
+    if (pair->count != 2 || (pair == value ? pair->kind != VALUE_PHI : !value_is(pair, "^")))
         return false;
     options[0] = pair->operands[0];
     options[1] = pair->operands[1];

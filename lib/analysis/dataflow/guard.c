@@ -7,13 +7,13 @@
 enum { EFFORT_PER_CHECK = 400 };
 
 struct query {
-    claim_test *test;
+    predicate_test *test;
     const void *context;
     const struct step **before; /* guard_before of the steps so far; NULL for check_mentions */
     const struct step *check;
     int effort;
-    GSList *merges;             /* being read: one that comes round again adds nothing new */
-    bool only_certain;          /* for check_claims: no side of an `or` */
+    GSList *phis;               /* being read: one that comes round again adds nothing new */
+    bool only_certain;          /* for check_predicates: no side of an `or` */
     step_test *stops;           /* for barrier_of, */
     const struct step *subject; /* which asks about this step */
 };
@@ -21,10 +21,10 @@ struct query {
 static bool holds(struct query *query, const struct value *left, enum relation relation,
                   const struct value *right)
 {
-    struct claim claim = {left, relation, right, query->check};
-    struct claim mirrored = {right, relation, left, query->check};
+    struct predicate predicate = {left, relation, right, query->check};
+    struct predicate mirrored = {right, relation, left, query->check};
 
-    return query->test(&claim, query->context) ||
+    return query->test(&predicate, query->context) ||
            (relation <= UNEQUAL && query->test(&mirrored, query->context));
 }
 
@@ -42,7 +42,7 @@ struct outcome {
     bool holds;
 };
 
-static bool merge_implies(struct query *query, const struct value *merge, struct outcome outcome);
+static bool phi_implies(struct query *query, const struct value *phi, struct outcome outcome);
 
 static bool equality_implies(struct query *query, const struct value *left,
                              const struct value *right, bool equal)
@@ -51,9 +51,9 @@ static bool equality_implies(struct query *query, const struct value *left,
         return equality_implies(query, right, left, equal);
     if (is_boolean(left) && (value_is_number(right, 0) || value_is_number(right, 1)))
         return implies(query, left, equal == value_is_number(right, 1));
-    if (left->kind == VALUE_MERGE && right->kind == VALUE_CONSTANT && !*right->name &&
+    if (left->kind == VALUE_PHI && right->kind == VALUE_CONSTANT && !*right->name &&
         g_str_has_prefix(left->type, "enum ") &&
-        merge_implies(query, left, (struct outcome){right, equal}))
+        phi_implies(query, left, (struct outcome){right, equal}))
         return true;
     return holds(query, left, equal ? EQUAL : UNEQUAL, right);
 }
@@ -74,29 +74,29 @@ static bool rules_out(const struct value *value, struct outcome outcome)
 static bool is_computed(const struct value *value, const void *unused)
 {
     (void)unused;
-    return value->kind != VALUE_MERGE && value->kind != VALUE_CONSTANT;
+    return value->kind != VALUE_PHI && value->kind != VALUE_CONSTANT;
 }
 
 /* As `found` in a search loop, which is only ever set to constants. */
-static bool is_flag(const struct value *merge)
+static bool is_flag(const struct value *phi)
 {
-    return !value_may_be(merge, is_computed, NULL);
+    return !value_may_be(phi, is_computed, NULL);
 }
 
 static bool is_possible(const struct value *value, const void *outcome)
 {
-    return value->kind != VALUE_MERGE && !rules_out(value, *(const struct outcome *)outcome);
+    return value->kind != VALUE_PHI && !rules_out(value, *(const struct outcome *)outcome);
 }
 
-/* Each way that the merge can have this outcome must establish a claim, in itself or on its path.
+/* Each way that the phi can have this outcome must establish a predicate, in itself or on its path.
  */
-static bool ways_imply(struct query *query, const struct value *merge, struct outcome outcome)
+static bool ways_imply(struct query *query, const struct value *phi, struct outcome outcome)
 {
     bool has_way = false;
 
-    for (unsigned i = 0; i < merge->count; i++) {
-        const struct value *operand = merge->operands[i];
-        const struct step *from = merge->step->before[i];
+    for (unsigned i = 0; i < phi->count; i++) {
+        const struct value *operand = phi->operands[i];
+        const struct step *from = phi->step->predecessors[i];
 
         if (outcome.constant ? !value_may_be(operand, is_possible, &outcome)
                              : rules_out(operand, outcome))
@@ -111,17 +111,17 @@ static bool ways_imply(struct query *query, const struct value *merge, struct ou
     return query->before && has_way;
 }
 
-static bool merge_implies(struct query *query, const struct value *merge, struct outcome outcome)
+static bool phi_implies(struct query *query, const struct value *phi, struct outcome outcome)
 {
-    GSList reading = {(void *)merge, query->merges};
+    GSList reading = {(void *)phi, query->phis};
 
     if (query->only_certain || --query->effort < 0)
         return false;
-    if (g_slist_find(query->merges, merge))
-        return query->before && is_flag(merge);
-    query->merges = &reading;
-    bool is_implied = ways_imply(query, merge, outcome);
-    query->merges = reading.next;
+    if (g_slist_find(query->phis, phi))
+        return query->before && is_flag(phi);
+    query->phis = &reading;
+    bool is_implied = ways_imply(query, phi, outcome);
+    query->phis = reading.next;
     return is_implied;
 }
 
@@ -134,10 +134,10 @@ static bool implies(struct query *query, const struct value *condition, bool tru
         return false;
     if (g_str_equal(name, "!") && condition->count == 1)
         return implies(query, operands[0], !truth);
-    if (condition->kind == VALUE_MERGE &&
-        merge_implies(query, condition, (struct outcome){NULL, truth}))
+    if (condition->kind == VALUE_PHI &&
+        phi_implies(query, condition, (struct outcome){NULL, truth}))
         return true;
-    if (g_slist_find(query->merges, condition))
+    if (g_slist_find(query->phis, condition))
         return false;
     if (condition->count == 2 && *name) {
         bool both = word_among(name, truth ? "&& &" : "|| |");
@@ -197,9 +197,9 @@ static const struct step **guards_before(const struct step *last, struct query q
     query.before = g_new0(const struct step *, steps->len);
     for (unsigned index = 1; index <= last->index; index++) {
         const struct step *step = steps->pdata[index];
-        const struct step *guard = query.before[step->before[0]->index];
+        const struct step *guard = query.before[step->predecessors[0]->index];
 
-        if (step->kind == STEP_JOIN && !query.before[step->before[1]->index])
+        if (step->kind == STEP_JOIN && !query.before[step->predecessors[1]->index])
             guard = NULL;
         query.before[index] = guard ? guard : establishes(&query, step) ? step : NULL;
     }
@@ -227,16 +227,16 @@ static const struct step **guards_after(const struct step *first, struct query q
         slips[step->index] = true;
         if (establishes(&query, step))
             after[step->index] = step;
-        for (int i = 0; i < 2 && step->before[i] && !after[step->index]; i++)
-            g_ptr_array_add(pending, (void *)step->before[i]);
+        for (int i = 0; i < 2 && step->predecessors[i] && !after[step->index]; i++)
+            g_ptr_array_add(pending, (void *)step->predecessors[i]);
     }
 
     /* Each of the others gets a check that lies ahead of it. */
     for (unsigned index = count; index-- > 0;) {
         const struct step *step = entry->steps->pdata[index];
 
-        for (int i = 0; i < 2 && step->after[i] && !slips[index] && !after[index]; i++)
-            after[index] = after[step->after[i]->index];
+        for (int i = 0; i < 2 && step->successors[i] && !slips[index] && !after[index]; i++)
+            after[index] = after[step->successors[i]->index];
     }
     for (unsigned index = 0; index < count; index++) {
         const struct step *loop = ((struct step *)entry->steps->pdata[index])->loop;
@@ -247,28 +247,28 @@ static const struct step **guards_after(const struct step *first, struct query q
     return after;
 }
 
-const struct step *guard_before(const struct step *step, claim_test *test, const void *context)
+const struct step *guard_before(const struct step *step, predicate_test *test, const void *context)
 {
     g_autofree const struct step **guards = guards_before(step, (struct query){test, context});
 
     return guards[step->index];
 }
 
-const struct step *guard_after(const struct step *step, claim_test *test, const void *context)
+const struct step *guard_after(const struct step *step, predicate_test *test, const void *context)
 {
     g_autofree const struct step **guards = guards_after(step, (struct query){test, context});
 
     return guards[step->index];
 }
 
-const struct step *guard_of(const struct step *step, claim_test *test, const void *context)
+const struct step *guard_of(const struct step *step, predicate_test *test, const void *context)
 {
     const struct step *before = guard_before(step, test, context);
 
     return before ? before : guard_after(step, test, context);
 }
 
-const struct step *barrier_of(const struct step *step, step_test *stops, claim_test *test,
+const struct step *barrier_of(const struct step *step, step_test *stops, predicate_test *test,
                               const void *context)
 {
     struct query query = {test, context, .stops = stops, .subject = step};
@@ -281,7 +281,7 @@ const struct step *barrier_of(const struct step *step, step_test *stops, claim_t
     return after[step->index];
 }
 
-const struct step **guards_of(const struct entry *entry, claim_test *test, const void *context)
+const struct step **guards_of(const struct entry *entry, predicate_test *test, const void *context)
 {
     const GPtrArray *steps = entry->steps;
     const struct step **guards =
@@ -295,31 +295,32 @@ const struct step **guards_of(const struct entry *entry, claim_test *test, const
     return guards;
 }
 
-const struct value *claim_affirms(const struct claim *claim)
+const struct value *predicate_affirms(const struct predicate *predicate)
 {
-    bool is_zero = value_is_number(claim->right, 0);
+    bool is_zero = value_is_number(predicate->right, 0);
 
-    if (claim->relation == UNEQUAL)
-        return is_zero ? claim->left : NULL;
-    if (claim->relation == EQUAL)
-        return is_zero ? NULL : claim->left;
-    return claim->relation == AT_MOST && value_is_number(claim->left, 0) ? NULL : claim->right;
+    if (predicate->relation == UNEQUAL)
+        return is_zero ? predicate->left : NULL;
+    if (predicate->relation == EQUAL)
+        return is_zero ? NULL : predicate->left;
+    return predicate->relation == AT_MOST && value_is_number(predicate->left, 0) ? NULL
+                                                                                 : predicate->right;
 }
 
-static bool collect(const struct claim *claim, const void *claims)
+static bool collect(const struct predicate *predicate, const void *predicates)
 {
-    g_array_append_vals((GArray *)claims, claim, 1);
+    g_array_append_vals((GArray *)predicates, predicate, 1);
     return false;
 }
 
-void check_claims(const struct step *check, GArray *claims)
+void check_predicates(const struct step *check, GArray *predicates)
 {
-    struct query query = {collect, claims, .only_certain = true};
+    struct query query = {collect, predicates, .only_certain = true};
 
     establishes(&query, check);
 }
 
-bool check_mentions(const struct step *check, claim_test *test, const void *context)
+bool check_mentions(const struct step *check, predicate_test *test, const void *context)
 {
     struct query query = {test, context};
 

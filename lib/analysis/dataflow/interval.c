@@ -8,38 +8,38 @@
 
 #define INEXACT 0x1p64L
 
-static const struct range EVERY_NUMBER = {-INFINITY, INFINITY};
+static const struct interval EVERY_NUMBER = {-INFINITY, INFINITY};
 
-struct range range_of_type(const char *type)
+struct interval interval_of_type(const char *type)
 {
     int bits = type_bits(type);
 
     if (bits == 0)
         return EVERY_NUMBER;
     if (type_is_signed(type))
-        return (struct range){-ldexpl(1, bits - 1), ldexpl(1, bits - 1) - 1};
-    return (struct range){0, ldexpl(1, bits) - 1};
+        return (struct interval){-ldexpl(1, bits - 1), ldexpl(1, bits - 1) - 1};
+    return (struct interval){0, ldexpl(1, bits) - 1};
 }
 
 /* The model rounds long constants toward zero. */
-struct range range_of_number(long double number)
+struct interval interval_of_number(long double number)
 {
-    return (struct range){number, number < INEXACT ? number : nextafterl(number, INFINITY)};
+    return (struct interval){number, number < INEXACT ? number : nextafterl(number, INFINITY)};
 }
 
-bool range_within(struct range inner, struct range outer)
+bool interval_within(struct interval inner, struct interval outer)
 {
     return inner.low >= outer.low && inner.high <= outer.high;
 }
 
-struct range range_meet(struct range one, struct range other)
+struct interval interval_meet(struct interval one, struct interval other)
 {
-    return (struct range){fmaxl(one.low, other.low), fminl(one.high, other.high)};
+    return (struct interval){fmaxl(one.low, other.low), fminl(one.high, other.high)};
 }
 
-struct range range_join(struct range one, struct range other)
+struct interval interval_join(struct interval one, struct interval other)
 {
-    return (struct range){fminl(one.low, other.low), fmaxl(one.high, other.high)};
+    return (struct interval){fminl(one.low, other.low), fmaxl(one.high, other.high)};
 }
 
 static long double sum_up(long double a, long double b)
@@ -67,62 +67,63 @@ static long double product_up(long double a, long double b)
     return nextafterl(a * b, INFINITY);
 }
 
-static struct range sum(struct range a, struct range b)
+static struct interval sum(struct interval a, struct interval b)
 {
-    return (struct range){-sum_up(-a.low, -b.low), sum_up(a.high, b.high)};
+    return (struct interval){-sum_up(-a.low, -b.low), sum_up(a.high, b.high)};
 }
 
 /* The least number of a signed type is reached, so its negation is too. */
-static struct range negation(struct range range)
+static struct interval negation(struct interval interval)
 {
-    return (struct range){-range.high, range_of_number(-range.low).high};
+    return (struct interval){-interval.high, interval_of_number(-interval.low).high};
 }
 
-static struct range product(struct range a, struct range b)
+static struct interval product(struct interval a, struct interval b)
 {
     const long double lefts[] = {a.low, a.high}, rights[] = {b.low, b.high};
-    struct range all = {INFINITY, -INFINITY};
+    struct interval all = {INFINITY, -INFINITY};
 
     for (int i = 0; i < 4; i++) {
         long double left = lefts[i / 2], right = rights[i % 2];
-        all = range_join(all, (struct range){-product_up(-left, right), product_up(left, right)});
+        all = interval_join(all,
+                            (struct interval){-product_up(-left, right), product_up(left, right)});
     }
     return all;
 }
 
-static struct range quotient(struct range a, struct range b)
+static struct interval quotient(struct interval a, struct interval b)
 {
     if (b.low < 0)
-        return product(a, (struct range){-1, 1});
+        return product(a, (struct interval){-1, 1});
 
     long double divisor = fmaxl(b.low, 1), high = floorl(fmaxl(a.high, 0) / divisor);
     if (high >= INEXACT && !is_power_of_two(divisor))
         high = nextafterl(high, INFINITY);
-    return (struct range){fminl(a.low, 0), high};
+    return (struct interval){fminl(a.low, 0), high};
 }
 
-static struct range powers_of_two(struct range exponent)
+static struct interval powers_of_two(struct interval exponent)
 {
-    return (struct range){ldexpl(1, (int)fminl(exponent.low, 512)),
-                          range_of_number(ldexpl(1, (int)fminl(exponent.high, 512))).high};
+    return (struct interval){ldexpl(1, (int)fminl(exponent.low, 512)),
+                             interval_of_number(ldexpl(1, (int)fminl(exponent.high, 512))).high};
 }
 
-static struct range apply_unsigned(const char *symbol, struct range a, struct range b)
+static struct interval apply_unsigned(const char *symbol, struct interval a, struct interval b)
 {
     if (g_str_equal(symbol, "%"))
-        return (struct range){0, fminl(a.high, fmaxl(b.high - 1, 0))};
+        return (struct interval){0, fminl(a.high, fmaxl(b.high - 1, 0))};
     if (g_str_equal(symbol, "&"))
-        return (struct range){0, fminl(a.high, b.high)};
+        return (struct interval){0, fminl(a.high, b.high)};
     if (g_str_equal(symbol, ">>"))
         return quotient(a, powers_of_two(b));
     if (g_str_equal(symbol, "<<"))
         return product(a, powers_of_two(b));
     if (g_str_equal(symbol, "**"))
-        return (struct range){0, fmaxl(1, 2 * powl(a.high, b.high))}; /* powl may round down */
+        return (struct interval){0, fmaxl(1, 2 * powl(a.high, b.high))}; /* powl may round down */
     return EVERY_NUMBER;
 }
 
-struct range range_apply(const char *symbol, struct range left, struct range right)
+struct interval interval_apply(const char *symbol, struct interval left, struct interval right)
 {
     if (g_str_equal(symbol, "+"))
         return sum(left, right);

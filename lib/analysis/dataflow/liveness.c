@@ -35,13 +35,14 @@ static void mark(GPtrArray *pending, const struct value *value)
 }
 
 /* SafeMath's `a + b >= a`. */
-static bool tests_for_overflow(const struct claim *claim, const void *unused)
+static bool tests_for_overflow(const struct predicate *predicate, const void *unused)
 {
-    const struct value *sum = claim->right;
+    const struct value *sum = predicate->right;
 
     (void)unused;
-    return claim->relation >= BELOW && value_is(sum, "+") &&
-           (value_same(sum->operands[0], claim->left) || value_same(sum->operands[1], claim->left));
+    return predicate->relation >= BELOW && value_is(sum, "+") &&
+           (value_same(sum->operands[0], predicate->left) ||
+            value_same(sum->operands[1], predicate->left));
 }
 
 /* A sum that is read before a call and written after it wipes out what happened meanwhile. */

@@ -4,7 +4,8 @@
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 
-const struct step *entry_comparing(const struct entry *entry, claim_test *test, const void *context)
+const struct step *entry_comparing(const struct entry *entry, predicate_test *test,
+                                   const void *context)
 {
     FOR_EACH_STEP (check, STEP_CHECK, entry)
         if (check_mentions(check, test, context))
@@ -12,7 +13,7 @@ const struct step *entry_comparing(const struct entry *entry, claim_test *test, 
     return NULL;
 }
 
-const struct step *check_beside(const struct step *step, claim_test *test, const void *context)
+const struct step *check_beside(const struct step *step, predicate_test *test, const void *context)
 {
     FOR_EACH_STEP (check, STEP_CHECK, step->entry)
         if (steps_share_path(check, step) && check_mentions(check, test, context))
@@ -53,9 +54,9 @@ bool entry_returns(const struct entry *entry, const struct value *value)
     return false;
 }
 
-static bool has_succeeded(const struct claim *claim, const void *success)
+static bool has_succeeded(const struct predicate *predicate, const void *success)
 {
-    return claim->left == success && claim->relation == UNEQUAL;
+    return predicate->left == success && predicate->relation == UNEQUAL;
 }
 
 bool call_must_succeed(const struct step *step)

@@ -5,11 +5,11 @@
 #include "analysis/dataflow/guard.h"
 
 /* A check with a comparison that passes the test. */
-const struct step *entry_comparing(const struct entry *entry, claim_test *test,
+const struct step *entry_comparing(const struct entry *entry, predicate_test *test,
                                    const void *context);
 
 /* Such a check on some path through the step, as opposed to a branch that excludes it. */
-const struct step *check_beside(const struct step *step, claim_test *test, const void *context);
+const struct step *check_beside(const struct step *step, predicate_test *test, const void *context);
 
 /* A call of a function with one of these names. */
 const struct step *entry_calling(const struct entry *entry, const char *names);

@@ -5,27 +5,27 @@
 
 static bool is_boundary(const struct value *value)
 {
-    return (value->kind != VALUE_OPERATION && value->kind != VALUE_MERGE) ||
+    return (value->kind != VALUE_OPERATION && value->kind != VALUE_PHI) ||
            value_is(value, "balance");
 }
 
 /* Whether anything changed. A loop may need several rounds. */
-static bool spread_origins(const struct entry *entry)
+static bool spread_taint(const struct entry *entry)
 {
     bool changed = false;
 
     FOR_EACH (struct value, value, entry->values) {
-        unsigned origins = value->origins | (value->stored ? value->stored->origins : 0);
-        unsigned influences = value->influences;
+        unsigned taint = value->taint | (value->stored ? value->stored->taint : 0);
+        unsigned transitive_taint = value->transitive_taint;
 
         for (unsigned i = 0; i < value->count; i++) {
-            origins |= is_boundary(value) ? 0 : value->operands[i]->origins;
-            influences |= value->operands[i]->influences;
+            taint |= is_boundary(value) ? 0 : value->operands[i]->taint;
+            transitive_taint |= value->operands[i]->transitive_taint;
         }
-        influences |= origins | (value->kind == VALUE_STATE ? value->slot->origins : 0);
-        changed |= origins != value->origins || influences != value->influences;
-        value->origins = origins;
-        value->influences = influences;
+        transitive_taint |= taint | (value->kind == VALUE_STATE ? value->slot->taint : 0);
+        changed |= taint != value->taint || transitive_taint != value->transitive_taint;
+        value->taint = taint;
+        value->transitive_taint = transitive_taint;
     }
     return changed;
 }
@@ -35,17 +35,17 @@ void propagate_taint(const struct contract *contract)
     for (bool changed = true; changed;) {
         changed = false;
         FOR_EACH (const struct entry, entry, contract->entries)
-            changed |= spread_origins(entry);
+            changed |= spread_taint(entry);
         FOR_EACH (struct slot, slot, contract->slots)
             FOR_EACH (const struct step, write, slot->writes)
-                slot->origins |= write->value->influences;
+                slot->taint |= write->value->transitive_taint;
     }
 }
 
-bool keyed_by(const struct value *place, unsigned origins)
+bool keyed_by(const struct value *place, unsigned taint)
 {
     for (unsigned i = 0; i < place->count; i++)
-        if (place->operands[i]->origins & origins)
+        if (place->operands[i]->taint & taint)
             return true;
     return false;
 }

@@ -8,6 +8,6 @@
 void propagate_taint(const struct contract *contract);
 
 /* Whether any key of a place or state has one of these origins. */
-bool keyed_by(const struct value *place, unsigned origins);
+bool keyed_by(const struct value *place, unsigned taint);
 
 bool keyed_by_address(const struct value *place);

@@ -14,7 +14,7 @@ static bool may_change(const struct step *step, const struct slot *slot)
 static void date_state(struct value *state, const GPtrArray *changes)
 {
     const struct step *read = state->step, *last = NULL, *loop = NULL;
-    guint64 place = state->identity;
+    guint64 place = state->value_number;
 
     FOR_EACH (const struct step, change, changes) {
         if (!may_change(change, state->slot) || !step_reaches(change, read))
@@ -30,11 +30,11 @@ static void date_state(struct value *state, const GPtrArray *changes)
         if (around && (!loop || around->index > loop->index))
             loop = around;
     }
-    state->identity = hash_mix(hash_mix(place, GPOINTER_TO_SIZE(last)), GPOINTER_TO_SIZE(loop));
-    if (last && last->kind == STEP_WRITE && last->place->identity == place &&
+    state->value_number = hash_mix(hash_mix(place, GPOINTER_TO_SIZE(last)), GPOINTER_TO_SIZE(loop));
+    if (last && last->kind == STEP_WRITE && last->place->value_number == place &&
         step_dominates(last, read) && (!loop || last->index > loop->index)) {
         state->stored = last->value;
-        state->identity = last->value->identity;
+        state->value_number = last->value->value_number;
     }
 }
 
@@ -46,7 +46,7 @@ void number_values(struct entry *entry)
         if (step->kind == STEP_WRITE || step->kind == STEP_UNKNOWN || step_yields_control(step))
             g_ptr_array_add(changes, step);
     FOR_EACH (struct value, value, entry->values) {
-        value->identity = value_hash(value, true);
+        value->value_number = value_hash(value, true);
         if (value->kind == VALUE_STATE)
             date_state(value, changes);
     }

@@ -3,5 +3,5 @@
 
 #include "analysis/ir/ir.h"
 
-/* Sets `identity` of an entry's values, and `stored` of the state that it reads back. */
+/* Sets `value_number` of an entry's values, and `stored` of the state that it reads back. */
 void number_values(struct entry *entry);

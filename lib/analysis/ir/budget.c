@@ -7,7 +7,7 @@
 
 enum { USUAL_STEPS = 50000, USUAL_DEPTH = 100, USUAL_CALLS = 400 };
 
-/* The tracer recurses for each level of calls, and the stack must hold them all. */
+/* The builder recurses for each level of calls, and the stack must hold them all. */
 enum { GREATEST_DEPTH = 1000 };
 
 struct budget analysis_budget(void)

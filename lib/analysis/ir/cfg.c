@@ -32,8 +32,8 @@ bool step_reaches_avoiding(const struct step *from, const struct step *to, step_
     while (pending->len) {
         const struct step *step = g_ptr_array_steal_index(pending, pending->len - 1);
 
-        for (int i = 0; i < 2 && step->after[i]; i++) {
-            const struct step *next = step->after[i];
+        for (int i = 0; i < 2 && step->successors[i]; i++) {
+            const struct step *next = step->successors[i];
 
             if (next == to)
                 return true;

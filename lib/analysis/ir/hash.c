@@ -27,10 +27,10 @@ static bool is_fleeting(const struct value *value)
                word_among(value->name,
                           "balance code codehash gasleft msg.gas memory function either");
     return value->kind == VALUE_UNKNOWN || value->kind == VALUE_REPLY ||
-           value->kind == VALUE_SUCCESS || value->kind == VALUE_MERGE;
+           value->kind == VALUE_SUCCESS || value->kind == VALUE_PHI;
 }
 
-/* The form of a value, or if `exact` its identity, but for when its state was read. */
+/* The loose number of a value, or if `exact` its value number, but for when its state was read. */
 guint64 value_hash(const struct value *value, bool exact)
 {
     enum value_kind kind = value->kind == VALUE_PLACE ? VALUE_STATE : value->kind;
@@ -48,6 +48,7 @@ guint64 value_hash(const struct value *value, bool exact)
         (exact && is_fleeting(value)))
         return hash_mix(hash, GPOINTER_TO_SIZE(value));
     for (unsigned i = 0; i < value->count; i++)
-        hash = hash_mix(hash, exact ? value->operands[i]->identity : value->operands[i]->form);
+        hash = hash_mix(hash, exact ? value->operands[i]->value_number
+                                    : value->operands[i]->loose_number);
     return hash;
 }

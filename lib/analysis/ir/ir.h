@@ -9,7 +9,7 @@
 #include "analysis/ast/node.h"
 #include "sys/list.h"
 
-enum origin {
+enum taint {
     FROM_CALLER = 1 << 0,    /* msg.sender */
     FROM_TX_ORIGIN = 1 << 1, /* tx.origin */
     FROM_ARGUMENT = 1 << 2,  /* the entry's arguments, or msg.data */
@@ -51,7 +51,7 @@ struct slot {
     const struct node *variable; /* NULL where assembly chose the position */
     bool is_unknown;             /* it may be any part of storage */
     GPtrArray *reads, *writes;   /* of struct step, in all entries, of it or what overlaps it */
-    unsigned origins;            /* the influences of all that is ever written to it */
+    unsigned taint;              /* the influences of all that is ever written to it */
     enum access granters;        /* who can get an address of their choice into it, or its keys */
     enum access writers; /* the widest access of its writes; an initializer's are APPOINTED */
 };
@@ -70,7 +70,7 @@ enum value_kind {
                         or an array); "[]" and ".member" of memory; "with" (memory, member or "",
                         new part, and any index); "either" of two, for a write through a doubtful
                         name */
-    VALUE_MERGE,     /* operand i if control came to step from step->before[i]; in a loop, cyclic */
+    VALUE_PHI, /* operand i if control came to step from step->predecessors[i]; in a loop, cyclic */
 };
 
 struct value {
@@ -82,11 +82,12 @@ struct value {
     const struct step *step; /* that made it, or else the last one before it was made */
     const struct slot *slot;
     const struct value *stored; /* for state: what this very call is sure to have put there */
-    struct object *object;      /* within the tracer only: the memory that it refers to */
-    unsigned origins;           /* what it is computed from, up to storage and replies */
-    unsigned influences; /* also through keys, the arguments of calls, and earlier transactions */
-    guint64 identity, form; /* for value_same and value_alike */
-    unsigned index;         /* in entry->values */
+    struct object *object;      /* within the builder only: the memory that it refers to */
+    unsigned taint;             /* what it is computed from, up to storage and replies */
+    unsigned
+        transitive_taint; /* also through keys, the arguments of calls, and earlier transactions */
+    guint64 value_number, loose_number; /* for value_same and value_alike */
+    unsigned index;                     /* in entry->values */
     bool matters; /* it bears on a check, a call, a result, or a write other than a running sum */
     unsigned count;
     const struct value *operands[];
@@ -146,9 +147,9 @@ struct step {
     const struct entry *entry;
     const struct frame *frame;
     const struct node *node;
-    const struct step *before[2], *after[2]; /* NULL where there are fewer */
-    const struct step *dominator;            /* the nearest step that all paths here pass */
-    const struct step *loop;                 /* the head of the innermost loop around it */
+    const struct step *predecessors[2], *successors[2]; /* NULL where there are fewer */
+    const struct step *dominator; /* the nearest step that all paths here pass */
+    const struct step *loop;      /* the head of the innermost loop around it */
     const struct value *value, *place;
     const struct call *call;
     bool truth;    /* of a check */
@@ -177,7 +178,7 @@ struct entry {
     GPtrArray *results;          /* of struct value: what it returns */
     const struct step *end;      /* NULL if it always reverts */
     bool is_opaque;              /* it has a STEP_UNKNOWN */
-    bool is_cut;                 /* some of its code was skipped, for one of the tracer's limits */
+    bool is_cut;                 /* some of its code was skipped, for one of the builder's limits */
     bool is_blurred;             /* it writes memory in a way that was not followed */
     bool calls_blindly;          /* through a pointer that may be any internal function */
     guint64 *reach;              /* for step_reaches */
@@ -190,7 +191,7 @@ struct contract {
     const struct ast *ast;
     GPtrArray *entries; /* of struct entry */
     GPtrArray *slots;   /* of struct slot */
-    struct pool *pool;
+    struct arena *arena;
 };
 
 /* Whether writing one can change the other. */

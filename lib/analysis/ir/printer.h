@@ -5,4 +5,4 @@
 
 /* As it would be written in Solidity, in terms of the entry's arguments and of state, with the
  * deepest parts left out. It lives as long as the contract. */
-const char *value_spelling(const struct value *value);
+const char *value_text(const struct value *value);

@@ -19,27 +19,27 @@ static bool is_sender(const struct value *value, const void *unused)
 
 static bool is_not_sender(const struct value *value, const void *unused)
 {
-    bool is_relayed = value->origins == FROM_ARGUMENT && value_source(value, FROM_ARGUMENT) &&
+    bool is_relayed = value->taint == FROM_ARGUMENT && value_source(value, FROM_ARGUMENT) &&
                       value_is(value_source(value, FROM_ARGUMENT), "msg.data");
 
-    return value->kind != VALUE_MERGE && !is_sender(value, unused) && !is_relayed;
+    return value->kind != VALUE_PHI && !is_sender(value, unused) && !is_relayed;
 }
 
 /* Under ERC-2771 the caller is msg.sender or the last bytes of a trusted forwarder's data. */
 bool value_is_caller(const struct value *value)
 {
-    return value && value->origins & FROM_CALLER && value_may_be(value, is_sender, NULL) &&
+    return value && value->taint & FROM_CALLER && value_may_be(value, is_sender, NULL) &&
            !value_may_be(value, is_not_sender, NULL);
 }
 
 bool value_same(const struct value *one, const struct value *other)
 {
-    return one && other && one->identity == other->identity;
+    return one && other && one->value_number == other->value_number;
 }
 
 bool value_alike(const struct value *one, const struct value *other)
 {
-    return one && other && (one->form == other->form || value_same(one, other));
+    return one && other && (one->loose_number == other->loose_number || value_same(one, other));
 }
 
 bool values_share_keys(const struct value *one, const struct value *other)
@@ -57,11 +57,11 @@ const struct value *value_plain(const struct value *value)
     return value;
 }
 
-enum depth { THROUGH_MERGES, THROUGH_OPERATIONS, THROUGH_ALL };
+enum depth { THROUGH_PHIS, THROUGH_OPERATIONS, THROUGH_ALL };
 
 static bool descends(const struct value *value, enum depth depth)
 {
-    return value->kind == VALUE_MERGE || depth == THROUGH_ALL ||
+    return value->kind == VALUE_PHI || depth == THROUGH_ALL ||
            (depth == THROUGH_OPERATIONS && value->kind == VALUE_OPERATION);
 }
 
@@ -81,8 +81,7 @@ static const struct value *search(const struct value *value, enum depth depth, v
         value = pending->pdata[next];
         if (next && test(value, context))
             return value;
-        if (value->stored && depth != THROUGH_MERGES &&
-            g_hash_table_add(seen, (void *)value->stored))
+        if (value->stored && depth != THROUGH_PHIS && g_hash_table_add(seen, (void *)value->stored))
             g_ptr_array_add(pending, (void *)value->stored);
         for (unsigned i = 0; i < value->count && descends(value, depth); i++)
             if (g_hash_table_add(seen, (void *)value->operands[i]))
@@ -103,7 +102,7 @@ const struct value *value_trace(const struct value *value, value_test *test, con
 
 const struct value *value_may_be(const struct value *value, value_test *test, const void *context)
 {
-    return search(value, THROUGH_MERGES, test, context);
+    return search(value, THROUGH_PHIS, test, context);
 }
 
 static bool is_same(const struct value *value, const void *other)
@@ -124,21 +123,21 @@ static bool reads_slot(const struct value *value, const void *slot)
 
 const struct value *value_reading(const struct value *value, const struct slot *slot)
 {
-    return value && value->origins & FROM_STATE ? value_find(value, reads_slot, slot) : NULL;
+    return value && value->taint & FROM_STATE ? value_find(value, reads_slot, slot) : NULL;
 }
 
 static bool introduces(const struct value *value, const void *wanted)
 {
-    unsigned own = value->origins & ~(value->stored ? value->stored->origins & ~FROM_STATE : 0);
+    unsigned own = value->taint & ~(value->stored ? value->stored->taint & ~FROM_STATE : 0);
 
     for (unsigned i = 0; i < value->count && descends(value, THROUGH_OPERATIONS); i++)
-        own &= ~value->operands[i]->origins;
+        own &= ~value->operands[i]->taint;
     return own & *(const unsigned *)wanted;
 }
 
-const struct value *value_source(const struct value *value, unsigned origins)
+const struct value *value_source(const struct value *value, unsigned taint)
 {
-    return value && value->origins & origins ? value_find(value, introduces, &origins) : NULL;
+    return value && value->taint & taint ? value_find(value, introduces, &taint) : NULL;
 }
 
 static bool is_identical(const struct value *value, const void *other)
@@ -148,7 +147,7 @@ static bool is_identical(const struct value *value, const void *other)
 
 static bool flows_into(const struct value *value, const struct value *user)
 {
-    return user && (user->influences & value->origins) == value->origins &&
+    return user && (user->transitive_taint & value->taint) == value->taint &&
            value_trace(user, is_identical, value);
 }
 

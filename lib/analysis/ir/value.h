@@ -29,13 +29,13 @@ typedef bool value_test(const struct value *value, const void *context);
 const struct value *value_find(const struct value *value, value_test *test, const void *context);
 const struct value *value_trace(const struct value *value, value_test *test, const void *context);
 
-/* As value_find, over the alternatives of merges only. */
+/* As value_find, over the alternatives of phis only. */
 const struct value *value_may_be(const struct value *value, value_test *test, const void *context);
 
 /* Shorthands for value_find. */
 bool value_contains(const struct value *value, const struct value *part); /* by value_same */
 const struct value *value_reading(const struct value *value, const struct slot *slot);
-const struct value *value_source(const struct value *value, unsigned origins);
+const struct value *value_source(const struct value *value, unsigned taint);
 
 /* The first step that checks, stores, emits or sends something computed from the value, or the
  * entry's end if it is returned; NULL if it is dropped. */

@@ -81,7 +81,7 @@ enum runner step_runner(const struct step *step)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER
                                                                        : RUNS_TRUSTED;
     if ((outsider_chooses(call->receiver) && !is_listed_token(step)) ||
-        (call_is_receiver_hook(call) && call->receiver->origins & FROM_ARGUMENT))
+        (call_is_receiver_hook(call) && call->receiver->taint & FROM_ARGUMENT))
         return RUNS_OUTSIDER;
     if (call->kind == CALL_DELEGATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER : RUNS_HOOK;

@@ -10,7 +10,7 @@
 #include "analysis/security/access.h"
 #include "stream/stream.h"
 
-static cJSON *origins_json(unsigned origins)
+static cJSON *taint_json(unsigned taint)
 {
     static const char *const names[] = {
         "caller", "tx_origin", "argument", "payment", "time",     "height", "block",     "chain",
@@ -18,7 +18,7 @@ static cJSON *origins_json(unsigned origins)
     cJSON *list = cJSON_CreateArray();
 
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (origins & 1U << i)
+        if (taint & 1U << i)
             json_append_string(list, names[i]);
     return list;
 }
@@ -34,9 +34,9 @@ static cJSON *value_json(const struct value *value)
 {
     cJSON *json = cJSON_CreateObject();
 
-    json_set_string(json, "text", value_spelling(value));
-    json_set(json, "from", origins_json(value->origins));
-    json_set(json, "influences", origins_json(value->influences));
+    json_set_string(json, "text", value_text(value));
+    json_set(json, "from", taint_json(value->taint));
+    json_set(json, "influences", taint_json(value->transitive_taint));
     value_find(value, list_slot, json_set(json, "reads", cJSON_CreateArray()));
     return json;
 }
@@ -98,8 +98,8 @@ static cJSON *step_json(const struct step *step)
     json_set_string(json, "access", access_name(step->access));
 
     cJSON *next = json_set(json, "next", cJSON_CreateArray());
-    for (int i = 0; i < 2 && step->after[i]; i++)
-        cJSON_AddItemToArray(next, cJSON_CreateNumber(step->after[i]->index));
+    for (int i = 0; i < 2 && step->successors[i]; i++)
+        cJSON_AddItemToArray(next, cJSON_CreateNumber(step->successors[i]->index));
     if (step->dominator)
         json_set_number(json, "dominator", step->dominator->index);
     if (step->loop)
@@ -165,7 +165,7 @@ static cJSON *slot_fact(const struct contract *contract, const struct slot *slot
 
     set_location(fact, slot->variable ? slot->variable : contract->node);
     json_set_string(fact, "writers", access_name(slot->writers));
-    json_set(fact, "influences", origins_json(slot->origins));
+    json_set(fact, "influences", taint_json(slot->taint));
     json_set(fact, "read_by", entry_names(slot->reads));
     json_set(fact, "written_by", entry_names(slot->writes));
     return fact;

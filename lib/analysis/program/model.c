@@ -18,7 +18,7 @@ static bool is_final_function(const struct node *contract, const struct node *it
 static struct entry *analyse_entry(struct contract *contract, enum entry_kind kind,
                                    const struct node *function)
 {
-    struct entry *entry = trace_entry(contract, kind, function);
+    struct entry *entry = build_entry(contract, kind, function);
 
     number_values(entry);
     mark_live_values(entry);
@@ -58,10 +58,11 @@ static void add_internal_entries(struct contract *contract, GHashTable *inlined)
 
 static struct contract *contract_new(const struct ast *ast, const struct node *node)
 {
-    struct pool *pool = pool_new();
-    struct contract *contract = pool_alloc(pool, sizeof *contract);
+    struct arena *arena = arena_new();
+    struct contract *contract = arena_alloc(arena, sizeof *contract);
 
-    *contract = (struct contract){node->name, node, ast, pool_list(pool), pool_list(pool), pool};
+    *contract =
+        (struct contract){node->name, node, ast, arena_list(arena), arena_list(arena), arena};
     return contract;
 }
 
@@ -96,5 +97,5 @@ struct contract *contract_model(const struct ast *ast, const struct node *node)
 
 void contract_free(struct contract *contract)
 {
-    pool_free(contract->pool);
+    arena_free(contract->arena);
 }

@@ -13,9 +13,9 @@ static bool returns_spot_price(const struct ast *ast, const struct node *contrac
 
     FOR_EACH (const struct entry, entry, model->entries) {
         is_spot = position < entry->results->len &&
-                  ((const struct value *)entry->results->pdata[position])->origins & FROM_RESERVES;
+                  ((const struct value *)entry->results->pdata[position])->taint & FROM_RESERVES;
         FOR_EACH (const struct value, value, entry->values)
-            is_spot &= !(value->origins & FROM_ORACLE);
+            is_spot &= !(value->taint & FROM_ORACLE);
     }
     contract_free(model);
     return is_spot;
@@ -23,7 +23,7 @@ static bool returns_spot_price(const struct ast *ast, const struct node *contrac
 
 const struct node *reply_relays_spot_price(const struct value *reply)
 {
-    if (reply->kind != VALUE_REPLY || reply->origins != FROM_REPLY || !type_bits(reply->type))
+    if (reply->kind != VALUE_REPLY || reply->taint != FROM_REPLY || !type_bits(reply->type))
         return NULL;
 
     const struct call *call = reply->step->call;

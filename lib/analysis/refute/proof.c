@@ -1,4 +1,4 @@
-/* Tries charges in the contracts that they concern. */
+/* Tries claims in the contracts that they concern. */
 #include "analysis/refute/proof.h"
 
 #include "analysis/program/model.h"
@@ -6,7 +6,7 @@
 #include "analysis/refute/proofs/clients.h"
 #include "analysis/refute/provers.h"
 
-void cite(const struct trial *trial, const struct node *node, const char *format, ...)
+void cite(const struct proof_context *proof, const struct node *node, const char *format, ...)
 {
     va_list arguments;
     const cJSON *line = NULL;
@@ -14,7 +14,7 @@ void cite(const struct trial *trial, const struct node *node, const char *format
     va_start(arguments, format);
     g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    cJSON_ArrayForEach (line, trial->proof)
+    cJSON_ArrayForEach (line, proof->citations)
         if (json_int(line, "line") == node->line && json_is(line, "note", note) &&
             json_is(line, "file", node->source->path))
             return;
@@ -23,7 +23,7 @@ void cite(const struct trial *trial, const struct node *node, const char *format
     json_set_string(added, "file", node->source->path);
     json_set_number(added, "line", node->line);
     json_set_string(added, "note", note);
-    cJSON_AddItemToArray(trial->proof, added);
+    cJSON_AddItemToArray(proof->citations, added);
 }
 
 bool entry_hides_code(const struct entry *entry, unsigned harmless_traits)
@@ -56,57 +56,57 @@ static bool entry_runs(const struct entry *entry, const struct node *function)
 }
 
 /* A modifier stands for the functions that it wraps. */
-static void gather(struct trial *trial, bool internal)
+static void gather(struct proof_context *proof, bool internal)
 {
-    const struct node *function = trial->charge->place;
+    const struct node *function = proof->claim->place;
 
-    FOR_EACH (struct entry, entry, trial->contract->entries) {
+    FOR_EACH (struct entry, entry, proof->contract->entries) {
         if ((entry->kind == ENTRY_INTERNAL) != internal || !entry_runs(entry, function))
             continue;
-        g_ptr_array_add(trial->entries, entry);
+        g_ptr_array_add(proof->entries, entry);
         FOR_EACH (struct step, step, entry->steps)
             if (function->kind == NODE_MODIFIER || runs_in(step->frame, function))
-                g_ptr_array_add(trial->steps, step);
+                g_ptr_array_add(proof->steps, step);
     }
 }
 
-static bool may_concern(const struct node *contract, const struct charge *charge)
+static bool may_concern(const struct node *contract, const struct claim *claim)
 {
-    const struct node *owner = charge->place ? node_within(charge->place, NODE_CONTRACT) : NULL;
+    const struct node *owner = claim->place ? node_within(claim->place, NODE_CONTRACT) : NULL;
 
-    return charge->place && (!owner || owner->traits & IS_LIBRARY ||
-                             g_ptr_array_find(contract->parameters, owner, NULL));
+    return claim->place && (!owner || owner->traits & IS_LIBRARY ||
+                            g_ptr_array_find(contract->parameters, owner, NULL));
 }
 
 /* For the entries with callers in sight, and for those without. */
 struct verdicts {
-    cJSON *proofs[2]; /* NULL until a contract concerns the charge */
+    cJSON *proofs[2]; /* NULL until a contract concerns the claim */
     bool stands[2];
 };
 
-static void try_in(struct trial trial, struct verdicts *verdicts, bool internal)
+static void try_in(struct proof_context proof, struct verdicts *verdicts, bool internal)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
-    const struct charge *charge = trial.charge;
-    bool is_code = charge->place->kind == NODE_FUNCTION || charge->place->kind == NODE_MODIFIER;
+    const struct claim *claim = proof.claim;
+    bool is_code = claim->place->kind == NODE_FUNCTION || claim->place->kind == NODE_MODIFIER;
 
-    trial.entries = entries;
-    trial.steps = steps;
+    proof.entries = entries;
+    proof.steps = steps;
     if (is_code)
-        gather(&trial, internal);
+        gather(&proof, internal);
     if (verdicts->stands[internal] || (is_code ? !entries->len : internal))
         return;
     if (!verdicts->proofs[internal])
         verdicts->proofs[internal] = cJSON_CreateArray();
-    trial.proof = verdicts->proofs[internal];
+    proof.citations = verdicts->proofs[internal];
 
     FOR_EACH (const struct step, step, steps)
         verdicts->stands[internal] |= step->kind == STEP_UNKNOWN;
     FOR_EACH (const struct entry, entry, entries)
         verdicts->stands[internal] |= entry->is_blurred;
     if (!verdicts->stands[internal])
-        verdicts->stands[internal] = !prover_for(charge)(&trial);
+        verdicts->stands[internal] = !proof_method_for(claim)(&proof);
 }
 
 /* A library's function is judged by its uses if it has any, and else by itself. */
@@ -138,15 +138,15 @@ static bool has_gap(const struct contract *contract)
     return false;
 }
 
-static void try_contract(const struct ast *ast, const struct node *node, const GPtrArray *charges,
+static void try_contract(const struct ast *ast, const struct node *node, const GPtrArray *claims,
                          struct verdicts *verdicts)
 {
     g_autoptr(GPtrArray) requests = NULL;
     struct contract *contract = NULL;
     bool is_whole = false;
 
-    for (unsigned i = 0; i < charges->len; i++) {
-        if (verdicts[i].stands[false] || !may_concern(node, charges->pdata[i]))
+    for (unsigned i = 0; i < claims->len; i++) {
+        if (verdicts[i].stands[false] || !may_concern(node, claims->pdata[i]))
             continue;
         if (!contract) {
             contract = contract_model(ast, node);
@@ -158,23 +158,23 @@ static void try_contract(const struct ast *ast, const struct node *node, const G
             continue;
         }
 
-        struct trial trial = {charges->pdata[i], contract, .requests = requests};
-        try_in(trial, &verdicts[i], false);
-        try_in(trial, &verdicts[i], true);
+        struct proof_context proof = {claims->pdata[i], contract, .requests = requests};
+        try_in(proof, &verdicts[i], false);
+        try_in(proof, &verdicts[i], true);
     }
     if (contract)
         contract_free(contract);
 }
 
-cJSON *try_charges(const struct ast *ast, const GPtrArray *charges)
+cJSON *refute_claims(const struct ast *ast, const GPtrArray *claims)
 {
-    g_autofree struct verdicts *verdicts = g_new0(struct verdicts, charges->len + 1);
+    g_autofree struct verdicts *verdicts = g_new0(struct verdicts, claims->len + 1);
     cJSON *results = cJSON_CreateArray();
 
     FOR_EACH (const struct node, node, ast->contracts)
         if (may_be_deployed(ast, node))
-            try_contract(ast, node, charges, verdicts);
-    for (unsigned i = 0; i < charges->len; i++)
+            try_contract(ast, node, claims, verdicts);
+    for (unsigned i = 0; i < claims->len; i++)
         cJSON_AddItemToArray(results, conclude(&verdicts[i]));
     return results;
 }

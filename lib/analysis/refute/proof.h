@@ -6,28 +6,28 @@
 #pragma once
 
 #include "analysis/ir/ir.h"
-#include "analysis/refute/allegation.h"
+#include "analysis/refute/claim.h"
 #include "stream/json.h"
 
-/* One charge, in one contract. */
-struct trial {
-    const struct charge *charge;
+/* One claim, in one contract. */
+struct proof_context {
+    const struct claim *claim;
     const struct contract *contract;
     GPtrArray *entries;  /* those that run the function */
     GPtrArray *steps;    /* theirs, within the function */
     GPtrArray *requests; /* as from requests_to */
-    cJSON *proof;        /* the lines cited so far, for all contracts */
+    cJSON *citations;    /* the lines cited so far, for all contracts */
 };
 
-/* Gives true only if the charge is false in this contract, and then has cited why. */
-typedef bool prover(const struct trial *trial);
+/* Gives true only if the claim is false in this contract, and then has cited why. */
+typedef bool proof_method(const struct proof_context *proof);
 
-/* Tries each charge on each contract of the tree that it concerns. Gives a JSON array with an
- * element for each charge: the proof, or false if it stands, or null if no contract concerns it. */
-cJSON *try_charges(const struct ast *ast, const GPtrArray *charges);
+/* Tries each claim on each contract of the tree that it concerns. Gives a JSON array with an
+ * element for each claim: the proof, or false if it stands, or null if no contract concerns it. */
+cJSON *refute_claims(const struct ast *ast, const GPtrArray *claims);
 
 /* Adds a line to the proof. `format` continues "line N". */
-void cite(const struct trial *trial, const struct node *node, const char *format, ...)
+void cite(const struct proof_context *proof, const struct node *node, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
 /* Whether the entry calls an internal function that was not followed, and lacks these traits. */

@@ -27,7 +27,7 @@
 
 #define ANOTHER_CALL_FAULT "USDT|non.?standard|fee.on|no return|not return|stale|ecrecover|grief"
 
-const struct remit remits[] = {
+const struct prover provers[] = {
     {"reentrancy",
      "reentrancy-eth reentrancy-no-eth reentrancy-benign reentrancy-balance reentrancy-events "
      "reentrancy-unlimited-gas reentrancy-state-change",
@@ -51,15 +51,15 @@ const struct remit remits[] = {
     {NULL},
 };
 
-prover *prover_for(const struct charge *charge)
+proof_method *proof_method_for(const struct claim *claim)
 {
     /* The rules have weighed these same facts, and some find fault with what a proof relies on. */
-    if (g_str_equal(charge->family, "rules"))
+    if (g_str_equal(claim->family, "rules"))
         return NULL;
-    for (const struct remit *remit = remits; remit->type; remit++)
-        if (g_str_equal(remit->type, charge->type) &&
-            (charge_is_exact(charge) ? word_among(charge->check, remit->checks)
-                                     : remit->unless && !charge_speaks_of(charge, remit->unless)))
-            return remit->prove;
+    for (const struct prover *prover = provers; prover->type; prover++)
+        if (g_str_equal(prover->type, claim->type) &&
+            (claim_is_exact(claim) ? word_among(claim->check, prover->checks)
+                                   : prover->unless && !claim_speaks_of(claim, prover->unless)))
+            return prover->prove;
     return NULL;
 }

@@ -3,14 +3,14 @@
 
 #include "analysis/refute/proof.h"
 
-/* Which charges a prover answers. The last row has no type. */
-extern const struct remit {
+/* Which claims a prover answers. The last row has no type. */
+extern const struct prover {
     const char *type;
     const char *checks; /* of Slither and Aderyn */
     const char *unless; /* a pattern for the words of others that mean something else, or NULL if
                            the prover answers no words at all */
-    prover *prove;
-} remits[];
+    proof_method *prove;
+} provers[];
 
-/* NULL if no proof is known for such a charge. */
-prover *prover_for(const struct charge *charge);
+/* NULL if no proof is known for such a claim. */
+proof_method *proof_method_for(const struct claim *claim);

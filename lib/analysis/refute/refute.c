@@ -1,4 +1,4 @@
-/* From findings to charges, by way of the cache, and from proofs back to findings. */
+/* From findings to claims, by way of the cache, and from proofs back to findings. */
 #include "analysis/refute/refute.h"
 
 #include "analysis/ast/read.h"
@@ -12,50 +12,51 @@
 enum { LINES_IN_REASON = 4 };
 
 /* An unmerged finding, or one source of a merged one. */
-struct suit {
-    struct charge charge;
-    cJSON *finding, *claim;
+struct attempt {
+    struct claim claim;
+    cJSON *finding, *record;
     struct location location;
     const struct source *source;
     cJSON *proof; /* from the first unit that gave one */
     bool stands;  /* in some unit */
 };
 
-static void suit_free(void *suit)
+static void attempt_free(void *attempt)
 {
-    cJSON_Delete(((struct suit *)suit)->proof);
-    g_free(suit);
+    cJSON_Delete(((struct attempt *)attempt)->proof);
+    g_free(attempt);
 }
 
 /* False if no proof could answer the claim. */
-static bool add_suit(GPtrArray *suits, cJSON *finding, cJSON *claim)
+static bool add_attempt(GPtrArray *attempts, cJSON *finding, cJSON *record)
 {
-    struct suit suit = {{json_text(finding, "type"), json_text(claim, "family"),
-                         json_text(claim, "check"), json_text(claim, "description")},
-                        finding,
-                        claim,
-                        finding_location(finding)};
+    struct attempt attempt = {{json_text(finding, "type"), json_text(record, "family"),
+                               json_text(record, "check"), json_text(record, "description")},
+                              finding,
+                              record,
+                              finding_location(finding)};
 
-    if (claim != finding && json_int(claim, "line")) {
-        suit.location.line = json_int(claim, "line");
-        suit.location.end_line = json_int(claim, "end_line");
+    if (record != finding && json_int(record, "line")) {
+        attempt.location.line = json_int(record, "line");
+        attempt.location.end_line = json_int(record, "end_line");
     }
-    g_ptr_array_add(suits, g_memdup2(&suit, sizeof suit));
-    return prover_for(&suit.charge) != NULL;
+    g_ptr_array_add(attempts, g_memdup2(&attempt, sizeof attempt));
+    return proof_method_for(&attempt.claim) != NULL;
 }
 
 /* A finding falls only with all its sources, so one that cannot be answered spares the work. */
-static void add_suits(GPtrArray *suits, cJSON *finding)
+static void add_attempts(GPtrArray *attempts, cJSON *finding)
 {
-    unsigned before = suits->len;
-    bool can_fall = finding_is_merged(finding) || add_suit(suits, finding, finding);
-    cJSON *claim = NULL;
+    unsigned before = attempts->len;
+    bool can_fall = finding_is_merged(finding) || add_attempt(attempts, finding, finding);
+    cJSON *record = NULL;
 
     if (finding_is_merged(finding))
-        cJSON_ArrayForEach (claim, json_get(finding, "sources"))
-            can_fall = can_fall && (finding_is_rejected(claim) || add_suit(suits, finding, claim));
+        cJSON_ArrayForEach (record, json_get(finding, "sources"))
+            can_fall =
+                can_fall && (finding_is_rejected(record) || add_attempt(attempts, finding, record));
     if (!can_fall)
-        g_ptr_array_set_size(suits, (int)before);
+        g_ptr_array_set_size(attempts, (int)before);
 }
 
 static void doubt(GHashTable *doubted, const struct source *source)
@@ -67,7 +68,7 @@ static void doubt(GHashTable *doubted, const struct source *source)
 
 /* A file that did not compile may override or call whatever it imports, so that is in doubt. */
 static void find_sources(const struct target *target, const struct build *build,
-                         const GPtrArray *suits)
+                         const GPtrArray *attempts)
 {
     g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) compiled = g_hash_table_new(NULL, NULL);
@@ -82,43 +83,43 @@ static void find_sources(const struct target *target, const struct build *build,
     FOR_EACH (struct source, source, target->sources)
         if (!g_hash_table_contains(doubted, source))
             g_hash_table_insert(by_path, g_canonicalize_filename(source->path, NULL), source);
-    FOR_EACH (struct suit, suit, suits) {
-        g_autofree char *path = g_canonicalize_filename(suit->location.file, NULL);
-        suit->source = g_hash_table_lookup(by_path, path);
+    FOR_EACH (struct attempt, attempt, attempts) {
+        g_autofree char *path = g_canonicalize_filename(attempt->location.file, NULL);
+        attempt->source = g_hash_table_lookup(by_path, path);
     }
 }
 
-static cJSON *try_suits(const struct unit *unit, const GPtrArray *suits, GError **error)
+static cJSON *try_attempts(const struct unit *unit, const GPtrArray *attempts, GError **error)
 {
-    g_autoptr(GPtrArray) charges = g_ptr_array_new();
+    g_autoptr(GPtrArray) claims = g_ptr_array_new();
     struct ast *ast = unit_ast(unit, error);
 
     if (!ast)
         return NULL;
-    FOR_EACH (struct suit, suit, suits) {
-        const struct location *at = &suit->location;
+    FOR_EACH (struct attempt, attempt, attempts) {
+        const struct location *at = &attempt->location;
 
         FOR_EACH (const struct node, file, ast->files)
-            if (file->source == suit->source)
-                suit->charge.place =
-                    charge_place(&suit->charge, file, at->line, at->end_line, at->function);
-        g_ptr_array_add(charges, &suit->charge);
+            if (file->source == attempt->source)
+                attempt->claim.place =
+                    claim_place(&attempt->claim, file, at->line, at->end_line, at->function);
+        g_ptr_array_add(claims, &attempt->claim);
     }
 
-    cJSON *verdicts = try_charges(ast, charges);
+    cJSON *verdicts = refute_claims(ast, claims);
     ast_free(ast);
     return verdicts;
 }
 
-static cJSON *verdicts_for(const struct unit *unit, const GPtrArray *suits, GError **error)
+static cJSON *verdicts_for(const struct unit *unit, const GPtrArray *attempts, GError **error)
 {
     g_autoptr(GChecksum) key = unit_key_new(FAMILY, unit);
 
-    FOR_EACH (const struct suit, suit, suits) {
-        const struct location *at = &suit->location;
-        const char *parts[] = {suit->source->name,  suit->charge.type,
-                               suit->charge.family, suit->charge.check,
-                               suit->charge.words,  at->function ? at->function : "?"};
+    FOR_EACH (const struct attempt, attempt, attempts) {
+        const struct location *at = &attempt->location;
+        const char *parts[] = {attempt->source->name, attempt->claim.type,
+                               attempt->claim.family, attempt->claim.check,
+                               attempt->claim.words,  at->function ? at->function : "?"};
         int lines[] = {at->line, at->end_line};
 
         for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -127,140 +128,140 @@ static cJSON *verdicts_for(const struct unit *unit, const GPtrArray *suits, GErr
     }
 
     cJSON *verdicts = recall_json(key);
-    return verdicts ? verdicts : keep_json(key, try_suits(unit, suits, error));
+    return verdicts ? verdicts : keep_json(key, try_attempts(unit, attempts, error));
 }
 
 static void try_in_unit(const struct unit *unit, const GPtrArray *all, GError **error)
 {
-    g_autoptr(GPtrArray) suits = g_ptr_array_new();
+    g_autoptr(GPtrArray) attempts = g_ptr_array_new();
 
-    FOR_EACH (struct suit, suit, all)
-        if (g_ptr_array_find(unit->sources, suit->source, NULL))
-            g_ptr_array_add(suits, suit);
-    if (!suits->len)
+    FOR_EACH (struct attempt, attempt, all)
+        if (g_ptr_array_find(unit->sources, attempt->source, NULL))
+            g_ptr_array_add(attempts, attempt);
+    if (!attempts->len)
         return;
 
-    g_autoptr(cJSON) verdicts = verdicts_for(unit, suits, error);
+    g_autoptr(cJSON) verdicts = verdicts_for(unit, attempts, error);
     const cJSON *verdict = verdicts ? verdicts->child : NULL;
-    FOR_EACH (struct suit, suit, suits) {
-        suit->stands |= !verdict || cJSON_IsFalse(verdict);
-        if (cJSON_IsArray(verdict) && !suit->proof)
-            suit->proof = cJSON_Duplicate(verdict, true);
+    FOR_EACH (struct attempt, attempt, attempts) {
+        attempt->stands |= !verdict || cJSON_IsFalse(verdict);
+        if (cJSON_IsArray(verdict) && !attempt->proof)
+            attempt->proof = cJSON_Duplicate(verdict, true);
         verdict = verdict ? verdict->next : NULL;
     }
 }
 
-static char *reason_of(const struct suit *suit)
+static char *reason_of(const struct attempt *attempt)
 {
     GString *reason = g_string_new("Refuted by program analysis: ");
     const cJSON *line = NULL;
     int count = 0;
 
-    cJSON_ArrayForEach (line, suit->proof) {
+    cJSON_ArrayForEach (line, attempt->proof) {
         if (count == LINES_IN_REASON)
             break;
         g_string_append_printf(reason, "%sline %d", count++ ? "; " : "", json_int(line, "line"));
-        if (!json_is(line, "file", suit->source->path))
+        if (!json_is(line, "file", attempt->source->path))
             g_string_append_printf(reason, " of %s", json_text(line, "file"));
         g_string_append_printf(reason, " %s", json_text(line, "note"));
     }
     if (line)
-        g_string_append_printf(reason, "; and %d more", cJSON_GetArraySize(suit->proof) - count);
+        g_string_append_printf(reason, "; and %d more", cJSON_GetArraySize(attempt->proof) - count);
     return g_string_free(g_string_append_c(reason, '.'), false);
 }
 
-static void reject(cJSON *claim, const struct suit *suit)
+static void reject(cJSON *record, const struct attempt *attempt)
 {
-    g_autofree char *reason = reason_of(suit);
+    g_autofree char *reason = reason_of(attempt);
 
-    json_set_bool(claim, "verified", false);
-    json_set_string(claim, "verification_reason", reason);
-    json_set(claim, "proof", cJSON_Duplicate(suit->proof, true));
+    json_set_bool(record, "verified", false);
+    json_set_string(record, "verification_reason", reason);
+    json_set(record, "proof", cJSON_Duplicate(attempt->proof, true));
 }
 
-static void pass_verdicts(const GPtrArray *suits)
+static void reject_refuted(const GPtrArray *attempts)
 {
     g_autoptr(GHashTable) standing = g_hash_table_new(NULL, NULL);
 
-    FOR_EACH (const struct suit, suit, suits)
-        if (suit->stands || !suit->proof)
-            g_hash_table_add(standing, suit->finding);
-    FOR_EACH (const struct suit, suit, suits) {
-        if (g_hash_table_contains(standing, suit->finding))
+    FOR_EACH (const struct attempt, attempt, attempts)
+        if (attempt->stands || !attempt->proof)
+            g_hash_table_add(standing, attempt->finding);
+    FOR_EACH (const struct attempt, attempt, attempts) {
+        if (g_hash_table_contains(standing, attempt->finding))
             continue;
-        reject(suit->claim, suit);
-        if (!finding_is_rejected(suit->finding))
-            reject(suit->finding, suit);
+        reject(attempt->record, attempt);
+        if (!finding_is_rejected(attempt->finding))
+            reject(attempt->finding, attempt);
     }
 }
 
 /* Where nothing can be tried every finding stays, so the audit lacks nothing. */
-static cJSON *refute_target(const struct target *target, const GPtrArray *suits)
+static cJSON *refute_target(const struct target *target, const GPtrArray *attempts)
 {
     g_autoptr(Build) build = compile_target(target);
     g_autoptr(GError) error = NULL;
 
-    find_sources(target, build, suits);
+    find_sources(target, build, attempts);
     FOR_EACH (const struct unit, unit, build->units)
-        try_in_unit(unit, suits, error ? NULL : &error);
-    pass_verdicts(suits);
+        try_in_unit(unit, attempts, error ? NULL : &error);
+    reject_refuted(attempts);
 
     const char *problem = build->problem ? build->problem : error ? error->message : NULL;
     return status_new(target->name, FAMILY, problem ? STATE_SKIPPED : STATE_OK, problem);
 }
 
-/* The records of one target, and its suits. */
-struct docket {
+/* The records of one target, and its attempts. */
+struct group {
     const char *name;
-    GPtrArray *records, *suits;
+    GPtrArray *records, *attempts;
 };
 
-static void docket_free(void *data)
+static void group_free(void *data)
 {
-    struct docket *docket = data;
+    struct group *group = data;
 
-    g_ptr_array_unref(docket->records);
-    g_ptr_array_unref(docket->suits);
-    g_free(docket);
+    g_ptr_array_unref(group->records);
+    g_ptr_array_unref(group->attempts);
+    g_free(group);
 }
 
 /* In the order of the stream. */
-static GPtrArray *dockets_of(const GPtrArray *records)
+static GPtrArray *groups_of(const GPtrArray *records)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *dockets = g_ptr_array_new_with_free_func(docket_free);
+    GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
 
     FOR_EACH (cJSON, record, records) {
         char *name = (char *)json_text(record, "target");
-        struct docket *docket = g_hash_table_lookup(by_name, name);
+        struct group *group = g_hash_table_lookup(by_name, name);
         enum kind kind = record_kind(record);
 
         if (kind != KIND_TARGET && kind != KIND_FINDING)
             continue;
-        if (!docket) {
-            docket = g_new(struct docket, 1);
-            *docket =
-                (struct docket){name, g_ptr_array_new(), g_ptr_array_new_with_free_func(suit_free)};
-            g_hash_table_insert(by_name, name, docket);
-            g_ptr_array_add(dockets, docket);
+        if (!group) {
+            group = g_new(struct group, 1);
+            *group = (struct group){name, g_ptr_array_new(),
+                                    g_ptr_array_new_with_free_func(attempt_free)};
+            g_hash_table_insert(by_name, name, group);
+            g_ptr_array_add(groups, group);
         }
-        g_ptr_array_add(docket->records, record);
+        g_ptr_array_add(group->records, record);
         if (kind == KIND_FINDING && !finding_is_rejected(record))
-            add_suits(docket->suits, record);
+            add_attempts(group->attempts, record);
     }
-    return dockets;
+    return groups;
 }
 
 GPtrArray *refute_records(const GPtrArray *records)
 {
-    g_autoptr(GPtrArray) dockets = dockets_of(records);
+    g_autoptr(GPtrArray) groups = groups_of(records);
     GPtrArray *statuses = g_ptr_array_new();
 
-    FOR_EACH (const struct docket, docket, dockets) {
+    FOR_EACH (const struct group, group, groups) {
         g_autoptr(Target) target =
-            docket->suits->len ? target_in_stream(docket->records, docket->name) : NULL;
-        cJSON *status = target ? refute_target(target, docket->suits)
-                               : status_new(docket->name, FAMILY, STATE_OK, NULL);
+            group->attempts->len ? target_in_stream(group->records, group->name) : NULL;
+        cJSON *status = target ? refute_target(target, group->attempts)
+                               : status_new(group->name, FAMILY, STATE_OK, NULL);
 
         json_set_bool(status, "votes", false);
         g_ptr_array_add(statuses, status);

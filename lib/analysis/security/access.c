@@ -34,7 +34,7 @@ static bool is_looked_up_by_sender(const struct value *value, const void *unused
     if (value->kind != VALUE_STATE && value->kind != VALUE_REPLY)
         return false;
     for (unsigned i = 0; i < value->count; i++)
-        if (value->operands[i]->origins & FROM_SENDER)
+        if (value->operands[i]->taint & FROM_SENDER)
             return true;
     return false;
 }
@@ -42,15 +42,14 @@ static bool is_looked_up_by_sender(const struct value *value, const void *unused
 static bool is_answered_by_sender(const struct value *value, const void *unused)
 {
     (void)unused;
-    return value->kind == VALUE_REPLY && value->operands[0]->origins & FROM_SENDER;
+    return value->kind == VALUE_REPLY && value->operands[0]->taint & FROM_SENDER;
 }
 
 enum access trust_in(const struct value *value)
 {
     enum access level = ACCESS_PRIVILEGED;
 
-    if (value->origins & (FROM_SENDER | FROM_BLOCK) ||
-        value_find(value, is_answered_by_sender, NULL))
+    if (value->taint & (FROM_SENDER | FROM_BLOCK) || value_find(value, is_answered_by_sender, NULL))
         return ACCESS_ANYONE;
     value_find(value, weakens, &level);
     return level;
@@ -76,7 +75,7 @@ static enum access standing_of(const struct value *value)
     if (value_is_caller(value))
         return ACCESS_PRIVILEGED;
     if (value_is(value, "tx.origin") ||
-        (value->origins & FROM_SIGNATURE && type_is_address(value->type)) ||
+        (value->taint & FROM_SIGNATURE && type_is_address(value->type)) ||
         value_is(value, "ecrecover"))
         return ACCESS_APPOINTED;
     return ACCESS_ANYONE;
@@ -88,7 +87,7 @@ static enum access standing_among(const struct value *lookup)
 
     for (unsigned i = lookup->kind == VALUE_REPLY; i < lookup->count; i++) {
         const struct value *key = lookup->operands[i];
-        bool hashes_caller = key->origins & FROM_CALLER && value_is(key, "keccak256");
+        bool hashes_caller = key->taint & FROM_CALLER && value_is(key, "keccak256");
 
         standing = MAX(standing, hashes_caller ? ACCESS_APPOINTED : standing_of(key));
     }
@@ -111,22 +110,23 @@ bool slot_is_amount(const struct slot *slot)
     FOR_EACH (const struct step, write, slot->writes)
         if (type_bits(slot->type) && !value_is(write->value, "|") && !value_is(write->value, "&") &&
             !value_is(write->value, "^") && value_reading(write->value, slot) &&
-            write->value->kind == VALUE_OPERATION && write->value->origins & ~FROM_STATE)
+            write->value->kind == VALUE_OPERATION && write->value->taint & ~FROM_STATE)
             return true;
     return false;
 }
 
 /* admins[msg.sender], or authority.allows(msg.sender). */
-static enum access lookup_access(const struct claim *claim)
+static enum access lookup_access(const struct predicate *predicate)
 {
-    const struct value *lookup = value_find(claim_affirms(claim), is_about_caller, NULL);
+    const struct value *lookup = value_find(predicate_affirms(predicate), is_about_caller, NULL);
 
     if (!lookup)
         return ACCESS_ANYONE;
 
-    const struct value *side = value_plain(claim_affirms(claim));
-    const struct value *other = claim_affirms(claim) == claim->left ? claim->right : claim->left;
-    if (other->origins & FROM_SENDER || lookup->origins & FROM_BALANCE)
+    const struct value *side = value_plain(predicate_affirms(predicate));
+    const struct value *other =
+        predicate_affirms(predicate) == predicate->left ? predicate->right : predicate->left;
+    if (other->taint & FROM_SENDER || lookup->taint & FROM_BALANCE)
         return ACCESS_MEMBER;
     if (lookup->kind == VALUE_REPLY)
         return CLAMP(trust_in(lookup->operands[0]), ACCESS_MEMBER, ACCESS_APPOINTED);
@@ -134,27 +134,27 @@ static enum access lookup_access(const struct claim *claim)
         return ACCESS_MEMBER;
 
     /* A limit such as `spent[msg.sender] <= cap[msg.sender]` holds for a stranger too. */
-    bool excludes_zero = claim->relation == UNEQUAL || claim->relation == BELOW ||
+    bool excludes_zero = predicate->relation == UNEQUAL || predicate->relation == BELOW ||
                          (other->kind == VALUE_CONSTANT && other->number > 0);
     bool is_plain = side == lookup || value_is(side, "&");
     enum access ceiling = excludes_zero && is_plain ? standing_among(lookup) : ACCESS_APPOINTED;
-    if (!excludes_zero && !(other->origins & (FROM_TIME | FROM_HEIGHT)))
+    if (!excludes_zero && !(other->taint & (FROM_TIME | FROM_HEIGHT)))
         ceiling = ACCESS_MEMBER;
     return CLAMP(lookup->slot->granters, ACCESS_MEMBER, ceiling);
 }
 
 /* msg.sender == owner. */
-static enum access identity_access(const struct claim *claim)
+static enum access identity_access(const struct predicate *predicate)
 {
-    const struct value *other = claim->right;
-    enum access standing = standing_of(claim->left);
+    const struct value *other = predicate->right;
+    enum access standing = standing_of(predicate->left);
 
     if (standing == ACCESS_ANYONE) {
-        bool is_proof = claim->left->origins & FROM_CALLER && other->origins == FROM_STATE;
+        bool is_proof = predicate->left->taint & FROM_CALLER && other->taint == FROM_STATE;
         return is_proof ? ACCESS_MEMBER : ACCESS_ANYONE;
     }
-    if (standing_of(other) != ACCESS_ANYONE && !(other->origins & FROM_SIGNATURE) &&
-        !(claim->left->origins & FROM_SIGNATURE))
+    if (standing_of(other) != ACCESS_ANYONE && !(other->taint & FROM_SIGNATURE) &&
+        !(predicate->left->taint & FROM_SIGNATURE))
         return ACCESS_ANYONE;
     if (value_find(other, is_answered_by_sender, NULL))
         return ACCESS_ANYONE;
@@ -169,18 +169,20 @@ static bool is_unreadable(const struct value *value, const void *unused)
     return value->kind == VALUE_UNKNOWN || (value->kind == VALUE_STATE && value->slot->is_unknown);
 }
 
-enum access claim_access(const struct claim *claim)
+enum access predicate_access(const struct predicate *predicate)
 {
-    unsigned influences = claim->left->influences | claim->right->influences;
+    unsigned transitive_taint =
+        predicate->left->transitive_taint | predicate->right->transitive_taint;
     enum access access = ACCESS_ANYONE;
 
-    if (influences & (FROM_CALLER | FROM_TX_ORIGIN | FROM_SIGNATURE)) {
-        enum access identity = claim->relation == EQUAL ? identity_access(claim) : ACCESS_ANYONE;
-        enum access lookup = lookup_access(claim);
+    if (transitive_taint & (FROM_CALLER | FROM_TX_ORIGIN | FROM_SIGNATURE)) {
+        enum access identity =
+            predicate->relation == EQUAL ? identity_access(predicate) : ACCESS_ANYONE;
+        enum access lookup = lookup_access(predicate);
         access = MAX(identity, lookup);
     }
-    if (access == ACCESS_ANYONE && claim->relation <= UNEQUAL &&
-        value_find(claim_affirms(claim), is_unreadable, NULL))
+    if (access == ACCESS_ANYONE && predicate->relation <= UNEQUAL &&
+        value_find(predicate_affirms(predicate), is_unreadable, NULL))
         return ACCESS_UNKNOWN;
     return access;
 }
@@ -191,43 +193,43 @@ static bool is_state(const struct value *value, const void *unused)
     return value->kind == VALUE_STATE && !value->slot->is_unknown;
 }
 
-const struct value *claim_authority(const struct claim *claim)
+const struct value *predicate_authority(const struct predicate *predicate)
 {
-    if (claim->relation == EQUAL && standing_of(claim->left) != ACCESS_ANYONE)
-        return value_trace(claim->right, is_state, NULL);
+    if (predicate->relation == EQUAL && standing_of(predicate->left) != ACCESS_ANYONE)
+        return value_trace(predicate->right, is_state, NULL);
 
-    const struct value *lookup = value_find(claim_affirms(claim), is_about_caller, NULL);
+    const struct value *lookup = value_find(predicate_affirms(predicate), is_about_caller, NULL);
     return lookup && lookup->kind == VALUE_REPLY ? value_find(lookup->operands[0], is_state, NULL)
                                                  : lookup;
 }
 
-static bool is_restrictive(const struct claim *claim, const void *unused)
+static bool is_restrictive(const struct predicate *predicate, const void *unused)
 {
     (void)unused;
-    return claim_access(claim) >= ACCESS_APPOINTED;
+    return predicate_access(predicate) >= ACCESS_APPOINTED;
 }
 
 /* `!configured || msg.sender == owner` is open to all only until a flag is raised for good. */
-static bool admits_during_setup(const struct claim *claim)
+static bool admits_during_setup(const struct predicate *predicate)
 {
-    const struct value *flag = claim->left;
+    const struct value *flag = predicate->left;
 
-    if (claim->relation != EQUAL || !value_is_number(claim->right, 0) ||
+    if (predicate->relation != EQUAL || !value_is_number(predicate->right, 0) ||
         flag->kind != VALUE_STATE || flag->count || !g_str_equal(flag->type, "bool") ||
-        !value_is(claim->check->value, "||"))
+        !value_is(predicate->check->value, "||"))
         return false;
     FOR_EACH (const struct step, write, flag->slot->writes)
         if (write->entry->kind != ENTRY_CONSTRUCTOR && !value_is_number(write->value, 1))
             return false;
-    return check_mentions(claim->check, is_restrictive, NULL);
+    return check_mentions(predicate->check, is_restrictive, NULL);
 }
 
-static bool admits_at_least(const struct claim *claim, const void *context)
+static bool admits_at_least(const struct predicate *predicate, const void *context)
 {
     enum access access = *(const enum access *)context;
 
-    return claim_access(claim) >= access ||
-           (access <= ACCESS_APPOINTED && admits_during_setup(claim));
+    return predicate_access(predicate) >= access ||
+           (access <= ACCESS_APPOINTED && admits_during_setup(predicate));
 }
 
 /* Code that we cannot read, or another contract asked to vet the caller, may revert on a stranger.
@@ -240,7 +242,7 @@ static bool may_vet_caller(const struct step *step)
     if (step->kind == STEP_UNKNOWN)
         return true;
     if (!call || call->kind != CALL_FUNCTION || call->replies->len ||
-        call->receiver->origins & FROM_SENDER || step_pays(step, &payment))
+        call->receiver->taint & FROM_SENDER || step_pays(step, &payment))
         return false;
     FOR_EACH (const struct value, argument, call->arguments)
         if (value_is_caller(argument) && call->is_view)
@@ -296,13 +298,12 @@ static enum access granter_of(const struct step *write, const struct slot *slot)
 
     if (place->count && value_is_number(write->value, 0))
         return ACCESS_PRIVILEGED;
-    if (!place->count && !type_is_address(slot->type) && !(subject->origins & FROM_SENDER))
+    if (!place->count && !type_is_address(slot->type) && !(subject->taint & FROM_SENDER))
         return writer_of(write);
 
     enum access trust = trust_in(subject);
     for (unsigned i = 0; !holds_address && i + 1 < place->count; i++)
-        if (type_is_address(place->operands[i]->type) &&
-            place->operands[i]->origins & FROM_SENDER &&
+        if (type_is_address(place->operands[i]->type) && place->operands[i]->taint & FROM_SENDER &&
             (value_is_caller(place->operands[i]) || !type_is_address(subject->type)))
             trust = ACCESS_ANYONE;
     return MAX(writer_of(write), trust);
@@ -341,12 +342,12 @@ static enum access ceiling_of(const struct contract *contract)
 }
 
 /* `!initialized` or `owner == 0`, in an entry that then sets it, for good. */
-static bool awaits_first_call(const struct claim *claim, const void *unused)
+static bool awaits_first_call(const struct predicate *predicate, const void *unused)
 {
-    const struct value *state = value_plain(claim->left);
-    bool is_unset = claim->relation == BELOW
-                        ? claim->right->kind == VALUE_CONSTANT
-                        : claim->relation != UNEQUAL && value_is_number(claim->right, 0);
+    const struct value *state = value_plain(predicate->left);
+    bool is_unset = predicate->relation == BELOW
+                        ? predicate->right->kind == VALUE_CONSTANT
+                        : predicate->relation != UNEQUAL && value_is_number(predicate->right, 0);
     bool is_set = false;
 
     (void)unused;
@@ -354,17 +355,18 @@ static bool awaits_first_call(const struct claim *claim, const void *unused)
         is_looked_up_by_sender(state, NULL))
         return false;
     FOR_EACH (const struct step, write, state->slot->writes) {
-        bool is_here = write->entry == claim->check->entry;
+        bool is_here = write->entry == predicate->check->entry;
         bool may_clear = is_here || !type_is_address(state->slot->type);
 
         if (write->entry->kind != ENTRY_EXTERNAL)
             continue;
-        if (((is_here || !claim->check->required) && value_reading(write->value, state->slot)) ||
+        if (((is_here || !predicate->check->required) &&
+             value_reading(write->value, state->slot)) ||
             (may_clear && value_is_number(write->value, 0)))
             return false;
-        is_set |=
-            is_here && (claim->relation != BELOW || (write->value->kind == VALUE_CONSTANT &&
-                                                     write->value->number >= claim->right->number));
+        is_set |= is_here && (predicate->relation != BELOW ||
+                              (write->value->kind == VALUE_CONSTANT &&
+                               write->value->number >= predicate->right->number));
     }
     return is_set;
 }
@@ -373,7 +375,7 @@ static void find_initializers(const struct entry *entry)
 {
     FOR_EACH (struct step, step, entry->steps) {
         step->once = step->dominator ? step->dominator->once : NULL;
-        if (!step->once && step->kind == STEP_CHECK && step->value->origins & FROM_STATE &&
+        if (!step->once && step->kind == STEP_CHECK && step->value->taint & FROM_STATE &&
             check_mentions(step, awaits_first_call, NULL))
             step->once = step;
     }

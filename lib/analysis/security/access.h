@@ -5,11 +5,11 @@
 
 void infer_access(struct contract *contract);
 
-/* Whom a claim lets by. ACCESS_ANYONE if it says nothing of who calls. */
-enum access claim_access(const struct claim *claim);
+/* Whom a predicate lets by. ACCESS_ANYONE if it says nothing of who calls. */
+enum access predicate_access(const struct predicate *predicate);
 
-/* The state that a claim looks the caller up in, or compares them with; or NULL. */
-const struct value *claim_authority(const struct claim *claim);
+/* The state that a predicate looks the caller up in, or compares them with; or NULL. */
+const struct value *predicate_authority(const struct predicate *predicate);
 
 /* Whether it holds a sum that is added to or taken from, as opposed to a rank or a flag. */
 bool slot_is_amount(const struct slot *slot);

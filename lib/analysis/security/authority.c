@@ -9,19 +9,20 @@
 #include "analysis/security/permissionless.h"
 #include "analysis/standards/payments.h"
 
-static bool consults(const struct claim *claim, const void *slot)
+static bool consults(const struct predicate *predicate, const void *slot)
 {
     const struct value *state =
-        (claim->left->influences | claim->right->influences) & (FROM_CALLER | FROM_TX_ORIGIN)
-            ? claim_authority(claim)
+        (predicate->left->transitive_taint | predicate->right->transitive_taint) &
+                (FROM_CALLER | FROM_TX_ORIGIN)
+            ? predicate_authority(predicate)
             : NULL;
 
     if (!state || state->slot != slot)
         return false;
     for (unsigned i = 0; i < state->count; i++)
-        if (state->operands[i]->origins & FROM_ARGUMENT && !value_is_caller(state->operands[i]))
+        if (state->operands[i]->taint & FROM_ARGUMENT && !value_is_caller(state->operands[i]))
             return false;
-    return claim->relation != EQUAL || !type_is_address(state->type) ||
+    return predicate->relation != EQUAL || !type_is_address(state->type) ||
            !keyed_by(state, FROM_CALLER);
 }
 
@@ -40,8 +41,9 @@ static int gravity(const struct step *step)
 static bool mentions_as_authority(const struct entry *entry, const struct slot *slot)
 {
     FOR_EACH_STEP (check, STEP_CHECK, entry)
-        if (check->value->influences & (FROM_CALLER | FROM_TX_ORIGIN) && check->after[0] &&
-            check->after[0]->gate && check_mentions(check, consults, slot))
+        if (check->value->transitive_taint & (FROM_CALLER | FROM_TX_ORIGIN) &&
+            check->successors[0] && check->successors[0]->gate &&
+            check_mentions(check, consults, slot))
             return true;
     return false;
 }
@@ -92,11 +94,11 @@ const struct step *write_appoints(const struct step *write)
     const struct value *place = write->place;
     const struct value *named = place->count ? place->operands[place->count - 1] : write->value;
 
-    if (!(named->origins & FROM_SENDER) && named_account(place))
+    if (!(named->taint & FROM_SENDER) && named_account(place))
         named = named_account(place);
-    if (place->count && type_is_address(place->slot->type) && !(named->origins & FROM_SENDER))
+    if (place->count && type_is_address(place->slot->type) && !(named->taint & FROM_SENDER))
         named = write->value;
-    if (place->slot->is_unknown || !(named->origins & FROM_SENDER) ||
+    if (place->slot->is_unknown || !(named->taint & FROM_SENDER) ||
         value_is_number(write->value, 0) || g_str_equal(place->slot->key, "length"))
         return NULL;
     if (type_is_address(place->slot->type) && place->count &&
@@ -104,7 +106,7 @@ const struct step *write_appoints(const struct step *write)
         return NULL; /* the maker of an item */
     /* To sign oneself up is no fault, unless others must be let in by someone. */
     if (place->count && keyed_by(place, FROM_CALLER) &&
-        (write->value->origins == FROM_STATE ||
+        (write->value->taint == FROM_STATE ||
          (caller_picks(write->value) && type_is_address(place->slot->type)) ||
          !is_also_granted_from_above(place->slot)))
         return NULL;
@@ -127,9 +129,10 @@ bool contract_has_admin(const struct contract *contract)
     return false;
 }
 
-static bool admits_party(const struct claim *claim, const void *unused)
+static bool admits_party(const struct predicate *predicate, const void *unused)
 {
-    const struct value *state = claim_access(claim) > ACCESS_MEMBER ? claim_authority(claim) : NULL;
+    const struct value *state =
+        predicate_access(predicate) > ACCESS_MEMBER ? predicate_authority(predicate) : NULL;
 
     (void)unused;
     if (!state || state->count)
@@ -140,10 +143,10 @@ static bool admits_party(const struct claim *claim, const void *unused)
     return true;
 }
 
-static bool is_caller_too(const struct claim *claim, const void *payee)
+static bool is_caller_too(const struct predicate *predicate, const void *payee)
 {
-    return claim->relation == EQUAL && value_is_caller(claim->left) &&
-           value_alike(claim->right, payee);
+    return predicate->relation == EQUAL && value_is_caller(predicate->left) &&
+           value_alike(predicate->right, payee);
 }
 
 bool step_pays_admitted_party(const struct step *step)

@@ -1,7 +1,7 @@
 #include "analysis/security/estimate.h"
 
+#include "analysis/dataflow/bounds/magnitude.h"
 #include "analysis/dataflow/bounds/order.h"
-#include "analysis/dataflow/bounds/range.h"
 #include "analysis/dataflow/bounds/wrapping.h"
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
@@ -19,7 +19,7 @@ static bool is_set_freely(const struct slot *slot)
 {
     FOR_EACH (const struct step, write, slot->writes)
         if (outsider_can_reach(write) && write->value->kind == VALUE_ARGUMENT &&
-            likely_range(write->value, write).high > TOKEN_AMOUNT)
+            likely_interval(write->value, write).high > TOKEN_AMOUNT)
             return true;
     return false;
 }
@@ -34,7 +34,7 @@ static bool is_paid(const struct entry *entry, const struct value *value)
     return false;
 }
 
-static long double ordinary_size(const struct prover *prover, const struct value *value)
+static long double ordinary_size(const struct solver *solver, const struct value *value)
 {
     const unsigned amounts = FROM_ARGUMENT | FROM_PAYMENT | FROM_REPLY | FROM_BALANCE;
 
@@ -47,28 +47,27 @@ static long double ordinary_size(const struct prover *prover, const struct value
     if (value->kind == VALUE_STATE) {
         if (value->slot->writers >= ACCESS_APPOINTED && value->count == 0)
             return TIME_OR_SETTING;
-        if (!(value->slot->origins & amounts) || g_str_has_suffix(value->slot->name, ".length"))
+        if (!(value->slot->taint & amounts) || g_str_has_suffix(value->slot->name, ".length"))
             return TIME_OR_SETTING;
-        return prover->chain == 0 && is_set_freely(value->slot) ? INFINITY : TOKEN_AMOUNT;
+        return solver->chain == 0 && is_set_freely(value->slot) ? INFINITY : TOKEN_AMOUNT;
     }
     if (value_is_loop_variable(value))
-        return value->origins & amounts ? TOKEN_AMOUNT : LIST_LENGTH;
+        return value->taint & amounts ? TOKEN_AMOUNT : LIST_LENGTH;
     if (value_replies_to(value, "decimals"))
         return 18;
-    return value->origins & FROM_ARGUMENT && !is_paid(prover->entry, value) ? INFINITY
-                                                                            : TOKEN_AMOUNT;
+    return value->taint & FROM_ARGUMENT && !is_paid(solver->entry, value) ? INFINITY : TOKEN_AMOUNT;
 }
 
-static struct range ordinary_range(const struct prover *prover, const struct value *value)
+static struct interval ordinary_interval(const struct solver *solver, const struct value *value)
 {
-    long double size = ordinary_size(prover, value);
+    long double size = ordinary_size(solver, value);
 
-    return (struct range){-size, size};
+    return (struct interval){-size, size};
 }
 
-static struct range small_range(const struct value *value)
+static struct interval small_interval(const struct value *value)
 {
-    return range_meet(range_of_type(value->type), (struct range){0, TIME_OR_SETTING});
+    return interval_meet(interval_of_type(value->type), (struct interval){0, TIME_OR_SETTING});
 }
 
 /* State is taken to be as it was checked. Where a call in between changes it, the fault is
@@ -87,27 +86,27 @@ static bool always(const struct value *operation G_GNUC_UNUSED)
 /* A fee or a share that no argument sets. */
 static bool looks_like_fraction(const struct value *part)
 {
-    return part->kind != VALUE_CONSTANT && !(part->origins & FROM_ARGUMENT);
+    return part->kind != VALUE_CONSTANT && !(part->taint & FROM_ARGUMENT);
 }
 
 /* A divisor that the caller does not choose has its ordinary size, and a power is a unit that is
  * made from a count of decimals. */
-static struct range likely_results(const struct value *operation, struct range left,
-                                   struct range right)
+static struct interval likely_results(const struct value *operation, struct interval left,
+                                      struct interval right)
 {
     const struct value *second = operation->operands[1];
 
-    if (value_is(operation, "/") && !(second->origins & FROM_ARGUMENT))
+    if (value_is(operation, "/") && !(second->taint & FROM_ARGUMENT))
         right.low = right.high;
 
-    struct range results = range_apply(operation->name, left, right);
+    struct interval results = interval_apply(operation->name, left, right);
     if (value_is(operation, "**") && second->kind != VALUE_ARGUMENT)
         results.high = fminl(results.high, 1e18L);
     return results;
 }
 
-static const struct axioms guesses = {look_equal,     always,         looks_like_fraction,
-                                      likely_results, ordinary_range, small_range};
+static const struct axioms guesses = {
+    look_equal, always, looks_like_fraction, likely_results, ordinary_interval, small_interval};
 
 bool likely_to_wrap(const struct step *step)
 {
@@ -116,20 +115,20 @@ bool likely_to_wrap(const struct step *step)
     return step->value->kind != VALUE_CONSTANT && !result_fits(step, &guesses, &check);
 }
 
-struct range likely_range(const struct value *value, const struct step *at)
+struct interval likely_interval(const struct value *value, const struct step *at)
 {
-    struct prover prover = prover_at(at, &guesses);
-    struct range range = prove_range(&prover, value);
+    struct solver solver = solver_at(at, &guesses);
+    struct interval interval = solve_interval(&solver, value);
 
-    g_array_unref(prover.claims);
-    return range;
+    g_array_unref(solver.predicates);
+    return interval;
 }
 
 bool likely_at_most(const struct value *small, const struct value *large, const struct step *at)
 {
-    struct prover prover = prover_at(at, &guesses);
-    bool holds = prove_at_most(&prover, small, large);
+    struct solver solver = solver_at(at, &guesses);
+    bool holds = solve_at_most(&solver, small, large);
 
-    g_array_unref(prover.claims);
+    g_array_unref(solver.predicates);
     return holds;
 }

@@ -5,8 +5,8 @@
 #include "analysis/dataflow/interval.h"
 #include "analysis/ir/ir.h"
 
-/* The range of a value, as seen from a step. */
-struct range likely_range(const struct value *value, const struct step *at);
+/* The interval of a value, as seen from a step. */
+struct interval likely_interval(const struct value *value, const struct step *at);
 
 /* Whether the true result of this arithmetic or cast may lie outside its type. */
 bool likely_to_wrap(const struct step *step);

@@ -11,17 +11,17 @@
 /* Within a transaction the clock stands still, so that any one number can stand for it. */
 enum { THE_PRESENT = 1 << 30, TERMS_LIMIT = 6 };
 
-static const struct range anything = {-INFINITY, INFINITY};
+static const struct interval anything = {-INFINITY, INFINITY};
 
 static bool is_clock(const struct value *value)
 {
     return value_is(value, "block.timestamp") || value_is(value, "block.number");
 }
 
-static bool is_clear(const struct claim *claim, const void *flag)
+static bool is_clear(const struct predicate *predicate, const void *flag)
 {
-    return claim->relation == EQUAL && value_same(claim->left, flag) &&
-           value_is_number(claim->right, 0);
+    return predicate->relation == EQUAL && value_same(predicate->left, flag) &&
+           value_is_number(predicate->right, 0);
 }
 
 static bool sets_bits(const struct value *value)
@@ -41,28 +41,28 @@ bool value_is_fixed(const struct value *value)
     return value->kind == VALUE_CONSTANT || value_is(value, "this") || is_literal_hash(value);
 }
 
-static struct range range_held(const struct step *write)
+static struct interval interval_held(const struct step *write)
 {
     const struct value *held = value_plain(write->value);
     struct tally tally;
 
     if (held->kind == VALUE_CONSTANT && !isnan(held->number))
-        return range_of_number(held->number);
+        return interval_of_number(held->number);
     if (is_clock(held))
-        return range_of_number(THE_PRESENT);
+        return interval_of_number(THE_PRESENT);
     if (value_is(held, "!") && guard_before(write, is_clear, held->operands[0]))
-        return range_of_number(1);
+        return interval_of_number(1);
     if (value_is(held, "this") || value_is_caller(held) || is_literal_hash(held) || sets_bits(held))
-        return (struct range){1, INFINITY};
+        return (struct interval){1, INFINITY};
     if (write_tallies(write, &tally) && tally.adds && value_is_number(tally.amount, 1) &&
         !type_is_signed(held->type))
-        return (struct range){1, INFINITY};
+        return (struct interval){1, INFINITY};
     return anything;
 }
 
 bool write_leaves_mark(const struct step *write)
 {
-    return isfinite(range_held(write).low);
+    return isfinite(interval_held(write).low);
 }
 
 static bool reads_mark(const struct value *value, const void *write)
@@ -75,46 +75,47 @@ static bool reads_mark(const struct value *value, const void *write)
     return true;
 }
 
-static struct range range_under(const struct value *value, const struct step *lock, int terms)
+static struct interval interval_under(const struct value *value, const struct step *lock, int terms)
 {
     const struct value *held = value_plain(lock->value);
 
     if (value->stored)
-        return range_under(value->stored, lock, terms);
+        return interval_under(value->stored, lock, terms);
     if (reads_mark(value, lock))
-        return range_held(lock);
+        return interval_held(lock);
     if (value->kind == VALUE_CONSTANT && !isnan(value->number))
-        return range_of_number(value->number);
+        return interval_of_number(value->number);
     if (is_clock(value) && value_alike(value, held))
-        return range_of_number(THE_PRESENT);
+        return interval_of_number(THE_PRESENT);
     if (value_is_binary(value, "&") && sets_bits(held) && reads_mark(value->operands[0], lock) &&
         value_alike(value->operands[1], held->operands[1]))
-        return range_held(lock);
+        return interval_held(lock);
     if (terms && (value_is_binary(value, "+") || value_is_binary(value, "-")))
-        return range_apply(value->name, range_under(value->operands[0], lock, terms - 1),
-                           range_under(value->operands[1], lock, terms - 1));
+        return interval_apply(value->name, interval_under(value->operands[0], lock, terms - 1),
+                              interval_under(value->operands[1], lock, terms - 1));
     return anything;
 }
 
-static bool cannot_hold(struct range left, enum relation relation, struct range right)
+static bool cannot_hold(struct interval left, enum relation relation, struct interval right)
 {
     if (relation == BELOW)
         return left.low >= right.high;
     return relation != UNEQUAL && left.low > right.high;
 }
 
-bool fails_under(const struct claim *claim, const void *write)
+bool fails_under(const struct predicate *predicate, const void *write)
 {
     const struct step *lock = write;
     const struct value *held = value_plain(lock->value);
-    unsigned origins = claim->left->origins | claim->right->origins;
+    unsigned taint = predicate->left->taint | predicate->right->taint;
 
-    if (!(origins & FROM_STATE) || (is_clock(held) && !(origins & held->origins)) ||
-        !(value_find(claim->left, reads_mark, lock) || value_find(claim->right, reads_mark, lock)))
+    if (!(taint & FROM_STATE) || (is_clock(held) && !(taint & held->taint)) ||
+        !(value_find(predicate->left, reads_mark, lock) ||
+          value_find(predicate->right, reads_mark, lock)))
         return false;
-    if (reads_mark(claim->left, lock) && value_alike(claim->right, held) &&
+    if (reads_mark(predicate->left, lock) && value_alike(predicate->right, held) &&
         (value_is_fixed(held) || is_clock(held)))
-        return claim->relation == UNEQUAL || claim->relation == BELOW;
-    return cannot_hold(range_under(claim->left, lock, TERMS_LIMIT), claim->relation,
-                       range_under(claim->right, lock, TERMS_LIMIT));
+        return predicate->relation == UNEQUAL || predicate->relation == BELOW;
+    return cannot_hold(interval_under(predicate->left, lock, TERMS_LIMIT), predicate->relation,
+                       interval_under(predicate->right, lock, TERMS_LIMIT));
 }

@@ -10,5 +10,5 @@ bool value_is_fixed(const struct value *value);
  * or number, a bit that is set, a count above zero, or a flag that was clear and is flipped. */
 bool write_leaves_mark(const struct step *write);
 
-/* A claim_test: whether the claim is false for as long as that write stands. */
-bool fails_under(const struct claim *claim, const void *write);
+/* A predicate_test: whether the predicate is false for as long as that write stands. */
+bool fails_under(const struct predicate *predicate, const void *write);

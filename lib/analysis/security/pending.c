@@ -11,9 +11,10 @@ struct update {
     const struct step *write, *call;
 };
 
-static bool has_failed(const struct claim *claim, const void *success)
+static bool has_failed(const struct predicate *predicate, const void *success)
 {
-    return claim->left == success && claim->relation == EQUAL && value_is_number(claim->right, 0);
+    return predicate->left == success && predicate->relation == EQUAL &&
+           value_is_number(predicate->right, 0);
 }
 
 static bool adds(const struct step *write)
@@ -23,10 +24,10 @@ static bool adds(const struct step *write)
     return write_tallies(write, &tally) && tally.adds;
 }
 
-static bool is_unchanged(const struct claim *claim, const void *place)
+static bool is_unchanged(const struct predicate *predicate, const void *place)
 {
-    return claim->relation == EQUAL && value_alike(claim->left, place) &&
-           value_alike(claim->right, place) && !value_same(claim->left, claim->right);
+    return predicate->relation == EQUAL && value_alike(predicate->left, place) &&
+           value_alike(predicate->right, place) && !value_same(predicate->left, predicate->right);
 }
 
 bool write_is_pending(const struct step *write, const struct step *call)
@@ -96,18 +97,19 @@ const struct value *read_awaiting(const struct step *write, const struct step *c
 }
 
 /* Whether a total is zero, or a sum made from it, is a matter of arithmetic and no permission. */
-static bool decides_on(const struct claim *claim, const void *context)
+static bool decides_on(const struct predicate *predicate, const void *context)
 {
     const struct value *state = context;
-    bool is_mark = state->count || claim->left->origins & FROM_SIGNATURE || !type_bits(state->type);
+    bool is_mark =
+        state->count || predicate->left->taint & FROM_SIGNATURE || !type_bits(state->type);
 
-    if (claim->relation <= UNEQUAL)
-        return is_mark ? value_contains(claim->left, state) &&
-                             (claim->check->required || value_same(claim->left, state))
-                       : claim->check->required && value_same(claim->left, state);
-    return claim->check->required &&
-           (value_contains(claim->left, state) ||
-            (value_contains(claim->right, state) && (is_mark || claim->left->origins)));
+    if (predicate->relation <= UNEQUAL)
+        return is_mark ? value_contains(predicate->left, state) &&
+                             (predicate->check->required || value_same(predicate->left, state))
+                       : predicate->check->required && value_same(predicate->left, state);
+    return predicate->check->required &&
+           (value_contains(predicate->left, state) ||
+            (value_contains(predicate->right, state) && (is_mark || predicate->left->taint)));
 }
 
 bool call_is_allowed_by(const struct step *call, const struct value *state)

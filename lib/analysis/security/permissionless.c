@@ -10,7 +10,7 @@
 static bool is_hash(const struct value *value, const void *unused)
 {
     (void)unused;
-    return value->origins & FROM_ARGUMENT &&
+    return value->taint & FROM_ARGUMENT &&
            (value_is(value, "keccak256") || value_is(value, "sha256"));
 }
 
@@ -31,7 +31,7 @@ bool step_is_free(const struct step *step)
 
 bool caller_picks(const struct value *value)
 {
-    return value && value->origins == FROM_ARGUMENT;
+    return value && value->taint == FROM_ARGUMENT;
 }
 
 bool is_number_argument(const struct value *value, const void *unused)
@@ -41,17 +41,17 @@ bool is_number_argument(const struct value *value, const void *unused)
 }
 
 /* The end of the raw calldata is not theirs to give: a clone appends its settings there. */
-static bool names_self(const struct claim *claim, const void *unused)
+static bool names_self(const struct predicate *predicate, const void *unused)
 {
     (void)unused;
-    return claim->relation == EQUAL && value_is_caller(claim->left) && caller_picks(claim->right) &&
-           !value_find(claim->right, is_hash, NULL) &&
-           !value_is(value_source(claim->right, FROM_ARGUMENT), "msg.data");
+    return predicate->relation == EQUAL && value_is_caller(predicate->left) &&
+           caller_picks(predicate->right) && !value_find(predicate->right, is_hash, NULL) &&
+           !value_is(value_source(predicate->right, FROM_ARGUMENT), "msg.data");
 }
 
-static bool checks_caller_otherwise(const struct claim *claim, const void *unused)
+static bool checks_caller_otherwise(const struct predicate *predicate, const void *unused)
 {
-    return claim_access(claim) >= ACCESS_MEMBER && !names_self(claim, unused);
+    return predicate_access(predicate) >= ACCESS_MEMBER && !names_self(predicate, unused);
 }
 
 bool caller_vouches_for_self(const struct step *step)
@@ -60,20 +60,20 @@ bool caller_vouches_for_self(const struct step *step)
            !guard_of(step, checks_caller_otherwise, NULL);
 }
 
-static bool vets(const struct claim *claim, const void *value)
+static bool vets(const struct predicate *predicate, const void *value)
 {
-    const struct value *left = claim->left;
+    const struct value *left = predicate->left;
     bool is_lookup =
         left->kind == VALUE_STATE
             ? left->slot->writers > ACCESS_MEMBER || left->slot->granters > ACCESS_MEMBER
             : left->kind == VALUE_REPLY && left->step->call->is_view &&
-                  !(left->origins & FROM_BALANCE);
+                  !(left->taint & FROM_BALANCE);
 
-    if (claim->relation == EQUAL && value_contains(left, value))
-        return !(claim->right->origins & FROM_SENDER) && !value_is(left, "code");
+    if (predicate->relation == EQUAL && value_contains(left, value))
+        return !(predicate->right->taint & FROM_SENDER) && !value_is(left, "code");
     for (unsigned i = left->kind == VALUE_REPLY; is_lookup && i < left->count; i++)
         if (value_contains(left->operands[i], value))
-            return (claim->relation == UNEQUAL) == value_is_number(claim->right, 0);
+            return (predicate->relation == UNEQUAL) == value_is_number(predicate->right, 0);
     return false;
 }
 
@@ -97,8 +97,8 @@ static bool stored_by_outsider(const struct value *value, const void *unused)
         return false;
     FOR_EACH (const struct step, write, value->slot->writes)
         if (write->access <= ACCESS_MEMBER && !write->once &&
-            write->value->influences & FROM_SENDER &&
-            (write->value->origins & FROM_SENDER ||
+            write->value->transitive_taint & FROM_SENDER &&
+            (write->value->taint & FROM_SENDER ||
              (value_plain(write->value)->slot &&
               value_plain(write->value)->slot->writers <= ACCESS_MEMBER)))
             return true;
@@ -111,7 +111,7 @@ bool outsider_chooses(const struct value *address)
         return false;
 
     const struct step *end = address->step->entry->end;
-    if (address->origins & FROM_SENDER && end && end->access <= ACCESS_UNKNOWN)
+    if (address->taint & FROM_SENDER && end && end->access <= ACCESS_UNKNOWN)
         return true;
     return value_find(address, stored_by_outsider, NULL) != NULL;
 }

@@ -15,15 +15,15 @@ static bool note_stored(const struct value *value, const void *context)
     unsigned *found = (unsigned *)context;
 
     for (guint i = 0; value->kind == VALUE_STATE && i < value->slot->writes->len; i++)
-        *found |= ((const struct step *)value->slot->writes->pdata[i])->value->origins & BLOCK_DATA;
+        *found |= ((const struct step *)value->slot->writes->pdata[i])->value->taint & BLOCK_DATA;
     return false;
 }
 
 unsigned block_data_in(const struct value *value)
 {
-    unsigned found = value->origins & BLOCK_DATA;
+    unsigned found = value->taint & BLOCK_DATA;
 
-    if (value->influences & BLOCK_DATA)
+    if (value->transitive_taint & BLOCK_DATA)
         value_find(value, note_stored, &found);
     return found;
 }
@@ -77,7 +77,7 @@ static bool is_stored_time(const struct value *value)
 static bool is_dice(const struct value *number, const struct value *modulus)
 {
     return value_find(number, is_stored_scrambled, NULL) ||
-           ((number->origins & BLOCK_DATA || is_stored_time(number)) &&
+           ((number->taint & BLOCK_DATA || is_stored_time(number)) &&
             !value_is(value_formula(number), "/") && !value_is(value_formula(number), "-") &&
             counts_outcomes(modulus));
 }
@@ -151,23 +151,24 @@ static bool only_names(const struct value *part)
 static bool may_be_secret(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value->kind == VALUE_STATE &&
-           value->slot->origins & (FROM_ARGUMENT | FROM_REPLY | FROM_UNKNOWN);
+           value->slot->taint & (FROM_ARGUMENT | FROM_REPLY | FROM_UNKNOWN);
 }
 
-static bool opens_commitment(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool opens_commitment(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation == EQUAL && claim->left->origins & (FROM_ARGUMENT | FROM_SIGNATURE) &&
-           claim->right->origins & FROM_STATE;
+    return predicate->relation == EQUAL &&
+           predicate->left->taint & (FROM_ARGUMENT | FROM_SIGNATURE) &&
+           predicate->right->taint & FROM_STATE;
 }
 
 /* A hash of what the caller knows or chooses: their address, a counter, a seed of their own. */
 static bool is_foreseeable(const struct value *number, const struct step *draw)
 {
-    if (!is_hash(value_plain(number)) || !number->origins ||
-        number->origins & (FROM_REPLY | FROM_UNKNOWN) || value_find(number, may_be_secret, NULL))
+    if (!is_hash(value_plain(number)) || !number->taint ||
+        number->taint & (FROM_REPLY | FROM_UNKNOWN) || value_find(number, may_be_secret, NULL))
         return false;
-    return !(number->origins & FROM_ARGUMENT) || (outsider_can_reach(draw) && payout_after(draw) &&
-                                                  !guard_of(draw, opens_commitment, NULL));
+    return !(number->taint & FROM_ARGUMENT) || (outsider_can_reach(draw) && payout_after(draw) &&
+                                                !guard_of(draw, opens_commitment, NULL));
 }
 
 /* The lowest bits of the time or of a hash of block data, or one byte of such a hash. */
@@ -181,7 +182,7 @@ static bool takes_bits(const struct value *value, const void *unused G_GNUC_UNUS
 
     const struct value *whole = value_plain(value->operands[0]);
     return is_scrambled(whole, NULL) ||
-           (is_mask && whole->kind == VALUE_GLOBAL && whole->origins & BLOCK_DATA);
+           (is_mask && whole->kind == VALUE_GLOBAL && whole->taint & BLOCK_DATA);
 }
 
 /* As in ring[block.number % 256] = x. */
@@ -199,14 +200,14 @@ const struct value *step_draws(const struct step *step)
 
     if (step_computes(step, "%") && is_foreseeable(value->operands[0], step))
         return value->operands[0];
-    if (step->kind == STEP_CHECK && value->origins & BLOCK_DATA &&
+    if (step->kind == STEP_CHECK && value->taint & BLOCK_DATA &&
         value_find(value, takes_bits, NULL))
         return value_find(value, takes_bits, NULL);
     if (step->kind == STEP_CHECK)
-        return value->origins & FROM_BLOCK && !value_find(value, is_any_hash, NULL)
+        return value->taint & FROM_BLOCK && !value_find(value, is_any_hash, NULL)
                    ? value_find(value, is_beacon, NULL)
                    : NULL;
-    if (!value || !(value->influences & BLOCK_DATA) || value->count == 0)
+    if (!value || !(value->transitive_taint & BLOCK_DATA) || value->count == 0)
         return NULL;
     if (step_computes(step, "%") && is_dice(value->operands[0], value->operands[1]) &&
         !rounds_down(value) && !indexes_ring(value))
@@ -220,8 +221,7 @@ const struct value *step_draws(const struct step *step)
         return is_only_passed_on(value) ? NULL : value;
     if (!is_hash(value))
         return NULL;
-    return value->origins & FROM_BLOCK ||
-                   (value->origins & BLOCK_DATA && is_taken_for_number(value))
+    return value->taint & FROM_BLOCK || (value->taint & BLOCK_DATA && is_taken_for_number(value))
                ? value
                : NULL;
 }

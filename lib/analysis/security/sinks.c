@@ -8,10 +8,10 @@
 #include "analysis/security/effects.h"
 #include "analysis/standards/payments.h"
 
-static bool prices_a_payment(const struct claim *claim, const void *slot)
+static bool prices_a_payment(const struct predicate *predicate, const void *slot)
 {
-    return (claim->left->origins | claim->right->origins) & FROM_PAYMENT &&
-           (value_reading(claim->left, slot) || value_reading(claim->right, slot));
+    return (predicate->left->taint | predicate->right->taint) & FROM_PAYMENT &&
+           (value_reading(predicate->left, slot) || value_reading(predicate->right, slot));
 }
 
 static bool moves_money_by(const struct step *step, const struct slot *slot)

@@ -12,23 +12,23 @@
 
 static bool is_hash_of_arguments(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->origins & FROM_ARGUMENT &&
+    return value->taint & FROM_ARGUMENT &&
            (value_is(value, "keccak256") || value_is(value, "sha256"));
 }
 
-static bool demands_ether(const struct claim *claim)
+static bool demands_ether(const struct predicate *predicate)
 {
-    const struct value *side = claim_affirms(claim);
+    const struct value *side = predicate_affirms(predicate);
 
-    return side && side->origins & FROM_PAYMENT;
+    return side && side->taint & FROM_PAYMENT;
 }
 
 static bool carries_ether(const struct call *call)
 {
     FOR_EACH (const struct value, argument, call->arguments)
-        if (argument->origins & FROM_PAYMENT)
+        if (argument->taint & FROM_PAYMENT)
             return true;
-    return call->ether && call->ether->origins & FROM_PAYMENT;
+    return call->ether && call->ether->taint & FROM_PAYMENT;
 }
 
 /* A pool has its caller pay in a callback. */
@@ -44,7 +44,7 @@ static bool takes_payment(const struct step *step, const void *unused G_GNUC_UNU
     struct payment payment;
 
     if (step->kind == STEP_WRITE)
-        return step->value->origins & FROM_PAYMENT &&
+        return step->value->taint & FROM_PAYMENT &&
                (step->place->count || !write_tallies(step, &(struct tally){0}));
     return step->call &&
            (step_collects(step, &payment) || carries_ether(step->call) || calls_back(step->call));
@@ -71,7 +71,7 @@ static bool finds_prepared(const struct step *step)
 /* Bytes, a hash, a list or a struct, as opposed to an account, an amount or a selector. */
 static bool may_be_proof(const struct value *value)
 {
-    return value->origins & FROM_ARGUMENT && !type_is_address(value->type) &&
+    return value->taint & FROM_ARGUMENT && !type_is_address(value->type) &&
            !type_bits(value->type) && !g_str_equal(value->type, "bool") &&
            !g_str_equal(value->type, "bytes4");
 }
@@ -87,30 +87,32 @@ static bool is_verdict(const struct value *value, const void *unused G_GNUC_UNUS
         step_pays(value->step, &payment) || call_is(call, "approve") || call_is_receiver_hook(call))
         return false;
     for (unsigned i = 1; i < value->count; i++)
-        if (value->operands[i]->origins & FROM_CALLER || may_be_proof(value->operands[i]))
+        if (value->operands[i]->taint & FROM_CALLER || may_be_proof(value->operands[i]))
             return true;
     return step_deals_elsewhere(value->step);
 }
 
 /* An error code of zero is a yes, as `true` is. */
-static const struct value *approved_by(const struct claim *claim)
+static const struct value *approved_by(const struct predicate *predicate)
 {
-    bool is_error_code = claim->relation == EQUAL && claim->left->kind == VALUE_REPLY &&
-                         type_bits(claim->left->type) && !(claim->left->origins & FROM_BALANCE);
+    bool is_error_code = predicate->relation == EQUAL && predicate->left->kind == VALUE_REPLY &&
+                         type_bits(predicate->left->type) &&
+                         !(predicate->left->taint & FROM_BALANCE);
 
-    return is_error_code ? claim->left : claim_affirms(claim);
+    return is_error_code ? predicate->left : predicate_affirms(predicate);
 }
 
 /* A sum that outsiders have put in: the caller's own, or a total that has reached its goal. */
-static bool demands_stake(const struct claim *claim)
+static bool demands_stake(const struct predicate *predicate)
 {
-    const struct value *stake = value_plain(claim->right);
+    const struct value *stake = value_plain(predicate->right);
 
-    return claim->relation >= BELOW && stake->slot && stake->slot->writers <= ACCESS_MEMBER &&
-           !(claim->right->origins & FROM_ARGUMENT) &&
+    return predicate->relation >= BELOW && stake->slot && stake->slot->writers <= ACCESS_MEMBER &&
+           !(predicate->right->taint & FROM_ARGUMENT) &&
            (keyed_by(stake, FROM_CALLER) ||
-            (!stake->count && !(claim->left->origins & (FROM_ARGUMENT | FROM_TIME | FROM_HEIGHT)) &&
-             claim->right->influences & (FROM_CALLER | FROM_PAYMENT)));
+            (!stake->count &&
+             !(predicate->left->taint & (FROM_ARGUMENT | FROM_TIME | FROM_HEIGHT)) &&
+             predicate->right->transitive_taint & (FROM_CALLER | FROM_PAYMENT)));
 }
 
 /* A permit for these very arguments, which not everyone can give and this call uses up, as in a
@@ -131,34 +133,34 @@ static bool is_scheduled(const struct value *value, const void *unused G_GNUC_UN
     return is_used_up;
 }
 
-static bool demands_toll(const struct claim *claim, const void *unused)
+static bool demands_toll(const struct predicate *predicate, const void *unused)
 {
-    bool knows_secret = claim->relation == EQUAL && claim->right->origins != FROM_ARGUMENT &&
-                        value_find(claim->left, is_hash_of_arguments, unused);
+    bool knows_secret = predicate->relation == EQUAL && predicate->right->taint != FROM_ARGUMENT &&
+                        value_find(predicate->left, is_hash_of_arguments, unused);
 
-    return knows_secret || demands_ether(claim) || demands_stake(claim) ||
-           value_find(approved_by(claim), is_verdict, unused) ||
-           value_find(claim_affirms(claim), is_scheduled, unused);
+    return knows_secret || demands_ether(predicate) || demands_stake(predicate) ||
+           value_find(approved_by(predicate), is_verdict, unused) ||
+           value_find(predicate_affirms(predicate), is_scheduled, unused);
 }
 
 /* As in `if (fee > 0) collect(fee)`, on the path that skips the payment. */
-static bool finds_nothing_due(const struct claim *claim)
+static bool finds_nothing_due(const struct predicate *predicate)
 {
     struct payment payment;
 
-    if (claim->relation == UNEQUAL || !value_is_number(claim->right, 0))
+    if (predicate->relation == UNEQUAL || !value_is_number(predicate->right, 0))
         return false;
-    FOR_EACH_STEP (step, STEP_CALL, claim->check->entry)
-        if (step_collects(step, &payment) && value_contains(payment.amount, claim->left))
+    FOR_EACH_STEP (step, STEP_CALL, predicate->check->entry)
+        if (step_collects(step, &payment) && value_contains(payment.amount, predicate->left))
             return true;
     return false;
 }
 
 /* Where some paths take a toll, the others may let the caller off for a reason of their own. */
-static bool stands_in_for_toll(const struct claim *claim, const void *unused)
+static bool stands_in_for_toll(const struct predicate *predicate, const void *unused)
 {
-    return claim_access(claim) >= ACCESS_MEMBER || finds_nothing_due(claim) ||
-           demands_toll(claim, unused);
+    return predicate_access(predicate) >= ACCESS_MEMBER || finds_nothing_due(predicate) ||
+           demands_toll(predicate, unused);
 }
 
 static bool debits_caller(const struct step *step)
@@ -167,9 +169,9 @@ static bool debits_caller(const struct step *step)
 }
 
 /* A pool sees in a loop over its tokens what has come in. */
-static bool counts_on_reply(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool counts_on_reply(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation >= BELOW && claim->right->origins & FROM_REPLY;
+    return predicate->relation >= BELOW && predicate->right->taint & FROM_REPLY;
 }
 
 static bool takes_toll(const struct step *step, const void *unused)
@@ -192,9 +194,9 @@ static bool always_takes(const struct step *step, step_test *kind)
     return false;
 }
 
-static bool is_price(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool is_price(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return demands_ether(claim);
+    return demands_ether(predicate);
 }
 
 static bool takes_or_demands_payment(const struct step *step, const void *unused)
@@ -236,18 +238,18 @@ static bool is_callers_ration(const struct value *value, const void *unused)
         return false;
     FOR_EACH (const struct step, write, value->slot->writes)
         if (write->entry == value->step->entry)
-            return !(write->value->origins & (FROM_TIME | FROM_HEIGHT));
+            return !(write->value->taint & (FROM_TIME | FROM_HEIGHT));
     return false;
 }
 
-static bool concerns_caller(const struct claim *claim, const void *unused)
+static bool concerns_caller(const struct predicate *predicate, const void *unused)
 {
-    bool names_caller = claim->relation == EQUAL && claim->left->origins & FROM_CALLER &&
-                        claim->right->origins & ~(FROM_CALLER | FROM_TX_ORIGIN);
+    bool names_caller = predicate->relation == EQUAL && predicate->left->taint & FROM_CALLER &&
+                        predicate->right->taint & ~(FROM_CALLER | FROM_TX_ORIGIN);
 
-    return names_caller || claim_access(claim) >= ACCESS_MEMBER ||
-           value_find(approved_by(claim), is_callers_record, unused) ||
-           value_find(claim->left, is_callers_ration, unused);
+    return names_caller || predicate_access(predicate) >= ACCESS_MEMBER ||
+           value_find(approved_by(predicate), is_callers_record, unused) ||
+           value_find(predicate->left, is_callers_ration, unused);
 }
 
 static bool acts_on_callers_record(const struct step *step, const void *unused)
@@ -280,15 +282,16 @@ static bool is_record_of(const struct value *value, const void *key)
 }
 
 /* A comparison with a number that the caller names says nothing against the holder. */
-static bool weighs(const struct claim *claim, const void *key)
+static bool weighs(const struct predicate *predicate, const void *key)
 {
-    if (claim->relation <= UNEQUAL)
-        return claim->left->kind == VALUE_REPLY && claim_affirms(claim) == claim->left &&
-               is_record_of(claim->left, key);
-    return claim->left->origins &&
-           !((claim->left->origins | claim->right->origins) & FROM_ARGUMENT) &&
-           (value_find(claim->left, is_record_of, key) ||
-            value_find(claim->right, is_record_of, key));
+    if (predicate->relation <= UNEQUAL)
+        return predicate->left->kind == VALUE_REPLY &&
+               predicate_affirms(predicate) == predicate->left &&
+               is_record_of(predicate->left, key);
+    return predicate->left->taint &&
+           !((predicate->left->taint | predicate->right->taint) & FROM_ARGUMENT) &&
+           (value_find(predicate->left, is_record_of, key) ||
+            value_find(predicate->right, is_record_of, key));
 }
 
 bool step_weighs(const struct step *step, const struct value *key)
@@ -305,9 +308,9 @@ bool step_deals_elsewhere(const struct step *step)
         return step->kind == STEP_UNKNOWN;
     FOR_EACH (const struct value, argument, call->arguments)
         if (!value_is(argument, "msg.sig") &&
-            (argument->origins & particulars || (argument->slot && argument->count)))
+            (argument->taint & particulars || (argument->slot && argument->count)))
             return true;
-    return call->ether || call->kind != CALL_FUNCTION || call->receiver->origins & FROM_SENDER;
+    return call->ether || call->kind != CALL_FUNCTION || call->receiver->taint & FROM_SENDER;
 }
 
 static bool deals_elsewhere(const struct step *step, const void *unused G_GNUC_UNUSED)
@@ -320,19 +323,20 @@ bool step_goes_with_dealings(const struct step *step)
     return barrier_of(step, deals_elsewhere, NULL, NULL) != NULL;
 }
 
-/* Whether two claims about the same things cannot both hold, a tie aside. */
-static bool contradicts(const struct claim *claim, const void *context)
+/* Whether two predicates about the same things cannot both hold, a tie aside. */
+static bool contradicts(const struct predicate *predicate, const void *context)
 {
-    const struct claim *other = context;
+    const struct predicate *other = context;
 
-    if (claim->relation >= BELOW || other->relation >= BELOW)
-        return claim->relation >= BELOW && other->relation >= BELOW &&
-               value_alike(claim->left, other->right) && value_alike(claim->right, other->left);
-    if (!value_alike(claim->left, other->left))
+    if (predicate->relation >= BELOW || other->relation >= BELOW)
+        return predicate->relation >= BELOW && other->relation >= BELOW &&
+               value_alike(predicate->left, other->right) &&
+               value_alike(predicate->right, other->left);
+    if (!value_alike(predicate->left, other->left))
         return false;
-    return claim->relation == other->relation
-               ? claim->relation == EQUAL && !value_alike(claim->right, other->right)
-               : value_alike(claim->right, other->right);
+    return predicate->relation == other->relation
+               ? predicate->relation == EQUAL && !value_alike(predicate->right, other->right)
+               : value_alike(predicate->right, other->right);
 }
 
 static bool takes_users_funds(const struct entry *entry)
@@ -340,15 +344,16 @@ static bool takes_users_funds(const struct entry *entry)
     return entry_is_callable(entry) && outsider_can_reach(entry->end) && entry_is_paid(entry);
 }
 
-static bool shuts_business(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool shuts_business(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    const struct entry *own = claim->check->entry;
+    const struct entry *own = predicate->check->entry;
 
-    if ((claim->left->origins | claim->right->origins) & FROM_SENDER ||
-        claim->left->kind == VALUE_CONSTANT)
+    if ((predicate->left->taint | predicate->right->taint) & FROM_SENDER ||
+        predicate->left->kind == VALUE_CONSTANT)
         return false;
     FOR_EACH (const struct entry, entry, own->contract->entries)
-        if (entry != own && takes_users_funds(entry) && guard_of(entry->end, contradicts, claim))
+        if (entry != own && takes_users_funds(entry) &&
+            guard_of(entry->end, contradicts, predicate))
             return true;
     return false;
 }

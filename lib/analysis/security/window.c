@@ -14,10 +14,10 @@ struct window {
     GHashTable *guards;             /* struct entry -> its guards_of */
 };
 
-static bool fails_under_any(const struct claim *claim, const void *locks)
+static bool fails_under_any(const struct predicate *predicate, const void *locks)
 {
     FOR_EACH (const struct step, lock, (const GPtrArray *)locks)
-        if (fails_under(claim, lock))
+        if (fails_under(predicate, lock))
             return true;
     return false;
 }
@@ -52,14 +52,14 @@ static bool can_be_released(const struct step *lock, enum access trusted)
 }
 
 /* Old guards count the calls, and end with `require(counter == counterAtStart)`. */
-static bool demands_unchanged(const struct claim *claim, const void *write)
+static bool demands_unchanged(const struct predicate *predicate, const void *write)
 {
     const struct step *increment = write;
-    const struct value *now = claim->left;
+    const struct value *now = predicate->left;
 
-    return claim->relation == EQUAL && now->kind == VALUE_STATE &&
+    return predicate->relation == EQUAL && now->kind == VALUE_STATE &&
            value_alike(now, increment->place) && now->step->index > increment->index &&
-           !now->stored && value_same(claim->right, increment->value);
+           !now->stored && value_same(predicate->right, increment->value);
 }
 
 static bool only_counts_up(const struct slot *slot)
@@ -77,7 +77,7 @@ static void consider_lock(struct window *window, const struct step *write, enum 
 {
     const struct slot *slot = write->place->slot;
 
-    if (!write->place->count && type_bits(slot->type) && write->value->origins == FROM_STATE &&
+    if (!write->place->count && type_bits(slot->type) && write->value->taint == FROM_STATE &&
         only_counts_up(slot) && guard_after(window->call, demands_unchanged, write))
         g_ptr_array_add(window->counters, (void *)slot);
     if (!write_leaves_mark(write) || !stands_at(write, window->call))
@@ -161,7 +161,7 @@ const struct step *window_lock(const struct window *window, const struct slot *s
 
 static bool writes_a_mark(const struct step *write)
 {
-    return (write->value->origins == FROM_STATE && value_is(write->value, "!")) ||
+    return (write->value->taint == FROM_STATE && value_is(write->value, "!")) ||
            value_is_fixed(value_plain(write->value)) || value_is_caller(write->value) ||
            value_is(write->value, "codesize");
 }

@@ -66,7 +66,7 @@ static void read_number(struct reading *reading, const char *name, const struct 
         return;
     } else if (name_has_word(name, "min minimum minamount minimumamount minout") ||
                (name_has_word(name, "expected") && name_has_word(name, PROCEEDS))) {
-        if (!trade->least[1] || !trade->least[1]->origins)
+        if (!trade->least[1] || !trade->least[1]->taint)
             trade->least[trade->least[0] != NULL] = value;
     } else if (name_has_word(name, "slippage") ||
                (name_has_word(name, "max") && name_has_word(name, "loss"))) {
@@ -75,7 +75,7 @@ static void read_number(struct reading *reading, const char *name, const struct 
                (name_has_word(name, SPENDING) || word_among(name, "max _max"))) {
         trade->most = value;
     } else {
-        reading->has_amount |= value->origins != 0;
+        reading->has_amount |= value->taint != 0;
     }
 }
 

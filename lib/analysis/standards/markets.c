@@ -103,7 +103,7 @@ static bool tells_holdings(const struct call *call)
 
 bool value_is_reserve(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    if (value->kind != VALUE_REPLY || !(value->origins & FROM_RESERVES))
+    if (value->kind != VALUE_REPLY || !(value->taint & FROM_RESERVES))
         return false;
 
     const struct call *call = value->step->call;
@@ -119,7 +119,7 @@ bool step_reads_spot_price(const struct step *step)
             g_str_equal(step->frame->function->name, "getSlot0"));
 }
 
-static unsigned reply_origins(const struct call *call)
+static unsigned reply_taint(const struct call *call)
 {
     struct dated_price reply;
 
@@ -137,10 +137,10 @@ void taint_replies(const struct entry *entry)
 {
     FOR_EACH (struct value, value, entry->values)
         if (value->kind == VALUE_REPLY)
-            value->origins |= reply_origins(value->step->call);
+            value->taint |= reply_taint(value->step->call);
 }
 
 bool is_own_balance(const struct value *value)
 {
-    return value->origins & FROM_BALANCE && value_is(value_plain(balance_holder(value)), "this");
+    return value->taint & FROM_BALANCE && value_is(value_plain(balance_holder(value)), "this");
 }

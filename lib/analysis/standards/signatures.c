@@ -30,7 +30,7 @@ const struct value *step_verifies(const struct step *step)
 {
     const struct value *digest = digest_at(step);
 
-    if (!digest || digest->origins & FROM_UNKNOWN || !value_find(digest, is_message, NULL) ||
+    if (!digest || digest->taint & FROM_UNKNOWN || !value_find(digest, is_message, NULL) ||
         !entry_effect(step->entry))
         return NULL;
     return digest;
@@ -75,7 +75,7 @@ bool digest_is_given(const struct step *step)
 {
     const struct value *digest = digest_at(step);
 
-    return digest && digest->origins == FROM_ARGUMENT && !value_find(digest, is_message, NULL) &&
+    return digest && digest->taint == FROM_ARGUMENT && !value_find(digest, is_message, NULL) &&
            value_find(digest, is_word_argument, NULL);
 }
 

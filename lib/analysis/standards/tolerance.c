@@ -17,13 +17,13 @@ static bool is_never_raised(const struct value *state)
 }
 
 /* try feed.price() { ... } catch { return 0; } */
-static bool is_zero_on_failure(const struct value *merge)
+static bool is_zero_on_failure(const struct value *phi)
 {
-    for (unsigned i = 0; i < MIN(merge->count, 2); i++) {
-        const struct step *check = merge->step->before[i];
+    for (unsigned i = 0; i < MIN(phi->count, 2); i++) {
+        const struct step *check = phi->step->predecessors[i];
         while (check && check->kind != STEP_CHECK)
             check = check->dominator;
-        if (value_is_number(merge->operands[i], 0) && check && !check->truth &&
+        if (value_is_number(phi->operands[i], 0) && check && !check->truth &&
             check->value->kind == VALUE_SUCCESS)
             return true;
     }
@@ -49,7 +49,7 @@ static bool is_next_to_nothing(const struct value *value)
         return is_multiple_of_zero(value_formula(value->operands[0]));
     if (value->kind == VALUE_STATE)
         return is_never_raised(value);
-    if (value->kind == VALUE_MERGE)
+    if (value->kind == VALUE_PHI)
         return value->step && is_zero_on_failure(value);
     if (!value_is(value, "tuple"))
         return value->kind == VALUE_CONSTANT && value->number <= 1;
@@ -68,7 +68,7 @@ static bool is_boundless(const struct value *value)
 
 static bool is_no_constant(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->kind != VALUE_MERGE && value->origins;
+    return value->kind != VALUE_PHI && value->taint;
 }
 
 bool trade_accepts_any_price(const struct trade *trade)

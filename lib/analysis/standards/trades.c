@@ -148,7 +148,7 @@ static bool may_be_negative(const struct value *value, const void *unused G_GNUC
 {
     if (value->kind == VALUE_CONSTANT)
         return value->number < 0;
-    if (value->kind == VALUE_OPERATION || value->kind == VALUE_MERGE)
+    if (value->kind == VALUE_OPERATION || value->kind == VALUE_PHI)
         return value_is(value, "-") && type_is_signed(value->type);
     return value->kind == VALUE_UNKNOWN || g_str_has_prefix(value->type, "int") ||
            g_str_has_prefix(value->type, "struct");

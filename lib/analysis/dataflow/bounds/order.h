@@ -1,6 +1,6 @@
 /* Whether one value is at most another. */
 #pragma once
 
-#include "analysis/dataflow/bounds/prover.h"
+#include "analysis/dataflow/bounds/solver.h"
 
-bool prove_at_most(struct prover *prover, const struct value *small, const struct value *large);
+bool solve_at_most(struct solver *solver, const struct value *small, const struct value *large);

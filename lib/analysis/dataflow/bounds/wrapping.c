@@ -1,8 +1,8 @@
-/* Whether a result stays in its type: by its range, or by a test such as SafeMath makes. */
+/* Whether a result stays in its type: by its interval, or by a test such as SafeMath makes. */
 #include "analysis/dataflow/bounds/wrapping.h"
 
 #include "analysis/ast/type.h"
-#include "analysis/dataflow/bounds/range.h"
+#include "analysis/dataflow/bounds/magnitude.h"
 #include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/ir/value.h"
@@ -22,43 +22,46 @@ static bool are_operands(const struct value *one, const struct value *other,
 }
 
 /* a <= MAX - b for a sum, and a <= MAX / b for a product. */
-static bool leaves_room(const struct claim *claim, const struct value *result, const char *inverse)
+static bool leaves_room(const struct predicate *predicate, const struct value *result,
+                        const char *inverse)
 {
-    const struct value *room = value_bare(claim->right);
+    const struct value *room = value_bare(predicate->right);
 
-    return claim->relation >= BELOW && value_is_binary(room, inverse) &&
+    return predicate->relation >= BELOW && value_is_binary(room, inverse) &&
            room->operands[0]->kind == VALUE_CONSTANT &&
-           range_of_number(room->operands[0]->number).high == range_of_type(result->type).high &&
+           interval_of_number(room->operands[0]->number).high ==
+               interval_of_type(result->type).high &&
            g_str_equal(room->type, result->type) &&
-           are_operands(claim->left, room->operands[1], result);
+           are_operands(predicate->left, room->operands[1], result);
 }
 
-static bool rules_out_wrapping(const struct claim *claim, const void *context)
+static bool rules_out_wrapping(const struct predicate *predicate, const void *context)
 {
-    const struct value *result = context, *left = value_bare(claim->left);
-    bool is_order = claim->relation >= BELOW;
+    const struct value *result = context, *left = value_bare(predicate->left);
+    bool is_order = predicate->relation >= BELOW;
 
     if (value_is(result, "cast"))
-        return claim->relation == EQUAL && value_same(left, result) &&
-               same_number(claim->right, result->operands[0]);
+        return predicate->relation == EQUAL && value_same(left, result) &&
+               same_number(predicate->right, result->operands[0]);
     if (result->count != 2 || !value_is_unsigned(result))
         return false;
     if (value_is(result, "-"))
         return is_order && value_same(left, result) &&
-               same_number(claim->right, result->operands[0]);
+               same_number(predicate->right, result->operands[0]);
     if (value_is(result, "+"))
-        return (is_order && is_operand(left, result) && same_number(claim->right, result)) ||
-               (claim->relation == BELOW && value_is_number(result->operands[1], 1) &&
+        return (is_order && is_operand(left, result) && same_number(predicate->right, result)) ||
+               (predicate->relation == BELOW && value_is_number(result->operands[1], 1) &&
                 same_number(left, result->operands[0]) &&
-                range_within(range_of_type(claim->right->type), range_of_type(result->type))) ||
-               leaves_room(claim, result, "-");
+                interval_within(interval_of_type(predicate->right->type),
+                                interval_of_type(result->type))) ||
+               leaves_room(predicate, result, "-");
     if (!value_is(result, "*"))
         return false;
-    if (claim->relation != EQUAL)
-        return leaves_room(claim, result, "/");
-    return (is_operand(left, result) && value_is_number(claim->right, 0)) ||
+    if (predicate->relation != EQUAL)
+        return leaves_room(predicate, result, "/");
+    return (is_operand(left, result) && value_is_number(predicate->right, 0)) ||
            (value_is_binary(left, "/") && same_number(left->operands[0], result) &&
-            are_operands(left->operands[1], claim->right, result));
+            are_operands(left->operands[1], predicate->right, result));
 }
 
 bool result_fits(const struct step *step, const struct axioms *axioms, const struct step **check)
@@ -67,12 +70,12 @@ bool result_fits(const struct step *step, const struct axioms *axioms, const str
     if (!value_is_computed(step->value) || !type_bits(step->value->type))
         return false;
 
-    struct prover prover = prover_at(step, axioms);
-    bool fits =
-        range_within(prove_true_range(&prover, step->value), range_of_type(step->value->type));
+    struct solver solver = solver_at(step, axioms);
+    bool fits = interval_within(solve_true_interval(&solver, step->value),
+                                interval_of_type(step->value->type));
 
-    g_array_unref(prover.claims);
-    *check = fits ? prover.check : guard_of(step, rules_out_wrapping, step->value);
+    g_array_unref(solver.predicates);
+    *check = fits ? solver.check : guard_of(step, rules_out_wrapping, step->value);
     return fits || *check;
 }
 

@@ -1,7 +1,7 @@
 /* How large a number can get, from its type, its making and the checks around it. */
 #pragma once
 
-#include "analysis/dataflow/bounds/prover.h"
+#include "analysis/dataflow/bounds/solver.h"
 
 /* A proof that this arithmetic or cast keeps its true result whenever the call succeeds. If a check
  * is what proves it, *check is set to that, and else to NULL. */

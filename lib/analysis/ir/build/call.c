@@ -18,70 +18,70 @@
     "require assert revert selfdestruct suicide keccak256 sha3 sha256 ripemd160 ecrecover "        \
     "blockhash blobhash addmod mulmod gasleft type log0 log1 log2 log3 log4"
 
-static GPtrArray *copy_arguments(struct tracer *tracer, const struct node *node,
+static GPtrArray *copy_arguments(struct builder *builder, const struct node *node,
                                  const GPtrArray *parameters)
 {
-    GPtrArray *arguments = evaluate_arguments(tracer, node, parameters, NULL);
+    GPtrArray *arguments = evaluate_arguments(builder, node, parameters, NULL);
 
     for (unsigned i = 0; i < arguments->len; i++)
-        arguments->pdata[i] = (void *)load(tracer, node, arguments->pdata[i]);
+        arguments->pdata[i] = (void *)load(builder, node, arguments->pdata[i]);
     return arguments;
 }
 
-static const struct value *first_argument(struct tracer *tracer, const struct node *node)
+static const struct value *first_argument(struct builder *builder, const struct node *node)
 {
-    return node->items->len ? copy(tracer, node->items->pdata[0]) : tracer->zero;
+    return node->items->len ? copy(builder, node->items->pdata[0]) : builder->zero;
 }
 
-static const struct value *call_builtin(struct tracer *tracer, const struct node *node,
+static const struct value *call_builtin(struct builder *builder, const struct node *node,
                                         const char *name)
 {
     if (word_among(name, "require assert")) {
-        assume(tracer, node, first_argument(tracer, node), true);
+        assume(builder, node, first_argument(builder, node), true);
     } else if (g_str_equal(name, "revert")) {
-        tracer->path.last = NULL;
+        builder->path.last = NULL;
     } else if (word_among(name, "selfdestruct suicide")) {
-        add_step(tracer, STEP_DESTROY, node, first_argument(tracer, node));
-        leave_for(tracer, node, &tracer->halted);
+        add_step(builder, STEP_DESTROY, node, first_argument(builder, node));
+        leave_for(builder, node, &builder->halted);
     } else if (word_among(name, "keccak256 sha3 sha256 ripemd160 ecrecover blockhash")) {
-        const GPtrArray *arguments = copy_arguments(tracer, node, NULL);
-        struct step *step = add_step(tracer, STEP_BUILTIN, node, NULL);
+        const GPtrArray *arguments = copy_arguments(builder, node, NULL);
+        struct step *step = add_step(builder, STEP_BUILTIN, node, NULL);
         return step->value = operation_on(
-                   tracer, node, g_str_equal(name, "sha3") ? "keccak256" : name, arguments);
+                   builder, node, g_str_equal(name, "sha3") ? "keccak256" : name, arguments);
     } else {
-        return operation_on(tracer, node, name, copy_arguments(tracer, node, NULL));
+        return operation_on(builder, node, name, copy_arguments(builder, node, NULL));
     }
-    return tracer->zero;
+    return builder->zero;
 }
 
-static const struct value *push_or_pop(struct tracer *tracer, const struct node *node,
+static const struct value *push_or_pop(struct builder *builder, const struct node *node,
                                        const struct node *callee)
 {
-    const struct value *array = place_at(tracer, node, evaluate(tracer, callee->left), "");
-    const struct value *item = first_argument(tracer, node);
-    const struct value *length = select_part(tracer, node, array, "length", NULL);
-    struct value *before = (struct value *)load(tracer, node, length);
+    const struct value *array = place_at(builder, node, evaluate(builder, callee->left), "");
+    const struct value *item = first_argument(builder, node);
+    const struct value *length = select_part(builder, node, array, "length", NULL);
+    struct value *before = (struct value *)load(builder, node, length);
     bool pushes = g_str_equal(callee->name, "push");
-    struct value *after = value_new(tracer, VALUE_OPERATION, node, pushes ? "+" : "-",
-                                    OPERANDS(before, constant(tracer, node, 1)));
+    struct value *after = value_new(builder, VALUE_OPERATION, node, pushes ? "+" : "-",
+                                    OPERANDS(before, constant(builder, node, 1)));
 
     before->type = after->type = "uint256";
-    store(tracer, node, length, value_seal(after));
+    store(builder, node, length, value_seal(after));
 
-    const struct value *last = select_part(tracer, node->items->len ? node->items->pdata[0] : node,
+    const struct value *last = select_part(builder, node->items->len ? node->items->pdata[0] : node,
                                            array, NULL, pushes ? before : after);
-    store(tracer, node, last, item);
+    store(builder, node, last, item);
     return pushes && !node->items->len ? last : after;
 }
 
 /* Takes {value: x} and the older .value(x) off a callee. */
-static const struct node *take_options(struct tracer *tracer, const struct node *callee,
+static const struct node *take_options(struct builder *builder, const struct node *callee,
                                        struct call *call)
 {
     for (;;) {
         if (callee->kind == NODE_OPTIONS) {
             for (unsigned i = 0; i < MIN(callee->labels->len, callee->items->len); i++) {
-                const struct value *value = evaluate(tracer, callee->items->pdata[i]);
+                const struct value *value = evaluate(builder, callee->items->pdata[i]);
                 if (word_among(callee->labels->pdata[i], "value gas"))
                     *(g_str_equal(callee->labels->pdata[i], "gas") ? &call->gas : &call->ether) =
                         value;
@@ -90,7 +90,7 @@ static const struct node *take_options(struct tracer *tracer, const struct node 
         } else if (callee->kind == NODE_CALL && callee->left->kind == NODE_MEMBER &&
                    g_str_has_prefix(callee->left->left->type, "function ")) {
             *(g_str_equal(callee->left->name, "gas") ? &call->gas : &call->ether) =
-                first_argument(tracer, callee);
+                first_argument(builder, callee);
             callee = callee->left->left;
         } else {
             return callee;
@@ -98,22 +98,22 @@ static const struct node *take_options(struct tracer *tracer, const struct node 
     }
 }
 
-static const struct value *call_address(struct tracer *tracer, const struct node *node,
+static const struct value *call_address(struct builder *builder, const struct node *node,
                                         const struct node *callee, struct call *call)
 {
-    call->receiver = evaluate(tracer, callee->left);
+    call->receiver = evaluate(builder, callee->left);
     if (word_among(callee->name, "send transfer")) {
         call->kind = g_str_equal(callee->name, "send") ? CALL_SEND : CALL_TRANSFER;
-        call->ether = first_argument(tracer, node);
-        return call_external(tracer, node, call);
+        call->ether = first_argument(builder, node);
+        return call_external(builder, node, call);
     }
 
-    const GPtrArray *data = copy_arguments(tracer, node, NULL);
+    const GPtrArray *data = copy_arguments(builder, node, NULL);
     call->kind = word_among(callee->name, "call staticcall") ? CALL_LOW_LEVEL : CALL_DELEGATE;
     call->is_static = g_str_equal(callee->name, "staticcall");
     if (data->len)
-        call->data = data->len == 1 ? data->pdata[0] : operation_on(tracer, node, "tuple", data);
-    return call_external(tracer, node, call);
+        call->data = data->len == 1 ? data->pdata[0] : operation_on(builder, node, "tuple", data);
+    return call_external(builder, node, call);
 }
 
 static bool type_says(const struct node *callee, const char *word)
@@ -126,34 +126,34 @@ static bool type_says(const struct node *callee, const char *word)
     return attributes && word_among(word, attributes + 1);
 }
 
-static const struct value *call_function(struct tracer *tracer, const struct node *node,
+static const struct value *call_function(struct builder *builder, const struct node *node,
                                          const struct node *callee, struct call *call)
 {
     call->kind = CALL_FUNCTION;
     call->is_view =
         type_says(callee, "view") || type_says(callee, "pure") || type_says(callee, "constant");
-    call->is_static = call->is_view && tracer->contract->ast->version >= 500;
+    call->is_static = call->is_view && builder->contract->ast->version >= 500;
     call->arguments =
-        copy_arguments(tracer, node, call->function ? call->function->parameters : NULL);
-    return call_external(tracer, node, call);
+        copy_arguments(builder, node, call->function ? call->function->parameters : NULL);
+    return call_external(builder, node, call);
 }
 
-static const struct value *create(struct tracer *tracer, const struct node *node,
+static const struct value *create(struct builder *builder, const struct node *node,
                                   const struct node *callee, struct call *call)
 {
-    call->arguments = copy_arguments(tracer, node, NULL);
+    call->arguments = copy_arguments(builder, node, NULL);
     if (!type_is_address(node->type))
-        return operation_on(tracer, node, "new", call->arguments);
+        return operation_on(builder, node, "new", call->arguments);
     call->kind = CALL_CREATE;
     call->function = callee->left->declaration;
-    call->receiver = tracer->zero;
-    return call_external(tracer, node, call);
+    call->receiver = builder->zero;
+    return call_external(builder, node, call);
 }
 
 /* The function that an internal call runs: f, super.f, Base.f or Library.f. */
-static const struct node *dispatch(const struct tracer *tracer, const struct node *callee)
+static const struct node *dispatch(const struct builder *builder, const struct node *callee)
 {
-    const struct node *contract = tracer->contract->node;
+    const struct node *contract = builder->contract->node;
 
     if (callee->kind == NODE_IDENTIFIER)
         return node_override(contract, callee->declaration, NULL);
@@ -162,7 +162,7 @@ static const struct node *dispatch(const struct tracer *tracer, const struct nod
     return callee->declaration;
 }
 
-static const struct value *call_declared(struct tracer *tracer, const struct node *node,
+static const struct value *call_declared(struct builder *builder, const struct node *node,
                                          const struct node *callee, struct call *call)
 {
     const struct node *function = callee->declaration, *owner = function->parent;
@@ -173,119 +173,119 @@ static const struct value *call_declared(struct tracer *tracer, const struct nod
     if (has_operand && owner && owner->kind == NODE_CONTRACT && !(owner->traits & IS_LIBRARY)) {
         call->name = function->name;
         call->function = function;
-        call->receiver = evaluate(tracer, callee->left);
-        return call_function(tracer, node, callee, call);
+        call->receiver = evaluate(builder, callee->left);
+        return call_function(builder, node, callee, call);
     }
 
     GPtrArray *arguments =
-        evaluate_arguments(tracer, node, function->parameters, has_operand ? callee->left : NULL);
+        evaluate_arguments(builder, node, function->parameters, has_operand ? callee->left : NULL);
     /* A library's public function runs by delegatecall, and gets copies. */
     if (callee->kind == NODE_MEMBER && owner && owner->traits & IS_LIBRARY &&
         function->traits & IS_EXPOSED)
-        arguments = contents_of_all(tracer, arguments);
-    return call_internal(tracer, node, dispatch(tracer, callee), arguments);
+        arguments = contents_of_all(builder, arguments);
+    return call_internal(builder, node, dispatch(builder, callee), arguments);
 }
 
 /* A pointer that is one function on one path and another on the other runs either. */
-static const struct value *call_choice(struct tracer *tracer, const struct node *node,
+static const struct value *call_choice(struct builder *builder, const struct node *node,
                                        const struct value *pointer, GPtrArray *arguments)
 {
-    if (pointer->kind != VALUE_MERGE)
-        return call_internal(tracer, node, dispatch(tracer, pointer->node), arguments);
+    if (pointer->kind != VALUE_PHI)
+        return call_internal(builder, node, dispatch(builder, pointer->node), arguments);
 
-    struct path other = branch(tracer, node, operation(tracer, node, "memory", 0, NULL));
-    const struct value *first = call_choice(tracer, node, pointer->operands[0], arguments);
-    swap_path(tracer, &other);
-    const struct value *second = call_choice(tracer, node, pointer->operands[1], arguments);
-    return either(tracer, node, second, &other, first);
+    struct path other = branch(builder, node, operation(builder, node, "memory", 0, NULL));
+    const struct value *first = call_choice(builder, node, pointer->operands[0], arguments);
+    swap_path(builder, &other);
+    const struct value *second = call_choice(builder, node, pointer->operands[1], arguments);
+    return either(builder, node, second, &other, first);
 }
 
 static bool is_known_function(const struct value *pointer, unsigned choices)
 {
-    if (pointer->kind == VALUE_MERGE)
+    if (pointer->kind == VALUE_PHI)
         return choices && pointer->step && pointer->step->kind == STEP_JOIN &&
                is_known_function(pointer->operands[0], choices - 1) &&
                is_known_function(pointer->operands[1], choices - 1);
     return value_is(pointer, "function") && pointer->node->declaration;
 }
 
-static const struct value *call_pointer(struct tracer *tracer, const struct node *node,
+static const struct value *call_pointer(struct builder *builder, const struct node *node,
                                         const struct node *callee, struct call *call)
 {
-    const struct value *pointer = evaluate(tracer, callee);
+    const struct value *pointer = evaluate(builder, callee);
 
     if (type_says(callee, "external")) {
         call->receiver = pointer;
-        return call_function(tracer, node, callee, call);
+        return call_function(builder, node, callee, call);
     }
 
-    GPtrArray *arguments = evaluate_arguments(tracer, node, NULL, NULL);
+    GPtrArray *arguments = evaluate_arguments(builder, node, NULL, NULL);
     if (is_known_function(pointer, CHOICE_LIMIT))
-        return call_choice(tracer, node, pointer, arguments);
+        return call_choice(builder, node, pointer, arguments);
     if (!type_says(callee, "pure") && !type_says(callee, "view"))
-        add_unknown(tracer, node);
-    tracer->entry->calls_blindly = true;
-    return skip_call(tracer, node, arguments, true);
+        add_unknown(builder, node);
+    builder->entry->calls_blindly = true;
+    return skip_call(builder, node, arguments, true);
 }
 
 /* The members of the language's own types. NULL for any other callee. */
-static const struct value *call_member(struct tracer *tracer, const struct node *node,
+static const struct value *call_member(struct builder *builder, const struct node *node,
                                        const struct node *callee, struct call *call)
 {
     const char *base = callee->left->type;
 
     if (type_is_address(base) &&
         word_among(callee->name, "call staticcall delegatecall callcode send transfer"))
-        return call_address(tracer, node, callee, call);
+        return call_address(builder, node, callee, call);
     if (word_among(callee->name, "push pop") && strstr(base, " storage"))
-        return push_or_pop(tracer, node, callee);
+        return push_or_pop(builder, node, callee);
     if (g_str_equal(base, "abi"))
-        return call_builtin(tracer, node, pool_printf(tracer->pool, "abi.%s", callee->name));
+        return call_builtin(builder, node, arena_printf(builder->arena, "abi.%s", callee->name));
     if (g_str_has_prefix(base, "type(") && word_among(callee->name, "wrap unwrap"))
-        return first_argument(tracer, node);
+        return first_argument(builder, node);
     if (g_str_has_prefix(base, "type(") || g_str_equal(base, "block"))
-        return call_builtin(tracer, node, callee->name);
+        return call_builtin(builder, node, callee->name);
     return NULL;
 }
 
-const struct value *evaluate_call(struct tracer *tracer, const struct node *node)
+const struct value *evaluate_call(struct builder *builder, const struct node *node)
 {
     if (node->traits & IS_CONVERSION && node->items->len == 1) {
-        const struct value *value = evaluate(tracer, node->items->pdata[0]);
+        const struct value *value = evaluate(builder, node->items->pdata[0]);
         if (is_place(value) || (value->object && type_is_in_memory(node->type)))
             return value;
-        return convert(tracer, node, contents(tracer, value));
+        return convert(builder, node, contents(builder, value));
     }
 
     struct call call = {.name = ""};
-    const struct node *callee = take_options(tracer, node->left, &call);
+    const struct node *callee = take_options(builder, node->left, &call);
     const struct node *declaration = callee->declaration;
 
     if (callee->kind == NODE_NEW)
-        return create(tracer, node, callee, &call);
+        return create(builder, node, callee, &call);
     if (!declaration && callee->kind == NODE_IDENTIFIER && word_among(callee->name, BUILTINS))
-        return call_builtin(tracer, node, callee->name);
+        return call_builtin(builder, node, callee->name);
     if (!declaration && callee->kind == NODE_MEMBER) {
-        const struct value *result = call_member(tracer, node, callee, &call);
+        const struct value *result = call_member(builder, node, callee, &call);
         if (result)
             return result;
     }
     switch (declaration ? declaration->kind : NODE_UNKNOWN) {
     case NODE_EVENT:
-        add_step(tracer, STEP_EMIT, node,
-                 operation_on(tracer, node, "tuple", copy_arguments(tracer, node, NULL)));
-        return tracer->zero;
+        add_step(builder, STEP_EMIT, node,
+                 operation_on(builder, node, "tuple", copy_arguments(builder, node, NULL)));
+        return builder->zero;
     case NODE_ERROR:
-        return tracer->zero;
+        return builder->zero;
     case NODE_STRUCT:
-        return compose(tracer, node, evaluate_arguments(tracer, node, declaration->items, NULL));
+        return compose(builder, node, evaluate_arguments(builder, node, declaration->items, NULL));
     case NODE_FUNCTION:
-        return call_declared(tracer, node, callee, &call);
+        return call_declared(builder, node, callee, &call);
     case NODE_VARIABLE:
         if (type_is_address(callee->left->type))
-            return call_declared(tracer, node, callee, &call);
-        return call_pointer(tracer, node, callee, &call);
+            return call_declared(builder, node, callee, &call);
+        return call_pointer(builder, node, callee, &call);
     default:
-        return call_pointer(tracer, node, callee, &call);
+        return call_pointer(builder, node, callee, &call);
     }
 }

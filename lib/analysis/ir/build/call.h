@@ -3,4 +3,4 @@
 
 #include "analysis/ir/build/state/builder.h"
 
-const struct value *evaluate_call(struct tracer *tracer, const struct node *node);
+const struct value *evaluate_call(struct builder *builder, const struct node *node);

@@ -16,18 +16,18 @@ static const struct node *constructor_of(const struct node *contract)
     return NULL;
 }
 
-static GPtrArray *symbolic_arguments(struct tracer *tracer, const struct node *function)
+static GPtrArray *symbolic_arguments(struct builder *builder, const struct node *function)
 {
-    GPtrArray *arguments = pool_list(tracer->pool);
+    GPtrArray *arguments = arena_list(builder->arena);
 
     FOR_EACH (const struct node, parameter, function->parameters) {
         struct value *value =
-            value_new(tracer, VALUE_ARGUMENT, parameter, parameter->name, 0, NULL);
+            value_new(builder, VALUE_ARGUMENT, parameter, parameter->name, 0, NULL);
 
         value->number = arguments->len;
         value_seal(value);
         g_ptr_array_add(arguments, parameter->traits & IS_POINTER
-                                       ? (void *)place_of_variable(tracer, parameter, parameter)
+                                       ? (void *)place_of_variable(builder, parameter, parameter)
                                        : value);
     }
     return arguments;
@@ -42,97 +42,98 @@ static const struct node *invocation_of(const struct node *base, const GPtrArray
 }
 
 /* A base gets its arguments from a more derived contract or constructor, already active. */
-static void activate_constructor(struct tracer *tracer, struct activation *activations, unsigned i)
+static void activate_constructor(struct builder *builder, struct activation *activations,
+                                 unsigned i)
 {
-    const GPtrArray *bases = tracer->contract->node->parameters;
+    const GPtrArray *bases = builder->contract->node->parameters;
     const struct node *base = bases->pdata[i], *constructor = constructor_of(base);
     const struct node *invocation = NULL;
 
     for (unsigned derived = 0; derived < i && !invocation; derived++) {
-        tracer->active = &activations[derived];
-        invocation = invocation_of(base, tracer->active->frame->function->modifiers);
+        builder->active = &activations[derived];
+        invocation = invocation_of(base, builder->active->frame->function->modifiers);
         if (!invocation)
             invocation = invocation_of(base, ((struct node *)bases->pdata[derived])->modifiers);
     }
 
-    GPtrArray *arguments = invocation    ? evaluate_arguments(tracer, invocation, NULL, NULL)
-                           : constructor ? symbolic_arguments(tracer, constructor)
-                                         : pool_list(tracer->pool);
-    tracer->active = activations;
-    activate(tracer, &activations[i], constructor ? constructor : base,
-             invocation ? invocation : tracer->entry->function, arguments);
+    GPtrArray *arguments = invocation    ? evaluate_arguments(builder, invocation, NULL, NULL)
+                           : constructor ? symbolic_arguments(builder, constructor)
+                                         : arena_list(builder->arena);
+    builder->active = activations;
+    activate(builder, &activations[i], constructor ? constructor : base,
+             invocation ? invocation : builder->entry->function, arguments);
 }
 
-static void construct(struct tracer *tracer, struct activation *activations)
+static void construct(struct builder *builder, struct activation *activations)
 {
-    const GPtrArray *bases = tracer->contract->node->parameters;
+    const GPtrArray *bases = builder->contract->node->parameters;
 
     for (unsigned i = 1; i < bases->len; i++)
-        activate_constructor(tracer, activations, i);
+        activate_constructor(builder, activations, i);
     for (unsigned i = bases->len; i-- > 0;) {
-        tracer->active = &activations[i];
+        builder->active = &activations[i];
         FOR_EACH (const struct node, item, ((struct node *)bases->pdata[i])->items)
             if (item->kind == NODE_VARIABLE && !(item->traits & IS_CONSTANT) &&
                 item->right->kind != NODE_EMPTY) {
-                const struct value *value = copy(tracer, item->right);
-                store(tracer, item, place_of_variable(tracer, item, item), value);
+                const struct value *value = copy(builder, item->right);
+                store(builder, item, place_of_variable(builder, item, item), value);
             }
         if (activations[i].frame->function->kind == NODE_FUNCTION)
-            run_function(tracer, &activations[i], 0);
+            run_function(builder, &activations[i], 0);
     }
 }
 
 static struct entry *entry_new(struct contract *contract, enum entry_kind kind,
                                const struct node *function)
 {
-    struct entry *entry = pool_alloc(contract->pool, sizeof *entry);
+    struct entry *entry = arena_alloc(contract->arena, sizeof *entry);
 
     entry->kind = kind;
     entry->name = function->kind == NODE_CONTRACT ? "constructor" : function->name;
     entry->contract = contract;
     entry->function = function;
-    entry->steps = pool_list(contract->pool);
-    entry->values = pool_list(contract->pool);
-    entry->frames = pool_list(contract->pool);
+    entry->steps = arena_list(contract->arena);
+    entry->values = arena_list(contract->arena);
+    entry->frames = arena_list(contract->arena);
     return entry;
 }
 
 /* For the constructor, `function` is the contract. */
-struct entry *trace_entry(struct contract *contract, enum entry_kind kind,
+struct entry *build_entry(struct contract *contract, enum entry_kind kind,
                           const struct node *function)
 {
     if (kind == ENTRY_CONSTRUCTOR && constructor_of(function))
         function = constructor_of(function);
 
     struct entry *entry = entry_new(contract, kind, function);
-    struct tracer tracer = {
-        contract, entry, contract->pool, {NULL, g_ptr_array_new(), g_ptr_array_new()}};
+    struct builder builder = {
+        contract, entry, contract->arena, {NULL, g_ptr_array_new(), g_ptr_array_new()}};
     g_autofree struct activation *activations =
         g_new0(struct activation, contract->node->parameters->len);
-    struct activation outside = {pool_alloc(contract->pool, sizeof(struct frame))};
+    struct activation outside = {arena_alloc(contract->arena, sizeof(struct frame))};
 
-    tracer.objects = pool_list(contract->pool);
-    tracer.pointers = pool_list(contract->pool);
-    tracer.budget = analysis_budget();
-    tracer.active = &outside;
-    struct step *start = add_step(&tracer, STEP_START, function, NULL);
-    tracer.active = NULL;
-    tracer.reply = tracer.zero = constant(&tracer, function, 0);
-    activate(&tracer, activations, function, NULL,
-             function->kind == NODE_CONTRACT ? pool_list(contract->pool)
-                                             : symbolic_arguments(&tracer, function));
+    builder.objects = arena_list(contract->arena);
+    builder.pointers = arena_list(contract->arena);
+    builder.budget = analysis_budget();
+    builder.active = &outside;
+    struct step *start = add_step(&builder, STEP_START, function, NULL);
+    builder.active = NULL;
+    builder.reply = builder.zero = constant(&builder, function, 0);
+    activate(&builder, activations, function, NULL,
+             function->kind == NODE_CONTRACT ? arena_list(contract->arena)
+                                             : symbolic_arguments(&builder, function));
     start->frame = activations->frame;
 
     if (kind == ENTRY_CONSTRUCTOR)
-        construct(&tracer, activations);
+        construct(&builder, activations);
     else
-        run_function(&tracer, activations, 0);
-    deactivate(&tracer, activations);
-    entry->results = tracer.path.last ? activations->frame->results : pool_list(contract->pool);
-    rejoin(&tracer, function, &tracer.halted);
-    add_step(&tracer, STEP_END, function, NULL);
-    entry->end = tracer.path.last;
-    path_clear(&tracer.path);
+        run_function(&builder, activations, 0);
+    deactivate(&builder, activations);
+    entry->results = builder.path.last ? activations->frame->results : arena_list(contract->arena);
+    rejoin(&builder, function, &builder.halted);
+    add_step(&builder, STEP_END, function, NULL);
+    entry->end = builder.path.last;
+    path_clear(&builder.path);
     finish_cfg(entry);
     return entry;
 }

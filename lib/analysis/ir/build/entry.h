@@ -1,7 +1,7 @@
-/* Traces one entry from its start to its end. */
+/* Lowers one entry from its start to its end. */
 #pragma once
 
 #include "analysis/ir/ir.h"
 
-struct entry *trace_entry(struct contract *contract, enum entry_kind kind,
+struct entry *build_entry(struct contract *contract, enum entry_kind kind,
                           const struct node *function);

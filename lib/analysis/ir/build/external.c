@@ -28,7 +28,7 @@ static const char *name_of_number(const struct value *value)
 }
 
 /* The function that a selector, a signature or a reference names, or NULL. */
-static const char *name_of_selector(struct tracer *tracer, const struct value *value)
+static const char *name_of_selector(struct builder *builder, const struct value *value)
 {
     while (value->kind == VALUE_OPERATION && value->count &&
            word_among(value->name, "cast keccak256 <<"))
@@ -40,7 +40,7 @@ static const char *name_of_selector(struct tracer *tracer, const struct value *v
     if (value->kind != VALUE_CONSTANT)
         return NULL;
     if (isnan(value->number) && strchr(value->name, '('))
-        return pool_text(tracer->pool, value->name, strcspn(value->name, "("));
+        return arena_text(builder->arena, value->name, strcspn(value->name, "("));
     return name_of_number(value);
 }
 
@@ -52,7 +52,7 @@ static bool is_encoding(const struct value *value, const void *unused)
 }
 
 /* In assembly, the selector may be stored before the arguments or after them. */
-static void decode(struct tracer *tracer, struct call *call)
+static void decode(struct builder *builder, struct call *call)
 {
     const struct value *data = call->data;
 
@@ -63,7 +63,7 @@ static void decode(struct tracer *tracer, struct call *call)
     const struct value *const *parts = is_list ? data->operands : &call->data;
     unsigned count = is_list ? data->count : 1;
     for (unsigned i = 0; i < count; i++) {
-        const char *name = *call->name ? NULL : name_of_selector(tracer, parts[i]);
+        const char *name = *call->name ? NULL : name_of_selector(builder, parts[i]);
         const struct value *part = parts[i];
 
         if (value_is(part, "<<") && value_is_number(part->operands[1], 96))
@@ -81,26 +81,26 @@ static void decode(struct tracer *tracer, struct call *call)
         g_ptr_array_set_size(call->arguments, 0);
 }
 
-static struct value *outcome(struct tracer *tracer, const struct step *step, enum value_kind kind)
+static struct value *outcome(struct builder *builder, const struct step *step, enum value_kind kind)
 {
     g_autoptr(GPtrArray) operands = g_ptr_array_copy(step->call->arguments, NULL, NULL);
 
     g_ptr_array_insert(operands, 0, (void *)step->call->receiver);
-    return value_new(tracer, kind, step->node, step->call->name, operands->len,
+    return value_new(builder, kind, step->node, step->call->name, operands->len,
                      (const struct value *const *)operands->pdata);
 }
 
-const struct value *success_of(struct tracer *tracer, struct step *call)
+const struct value *success_of(struct builder *builder, struct step *call)
 {
-    struct value *success = outcome(tracer, call, VALUE_SUCCESS);
+    struct value *success = outcome(builder, call, VALUE_SUCCESS);
 
     success->type = "bool";
     return ((struct call *)call->call)->success = value_seal(success);
 }
 
-static void add_reply(struct tracer *tracer, const struct step *step, const char *type)
+static void add_reply(struct builder *builder, const struct step *step, const char *type)
 {
-    struct value *reply = outcome(tracer, step, VALUE_REPLY);
+    struct value *reply = outcome(builder, step, VALUE_REPLY);
 
     reply->type = type;
     reply->number = step->call->replies->len;
@@ -108,10 +108,10 @@ static void add_reply(struct tracer *tracer, const struct step *step, const char
 }
 
 /* One for each type in "tuple(uint112,uint112,uint32)", or else one in all. */
-static void add_replies(struct tracer *tracer, const struct step *step, const char *type)
+static void add_replies(struct builder *builder, const struct step *step, const char *type)
 {
     if (!g_str_has_prefix(type, "tuple(")) {
-        add_reply(tracer, step, type);
+        add_reply(builder, step, type);
         return;
     }
 
@@ -120,42 +120,42 @@ static void add_replies(struct tracer *tracer, const struct step *step, const ch
     for (const char *at = start; *at && depth >= 0; at++) {
         depth += (*at == '(') - (*at == ')');
         if ((depth < 0 || (depth == 0 && *at == ',')) && at > start) {
-            add_reply(tracer, step, pool_text(tracer->pool, start, at - start));
+            add_reply(builder, step, arena_text(builder->arena, start, at - start));
             start = at + 1;
         }
     }
 }
 
 /* Gives what the call evaluates to. */
-const struct value *call_external(struct tracer *tracer, const struct node *node,
+const struct value *call_external(struct builder *builder, const struct node *node,
                                   const struct call *sketch)
 {
-    struct call *call = pool_alloc(tracer->pool, sizeof *call);
-    struct step *step = add_step(tracer, STEP_CALL, node, NULL);
+    struct call *call = arena_alloc(builder->arena, sizeof *call);
+    struct step *step = add_step(builder, STEP_CALL, node, NULL);
 
     *call = *sketch;
-    call->replies = pool_list(tracer->pool);
+    call->replies = arena_list(builder->arena);
     if (!call->arguments)
-        call->arguments = pool_list(tracer->pool);
+        call->arguments = arena_list(builder->arena);
     if (value_is_number(call->ether, 0))
         call->ether = NULL;
     if (call->data && call->kind != CALL_CREATE)
-        decode(tracer, call);
+        decode(builder, call);
     step->call = call;
 
     if (call->kind == CALL_TRANSFER)
-        return tracer->zero;
+        return builder->zero;
     if (call->kind == CALL_SEND)
-        return success_of(tracer, step);
+        return success_of(builder, step);
     if (call->kind == CALL_FUNCTION || call->kind == CALL_CREATE) {
-        add_replies(tracer, step, node->type);
+        add_replies(builder, step, node->type);
         return call->replies->len == 1 ? call->replies->pdata[0]
-                                       : operation_on(tracer, node, "tuple", call->replies);
+                                       : operation_on(builder, node, "tuple", call->replies);
     }
-    add_reply(tracer, step, "bytes memory");
-    tracer->reply = call->replies->pdata[0];
+    add_reply(builder, step, "bytes memory");
+    builder->reply = call->replies->pdata[0];
     if (!g_str_has_prefix(node->type, "tuple("))
-        return success_of(tracer, step);
-    return operation(tracer, node, "tuple",
-                     OPERANDS(success_of(tracer, step), call->replies->pdata[0]));
+        return success_of(builder, step);
+    return operation(builder, node, "tuple",
+                     OPERANDS(success_of(builder, step), call->replies->pdata[0]));
 }

@@ -3,7 +3,7 @@
 
 #include "analysis/ir/build/state/builder.h"
 
-const struct value *call_external(struct tracer *tracer, const struct node *node,
+const struct value *call_external(struct builder *builder, const struct node *node,
                                   const struct call *sketch);
 
-const struct value *success_of(struct tracer *tracer, struct step *call);
+const struct value *success_of(struct builder *builder, struct step *call);

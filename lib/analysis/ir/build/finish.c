@@ -14,8 +14,8 @@ static void mark_completing(const struct entry *entry, bool *completes)
 
         completes[step->index] = true;
         for (int i = 0; i < 2; i++)
-            if (step->before[i] && !completes[step->before[i]->index])
-                g_ptr_array_add(pending, (void *)step->before[i]);
+            if (step->predecessors[i] && !completes[step->predecessors[i]->index])
+                g_ptr_array_add(pending, (void *)step->predecessors[i]);
     }
 }
 
@@ -32,11 +32,11 @@ static void drop_reverting(struct entry *entry)
             value->step = NULL;
     FOR_EACH (struct step, step, entry->steps) {
         for (int i = 0; i < 2; i++)
-            if (step->after[i] && !completes[step->after[i]->index])
-                step->after[i] = NULL;
-        if (!step->after[0]) {
-            step->after[0] = step->after[1];
-            step->after[1] = NULL;
+            if (step->successors[i] && !completes[step->successors[i]->index])
+                step->successors[i] = NULL;
+        if (!step->successors[0]) {
+            step->successors[0] = step->successors[1];
+            step->successors[1] = NULL;
         }
     }
     FOR_EACH (struct step, step, entry->steps)
@@ -75,7 +75,7 @@ static void forget_dropped(struct entry *entry)
 static void find_requirements(struct entry *entry)
 {
     FOR_EACH (struct step, step, entry->steps) {
-        step->required = step->kind == STEP_CHECK && !step->before[0]->after[1];
+        step->required = step->kind == STEP_CHECK && !step->predecessors[0]->successors[1];
         entry->is_opaque |= step->kind == STEP_UNKNOWN;
     }
 }
@@ -84,15 +84,15 @@ static void find_reach(struct entry *entry)
 {
     size_t words = entry->steps->len / 64 + 1;
 
-    entry->reach = pool_alloc(entry->contract->pool, entry->steps->len * words * sizeof(guint64));
+    entry->reach = arena_alloc(entry->contract->arena, entry->steps->len * words * sizeof(guint64));
     for (bool changed = true; changed;) {
         changed = false;
         for (unsigned index = entry->steps->len; index-- > 0;) {
             const struct step *step = entry->steps->pdata[index];
             guint64 *row = entry->reach + index * words;
 
-            for (int i = 0; i < 2 && step->after[i]; i++) {
-                unsigned next = step->after[i]->index;
+            for (int i = 0; i < 2 && step->successors[i]; i++) {
+                unsigned next = step->successors[i]->index;
 
                 row[next / 64] |= (guint64)1 << next % 64;
                 for (size_t word = 0; word < words; word++) {

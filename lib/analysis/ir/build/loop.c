@@ -71,23 +71,23 @@ static bool survey_node(const struct node *node, void *context)
     return true;
 }
 
-static struct survey survey_code(const struct tracer *tracer, const struct node *code)
+static struct survey survey_code(const struct builder *builder, const struct node *code)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    struct survey survey = {tracer->contract->node, seen};
+    struct survey survey = {builder->contract->node, seen};
 
     node_walk(code, survey_node, &survey);
     survey.seen = NULL;
     return survey;
 }
 
-bool may_write_memory(const struct tracer *tracer, const struct node *code)
+bool may_write_memory(const struct builder *builder, const struct node *code)
 {
-    return survey_code(tracer, code).writes;
+    return survey_code(builder, code).writes;
 }
 
 struct search {
-    struct tracer *tracer;
+    struct builder *builder;
     const struct node *loop;
     GArray *carried;
     GPtrArray *objects; /* that the loop may write or give another name */
@@ -96,7 +96,7 @@ struct search {
 static const struct value *carry(struct search *search, const struct node *node,
                                  struct carried item, const struct value *value)
 {
-    item.merge = value_new(search->tracer, VALUE_MERGE, node, "", OPERANDS(value, value));
+    item.merge = value_new(search->builder, VALUE_PHI, node, "", OPERANDS(value, value));
     g_array_append_val(search->carried, item);
     return value_seal(item.merge);
 }
@@ -111,17 +111,17 @@ static bool is_carried(const struct search *search, const struct node *variable)
 
 static void carry_variable(struct search *search, const struct node *use)
 {
-    struct tracer *tracer = search->tracer;
+    struct builder *builder = search->builder;
     const struct node *variable = use->declaration;
-    const struct value **value = local(tracer, variable);
+    const struct value **value = local(builder, variable);
     struct object *before = (*value)->object;
 
     if (variable->traits & IS_POINTER) {
-        *value = place_at(tracer, use, unknown(tracer, use), "");
+        *value = place_at(builder, use, unknown(builder, use), "");
     } else if (!is_carried(search, variable)) {
-        *value = carry(search, use, (struct carried){variable}, contents(tracer, *value));
+        *value = carry(search, use, (struct carried){variable}, contents(builder, *value));
         if (before) {
-            *value = object_new(tracer, variable->type, *value)->reference;
+            *value = object_new(builder, variable->type, *value)->reference;
             unite((*value)->object, before);
         }
     }
@@ -151,20 +151,20 @@ static bool find_carried(const struct node *node, void *context)
 {
     struct search *search = context;
     const struct value **value =
-        node->kind == NODE_IDENTIFIER ? local(search->tracer, node->declaration) : NULL;
+        node->kind == NODE_IDENTIFIER ? local(search->builder, node->declaration) : NULL;
 
     if (value && (*value)->object && exposes(node))
         g_ptr_array_add(search->objects, (*value)->object);
     if (value && (is_target(node) || (node_within(node, NODE_ASSEMBLY) && is_target(node->parent))))
         carry_variable(search, node);
     /* A modifier that repeats its function is not searched for what that function changes. */
-    search->tracer->entry->is_blurred |= node->kind == NODE_PLACEHOLDER;
+    search->builder->entry->is_blurred |= node->kind == NODE_PLACEHOLDER;
     return node != search->loop->left;
 }
 
 static void carry_objects(struct search *search, struct survey survey)
 {
-    struct tracer *tracer = search->tracer;
+    struct builder *builder = search->builder;
     g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
 
     FOR_EACH (struct object, object, search->objects)
@@ -176,7 +176,7 @@ static void carry_objects(struct search *search, struct survey survey)
         if (!survey.writes || !g_hash_table_add(families, named->family))
             continue;
         FOR_EACH (struct object, object, named->family->objects) {
-            const struct value **held = held_by(&tracer->path, object);
+            const struct value **held = held_by(&builder->path, object);
 
             if (survey.rebinds)
                 doubt_links(object, NULL);
@@ -186,24 +186,24 @@ static void carry_objects(struct search *search, struct survey survey)
     }
 }
 
-GArray *carry_into_loop(struct tracer *tracer, const struct node *loop)
+GArray *carry_into_loop(struct builder *builder, const struct node *loop)
 {
     g_autoptr(GPtrArray) objects = g_ptr_array_new();
-    struct search search = {tracer, loop, g_array_new(false, false, sizeof(struct carried)),
+    struct search search = {builder, loop, g_array_new(false, false, sizeof(struct carried)),
                             objects};
 
     node_walk(loop, find_carried, &search);
     if (objects->len)
-        carry_objects(&search, survey_code(tracer, loop));
+        carry_objects(&search, survey_code(builder, loop));
     return search.carried;
 }
 
-void carry_around(struct tracer *tracer, const GArray *carried)
+void carry_around(struct builder *builder, const GArray *carried)
 {
     for (unsigned i = 0; i < carried->len; i++) {
         const struct carried *item = &g_array_index(carried, struct carried, i);
 
-        item->merge->operands[1] = contents(tracer, item->object ? item->object->reference
-                                                                 : *local(tracer, item->variable));
+        item->merge->operands[1] = contents(
+            builder, item->object ? item->object->reference : *local(builder, item->variable));
     }
 }

@@ -1,6 +1,6 @@
-/* Traces statements. */
+/* Lowers statements. */
 #pragma once
 
 #include "analysis/ir/build/state/builder.h"
 
-void execute(struct tracer *tracer, const struct node *node);
+void execute(struct builder *builder, const struct node *node);

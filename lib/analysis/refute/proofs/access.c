@@ -11,40 +11,41 @@
 #include "analysis/standards/payments.h"
 
 /* The privileged caller passes on the word of a user, whom the function then checks in turn. */
-static bool vets_named_user(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool vets_named_user(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation == EQUAL && claim->left->kind == VALUE_ARGUMENT &&
-           type_is_address(claim->left->type) && claim->right->origins & (FROM_STATE | FROM_REPLY);
+    return predicate->relation == EQUAL && predicate->left->kind == VALUE_ARGUMENT &&
+           type_is_address(predicate->left->type) &&
+           predicate->right->taint & (FROM_STATE | FROM_REPLY);
 }
 
 static bool invites_doubt(const struct step *step)
 {
     if (step->kind == STEP_WRITE)
         return write_ends_setup(step);
-    return step->kind == STEP_CHECK && (step->value->influences & FROM_TX_ORIGIN ||
+    return step->kind == STEP_CHECK && (step->value->transitive_taint & FROM_TX_ORIGIN ||
                                         check_mentions(step, vets_named_user, NULL));
 }
 
-/* A charge against a constructor is about whom it appoints, not about who calls it. */
-bool prove_caller_checked(const struct trial *trial)
+/* A claim against a constructor is about whom it appoints, not about who calls it. */
+bool prove_caller_checked(const struct proof_context *proof)
 {
     bool has_effect = false;
 
-    FOR_EACH (const struct step, step, trial->steps) {
+    FOR_EACH (const struct step, step, proof->steps) {
         if (invites_doubt(step))
             return false;
         if (!step_is_effect(step) && step->kind != STEP_EMIT)
             continue;
-        if (!cite_privilege(trial, step))
+        if (!cite_privilege(proof, step))
             return false;
         has_effect |= step->access != ACCESS_DEPLOYER;
     }
     return has_effect;
 }
 
-static bool is_fixed(const struct trial *trial, const struct value *address)
+static bool is_fixed(const struct proof_context *proof, const struct value *address)
 {
-    return value_is(address, "this") || value_is_reserved(address, trial->contract);
+    return value_is(address, "this") || value_is_reserved(address, proof->contract);
 }
 
 static const char *fixed_address(const struct value *address)
@@ -70,32 +71,32 @@ static bool is_refund(const struct step *step)
                            amount->step->value == amount && !amount->step->wraps;
 
     FOR_EACH_STEP (other, STEP_CALL, step->entry)
-        if (other->call->ether && other->call->ether->origins & FROM_PAYMENT &&
+        if (other->call->ether && other->call->ether->taint & FROM_PAYMENT &&
             (step_reaches(other, step) || step_reaches(step, other)))
             return false;
     return (value_is(amount, "msg.value") || is_checked_rest) &&
            step->entry->kind != ENTRY_INTERNAL && !delegates_anywhere(step->entry->contract);
 }
 
-bool prove_recipient_fixed(const struct trial *trial)
+bool prove_recipient_fixed(const struct proof_context *proof)
 {
     bool pays = false;
 
-    FOR_EACH (const struct step, step, trial->steps) {
+    FOR_EACH (const struct step, step, proof->steps) {
         const struct call *call = step->call;
 
         if (!call || !call->ether)
             continue;
         pays = true;
 
-        bool is_steered = call->data && call->data->origins & FROM_SENDER;
+        bool is_steered = call->data && call->data->taint & FROM_SENDER;
         FOR_EACH (const struct value, argument, call->arguments)
-            is_steered |= (argument->origins & FROM_SENDER) != 0;
-        if (call->kind != CALL_CREATE && !is_steered && is_fixed(trial, call->receiver))
-            cite(trial, step_site(step), "pays %s", fixed_address(call->receiver));
+            is_steered |= (argument->taint & FROM_SENDER) != 0;
+        if (call->kind != CALL_CREATE && !is_steered && is_fixed(proof, call->receiver))
+            cite(proof, step_site(step), "pays %s", fixed_address(call->receiver));
         else if (is_refund(step))
-            cite(trial, step_site(step), "pays out no more than the caller has just paid in");
-        else if (!cite_privilege(trial, step))
+            cite(proof, step_site(step), "pays out no more than the caller has just paid in");
+        else if (!cite_privilege(proof, step))
             return false;
     }
     return pays;
@@ -108,29 +109,29 @@ static bool is_answer(const struct value *reply, const char *function, const str
 }
 
 /* from == msg.sender, or the token itself says that the caller acts for the holder. */
-static bool shows_consent(const struct claim *claim, const void *context)
+static bool shows_consent(const struct predicate *predicate, const void *context)
 {
     const struct payment *payment = context;
-    const struct value *left = claim->left;
+    const struct value *left = predicate->left;
 
-    if (claim->relation == EQUAL && value_is_caller(claim->right) &&
-        !caller_can_be_faked(claim->right))
+    if (predicate->relation == EQUAL && value_is_caller(predicate->right) &&
+        !caller_can_be_faked(predicate->right))
         return value_same(left, payment->from) ||
                (is_answer(left, "getApproved", payment->token) && left->count == 2 &&
                 value_same(left->operands[1], payment->amount));
-    return claim->relation == UNEQUAL && value_is_number(claim->right, 0) &&
+    return predicate->relation == UNEQUAL && value_is_number(predicate->right, 0) &&
            is_answer(left, "isApprovedForAll", payment->token) && left->count == 3 &&
            value_same(left->operands[1], payment->from) && value_is_caller(left->operands[2]) &&
            !caller_can_be_faked(left);
 }
 
 /* Privilege is no answer: those who gave an allowance did not give it to the administrator. */
-bool prove_payer_consents(const struct trial *trial)
+bool prove_payer_consents(const struct proof_context *proof)
 {
     struct payment payment;
     bool transfers = false;
 
-    FOR_EACH (const struct step, step, trial->steps) {
+    FOR_EACH (const struct step, step, proof->steps) {
         if (!call_is(step->call, "transferFrom safeTransferFrom safeBatchTransferFrom"))
             continue;
         if (!step_pays(step, &payment) || !payment.token)
@@ -139,13 +140,13 @@ bool prove_payer_consents(const struct trial *trial)
 
         const struct step *check = payment.from ? guard_of(step, shows_consent, &payment) : NULL;
         if (!payment.from)
-            cite(trial, step_site(step), "spends the contract's own tokens");
+            cite(proof, step_site(step), "spends the contract's own tokens");
         else if (value_is_caller(payment.from) && !caller_can_be_faked(payment.from))
-            cite(trial, step_site(step), "takes tokens only from the caller");
+            cite(proof, step_site(step), "takes tokens only from the caller");
         else if (check)
-            cite(trial, step_site(check), "checks that the caller is the payer or is approved");
-        else if (is_fixed(trial, payment.from) && !(payment.amount->origins & FROM_ARGUMENT))
-            cite(trial, step_site(step), "takes tokens from %s", fixed_address(payment.from));
+            cite(proof, step_site(check), "checks that the caller is the payer or is approved");
+        else if (is_fixed(proof, payment.from) && !(payment.amount->taint & FROM_ARGUMENT))
+            cite(proof, step_site(step), "takes tokens from %s", fixed_address(payment.from));
         else
             return false;
     }
@@ -157,7 +158,7 @@ static bool reads_caller_from_data(const struct contract *contract)
 {
     FOR_EACH (const struct entry, entry, contract->entries)
         FOR_EACH (const struct value, value, entry->values)
-            if (value->origins & FROM_ARGUMENT && value_is_caller(value))
+            if (value->taint & FROM_ARGUMENT && value_is_caller(value))
                 return true;
     return false;
 }
@@ -174,7 +175,7 @@ static bool runs_fixed_function(const struct call *call, const struct contract *
     const struct value *selector =
         call->data && call->data->count ? call->data->operands[0] : call->data;
 
-    return *call->name && selector && !selector->origins && !value_is(call->data, "memory") &&
+    return *call->name && selector && !selector->taint && !value_is(call->data, "memory") &&
            value_is_unchangeable(call->receiver) && value_is_reserved(call->receiver, contract);
 }
 
@@ -184,24 +185,24 @@ static bool is_planted(const struct value *value, const void *contract)
            !value_is_reserved(value, contract);
 }
 
-bool prove_delegate_fixed(const struct trial *trial)
+bool prove_delegate_fixed(const struct proof_context *proof)
 {
     bool delegates = false;
 
-    FOR_EACH (const struct step, step, trial->steps) {
+    FOR_EACH (const struct step, step, proof->steps) {
         const struct call *call = step->call;
 
         if (!call || call->kind != CALL_DELEGATE)
             continue;
         delegates = true;
         if (is_multicall(step))
-            cite(trial, step_site(step),
+            cite(proof, step_site(step),
                  "delegates to the contract itself, in a function that takes no ether");
-        else if (runs_fixed_function(call, trial->contract))
-            cite(trial, step_site(step),
+        else if (runs_fixed_function(call, proof->contract))
+            cite(proof, step_site(step),
                  "runs one named function at an address that cannot change");
-        else if (value_find(call->receiver, is_planted, trial->contract) ||
-                 !cite_privilege(trial, step))
+        else if (value_find(call->receiver, is_planted, proof->contract) ||
+                 !cite_privilege(proof, step))
             return false;
     }
     return delegates;

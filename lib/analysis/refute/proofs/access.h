@@ -3,10 +3,10 @@
 
 #include "analysis/refute/proof.h"
 
-bool prove_caller_checked(const struct trial *trial);
+bool prove_caller_checked(const struct proof_context *proof);
 
-bool prove_recipient_fixed(const struct trial *trial);
+bool prove_recipient_fixed(const struct proof_context *proof);
 
-bool prove_payer_consents(const struct trial *trial);
+bool prove_payer_consents(const struct proof_context *proof);
 
-bool prove_delegate_fixed(const struct trial *trial);
+bool prove_delegate_fixed(const struct proof_context *proof);

@@ -28,7 +28,7 @@ static bool may_fall_short(const struct step *step)
         return true; /* 18 - decimals(): that most tokens have no more proves nothing */
     if (likely_at_most(part, whole, step))
         return false;
-    if (part->origins & (FROM_STATE | FROM_REPLY) || likely_at_most(whole, part, step))
+    if (part->taint & (FROM_STATE | FROM_REPLY) || likely_at_most(whole, part, step))
         return true;
     return part->kind == VALUE_CONSTANT && !is_debit(step->value);
 }
@@ -43,9 +43,9 @@ static bool may_revert_wrongly(const struct step *step)
 
     if (value_is(result, "*") && bits < 256)
         return true;
-    if (value_is(result, "+") && bits <= 32 && !(result->origins & FROM_ARGUMENT))
+    if (value_is(result, "+") && bits <= 32 && !(result->taint & FROM_ARGUMENT))
         return true;
-    if (!(result->origins & (FROM_STATE | FROM_REPLY)) && step->entry->kind == ENTRY_EXTERNAL)
+    if (!(result->taint & (FROM_STATE | FROM_REPLY)) && step->entry->kind == ENTRY_EXTERNAL)
         return false;
     if (type_is_signed(result->type))
         return true;
@@ -69,7 +69,7 @@ static bool moves_pointer(const struct step *step)
 /* As the division with which SafeMath tests a product. */
 static bool only_checks(const struct step *division)
 {
-    const struct step *next = division->after[0];
+    const struct step *next = division->successors[0];
 
     return next->kind == STEP_CHECK && next->required && value_is(next->value, "==");
 }
@@ -107,17 +107,17 @@ static bool truncates_in_assembly(const struct entry *entry)
     return truncates;
 }
 
-bool prove_no_overflow(const struct trial *trial)
+bool prove_no_overflow(const struct proof_context *proof)
 {
     /* The type also covers loss of precision, which any division may cause. */
-    bool means_range = charge_is_exact(trial->charge) ||
-                       charge_speaks_of(trial->charge, "(over|under).?flow|wrap|cast");
+    bool means_range = claim_is_exact(proof->claim) ||
+                       claim_speaks_of(proof->claim, "(over|under).?flow|wrap|cast");
     bool computes = false;
 
-    FOR_EACH (const struct entry, entry, trial->entries)
+    FOR_EACH (const struct entry, entry, proof->entries)
         if (entry_hides_code(entry, 0) || truncates_in_assembly(entry))
             return false;
-    FOR_EACH (const struct step, step, trial->steps) {
+    FOR_EACH (const struct step, step, proof->steps) {
         const struct step *check = NULL;
 
         if (step_computes(step, "/") && !means_range && !only_checks(step))
@@ -130,13 +130,13 @@ bool prove_no_overflow(const struct trial *trial)
         if (step->kind == STEP_ARITHMETIC && !step->wraps) {
             if (may_revert_wrongly(step))
                 return false;
-            cite(trial, step_site(step), "has arithmetic that the compiler checks");
+            cite(proof, step_site(step), "has arithmetic that the compiler checks");
         } else if (!arithmetic_cannot_wrap(step, &check)) {
             return false;
         } else if (check) {
-            cite(trial, step_site(check), "keeps `%s` in range", node_text(step->node));
+            cite(proof, step_site(check), "keeps `%s` in range", node_text(step->node));
         } else {
-            cite(trial, step_site(step), "has operands too small for `%s` to leave its type",
+            cite(proof, step_site(step), "has operands too small for `%s` to leave its type",
                  node_text(step->node));
         }
     }

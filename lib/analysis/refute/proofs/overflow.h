@@ -3,4 +3,4 @@
 
 #include "analysis/refute/proof.h"
 
-bool prove_no_overflow(const struct trial *trial);
+bool prove_no_overflow(const struct proof_context *proof);

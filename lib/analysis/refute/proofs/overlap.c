@@ -34,9 +34,10 @@ static void note_call(struct part *part, const struct step *step)
     }
 }
 
-static bool denies(const struct claim *claim, const void *success)
+static bool denies(const struct predicate *predicate, const void *success)
 {
-    return claim->relation == EQUAL && claim->left == success && value_is_number(claim->right, 0);
+    return predicate->relation == EQUAL && predicate->left == success &&
+           value_is_number(predicate->right, 0);
 }
 
 /* By their index. What follows only a failure is left out, as all that the callee did is undone. */
@@ -152,11 +153,11 @@ bool write_deposits(const struct step *write)
     if (!write_tallies(write, &tally) || !tally.adds)
         return false;
 
-    bool is_paid = tally.amount->origins & FROM_PAYMENT;
+    bool is_paid = tally.amount->taint & FROM_PAYMENT;
     FOR_EACH_STEP (call, STEP_CALL, write->entry) {
         if (step_collects(call, &payment))
-            is_paid |= value_contains(tally.amount, payment.amount) ||
-                       tally.amount->origins & FROM_BALANCE;
+            is_paid |=
+                value_contains(tally.amount, payment.amount) || tally.amount->taint & FROM_BALANCE;
         else if (step_is_effect(call))
             return false;
     }
@@ -193,7 +194,7 @@ static bool may_be_privileged(const struct step *call)
 {
     return call->access >= ACCESS_APPOINTED &&
            (call->call->kind != CALL_FUNCTION || call->call->ether ||
-            call->call->receiver->origins & FROM_SENDER);
+            call->call->receiver->taint & FROM_SENDER);
 }
 
 bool step_is_open(struct interruption *interruption, const struct step *step)

@@ -5,13 +5,13 @@
 #include "analysis/ir/value.h"
 #include "analysis/security/effects.h"
 
-bool prove_state_written(const struct trial *trial)
+bool prove_state_written(const struct proof_context *proof)
 {
-    FOR_EACH (const struct slot, slot, trial->contract->slots)
+    FOR_EACH (const struct slot, slot, proof->contract->slots)
         FOR_EACH (const struct step, write, slot->writes)
-            if (slot->variable == trial->charge->place && !value_is_number(write->value, 0) &&
+            if (slot->variable == proof->claim->place && !value_is_number(write->value, 0) &&
                 !value_alike(write->value, write->place) && write->entry->kind != ENTRY_INTERNAL) {
-                cite(trial, step_site(write), "writes `%s`", write->place->slot->name);
+                cite(proof, step_site(write), "writes `%s`", write->place->slot->name);
                 return true;
             }
     return false;
@@ -22,7 +22,7 @@ static bool can_empty(const struct step *step)
 {
     return step->kind == STEP_DESTROY ||
            (step->call && step->call->ether && !value_is(step->call->receiver, "this") &&
-            !(step->call->ether->origins & FROM_PAYMENT));
+            !(step->call->ether->taint & FROM_PAYMENT));
 }
 
 /* As an owner or an amount that nothing sets, which would keep the way out shut. */
@@ -31,13 +31,13 @@ static bool is_never_set(const struct value *value, const void *unused G_GNUC_UN
     return value->kind == VALUE_STATE && !value->slot->writes->len;
 }
 
-bool prove_ether_free(const struct trial *trial)
+bool prove_ether_free(const struct proof_context *proof)
 {
-    FOR_EACH (const struct entry, entry, trial->contract->entries)
+    FOR_EACH (const struct entry, entry, proof->contract->entries)
         FOR_EACH (const struct step, step, entry->steps)
             if (entry_is_callable(entry) && can_empty(step) &&
                 !entry_relies_on(entry, is_never_set, NULL)) {
-                cite(trial, step_site(step), "sends ether out when `%s` is called", entry->name);
+                cite(proof, step_site(step), "sends ether out when `%s` is called", entry->name);
                 return true;
             }
     return false;

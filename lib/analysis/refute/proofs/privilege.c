@@ -42,9 +42,9 @@ static bool storage_is_exposed(const struct contract *contract)
     return false;
 }
 
-static bool trusts_caller(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool trusts_caller(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim_access(claim) >= ACCESS_APPOINTED;
+    return predicate_access(predicate) >= ACCESS_APPOINTED;
 }
 
 /* A few bits of an address are shared by many. Under ERC-2771 the data name the caller, but only if
@@ -55,16 +55,16 @@ static bool passes_for_caller(const struct value *value, const void *unused G_GN
 
     if (!value_is_caller(value))
         return false;
-    for (unsigned i = 0; value->kind == VALUE_MERGE && i < value->count; i++)
-        if (!(value->operands[i]->origins & FROM_CALLER) && value->step->before[i] &&
-            !guard_before(value->step->before[i], trusts_caller, NULL))
+    for (unsigned i = 0; value->kind == VALUE_PHI && i < value->count; i++)
+        if (!(value->operands[i]->taint & FROM_CALLER) && value->step->predecessors[i] &&
+            !guard_before(value->step->predecessors[i], trusts_caller, NULL))
             return true;
     return value_is(value, "cast") && bits && bits < 160;
 }
 
 bool caller_can_be_faked(const struct value *value)
 {
-    return value->influences & FROM_CALLER && value_trace(value, passes_for_caller, NULL);
+    return value->transitive_taint & FROM_CALLER && value_trace(value, passes_for_caller, NULL);
 }
 
 /* Whom a proof trusts, and through how many more copies from state to state it follows a value. */
@@ -87,10 +87,10 @@ static bool write_keeps_trust(const struct step *write, struct trust trust)
         return true;
     if (write->access >= least)
         return write->gate && write->gate->index < write->index &&
-               !(write->gate->value->influences & BORROWED_STANDING) &&
+               !(write->gate->value->transitive_taint & BORROWED_STANDING) &&
                !caller_can_be_faked(write->gate->value);
     return value_is_number(write->value, 0) ||
-           (write->value->origins == FROM_STATE && !keyed_by(write->place, FROM_SENDER) &&
+           (write->value->taint == FROM_STATE && !keyed_by(write->place, FROM_SENDER) &&
             trust.copies &&
             !value_find(write->value, is_doubtful, &(struct trust){least, trust.copies - 1}));
 }
@@ -98,7 +98,7 @@ static bool write_keeps_trust(const struct step *write, struct trust trust)
 static bool is_doubtful(const struct value *value, const void *trust)
 {
     if (value->kind != VALUE_STATE)
-        return value->kind != VALUE_CONSTANT && value->kind != VALUE_MERGE &&
+        return value->kind != VALUE_CONSTANT && value->kind != VALUE_PHI &&
                !value_is(value, "cast") && !value_is(value, "&");
     FOR_EACH (const struct step, write, value->slot->writes)
         if (!write_keeps_trust(write, *(const struct trust *)trust))
@@ -118,17 +118,17 @@ static bool is_contract(const struct value *address, const struct contract *cont
 }
 
 /* Of the checks that the rules take for privileged, the plain ones. */
-static bool surely_admits_few(const struct claim *claim, const void *trust)
+static bool surely_admits_few(const struct predicate *predicate, const void *trust)
 {
-    const struct value *left = claim->left, *right = claim->right;
+    const struct value *left = predicate->left, *right = predicate->right;
 
-    if (claim_access(claim) < ((const struct trust *)trust)->least ||
+    if (predicate_access(predicate) < ((const struct trust *)trust)->least ||
         value_find(right, is_doubtful, trust) || caller_can_be_faked(left))
         return false;
     if (!value_is_caller(left))
         return !value_find(left, is_doubtful, trust) && !(left->number < 0) &&
-               !((left->influences | right->influences) & BORROWED_STANDING);
-    return !is_contract(value_plain(right), claim->check->entry->contract);
+               !((left->transitive_taint | right->transitive_taint) & BORROWED_STANDING);
+    return !is_contract(value_plain(right), predicate->check->entry->contract);
 }
 
 static const struct step *sure_gate(const struct step *step, enum access least)
@@ -152,17 +152,17 @@ bool entry_is_initializer(const struct entry *entry)
     return false;
 }
 
-bool cite_privilege(const struct trial *trial, const struct step *step)
+bool cite_privilege(const struct proof_context *proof, const struct step *step)
 {
     const struct step *gate = sure_gate(step, ACCESS_PRIVILEGED);
 
     if (gate)
-        cite(trial, step_site(gate),
+        cite(proof, step_site(gate),
              "checks the caller (`%s`), and admits only those whom the deployer or a privileged "
              "caller chose",
              step_text(gate));
     else if (step->access == ACCESS_DEPLOYER)
-        cite(trial, step->entry->function, "runs only at deployment");
+        cite(proof, step->entry->function, "runs only at deployment");
     return gate || step->access == ACCESS_DEPLOYER;
 }
 

@@ -12,7 +12,7 @@ bool step_is_for_administrators(const struct step *step);
 
 /* Whether only the deployer, or privileged callers acting on their own, can reach the step. If so,
  * it cites the check. */
-bool cite_privilege(const struct trial *trial, const struct step *step);
+bool cite_privilege(const struct proof_context *proof, const struct step *step);
 
 /* Whether the value rests on something that passes for the caller, but may be another address. */
 bool caller_can_be_faked(const struct value *value);

@@ -48,14 +48,14 @@ static bool finds_boundary(const struct value *user, const struct value *used,
 
 static bool is_choice(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->kind == VALUE_MERGE;
+    return value->kind == VALUE_PHI;
 }
 
 /* Block data can also enter by choosing among other numbers. */
 static bool is_chosen_by_block(const struct value *value)
 {
     FOR_EACH_STEP (check, STEP_CHECK, value->step->entry)
-        if (!check->required && check->value->influences & BLOCK_DATA &&
+        if (!check->required && check->value->transitive_taint & BLOCK_DATA &&
             value_trace(value, is_choice, NULL))
             return true;
     return false;
@@ -64,7 +64,8 @@ static bool is_chosen_by_block(const struct value *value)
 /* A draw needs no remainder: the block's own chance will do, or a few bits of the time. */
 static bool may_draw(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->origins & FROM_BLOCK || (value_is(value, "&") && value->influences & BLOCK_DATA);
+    return value->taint & FROM_BLOCK ||
+           (value_is(value, "&") && value->transitive_taint & BLOCK_DATA);
 }
 
 static const char *why_no_draw(const struct value *remainder)
@@ -72,28 +73,29 @@ static const char *why_no_draw(const struct value *remainder)
     const struct value *number = value_plain(remainder->operands[0]);
     const struct value *modulus = remainder->operands[1];
 
-    if (remainder->influences & (FROM_BLOCK | FROM_UNKNOWN | FROM_REPLY))
+    if (remainder->transitive_taint & (FROM_BLOCK | FROM_UNKNOWN | FROM_REPLY))
         return NULL;
     if (value_is(number, "block.timestamp") && modulus->kind == VALUE_CONSTANT &&
         modulus->number >= 0x1p32L)
         return "only fits the time into a narrower type";
     if (serves_only(remainder, finds_boundary, remainder))
         return "only finds the start or the end of a period";
-    if (!(remainder->influences & BLOCK_DATA) && !is_chosen_by_block(remainder) &&
+    if (!(remainder->transitive_taint & BLOCK_DATA) && !is_chosen_by_block(remainder) &&
         remainder->step->entry->kind != ENTRY_INTERNAL)
         return "takes a remainder that no block data enters";
     return NULL;
 }
 
-bool prove_no_draw(const struct trial *trial)
+bool prove_no_draw(const struct proof_context *proof)
 {
     bool has_remainder = false;
 
-    FOR_EACH (const struct entry, entry, trial->entries)
+    FOR_EACH (const struct entry, entry, proof->entries)
         if (entry_hides_code(entry, 0) || entry_relies_on(entry, may_draw, NULL))
             return false;
-    FOR_EACH (const struct step, step, trial->steps) {
-        if (step->kind == STEP_BUILTIN && step->value->influences & (BLOCK_DATA | FROM_CALLER))
+    FOR_EACH (const struct step, step, proof->steps) {
+        if (step->kind == STEP_BUILTIN &&
+            step->value->transitive_taint & (BLOCK_DATA | FROM_CALLER))
             return false;
         if (step->kind != STEP_ARITHMETIC || !value_is(step->value, "%"))
             continue;
@@ -101,7 +103,7 @@ bool prove_no_draw(const struct trial *trial)
         const char *reason = why_no_draw(step->value);
         if (!reason)
             return false;
-        cite(trial, step_site(step), "%s", reason);
+        cite(proof, step_site(step), "%s", reason);
         has_remainder = true;
     }
     return has_remainder;

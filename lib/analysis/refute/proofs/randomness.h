@@ -4,4 +4,4 @@
 
 #include "analysis/refute/proof.h"
 
-bool prove_no_draw(const struct trial *trial);
+bool prove_no_draw(const struct proof_context *proof);

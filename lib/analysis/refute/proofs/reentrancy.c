@@ -41,7 +41,7 @@ static bool commutes(struct interruption *interruption, const struct part *part,
 
 /* Other contracts may hold state that the entry has yet to read or update. Under a lock, only
  * their own doors lead to it, and a tool's check does not speak of those. */
-static bool ends_elsewhere(const struct trial *trial, struct interruption *interruption)
+static bool ends_elsewhere(const struct proof_context *proof, struct interruption *interruption)
 {
     const struct part *rest = &interruption->rest;
     const struct step *call = interruption->call;
@@ -50,29 +50,29 @@ static bool ends_elsewhere(const struct trial *trial, struct interruption *inter
         return true;
     if (!window_shuts(interruption->window, call))
         return rest->asks_others || rest->changes_others;
-    return rest->changes_others && !charge_is_exact(trial->charge);
+    return rest->changes_others && !claim_is_exact(proof->claim);
 }
 
-static void cite_lock(const struct trial *trial, const struct interruption *interruption)
+static void cite_lock(const struct proof_context *proof, const struct interruption *interruption)
 {
     const struct step *shut = interruption->shut;
 
     if (shut->kind == STEP_WRITE) {
-        cite(trial, step_site(shut),
+        cite(proof, step_site(shut),
              "counts each call, and the function reverts if that count has changed by its end");
         return;
     }
-    cite(trial, step_site(window_lock(interruption->window, NULL)), "sets a lock before the call");
-    cite(trial, step_site(shut), "keeps the callee out of the code that it guards");
+    cite(proof, step_site(window_lock(interruption->window, NULL)), "sets a lock before the call");
+    cite(proof, step_site(shut), "keeps the callee out of the code that it guards");
 }
 
 /* The writes to the same state that nothing shuts, and that the proof has found harmless. */
-static bool cite_sharers(const struct trial *trial, struct interruption *interruption,
+static bool cite_sharers(const struct proof_context *proof, struct interruption *interruption,
                          const struct part *part)
 {
     bool is_shared = false;
 
-    FOR_EACH (const struct entry, door, trial->contract->entries)
+    FOR_EACH (const struct entry, door, proof->contract->entries)
         FOR_EACH_STEP (write, STEP_WRITE, door) {
             const char *name = write->place->slot->name;
 
@@ -81,41 +81,43 @@ static bool cite_sharers(const struct trial *trial, struct interruption *interru
                 continue;
             is_shared = true;
             if (entry_is_initializer(door))
-                cite(trial, step_site(write),
+                cite(proof, step_site(write),
                      "writes `%s` in an initializer, which is taken to have run", name);
             else if (write_deposits(write))
-                cite(trial, step_site(write),
+                cite(proof, step_site(write),
                      "can run during the call, but only adds to `%s` for a payment", name);
             else
-                cite(trial, step_site(write),
+                cite(proof, step_site(write),
                      "can run during the call, but only updates the running sum `%s`", name);
         }
     return is_shared;
 }
 
-static bool cite_harmless_after(const struct trial *trial, struct interruption *interruption)
+static bool cite_harmless_after(const struct proof_context *proof,
+                                struct interruption *interruption)
 {
     const struct node *site = step_site(interruption->call);
 
-    if (ends_elsewhere(trial, interruption) || !commutes(interruption, &interruption->rest, NULL))
+    if (ends_elsewhere(proof, interruption) || !commutes(interruption, &interruption->rest, NULL))
         return false;
 
     bool is_locked = interruption->shut;
-    FOR_EACH (const struct node, request, trial->requests)
+    FOR_EACH (const struct node, request, proof->requests)
         if (shows_stale_state(interruption, request->name))
             return false;
     if (is_locked)
-        cite_lock(trial, interruption);
+        cite_lock(proof, interruption);
     if (interruption->rest.writes->len)
-        cite(trial, site,
+        cite(proof, site,
              "is followed only by writes to state that no outsider can %schange during the call",
-             cite_sharers(trial, interruption, &interruption->rest) ? "otherwise " : "");
+             cite_sharers(proof, interruption, &interruption->rest) ? "otherwise " : "");
     else
-        cite(trial, site, "is followed by no write to storage once it has succeeded");
+        cite(proof, site, "is followed by no write to storage once it has succeeded");
     return true;
 }
 
-static bool cite_harmless_before(const struct trial *trial, struct interruption *interruption)
+static bool cite_harmless_before(const struct proof_context *proof,
+                                 struct interruption *interruption)
 {
     const struct part *done = &interruption->done;
     struct payment payment;
@@ -123,9 +125,9 @@ static bool cite_harmless_before(const struct trial *trial, struct interruption 
     if (!step_collects(interruption->call, &payment) || done->writes_anywhere ||
         done->asks_others || done->changes_others || !commutes(interruption, done, NULL))
         return false;
-    cite(trial, step_site(interruption->call),
+    cite(proof, step_site(interruption->call),
          "takes a payment before anything is read that an outsider could %schange during the call",
-         cite_sharers(trial, interruption, done) ? "otherwise " : "");
+         cite_sharers(proof, interruption, done) ? "otherwise " : "");
     return true;
 }
 
@@ -140,7 +142,8 @@ static bool ends_its_round(const struct step *call)
 }
 
 /* Such rounds are like so many calls of their own, if no round relies on an earlier reading. */
-static bool cite_harmless_round(const struct trial *trial, struct interruption *interruption)
+static bool cite_harmless_round(const struct proof_context *proof,
+                                struct interruption *interruption)
 {
     const struct step *call = interruption->call;
     g_autoptr(GPtrArray) none = g_ptr_array_new();
@@ -149,20 +152,19 @@ static bool cite_harmless_round(const struct trial *trial, struct interruption *
     if (!call->loop || call->call->kind == CALL_DELEGATE || !ends_its_round(call))
         return false;
     FOR_EACH (struct value, value, call->entry->values) {
-        bool is_learnt =
-            value->matters && value->origins & (FROM_STATE | FROM_REPLY | FROM_BALANCE);
+        bool is_learnt = value->matters && value->taint & (FROM_STATE | FROM_REPLY | FROM_BALANCE);
         bool is_fresh = step_in_loop(value->step, call->loop) && value->step != call->loop;
 
         if (!is_learnt || is_fresh)
             continue;
-        if (value->origins != FROM_STATE || value->kind == VALUE_MERGE)
+        if (value->taint != FROM_STATE || value->kind == VALUE_PHI)
             return false;
         if (value->kind == VALUE_STATE)
             g_ptr_array_add(earlier, value);
     }
     if (!commutes(interruption, &(struct part){none, earlier}, NULL))
         return false;
-    cite(trial, step_site(call),
+    cite(proof, step_site(call),
          "ends a round of a loop, and no round relies on an earlier reading that an outsider could "
          "change");
     return true;
@@ -189,17 +191,17 @@ static bool keeps_transient_state(const struct contract *contract)
     return false;
 }
 
-static bool cite_harmless(const struct trial *trial, const struct step *call)
+static bool cite_harmless(const struct proof_context *proof, const struct step *call)
 {
     if (step_runner(call) == RUNS_NOTHING) {
-        cite(trial, step_site(call), "%s", why_inert(call));
+        cite(proof, step_site(call), "%s", why_inert(call));
         return !call_is(call->call, MIDWAY_PRICES) &&
-               (call->call->is_static || !keeps_transient_state(trial->contract));
+               (call->call->is_static || !keeps_transient_state(proof->contract));
     }
 
     g_auto(Interruption) interruption = interruption_at(call);
-    return cite_harmless_after(trial, &interruption) ||
-           cite_harmless_before(trial, &interruption) || cite_harmless_round(trial, &interruption);
+    return cite_harmless_after(proof, &interruption) ||
+           cite_harmless_before(proof, &interruption) || cite_harmless_round(proof, &interruption);
 }
 
 /* A finding may name the function that is entered, not the one that lets the attacker in. */
@@ -218,11 +220,11 @@ static bool is_never_victim(const struct entry *victim)
 }
 
 /* Or the function that lets the attacker in, for a caller in sight that has yet to finish. */
-static bool yields_for_others(const struct trial *trial, const struct entry *entry)
+static bool yields_for_others(const struct proof_context *proof, const struct entry *entry)
 {
     bool is_requested = false;
 
-    FOR_EACH (const struct node, request, trial->requests)
+    FOR_EACH (const struct node, request, proof->requests)
         is_requested |= request->declaration == entry->function;
     FOR_EACH_STEP (call, STEP_CALL, entry)
         if (is_requested && step_runner(call) != RUNS_NOTHING)
@@ -230,34 +232,34 @@ static bool yields_for_others(const struct trial *trial, const struct entry *ent
     return false;
 }
 
-static bool cite_entry(const struct trial *trial, const struct entry *entry)
+static bool cite_entry(const struct proof_context *proof, const struct entry *entry)
 {
     bool has_call = false;
 
     if (!entry_is_callable(entry) || entry->is_opaque || entry_hides_code(entry, IS_PURE) ||
-        (!charge_is_exact(trial->charge) &&
-         (!is_never_victim(entry) || yields_for_others(trial, entry))))
+        (!claim_is_exact(proof->claim) &&
+         (!is_never_victim(entry) || yields_for_others(proof, entry))))
         return false;
     /* The calls that yield control are the heart of the proof, so they are cited first. */
     for (int yields = 1; yields >= 0; yields--)
         FOR_EACH_STEP (call, STEP_CALL, entry) {
             has_call = true;
-            if (step_yields_control(call) == yields && !cite_harmless(trial, call))
+            if (step_yields_control(call) == yields && !cite_harmless(proof, call))
                 return false;
         }
     if (!has_call)
-        cite(trial, entry->function,
+        cite(proof, entry->function,
              "begins a function in which no successful path makes an external call");
     return true;
 }
 
-bool prove_no_reentrancy(const struct trial *trial)
+bool prove_no_reentrancy(const struct proof_context *proof)
 {
-    FOR_EACH (const struct entry, entry, trial->entries) {
+    FOR_EACH (const struct entry, entry, proof->entries) {
         if (entry->kind == ENTRY_CONSTRUCTOR)
-            cite(trial, entry->function, "runs before the contract has code to call back into");
-        else if (!cite_entry(trial, entry))
+            cite(proof, entry->function, "runs before the contract has code to call back into");
+        else if (!cite_entry(proof, entry))
             return false;
     }
-    return trial->entries->len;
+    return proof->entries->len;
 }

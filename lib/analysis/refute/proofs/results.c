@@ -15,26 +15,28 @@ static bool is_identical(const struct value *value, const void *other)
     return value == other;
 }
 
-static bool affirms(const struct claim *claim, const void *result)
+static bool affirms(const struct predicate *predicate, const void *result)
 {
-    return claim->relation == UNEQUAL && claim->left == result && value_is_number(claim->right, 0);
+    return predicate->relation == UNEQUAL && predicate->left == result &&
+           value_is_number(predicate->right, 0);
 }
 
 /* Whether something is done on only one side of the check's fork. */
 static bool has_consequence(const struct step *check)
 {
-    const struct step *fork = check->before[0];
+    const struct step *fork = check->predecessors[0];
 
     FOR_EACH (const struct step, step, check->entry->steps)
         for (int side = 0; side < 2 && !check->required; side++)
-            if (step_is_effect(step) && step_dominates(fork->after[side], step))
+            if (step_is_effect(step) && step_dominates(fork->successors[side], step))
                 return true;
     return false;
 }
 
 static bool shares_fork(const struct step *step, const void *check)
 {
-    return step->kind == STEP_CHECK && step->before[0] == ((const struct step *)check)->before[0];
+    return step->kind == STEP_CHECK &&
+           step->predecessors[0] == ((const struct step *)check)->predecessors[0];
 }
 
 /* In a loop, a result can be overwritten by the next round's before it is looked at. */
@@ -71,10 +73,10 @@ static const struct step *comparison_of(const struct value *reply)
     return NULL;
 }
 
-static bool concerns(const struct claim *claim, const void *reply)
+static bool concerns(const struct predicate *predicate, const void *reply)
 {
-    return value_find(claim->left, is_identical, reply) ||
-           value_find(claim->right, is_identical, reply);
+    return value_find(predicate->left, is_identical, reply) ||
+           value_find(predicate->right, is_identical, reply);
 }
 
 /* The same, if no path gets around all such checks. */
@@ -92,61 +94,61 @@ static bool measures_code(const struct value *value, const void *address)
 }
 
 /* A call to an address without code succeeds, and a token can answer false. */
-static bool success_may_mislead(const struct trial *trial, const struct step *step)
+static bool success_may_mislead(const struct proof_context *proof, const struct step *step)
 {
     const struct call *call = step->call;
 
     if (call->kind == CALL_SEND || call->kind == CALL_FUNCTION)
         return false;
     if (!call_is(call, TOKEN_CALLS) &&
-        !charge_speaks_of(trial->charge, "exist|no code|code size|return.?data"))
+        !claim_speaks_of(proof->claim, "exist|no code|code size|return.?data"))
         return false;
     return !entry_relies_on(step->entry, measures_code, call->receiver) ||
            !sure_comparison_of(call->replies->pdata[0]);
 }
 
-static bool cite_success(const struct trial *trial, const struct step *step)
+static bool cite_success(const struct proof_context *proof, const struct step *step)
 {
     const struct step *check = check_of(step->call->success);
 
-    if (!check || success_may_mislead(trial, step))
+    if (!check || success_may_mislead(proof, step))
         return false;
-    cite(trial, step_site(check), "checks whether the call succeeded");
+    cite(proof, step_site(check), "checks whether the call succeeded");
     return true;
 }
 
 /* What a view answers is data. What any other function answers may be an error. */
-static bool cite_reply(const struct trial *trial, const struct value *reply)
+static bool cite_reply(const struct proof_context *proof, const struct value *reply)
 {
     const struct call *call = reply->step->call;
     const struct step *use = call->is_view                      ? value_use(reply)
                              : g_str_equal(reply->type, "bool") ? check_of(reply)
                                                                 : sure_comparison_of(reply);
 
-    if (!use || use->kind == STEP_EMIT || (reply->origins & FROM_ORACLE && !comparison_of(reply)))
+    if (!use || use->kind == STEP_EMIT || (reply->taint & FROM_ORACLE && !comparison_of(reply)))
         return false;
-    cite(trial, step_site(use->kind == STEP_END ? reply->step : use), "uses the result of %s",
+    cite(proof, step_site(use->kind == STEP_END ? reply->step : use), "uses the result of %s",
          *call->name ? call->name : "the call");
     return true;
 }
 
-static bool cite_call(const struct trial *trial, const struct step *step)
+static bool cite_call(const struct proof_context *proof, const struct step *step)
 {
     const struct call *call = step->call;
     struct payment payment;
 
-    if (call->success && !cite_success(trial, step))
+    if (call->success && !cite_success(proof, step))
         return false;
     if (call->kind == CALL_CREATE)
         return !step->in_assembly || (call->replies->len && check_of(call->replies->pdata[0]));
     FOR_EACH (const struct value, reply, call->replies)
-        if (call->kind == CALL_FUNCTION && !cite_reply(trial, reply))
+        if (call->kind == CALL_FUNCTION && !cite_reply(proof, reply))
             return false;
     if (call->success || call->replies->len)
         return true;
 
     /* An interface may leave out the answer that the token gives. */
-    cite(trial, step_site(step), "reverts by itself if the call fails");
+    cite(proof, step_site(step), "reverts by itself if the call fails");
     return call->kind == CALL_TRANSFER || !call_is(call, TOKEN_CALLS) ||
            (step_pays(step, &payment) && payment.asset == ASSET_NFT);
 }
@@ -162,15 +164,15 @@ static bool drops_verdict(const struct entry *entry)
     return false;
 }
 
-bool prove_results_checked(const struct trial *trial)
+bool prove_results_checked(const struct proof_context *proof)
 {
     bool calls = false;
 
-    FOR_EACH (const struct entry, entry, trial->entries)
+    FOR_EACH (const struct entry, entry, proof->entries)
         if (drops_verdict(entry) || entry_hides_code(entry, IS_PURE))
             return false;
-    FOR_EACH (const struct step, step, trial->steps) {
-        if (step->call && !cite_call(trial, step))
+    FOR_EACH (const struct step, step, proof->steps) {
+        if (step->call && !cite_call(proof, step))
             return false;
         calls |= step->call != NULL;
     }

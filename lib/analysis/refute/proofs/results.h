@@ -3,4 +3,4 @@
 
 #include "analysis/refute/proof.h"
 
-bool prove_results_checked(const struct trial *trial);
+bool prove_results_checked(const struct proof_context *proof);

@@ -6,10 +6,10 @@
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
 
-static bool limits(const struct claim *claim, const void *length)
+static bool limits(const struct predicate *predicate, const void *length)
 {
-    return claim->relation >= BELOW && value_contains(length, claim->left) &&
-           claim->left->origins & FROM_ARGUMENT;
+    return predicate->relation >= BELOW && value_contains(length, predicate->left) &&
+           predicate->left->taint & FROM_ARGUMENT;
 }
 
 static bool may_span_storage(const struct step *write)
@@ -19,14 +19,14 @@ static bool may_span_storage(const struct step *write)
 
     if (value_is(length, "-") && length->step->value == length)
         return !arithmetic_cannot_wrap(length->step, &proof);
-    return length->origins == FROM_ARGUMENT && !guard_of(write, limits, length);
+    return length->taint == FROM_ARGUMENT && !guard_of(write, limits, length);
 }
 
 static const struct step *write_at_chosen_index(const struct slot *array)
 {
     FOR_EACH (const struct step, write, array->writes)
         if (outsider_can_reach(write) && write->place->count &&
-            write->place->operands[write->place->count - 1]->origins == FROM_ARGUMENT &&
+            write->place->operands[write->place->count - 1]->taint == FROM_ARGUMENT &&
             g_str_equal(write->place->slot->key, "[]"))
             return write;
     return NULL;

@@ -36,18 +36,19 @@ static bool is_dealt_with(const struct value *contract)
     return false;
 }
 
-static bool takes_callers_word(const struct claim *claim, const void *unused)
+static bool takes_callers_word(const struct predicate *predicate, const void *unused)
 {
-    const struct value *answer = claim->left;
+    const struct value *answer = predicate->left;
 
-    if (claim->relation != EQUAL || answer->kind != VALUE_REPLY || !type_is_address(answer->type))
+    if (predicate->relation != EQUAL || answer->kind != VALUE_REPLY ||
+        !type_is_address(answer->type))
         return false;
-    if (value_is_caller(claim->right))
-        return answer->operands[0]->kind == VALUE_ARGUMENT && payout_after(claim->check) &&
+    if (value_is_caller(predicate->right))
+        return answer->operands[0]->kind == VALUE_ARGUMENT && payout_after(predicate->check) &&
                !is_dealt_with(answer->operands[0]) &&
-               !value_is_vetted(answer->operands[0], claim->check);
-    return is_callers_answer(answer, unused) && claim->right->origins &&
-           !(claim->right->origins & FROM_SENDER);
+               !value_is_vetted(answer->operands[0], predicate->check);
+    return is_callers_answer(answer, unused) && predicate->right->taint &&
+           !(predicate->right->taint & FROM_SENDER);
 }
 
 static bool is_comparison(const struct value *value, const char *strict, const char *loose)
@@ -84,7 +85,7 @@ static const struct step *shared_effect_after(const struct step *check)
 void rule_hollow_caller_check(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (check, STEP_CHECK, entry) {
-        if (!check->required || !(check->value->influences & FROM_CALLER))
+        if (!check->required || !(check->value->transitive_taint & FROM_CALLER))
             continue;
 
         bool always_holds = check->truth && is_tautology(check->value);

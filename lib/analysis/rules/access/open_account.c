@@ -38,12 +38,14 @@ static bool is_own_timer(const struct value *value, const void *slot)
     return value->kind == VALUE_STATE && value->slot == slot && keyed_by(value, FROM_CALLER);
 }
 
-static bool waits_for(const struct claim *claim, const void *slot)
+static bool waits_for(const struct predicate *predicate, const void *slot)
 {
-    const struct value *elapsed = value_is(claim->right, "-") ? claim->right->operands[1] : NULL;
+    const struct value *elapsed =
+        value_is(predicate->right, "-") ? predicate->right->operands[1] : NULL;
 
-    return claim->relation >= BELOW && claim->right->origins & (FROM_TIME | FROM_HEIGHT) &&
-           (value_find(claim->left, is_own_timer, slot) || value_find(elapsed, is_own_timer, slot));
+    return predicate->relation >= BELOW && predicate->right->taint & (FROM_TIME | FROM_HEIGHT) &&
+           (value_find(predicate->left, is_own_timer, slot) ||
+            value_find(elapsed, is_own_timer, slot));
 }
 
 static bool is_named_record(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -51,18 +53,18 @@ static bool is_named_record(const struct value *value, const void *unused G_GNUC
     return value->kind == VALUE_STATE && keyed_by(value, FROM_ARGUMENT);
 }
 
-static bool has_waited(const struct claim *claim, const void *unused)
+static bool has_waited(const struct predicate *predicate, const void *unused)
 {
     (void)unused;
-    return claim->relation >= BELOW && claim->right->origins & (FROM_TIME | FROM_HEIGHT) &&
-           value_find(claim->check->value, is_named_record, NULL);
+    return predicate->relation >= BELOW && predicate->right->taint & (FROM_TIME | FROM_HEIGHT) &&
+           value_find(predicate->check->value, is_named_record, NULL);
 }
 
 static const struct step *wait_restarted_by(const struct step *write)
 {
     const struct step *wait = NULL;
 
-    if (write->access != ACCESS_ANYONE || !(write->value->origins & (FROM_TIME | FROM_HEIGHT)) ||
+    if (write->access != ACCESS_ANYONE || !(write->value->taint & (FROM_TIME | FROM_HEIGHT)) ||
         value_reading(write->value, write->place->slot) || guard_before(write, has_waited, NULL))
         return NULL;
     FOR_EACH (const struct entry, entry, write->entry->contract->entries)

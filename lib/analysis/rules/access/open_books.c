@@ -23,7 +23,7 @@ static bool books_to_someone(const struct step *step, const void *unused G_GNUC_
 /* A number that only says how far to go is capped by the state that it walks. */
 static bool is_capped(const struct value *value)
 {
-    return value_plain(value)->kind == VALUE_MERGE;
+    return value_plain(value)->kind == VALUE_PHI;
 }
 
 void rule_open_books(struct audit *audit, const struct entry *entry)

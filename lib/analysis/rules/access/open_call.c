@@ -17,7 +17,7 @@ static bool is_argument_of(const struct value *value, const void *context)
 {
     const struct call *call = context;
 
-    return value->origins == FROM_ARGUMENT && !value->count &&
+    return value->taint == FROM_ARGUMENT && !value->count &&
            (value_contains(call->receiver, value) || value_contains(call->data, value));
 }
 
@@ -25,18 +25,19 @@ static bool is_lookup(const struct value *value, const void *call)
 {
     return (value->kind == VALUE_STATE ||
             (value->kind == VALUE_REPLY && value->step->call->is_view)) &&
-           value_trace(value, is_argument_of, call) && !(value->origins & FROM_BALANCE) &&
+           value_trace(value, is_argument_of, call) && !(value->taint & FROM_BALANCE) &&
            !value_replies_to(value, "allowance");
 }
 
 /* The call, or a hash of it, has to be on a list. */
-static bool restricts(const struct claim *claim, const void *call)
+static bool restricts(const struct predicate *predicate, const void *call)
 {
-    if (value_find(claim->left, is_lookup, call))
-        return claim->relation >= BELOW ||
-               (claim->relation == UNEQUAL) == value_is_number(claim->right, 0);
-    return claim->relation == EQUAL && claim->right->origins & (FROM_STATE | FROM_REPLY) &&
-           claim->left->origins == FROM_ARGUMENT && value_find(claim->left, is_argument_of, call);
+    if (value_find(predicate->left, is_lookup, call))
+        return predicate->relation >= BELOW ||
+               (predicate->relation == UNEQUAL) == value_is_number(predicate->right, 0);
+    return predicate->relation == EQUAL && predicate->right->taint & (FROM_STATE | FROM_REPLY) &&
+           predicate->left->taint == FROM_ARGUMENT &&
+           value_find(predicate->left, is_argument_of, call);
 }
 
 /* A contract that keeps nothing and is approved for nothing, such as a multicall, has no more
@@ -77,8 +78,8 @@ void rule_open_call(struct audit *audit, const struct entry *entry)
         check_approval(audit, step);
 
         if (call->kind != CALL_LOW_LEVEL || call->is_static || step->access != ACCESS_ANYONE ||
-            *call->name || !call->data || call->receiver->origins != FROM_ARGUMENT ||
-            !(call->data->origins & FROM_ARGUMENT) || value_is(call->data, "tuple") ||
+            *call->name || !call->data || call->receiver->taint != FROM_ARGUMENT ||
+            !(call->data->taint & FROM_ARGUMENT) || value_is(call->data, "tuple") ||
             value_is(call->data, "abi.encodeWithSelector"))
             continue;
         if (guard_of(step, restricts, call) || step_needs_signature(step) ||

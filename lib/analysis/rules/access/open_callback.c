@@ -78,13 +78,13 @@ static bool is_set_around_call(const struct slot *slot)
 }
 
 /* A flag or hash set for the length of its own request serves as well. */
-static bool expects_request(const struct claim *claim, const void *unused)
+static bool expects_request(const struct predicate *predicate, const void *unused)
 {
     (void)unused;
-    return claim->left->kind == VALUE_STATE && !type_is_address(claim->left->type) &&
-           claim->relation <= UNEQUAL && is_set_around_call(claim->left->slot) &&
-           (claim->relation == UNEQUAL ? value_is_number(claim->right, 0)
-                                       : claim->right->origins != 0);
+    return predicate->left->kind == VALUE_STATE && !type_is_address(predicate->left->type) &&
+           predicate->relation <= UNEQUAL && is_set_around_call(predicate->left->slot) &&
+           (predicate->relation == UNEQUAL ? value_is_number(predicate->right, 0)
+                                           : predicate->right->taint != 0);
 }
 
 static bool is_same(const struct value *value, const void *other)
@@ -106,10 +106,10 @@ static bool acts_for(const struct step *step, const void *party)
            (value_trace(step->place, is_same, party) || value_trace(step->value, is_same, party));
 }
 
-static bool vets(const struct claim *claim, const void *party)
+static bool vets(const struct predicate *predicate, const void *party)
 {
-    return value_trace(claim_affirms(claim), is_same, party) &&
-           !(claim->right->origins & FROM_TX_ORIGIN);
+    return value_trace(predicate_affirms(predicate), is_same, party) &&
+           !(predicate->right->taint & FROM_TX_ORIGIN);
 }
 
 static bool takes_account_of(const struct step *effect, const struct value *party)

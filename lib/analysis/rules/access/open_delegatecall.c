@@ -19,7 +19,7 @@ static bool forwards_blindly(const struct step *step)
 {
     return is_delegation(step) && !step->in_assembly && step->access == ACCESS_ANYONE &&
            !entry_returns(step->entry, step->call->replies->pdata[0]) && !*step->call->name &&
-           step->call->data && step->call->data->origins & FROM_ARGUMENT &&
+           step->call->data && step->call->data->taint & FROM_ARGUMENT &&
            value_plain(step->call->receiver)->kind != VALUE_ARGUMENT;
 }
 

@@ -21,17 +21,17 @@ static bool is_set_by_constructor(const struct value *value, const void *unused)
 }
 
 /* address(this) != self, which holds only behind a proxy. */
-static bool needs_proxy(const struct claim *claim, const void *unused)
+static bool needs_proxy(const struct predicate *predicate, const void *unused)
 {
     (void)unused;
-    return claim->relation == UNEQUAL && value_is(claim->left, "this") &&
-           claim->right->kind == VALUE_STATE;
+    return predicate->relation == UNEQUAL && value_is(predicate->left, "this") &&
+           predicate->right->kind == VALUE_STATE;
 }
 
 static bool destroys(const struct step *step)
 {
     bool delegates = step->call && step->call->kind == CALL_DELEGATE &&
-                     step->call->receiver->influences & FROM_ARGUMENT;
+                     step->call->receiver->transitive_taint & FROM_ARGUMENT;
 
     return (step->kind == STEP_DESTROY || delegates) && !guard_of(step, needs_proxy, NULL);
 }
@@ -45,7 +45,7 @@ static bool is_deployed_plainly(const struct contract *contract)
 
         if (slot->variable && !(slot->variable->traits & IS_IMMUTABLE) &&
             slot->writers > ACCESS_APPOINTED && type_is_address(slot->type) &&
-            write->value->origins & FROM_SENDER)
+            write->value->taint & FROM_SENDER)
             return true;
     }
     return false;

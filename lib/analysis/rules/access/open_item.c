@@ -29,7 +29,7 @@ static const struct step *holding_in(const struct slot *slot)
             return write;
     FOR_EACH (const struct step, read, slot->reads)
         FOR_EACH_STEP (check, STEP_CHECK, read->entry)
-            if (is_by_id(read->place) && check->value->origins & FROM_CALLER &&
+            if (is_by_id(read->place) && check->value->taint & FROM_CALLER &&
                 value_contains(check->value, read->value))
                 return check;
     return NULL;
@@ -47,11 +47,11 @@ static const struct step *holder_of(const struct step *write)
 }
 
 /* The item is new, or the one who asks is shown to have no claim left. */
-static bool finds_vacant(const struct claim *claim, const void *place)
+static bool finds_vacant(const struct predicate *predicate, const void *place)
 {
-    return claim->left->kind == VALUE_STATE && claim->left->count &&
-           values_share_keys(claim->left, place) && claim->relation == EQUAL &&
-           value_is_number(claim->right, 0) && !g_str_equal(claim->left->type, "bool");
+    return predicate->left->kind == VALUE_STATE && predicate->left->count &&
+           values_share_keys(predicate->left, place) && predicate->relation == EQUAL &&
+           value_is_number(predicate->right, 0) && !g_str_equal(predicate->left->type, "bool");
 }
 
 /* Whether the entry pays out, but only to those whom storage names. */
@@ -61,7 +61,7 @@ static bool serves_holder(const struct entry *entry)
     bool pays = false;
 
     FOR_EACH_STEP (step, STEP_CALL, entry) {
-        if (step_pays_out(step, &payment) && payment.to->origins & FROM_SENDER)
+        if (step_pays_out(step, &payment) && payment.to->taint & FROM_SENDER)
             return false;
         pays |= step_deals_elsewhere(step) && !call_is_receiver_hook(step->call);
     }

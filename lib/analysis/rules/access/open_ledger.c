@@ -30,7 +30,7 @@ static bool gives_up(const struct step *write, const struct step *credit)
 {
     if (write_debits(write))
         return write->place->slot != credit->place->slot || keyed_by(write->place, FROM_SENDER) ||
-               credit->value->origins != FROM_STATE;
+               credit->value->taint != FROM_STATE;
     return g_str_equal(write->place->slot->type, "bool") && !write_is_locking(write) &&
            entry_relies_on_slot(write->entry, write->place->slot);
 }
@@ -55,7 +55,7 @@ static bool mints(const struct step *write, const struct value *amount)
     if (keyed_by(write->place, FROM_CALLER) && named_account(write->place))
         return false; /* an allowance */
     return !is_exchange(write) &&
-           (caller_picks(amount) || (!amount->origins && named_account(write->place) &&
+           (caller_picks(amount) || (!amount->taint && named_account(write->place) &&
                                      contract_has_admin(write->entry->contract)));
 }
 
@@ -81,7 +81,7 @@ static bool burns(const struct step *write, const struct value *amount)
                step_is_free(write) && !step_depends_on_caller(write) &&
                !step_goes_with_dealings(write);
     if (keyed_by(write->place, FROM_CALLER) || amount->kind == VALUE_CONSTANT ||
-        (amount->origins && !(amount->origins & FROM_ARGUMENT)))
+        (amount->taint && !(amount->taint & FROM_ARGUMENT)))
         return false;
     return entry_relies_on(write->entry, is_granted_by_caller, victim) ||
            (write->access == ACCESS_ANYONE && !step_depends_on_caller(write) &&

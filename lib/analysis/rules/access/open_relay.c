@@ -47,7 +47,7 @@ static const char *abuse_of(const struct step *step)
     const struct call *call = step->call;
     const struct value *account = call_argument(call, 0);
 
-    if (call->arguments->len == 2 && call_is(call, "mint") && account->origins & FROM_SENDER)
+    if (call->arguments->len == 2 && call_is(call, "mint") && account->taint & FROM_SENDER)
         return step_is_free(step) && !step_depends_on_caller(step) ? "open-mint" : NULL;
     if (!is_picked(step, true) || step_depends_on_caller(step))
         return NULL;

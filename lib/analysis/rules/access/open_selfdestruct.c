@@ -7,7 +7,7 @@ void rule_open_selfdestruct(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_DESTROY, entry) {
         /* A contract may let anyone wind it up once it is finished, in favour of a fixed heir. */
-        bool winds_up = !(step->value->origins & FROM_SENDER) && step_ends_phase(step);
+        bool winds_up = !(step->value->taint & FROM_SENDER) && step_ends_phase(step);
 
         if (step->access != ACCESS_ANYONE || winds_up || step_is_earned(step))
             continue;

@@ -44,10 +44,10 @@ static bool reads_other_state(const struct value *value, const void *slot)
            value->slot->writers <= ACCESS_UNKNOWN && !slot_is_lock(value->slot);
 }
 
-static bool awaits_users(const struct claim *claim, const void *slot)
+static bool awaits_users(const struct predicate *predicate, const void *slot)
 {
-    return value_find(claim->left, reads_other_state, slot) ||
-           value_find(claim->right, reads_other_state, slot);
+    return value_find(predicate->left, reads_other_state, slot) ||
+           value_find(predicate->right, reads_other_state, slot);
 }
 
 /* Anyone may be meant to move a process on, once what users have done allows. Not so to undo a
@@ -88,8 +88,7 @@ static bool is_switch(const struct step *write)
 static bool lacks_admin_check(const struct step *write, const struct step *twin)
 {
     struct tally tally;
-    bool is_fixed =
-        !write->value->origins || (write_tallies(write, &tally) && !tally.amount->origins);
+    bool is_fixed = !write->value->taint || (write_tallies(write, &tally) && !tally.amount->taint);
 
     if (!contract_has_admin(write->entry->contract) || !is_setting(write))
         return false;
@@ -110,7 +109,7 @@ static bool is_plain_setter(const struct entry *entry)
         if (step->kind == STEP_WRITE &&
             (keyed_by(step->place, FROM_CALLER) ||
              (step->place->count &&
-              (step->value->origins & FROM_CALLER || write_tallies(step, &tally) ||
+              (step->value->taint & FROM_CALLER || write_tallies(step, &tally) ||
                keyed_by(step->place, FROM_STATE) ||
                entry_relies_on_slot(entry, step->place->slot->root)))))
             return false;
@@ -138,7 +137,7 @@ void rule_open_setting(struct audit *audit, const struct entry *entry)
             write_is_locking(write) || !step_is_free(write))
             continue;
 
-        bool is_chosen = write->value->origins && !(write->value->origins & ~FROM_SENDER);
+        bool is_chosen = write->value->taint && !(write->value->taint & ~FROM_SENDER);
         const struct step *harmed = is_chosen ? funds_governed_by(write) : NULL;
         const struct step *twin = restricted_twin(write);
         if ((!harmed && !(is_setter ? lacks_admin_check(write, twin) : twin != NULL)) ||

@@ -7,21 +7,21 @@
 #include "analysis/rules/rule.h"
 #include "analysis/standards/payments.h"
 
-static bool shows_consent(const struct claim *claim, const void *payer)
+static bool shows_consent(const struct predicate *predicate, const void *payer)
 {
-    const struct value *left = claim->left;
+    const struct value *left = predicate->left;
 
-    if (left->origins & FROM_SIGNATURE)
+    if (left->taint & FROM_SIGNATURE)
         return true;
     if (left->kind == VALUE_REPLY && !left->step->call->is_view)
         return false;
-    if (claim->relation == EQUAL && value_contains(left, payer))
-        return claim->right->kind != VALUE_CONSTANT;
+    if (predicate->relation == EQUAL && value_contains(left, payer))
+        return predicate->right->kind != VALUE_CONSTANT;
     for (unsigned i = 0;
          i < left->count && (left->kind == VALUE_STATE || left->kind == VALUE_REPLY); i++)
         if (value_same(left->operands[i], payer))
-            return (claim->relation == UNEQUAL) == value_is_number(claim->right, 0) &&
-                   claim->relation <= UNEQUAL;
+            return (predicate->relation == UNEQUAL) == value_is_number(predicate->right, 0) &&
+                   predicate->relation <= UNEQUAL;
     return false;
 }
 
@@ -37,7 +37,7 @@ void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
 
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (step->access != ACCESS_ANYONE || !step_collects(step, &payment) ||
-            payment.from->origins != FROM_ARGUMENT || value_is_caller(payment.from))
+            payment.from->taint != FROM_ARGUMENT || value_is_caller(payment.from))
             continue;
         if (barrier_of(step, asks_consent, shows_consent, payment.from))
             continue;

@@ -32,17 +32,17 @@ static bool is_someones_account(const struct value *value, const void *unused)
     return is_kept_account(value, unused) && keyed_by(value, FROM_SENDER);
 }
 
-static bool bounds(const struct claim *claim, const void *amount)
+static bool bounds(const struct predicate *predicate, const void *amount)
 {
-    return claim->relation != UNEQUAL && claim->left->kind != VALUE_REPLY &&
-           value_contains(claim->left, amount) &&
-           value_find(claim->right, is_someones_account, NULL);
+    return predicate->relation != UNEQUAL && predicate->left->kind != VALUE_REPLY &&
+           value_contains(predicate->left, amount) &&
+           value_find(predicate->right, is_someones_account, NULL);
 }
 
-static bool demands_balance(const struct claim *claim, const void *unused)
+static bool demands_balance(const struct predicate *predicate, const void *unused)
 {
     (void)unused;
-    return (claim->left->origins | claim->right->origins) & FROM_BALANCE;
+    return (predicate->left->taint | predicate->right->taint) & FROM_BALANCE;
 }
 
 static bool settles_up(const struct step *step, const void *context)
@@ -67,7 +67,7 @@ static bool has_other_dealings(const struct step *payout)
 static bool only_forwards(const struct step *step)
 {
     return !step->entry->contract->slots->len && !*step->call->name && step->call->data &&
-           step->call->data->origins & FROM_ARGUMENT;
+           step->call->data->taint & FROM_ARGUMENT;
 }
 
 /* Whether it changes state that it also relies on, so that a second call would differ. */
@@ -96,10 +96,10 @@ static const struct step *booking_of(const struct step *payout, const struct val
     return NULL;
 }
 
-static bool is_payee(const struct claim *claim, const void *payee)
+static bool is_payee(const struct predicate *predicate, const void *payee)
 {
-    return claim->relation == EQUAL && value_same(claim->left, payee) &&
-           claim->right->origins & ~FROM_SENDER;
+    return predicate->relation == EQUAL && value_same(predicate->left, payee) &&
+           predicate->right->taint & ~FROM_SENDER;
 }
 
 /* The place is a named account's, which is neither paid nor asked. */
@@ -176,7 +176,7 @@ void rule_open_withdrawal(struct audit *audit, const struct entry *entry)
         return;
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!outsider_can_reach(step) || !step_pays_out(step, &payment) || only_forwards(step) ||
-            !(payment.to->origins & FROM_SENDER) || has_other_dealings(step) ||
+            !(payment.to->taint & FROM_SENDER) || has_other_dealings(step) ||
             step_needs_payment(step))
             continue;
 

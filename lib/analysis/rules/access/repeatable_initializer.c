@@ -22,7 +22,7 @@ void rule_repeatable_initializer(struct audit *audit, const struct entry *entry)
             return;
         if (write_ends_setup(write)) {
             flag = write;
-        } else if (!write->place->count && write->value->origins == FROM_ARGUMENT) {
+        } else if (!write->place->count && write->value->taint == FROM_ARGUMENT) {
             settings++;
             setting = type_is_address(write->place->slot->type) ? write : setting;
         }

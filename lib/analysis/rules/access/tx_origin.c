@@ -7,30 +7,31 @@
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
 
-static bool trusts_origin(const struct claim *claim, const void *unused)
+static bool trusts_origin(const struct predicate *predicate, const void *unused)
 {
-    const struct value *left = value_plain(claim->left);
+    const struct value *left = value_plain(predicate->left);
 
     (void)unused;
     if (value_is(left, "tx.origin"))
-        return claim->relation == EQUAL &&
-               !(claim->right->origins & (FROM_CALLER | FROM_ARGUMENT)) &&
-               !value_is_number(claim->right, 0) && !value_is_number(claim->right, 1);
+        return predicate->relation == EQUAL &&
+               !(predicate->right->taint & (FROM_CALLER | FROM_ARGUMENT)) &&
+               !value_is_number(predicate->right, 0) && !value_is_number(predicate->right, 1);
     return left->kind == VALUE_STATE && keyed_by(left, FROM_TX_ORIGIN) &&
-           claim_access(claim) >= ACCESS_APPOINTED;
+           predicate_access(predicate) >= ACCESS_APPOINTED;
 }
 
 /* As in `msg.sender == tx.origin`, which makes the two the same. */
-static bool pins_caller(const struct claim *claim, const void *unused)
+static bool pins_caller(const struct predicate *predicate, const void *unused)
 {
     (void)unused;
-    return claim->relation == EQUAL && value_is_caller(claim->left);
+    return predicate->relation == EQUAL && value_is_caller(predicate->left);
 }
 
 void rule_tx_origin(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (check, STEP_CHECK, entry) {
-        if (entry->kind == ENTRY_CONSTRUCTOR || !(check->value->influences & FROM_TX_ORIGIN) ||
+        if (entry->kind == ENTRY_CONSTRUCTOR ||
+            !(check->value->transitive_taint & FROM_TX_ORIGIN) ||
             !check_mentions(check, trusts_origin, NULL))
             continue;
         FOR_EACH (const struct step, effect, entry->steps) {

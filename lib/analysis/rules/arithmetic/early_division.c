@@ -30,7 +30,7 @@ static bool rounds_on_purpose(const struct value *quotient, const struct value *
     const struct value *divisor = value_plain(quotient->operands[1]);
 
     return value_alike(divisor, value_plain(factor)) ||
-           (quotient->operands[0]->influences & (FROM_TIME | FROM_HEIGHT) &&
+           (quotient->operands[0]->transitive_taint & (FROM_TIME | FROM_HEIGHT) &&
             divisor->kind == VALUE_CONSTANT);
 }
 
@@ -66,8 +66,8 @@ static bool can_lose_all(const struct value *quotient)
 {
     const struct value *dividend = value_formula(quotient->operands[0]);
     const struct value *divisor = value_plain(quotient->operands[1]);
-    bool is_rate = (divisor->origins & FROM_TIME || type_bits(divisor->type) <= TIME_BITS) &&
-                   type_bits(dividend->type) > TIME_BITS && !(dividend->origins & FROM_TIME);
+    bool is_rate = (divisor->taint & FROM_TIME || type_bits(divisor->type) <= TIME_BITS) &&
+                   type_bits(dividend->type) > TIME_BITS && !(dividend->taint & FROM_TIME);
 
     return divisor->kind != VALUE_CONSTANT && !is_rate &&
            (!value_find(dividend, is_product, NULL) || is_percentage(dividend));
@@ -77,7 +77,7 @@ static bool can_lose_all(const struct value *quotient)
 static bool is_scaled_too_late(const struct value *quotient, const struct value *factor)
 {
     return factor->kind == VALUE_CONSTANT && is_fine_scale(factor, NULL) &&
-           quotient->operands[1]->origins & (FROM_STATE | FROM_REPLY) &&
+           quotient->operands[1]->taint & (FROM_STATE | FROM_REPLY) &&
            !value_find(quotient, is_fine_scale, NULL);
 }
 

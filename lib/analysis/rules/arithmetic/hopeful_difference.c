@@ -18,11 +18,11 @@ static bool is_vault_worth(const struct value *value, const void *unused G_GNUC_
     return value_replies_to(value, VAULT_WORTH);
 }
 
-static bool compares(const struct claim *claim, const void *reply)
+static bool compares(const struct predicate *predicate, const void *reply)
 {
-    return claim->relation >= BELOW &&
-           value_contains(claim->left, reply) != value_contains(claim->right, reply) &&
-           !value_is_number(claim->left, 0) && !value_is_number(claim->right, 0);
+    return predicate->relation >= BELOW &&
+           value_contains(predicate->left, reply) != value_contains(predicate->right, reply) &&
+           !value_is_number(predicate->left, 0) && !value_is_number(predicate->right, 0);
 }
 
 /* The reply that the subtraction counts on, or NULL. */
@@ -32,10 +32,10 @@ static const struct value *hope_of(const struct step *step)
     const struct value *right = value_plain(step->value->operands[1]);
 
     if (left->kind == VALUE_CONSTANT && left->number <= 18 && value_replies_to(right, "decimals"))
-        return right->step->call->receiver->origins == FROM_ARGUMENT && outsider_can_reach(step)
+        return right->step->call->receiver->taint == FROM_ARGUMENT && outsider_can_reach(step)
                    ? right
                    : NULL;
-    return right->kind == VALUE_STATE && left->kind != VALUE_MERGE
+    return right->kind == VALUE_STATE && left->kind != VALUE_PHI
                ? value_find(left, is_vault_worth, NULL)
                : NULL;
 }
@@ -48,11 +48,11 @@ static bool is_elapsed(const struct value *value)
 }
 
 /* To wait for a start puts no end to the time. */
-static bool minds_time(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool minds_time(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation >= BELOW &&
-           (claim->left->origins & FROM_TIME ||
-            (claim->right->origins & FROM_TIME && !claim->check->required));
+    return predicate->relation >= BELOW &&
+           (predicate->left->taint & FROM_TIME ||
+            (predicate->right->taint & FROM_TIME && !predicate->check->required));
 }
 
 /* start - elapsed * rate, as in a falling price, with nothing to stop the clock. */
@@ -60,7 +60,7 @@ static void check_decay(struct audit *audit, const struct step *step)
 {
     const struct value *fall = value_formula(step->value->operands[1]);
 
-    if (!value_is_binary(fall, "*") || step->value->operands[0]->origins != FROM_STATE ||
+    if (!value_is_binary(fall, "*") || step->value->operands[0]->taint != FROM_STATE ||
         !(is_elapsed(fall->operands[0]) || is_elapsed(fall->operands[1])) ||
         check_beside(step, minds_time, NULL))
         return;

@@ -39,7 +39,7 @@ static bool is_prorated(const struct value *product)
     for (unsigned i = 0; i < 2; i++) {
         const struct value *amount = product->operands[i];
         if (amount->kind == VALUE_STATE && g_str_equal(amount->type, product->type) &&
-            product->operands[1 - i]->origins & FROM_TIME)
+            product->operands[1 - i]->taint & FROM_TIME)
             return type_bits(product->type) < 128 && value_is_dividend(product);
     }
     return false;
@@ -48,12 +48,12 @@ static bool is_prorated(const struct value *product)
 static void check_product(struct audit *audit, const struct step *step)
 {
     const struct value *product = step->value;
-    bool is_tight = type_bits(product->type) <= 64 && product->operands[0]->origins &&
-                    product->operands[1]->origins;
+    bool is_tight = type_bits(product->type) <= 64 && product->operands[0]->taint &&
+                    product->operands[1]->taint;
 
     bool outgrows =
         type_bits(product->type) <= 128 && is_widened(product) &&
-        (likely_to_wrap(step) || (is_tight && likely_range(product, step).high > 0x1p32L));
+        (likely_to_wrap(step) || (is_tight && likely_interval(product, step).high > 0x1p32L));
     if (!outgrows && !is_prorated(product))
         return;
 
@@ -64,10 +64,10 @@ static void check_product(struct audit *audit, const struct step *step)
     audit_evidence(finding, step, "the product must fit in %s", step->value->type);
 }
 
-static bool is_never_negative(const struct claim *claim, const void *cast)
+static bool is_never_negative(const struct predicate *predicate, const void *cast)
 {
-    return claim->check->required && value_is_number(claim->left, 0) &&
-           value_same(claim->right, cast);
+    return predicate->check->required && value_is_number(predicate->left, 0) &&
+           value_same(predicate->right, cast);
 }
 
 static void check_signed_difference(struct audit *audit, const struct step *cast)
@@ -76,8 +76,8 @@ static void check_signed_difference(struct audit *audit, const struct step *cast
 
     if (!type_is_signed(cast->value->type) || !value_is_binary(difference, "-") ||
         type_is_signed(difference->type) || difference->step->wraps ||
-        !difference->operands[0]->origins || !difference->operands[1]->origins ||
-        difference->origins & (FROM_TIME | FROM_BALANCE) ||
+        !difference->operands[0]->taint || !difference->operands[1]->taint ||
+        difference->taint & (FROM_TIME | FROM_BALANCE) ||
         check_beside(cast, is_never_negative, cast->value) ||
         likely_at_most(difference->operands[1], difference->operands[0], difference->step))
         return;
@@ -102,7 +102,7 @@ static bool is_counter(const struct value *value, const void *unused G_GNUC_UNUS
 {
     value = value_plain(value);
     return value_replies_to(value, WRAPPING_COUNTERS) || is_growth_of_position(value) ||
-           (value_is_binary(value, "%") && value->operands[0]->origins == FROM_TIME &&
+           (value_is_binary(value, "%") && value->operands[0]->taint == FROM_TIME &&
             value_is_number(value->operands[1], 0x1p32L));
 }
 
@@ -110,10 +110,10 @@ static bool is_counter(const struct value *value, const void *unused G_GNUC_UNUS
  * to the time that the tick was first used, so that what lies between two ticks may be negative. */
 static bool is_growth_beyond_tick(const struct value *value)
 {
-    for (unsigned i = 0; value->kind == VALUE_MERGE && value->count == 2 && i < 2; i++)
+    for (unsigned i = 0; value->kind == VALUE_PHI && value->count == 2 && i < 2; i++)
         if (value_is_binary(value->operands[i], "-") &&
             value_alike(value->operands[i]->operands[1], value->operands[1 - i]))
-            return value->operands[1 - i]->origins & (FROM_STATE | FROM_REPLY);
+            return value->operands[1 - i]->taint & (FROM_STATE | FROM_REPLY);
     return false;
 }
 
@@ -125,10 +125,10 @@ static bool takes_growth_within_range(const struct value *value)
            is_growth_beyond_tick(value->operands[1]);
 }
 
-static bool has_ceiling(const struct claim *claim, const void *number)
+static bool has_ceiling(const struct predicate *predicate, const void *number)
 {
-    return claim->relation >= BELOW && value_same(value_plain(claim->left), number) &&
-           claim->right->kind == VALUE_CONSTANT && claim->right->number <= 0x1p128L;
+    return predicate->relation >= BELOW && value_same(value_plain(predicate->left), number) &&
+           predicate->right->kind == VALUE_CONSTANT && predicate->right->number <= 0x1p128L;
 }
 
 /* Uniswap's counters wrap by design, and its square root of a price has up to 160 bits. */
@@ -137,7 +137,7 @@ static void check_pool_number(struct audit *audit, const struct step *step)
     const struct value *left = value_plain(step->value->operands[0]);
     bool must_wrap = step_computes(step, "-") && (value_may_be(left, is_counter, NULL) ||
                                                   takes_growth_within_range(step->value));
-    bool is_squared = g_str_equal(left->type, "uint160") && left->origins &&
+    bool is_squared = g_str_equal(left->type, "uint160") && left->taint &&
                       !guard_before(step, has_ceiling, left) &&
                       (step_computes(step, "**") ||
                        (step_computes(step, "*") && value_plain(step->value->operands[1]) == left));

@@ -15,7 +15,7 @@ enum { AMOUNT_BITS = 96 }; /* narrower numbers are ticks and indexes, which call
 static bool is_set_by_outsider(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value->kind == VALUE_STATE && value->slot->writers <= ACCESS_MEMBER &&
-           value->slot->origins & FROM_ARGUMENT;
+           value->slot->taint & FROM_ARGUMENT;
 }
 
 static bool is_length(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -37,7 +37,7 @@ static bool is_obscure(const struct value *operation)
 /* A list's length less one is an index, and a wrong one reverts. */
 static bool is_stated(const struct value *value)
 {
-    return value->origins && !(value->origins & ~(FROM_ARGUMENT | FROM_PAYMENT)) &&
+    return value->taint && !(value->taint & ~(FROM_ARGUMENT | FROM_PAYMENT)) &&
            !value_find(value, is_length, NULL);
 }
 
@@ -47,9 +47,9 @@ static bool is_stated_plus_fee(const struct value *value)
            (is_stated(value->operands[0]) || is_stated(value->operands[1]));
 }
 
-static bool reads_slot(const struct claim *claim, const void *slot)
+static bool reads_slot(const struct predicate *predicate, const void *slot)
 {
-    return value_reading(claim->check->value, slot) != NULL;
+    return value_reading(predicate->check->value, slot) != NULL;
 }
 
 /* An account is charged a price for what the caller asks, and nothing looks at what it holds. */
@@ -58,7 +58,7 @@ static bool debits_blindly(const struct step *step)
     const struct value *account = step->value->operands[0], *price = step->value->operands[1];
 
     return account->kind == VALUE_STATE && account->count == 1 &&
-           value_is_caller(account->operands[0]) && price->origins & FROM_ARGUMENT &&
+           value_is_caller(account->operands[0]) && price->taint & FROM_ARGUMENT &&
            !value_reading(price, account->slot) && !check_beside(step, reads_slot, account->slot);
 }
 
@@ -72,7 +72,7 @@ static bool outsider_drives(const struct step *step)
         return is_stated(step->value->operands[0]) || is_stated(step->value->operands[1]) ||
                is_stated_plus_fee(value_formula(step->value->operands[1])) || debits_blindly(step);
     return (step_computes(step, "+") || step_computes(step, "*")) &&
-           (step->value->origins & FROM_ARGUMENT ||
+           (step->value->taint & FROM_ARGUMENT ||
             value_find(step->value, is_set_by_outsider, NULL));
 }
 
@@ -113,11 +113,11 @@ static bool is_bounded_by_ledger(const struct step *step)
     return false;
 }
 
-static bool checks_copy(const struct claim *claim, const void *context)
+static bool checks_copy(const struct predicate *predicate, const void *context)
 {
-    const struct value *difference = context, *stock = value_plain(claim->right);
+    const struct value *difference = context, *stock = value_plain(predicate->right);
 
-    return claim->relation >= BELOW && value_same(claim->left, difference->operands[1]) &&
+    return predicate->relation >= BELOW && value_same(predicate->left, difference->operands[1]) &&
            value_plain(difference->operands[0])->kind != VALUE_STATE &&
            (stock->kind == VALUE_STATE ? value_reading(difference->operands[0], stock->slot) != NULL
                                        : value_contains(difference->operands[0], stock));
@@ -127,7 +127,7 @@ static bool checks_copy(const struct claim *claim, const void *context)
 static bool is_open_to_callers(const struct step *step)
 {
     return type_bits(step->value->type) >= AMOUNT_BITS && !helper_has_callers(step->entry) &&
-           (step->entry->function->traits & IS_EXPOSED || !(step->value->origins & FROM_STATE));
+           (step->entry->function->traits & IS_EXPOSED || !(step->value->taint & FROM_STATE));
 }
 
 void rule_overflow(struct audit *audit, const struct entry *entry)

@@ -21,16 +21,16 @@ static bool grows_for_anyone(const struct value *value, const void *unused G_GNU
     return false;
 }
 
-static bool is_capped(const struct claim *claim, const void *slot)
+static bool is_capped(const struct predicate *predicate, const void *slot)
 {
-    return value_reading(claim->left, slot) != NULL;
+    return value_reading(predicate->left, slot) != NULL;
 }
 
 static bool is_exhaustible(const struct step *step)
 {
     const struct value *count = step->value->operands[0];
 
-    if (count->kind == VALUE_MERGE)
+    if (count->kind == VALUE_PHI)
         return count->step == step->loop && type_bits(step->value->type) == 8 &&
                value_contains(step->loop->value, count) &&
                value_find(step->loop->value, grows_for_anyone, NULL);

@@ -6,18 +6,19 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 
-static bool is_negative(const struct claim *claim, const void *context)
+static bool is_negative(const struct predicate *predicate, const void *context)
 {
     const struct value *difference = context;
 
-    return claim->relation == BELOW && !claim->check->in_assembly && !claim->check->required &&
-           value_same(claim->left, difference->operands[0]) &&
-           value_same(claim->right, difference->operands[1]);
+    return predicate->relation == BELOW && !predicate->check->in_assembly &&
+           !predicate->check->required && value_same(predicate->left, difference->operands[0]) &&
+           value_same(predicate->right, difference->operands[1]);
 }
 
-static bool always_holds(const struct claim *claim, const void *counter)
+static bool always_holds(const struct predicate *predicate, const void *counter)
 {
-    return claim->relation == AT_MOST && value_is_number(claim->left, 0) && claim->right == counter;
+    return predicate->relation == AT_MOST && value_is_number(predicate->left, 0) &&
+           predicate->right == counter;
 }
 
 /* for (uint i = n; i >= 0; i--) */

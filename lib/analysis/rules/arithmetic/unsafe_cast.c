@@ -34,15 +34,15 @@ static bool is_unpacked(const struct value *cast)
 }
 
 /* As in require(int256(x) >= 0) and require(uint64(x) == x). */
-static bool tests_result(const struct claim *claim, const void *context)
+static bool tests_result(const struct predicate *predicate, const void *context)
 {
     const struct value *cast = context;
 
-    if (claim->relation == EQUAL)
-        return value_same(value_plain(claim->left), value_plain(claim->right)) &&
-               value_contains(claim->left, cast);
-    return type_is_signed(cast->type) && value_is_number(claim->left, 0) &&
-           value_same(claim->right, cast);
+    if (predicate->relation == EQUAL)
+        return value_same(value_plain(predicate->left), value_plain(predicate->right)) &&
+               value_contains(predicate->left, cast);
+    return type_is_signed(cast->type) && value_is_number(predicate->left, 0) &&
+           value_same(predicate->right, cast);
 }
 
 /* Code that asks for the sign handles both, unless it casts in the branch for the wrong one. */
@@ -56,7 +56,7 @@ static bool minds_sign(const struct step *cast)
         if (type_is_signed(number->type) &&
             type_bits(cast->value->type) >= type_bits(number->type) && value_is_binary(test, "<") &&
             value_same(test->operands[0], tested) && value_is_number(test->operands[1], 0))
-            return likely_range(number, cast).high >= 0;
+            return likely_interval(number, cast).high >= 0;
     return false;
 }
 
@@ -69,11 +69,11 @@ static bool is_signed_state(const struct value *value)
 static bool may_turn_negative(const struct value *number)
 {
     if (number->kind == VALUE_STATE)
-        return number->slot->writers <= ACCESS_MEMBER && number->slot->origins & FROM_ARGUMENT;
+        return number->slot->writers <= ACCESS_MEMBER && number->slot->taint & FROM_ARGUMENT;
     if (value_is_binary(number, "+"))
         return is_signed_state(number->operands[0]) || is_signed_state(number->operands[1]);
     return value_is_binary(number, "-") && !entry_is_helper(number->step->entry) &&
-           number->operands[0]->origins && number->operands[1]->origins;
+           number->operands[0]->taint && number->operands[1]->taint;
 }
 
 /* A setting or a reply that is cast as it stands is taken to be in range by design. */
@@ -85,10 +85,10 @@ static bool is_driven(const struct value *number)
         return true;
     if (number->kind == VALUE_REPLY && !number->step->call->is_view &&
         !type_is_signed(number->type))
-        return number->influences & DRIVERS;
+        return number->transitive_taint & DRIVERS;
     if (type_is_signed(number->type) || value_plain(number)->kind != VALUE_OPERATION)
-        return number->origins & DRIVERS;
-    return number->influences & DRIVERS;
+        return number->taint & DRIVERS;
+    return number->transitive_taint & DRIVERS;
 }
 
 static bool is_wanted(const struct value *value, const void *cast)
@@ -141,11 +141,11 @@ static bool is_grave(const struct step *step)
             (is_summed(step->value) && type_bits(step->value->type) < 256));
 }
 
-static bool has_ceiling(const struct claim *claim, const void *amount)
+static bool has_ceiling(const struct predicate *predicate, const void *amount)
 {
-    const struct value *left = claim->left;
+    const struct value *left = predicate->left;
 
-    return claim->relation >= BELOW && !(claim->right->origins & FROM_ARGUMENT) &&
+    return predicate->relation >= BELOW && !(predicate->right->taint & FROM_ARGUMENT) &&
            (left == amount || (value_is_binary(left, "+") &&
                                (left->operands[0] == amount || left->operands[1] == amount)));
 }

@@ -26,24 +26,26 @@ static bool spans_seconds(const struct value *one, const struct value *other)
     if (is_short(one))
         return value_is_binary(other, "-") && is_now(other->operands[0]) &&
                other->operands[1]->kind == VALUE_STATE;
-    return is_now(one) && value_is_binary(other, "+") && !(other->origins & FROM_REPLY) &&
+    return is_now(one) && value_is_binary(other, "+") && !(other->taint & FROM_REPLY) &&
            (is_short(other->operands[0]) || is_short(other->operands[1]));
 }
 
 /* A limit on the age of what a trusted party has stored is a safeguard. */
 static bool is_trusted_stamp(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->kind == VALUE_STATE && value->slot->origins & FROM_TIME &&
+    return value->kind == VALUE_STATE && value->slot->taint & FROM_TIME &&
            value->slot->writers > ACCESS_MEMBER && value->slot->writers < ACCESS_DEPLOYER;
 }
 
-static bool turns_on_seconds(const struct claim *claim, const void *unused)
+static bool turns_on_seconds(const struct predicate *predicate, const void *unused)
 {
-    if (value_find(claim->check->value, is_trusted_stamp, unused))
+    if (value_find(predicate->check->value, is_trusted_stamp, unused))
         return false;
-    if (claim->relation >= BELOW)
-        return spans_seconds(claim->left, claim->right) || spans_seconds(claim->right, claim->left);
-    return claim->check->required && is_now(claim->left) && !value_is_number(claim->right, 0);
+    if (predicate->relation >= BELOW)
+        return spans_seconds(predicate->left, predicate->right) ||
+               spans_seconds(predicate->right, predicate->left);
+    return predicate->check->required && is_now(predicate->left) &&
+           !value_is_number(predicate->right, 0);
 }
 
 static bool is_stamp(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -75,7 +77,7 @@ void rule_timestamp_dependence(struct audit *audit, const struct entry *entry)
         return;
     FOR_EACH (const struct step, step, entry->steps) {
         const struct value *drawn = step_draws(step);
-        bool is_close = step->kind == STEP_CHECK && step->value->origins & FROM_TIME &&
+        bool is_close = step->kind == STEP_CHECK && step->value->taint & FROM_TIME &&
                         check_mentions(step, turns_on_seconds, NULL);
         if (!is_close && !(drawn && block_data_in(drawn) == FROM_TIME))
             continue;

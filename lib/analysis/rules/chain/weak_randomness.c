@@ -17,7 +17,7 @@ static bool report_seeds(const struct value *value, const void *context)
 
     for (guint i = 0; value->kind == VALUE_STATE && i < value->slot->writes->len; i++) {
         const struct step *write = value->slot->writes->pdata[i];
-        if (!(write->value->origins & BLOCK_DATA) || draw->step->value->origins & FROM_BLOCK)
+        if (!(write->value->taint & BLOCK_DATA) || draw->step->value->taint & FROM_BLOCK)
             continue;
 
         cJSON *finding = audit_report(draw->audit, "weak-randomness", write, NULL,

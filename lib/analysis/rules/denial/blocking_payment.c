@@ -37,7 +37,7 @@ static bool is_stored_address(const struct value *value, const void *unused)
 static bool changes_each_round(const struct value *value, const void *loop)
 {
     return value->step && step_in_loop(value->step, loop) &&
-           (value->kind == VALUE_MERGE || (value->kind == VALUE_STATE && !value->count));
+           (value->kind == VALUE_PHI || (value->kind == VALUE_STATE && !value->count));
 }
 
 static bool is_head_of_queue(const struct value *recipient, const struct step *write)
@@ -50,7 +50,7 @@ static bool is_head_of_queue(const struct value *recipient, const struct step *w
 
 static bool replaces(const struct value *recipient, const struct step *write)
 {
-    return write->value->origins & FROM_SENDER && write->access == ACCESS_ANYONE &&
+    return write->value->taint & FROM_SENDER && write->access == ACCESS_ANYONE &&
            value_alike(write->place, recipient) && !keyed_by(recipient, FROM_CALLER);
 }
 

@@ -13,15 +13,15 @@ static bool is_balance(const struct value *value, const void *unused)
     return is_own_balance(value);
 }
 
-static bool demands_exact_balance(const struct claim *claim, const void *unused)
+static bool demands_exact_balance(const struct predicate *predicate, const void *unused)
 {
-    const struct value *left = claim->left;
+    const struct value *left = predicate->left;
     bool is_net_of_payment = value_is(left, "-") && value_is(left->operands[1], "msg.value");
 
-    return claim->relation == EQUAL &&
+    return predicate->relation == EQUAL &&
            is_own_balance(is_net_of_payment ? left->operands[0] : left) &&
-           !(claim->right->origins & (FROM_ARGUMENT | FROM_REPLY)) &&
-           !value_find(claim->right, is_balance, unused) && claim->check->required;
+           !(predicate->right->taint & (FROM_ARGUMENT | FROM_REPLY)) &&
+           !value_find(predicate->right, is_balance, unused) && predicate->check->required;
 }
 
 /* After the entry has itself paid out, the check may only confirm that. */

@@ -9,11 +9,12 @@
 #include "analysis/security/effects.h"
 #include "analysis/standards/payments.h"
 
-static bool caps(const struct claim *claim, const void *slot)
+static bool caps(const struct predicate *predicate, const void *slot)
 {
-    return value_reading(claim->left, slot) && !(claim->right->origins & FROM_ARGUMENT) &&
-           (claim->relation >= BELOW || (claim->relation == UNEQUAL && claim->right->number > 0)) &&
-           !value_reading(claim->right, slot) && claim->check->required;
+    return value_reading(predicate->left, slot) && !(predicate->right->taint & FROM_ARGUMENT) &&
+           (predicate->relation >= BELOW ||
+            (predicate->relation == UNEQUAL && predicate->right->number > 0)) &&
+           !value_reading(predicate->right, slot) && predicate->check->required;
 }
 
 /* A list that only its own user can lengthen harms no one else. */
@@ -64,7 +65,7 @@ static const struct value *growing_bound(const struct step *loop)
     const struct value *condition = loop->value;
 
     if (!condition || condition->count != 2 || value_is(condition, "&&") ||
-        condition->origins & (FROM_ARGUMENT | FROM_BALANCE) ||
+        condition->taint & (FROM_ARGUMENT | FROM_BALANCE) ||
         value_may_be(condition->operands[1], is_page_end, NULL))
         return NULL;
 

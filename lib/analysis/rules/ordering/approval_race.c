@@ -5,9 +5,9 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 
-static bool reads(const struct claim *claim, const void *slot)
+static bool reads(const struct predicate *predicate, const void *slot)
 {
-    return value_reading(claim->left, slot) || value_reading(claim->right, slot);
+    return value_reading(predicate->left, slot) || value_reading(predicate->right, slot);
 }
 
 void rule_approval_race(struct audit *audit, const struct entry *entry)

@@ -4,10 +4,10 @@
 #include "analysis/rules/rule.h"
 #include "analysis/standards/trades.h"
 
-static bool is_own_deadline(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool is_own_deadline(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation >= BELOW && claim->left->origins & FROM_TIME &&
-           claim->right->origins & FROM_ARGUMENT;
+    return predicate->relation >= BELOW && predicate->left->taint & FROM_TIME &&
+           predicate->right->taint & FROM_ARGUMENT;
 }
 
 void rule_no_deadline(struct audit *audit, const struct entry *entry)
@@ -18,7 +18,7 @@ void rule_no_deadline(struct audit *audit, const struct entry *entry)
         if (!step_trades(step, &trade) || !trade.deadline)
             continue;
 
-        bool never_passes = trade.deadline->origins & FROM_TIME ||
+        bool never_passes = trade.deadline->taint & FROM_TIME ||
                             value_plain(trade.deadline)->kind == VALUE_CONSTANT;
         if (!never_passes || guard_of(step, is_own_deadline, NULL))
             continue;

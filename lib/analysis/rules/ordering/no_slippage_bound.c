@@ -12,7 +12,7 @@
 /* A quote from the pool moves with the pool. */
 static bool is_quoted_now(const struct value *limit)
 {
-    return limit && limit->origins & FROM_RESERVES && !(limit->origins & FROM_ORACLE);
+    return limit && limit->taint & FROM_RESERVES && !(limit->taint & FROM_ORACLE);
 }
 
 /* Whatever its name, it is asked of the pool about the very amount that is then traded. */
@@ -24,7 +24,7 @@ static bool is_own_quote(const struct value *value, const void *context)
         !value->step->call->is_view)
         return false;
     FOR_EACH (const struct value, asked, value->step->call->arguments)
-        if (asked->origins && type_bits(asked->type) == 256 &&
+        if (asked->taint && type_bits(asked->type) == 256 &&
             g_ptr_array_find(trade->arguments, asked, NULL))
             return true;
     return false;
@@ -58,16 +58,18 @@ static bool is_proceeds(const struct value *value, const void *context)
 /* By the caller, by a feed, or at a rate that the contract keeps. */
 static bool is_stated(const struct value *limit, const struct step *trade)
 {
-    return (limit->origins & (FROM_ARGUMENT | FROM_PAYMENT | FROM_ORACLE) ||
-            (value_is_quotient(limit, NULL) && limit->origins & (FROM_STATE | FROM_REPLY))) &&
+    return (limit->taint & (FROM_ARGUMENT | FROM_PAYMENT | FROM_ORACLE) ||
+            (value_is_quotient(limit, NULL) && limit->taint & (FROM_STATE | FROM_REPLY))) &&
            !value_find(limit, is_proceeds, trade);
 }
 
-static bool bounds_proceeds(const struct claim *claim, const void *trade)
+static bool bounds_proceeds(const struct predicate *predicate, const void *trade)
 {
-    return claim->relation >= BELOW && claim->check->required &&
-           ((is_stated(claim->left, trade) && value_trace(claim->right, is_proceeds, trade)) ||
-            (is_stated(claim->right, trade) && value_find(claim->left, is_proceeds, trade)));
+    return predicate->relation >= BELOW && predicate->check->required &&
+           ((is_stated(predicate->left, trade) &&
+             value_trace(predicate->right, is_proceeds, trade)) ||
+            (is_stated(predicate->right, trade) &&
+             value_find(predicate->left, is_proceeds, trade)));
 }
 
 /* A tip for making the call is not the caller's stake in the trade. */
@@ -76,9 +78,9 @@ static bool involves_callers_funds(const struct step *step, const struct step *t
     struct payment payment;
 
     if (step->kind == STEP_WRITE)
-        return step->place->influences & FROM_CALLER;
+        return step->place->transitive_taint & FROM_CALLER;
     return step_pays(step, &payment) &&
-           (payment.from || (payment.to->origins & FROM_SENDER && step_reaches(trade, step) &&
+           (payment.from || (payment.to->taint & FROM_SENDER && step_reaches(trade, step) &&
                              !value_is_quotient(payment.amount, NULL)));
 }
 
@@ -94,14 +96,14 @@ static bool is_set_by_stranger(const struct step *step, const struct value *limi
 {
     bool spends_holdings = false;
 
-    if (!limit || limit->origins != FROM_ARGUMENT || step->access != ACCESS_ANYONE ||
+    if (!limit || limit->taint != FROM_ARGUMENT || step->access != ACCESS_ANYONE ||
         step->entry->function->traits & IS_PAYABLE)
         return false;
     FOR_EACH (const struct step, other, step->entry->steps)
         if (involves_callers_funds(other, step))
             return false;
     FOR_EACH (const struct value, argument, step->call->arguments) {
-        if (argument->origins & FROM_CALLER)
+        if (argument->taint & FROM_CALLER)
             return false;
         spends_holdings |=
             value_find(argument, value_is_own_balance, NULL) || is_common_fund(argument);

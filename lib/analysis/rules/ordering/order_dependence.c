@@ -27,12 +27,12 @@ static const struct step *replacement(const struct value *amount, enum access wi
     return NULL;
 }
 
-static bool pins(const struct claim *claim, const void *amount)
+static bool pins(const struct predicate *predicate, const void *amount)
 {
-    bool on_left = value_reading(claim->left, ((const struct value *)amount)->slot);
+    bool on_left = value_reading(predicate->left, ((const struct value *)amount)->slot);
 
-    return (on_left || value_reading(claim->right, ((const struct value *)amount)->slot)) &&
-           (on_left ? claim->right : claim->left)->origins & (FROM_ARGUMENT | FROM_PAYMENT);
+    return (on_left || value_reading(predicate->right, ((const struct value *)amount)->slot)) &&
+           (on_left ? predicate->right : predicate->left)->taint & (FROM_ARGUMENT | FROM_PAYMENT);
 }
 
 void rule_order_dependence(struct audit *audit, const struct entry *entry)
@@ -54,7 +54,7 @@ void rule_order_dependence(struct audit *audit, const struct entry *entry)
         const struct step *write =
             replacement(amount, is_charge ? ACCESS_MEMBER : ACCESS_PRIVILEGED);
         if (!write ||
-            (is_reward && !outsider_can_reach(write) && !(write->value->origins & FROM_PAYMENT)) ||
+            (is_reward && !outsider_can_reach(write) && !(write->value->taint & FROM_PAYMENT)) ||
             check_beside(step, pins, amount))
             continue;
 

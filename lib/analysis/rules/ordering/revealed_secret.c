@@ -12,8 +12,8 @@ static bool is_hash(const struct value *value)
 
 static bool is_hash_of_arguments(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return is_hash(value_plain(value)) && value->origins & FROM_ARGUMENT &&
-           !(value->origins & (FROM_CALLER | FROM_UNKNOWN));
+    return is_hash(value_plain(value)) && value->taint & FROM_ARGUMENT &&
+           !(value->taint & (FROM_CALLER | FROM_UNKNOWN));
 }
 
 static bool is_lookup_by_secret(const struct value *value, const void *context)
@@ -30,33 +30,34 @@ static bool is_caller(const struct value *value, const void *unused G_GNUC_UNUSE
     return value_is_caller(value);
 }
 
-static bool tests_secret(const struct claim *claim, const void *receiver)
+static bool tests_secret(const struct predicate *predicate, const void *receiver)
 {
-    if (claim->relation == UNEQUAL)
-        return value_is_number(claim->right, 0) && is_lookup_by_secret(claim->left, NULL);
-    return claim->relation == EQUAL && !(claim->left->origins & FROM_CALLER) &&
-           value_may_be(claim->left, is_hash_of_arguments, NULL) &&
-           !(claim->right->origins & FROM_ARGUMENT) &&
-           !value_trace(claim->right, is_caller, NULL) && !value_contains(claim->left, receiver);
+    if (predicate->relation == UNEQUAL)
+        return value_is_number(predicate->right, 0) && is_lookup_by_secret(predicate->left, NULL);
+    return predicate->relation == EQUAL && !(predicate->left->taint & FROM_CALLER) &&
+           value_may_be(predicate->left, is_hash_of_arguments, NULL) &&
+           !(predicate->right->taint & FROM_ARGUMENT) &&
+           !value_trace(predicate->right, is_caller, NULL) &&
+           !value_contains(predicate->left, receiver);
 }
 
-static bool names_caller(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool names_caller(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation == EQUAL && claim->left->origins & FROM_CALLER &&
-           !(claim->right->origins & FROM_TX_ORIGIN);
+    return predicate->relation == EQUAL && predicate->left->taint & FROM_CALLER &&
+           !(predicate->right->taint & FROM_TX_ORIGIN);
 }
 
 static bool is_commitment(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     const unsigned both = FROM_CALLER | FROM_ARGUMENT;
 
-    return is_hash(value) && (value->origins & both) == both;
+    return is_hash(value) && (value->taint & both) == both;
 }
 
 /* The caller has earlier stored a hash of the secret with their address. */
-static bool finds_commitment(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool finds_commitment(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->left->origins & FROM_STATE && value_trace(claim->left, is_commitment, NULL);
+    return predicate->left->taint & FROM_STATE && value_trace(predicate->left, is_commitment, NULL);
 }
 
 void rule_revealed_secret(struct audit *audit, const struct entry *entry)

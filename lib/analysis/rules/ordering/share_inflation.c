@@ -23,10 +23,10 @@ static const struct value *supply_in(const struct value *shares, unsigned guess)
     return value_is_binary(product, "*") ? value_plain(product->operands[guess]) : NULL;
 }
 
-static bool is_empty(const struct claim *claim, const void *supply)
+static bool is_empty(const struct predicate *predicate, const void *supply)
 {
-    return claim->relation != BELOW && value_is_number(claim->right, 0) &&
-           value_alike(value_plain(claim->left), supply);
+    return predicate->relation != BELOW && value_is_number(predicate->right, 0) &&
+           value_alike(value_plain(predicate->left), supply);
 }
 
 /* The step that adds the shares to the supply. */
@@ -50,9 +50,9 @@ static bool is_enough(const struct value *value)
            value->number < 0x1p100L;
 }
 
-static bool sets_floor(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool sets_floor(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation >= BELOW && is_enough(claim->left);
+    return predicate->relation >= BELOW && is_enough(predicate->left);
 }
 
 /* The cures: the first deposit gives up some shares for good, or must be large. */
@@ -77,7 +77,7 @@ static bool is_gift(const struct step *write, const struct value *supply)
     struct tally tally;
 
     return write->access == ACCESS_ANYONE && write_tallies(write, &tally) && tally.adds &&
-           tally.amount->origins & (FROM_ARGUMENT | FROM_PAYMENT) &&
+           tally.amount->taint & (FROM_ARGUMENT | FROM_PAYMENT) &&
            !keyed_by(write->place, FROM_CALLER) && supply->kind == VALUE_STATE &&
            !entry_writing(write->entry, supply->slot) && !entry_calling(write->entry, "mint") &&
            !payout_after(write->entry->steps->pdata[0]);
@@ -89,7 +89,7 @@ static bool can_be_donated_to(const struct value *value, const void *supply)
     for (guint i = 0; value->kind == VALUE_STATE && i < value->slot->writes->len; i++)
         if (is_gift(value->slot->writes->pdata[i], supply))
             return true;
-    return (balance_holder(value) && !(balance_holder(value)->origins & FROM_CALLER)) ||
+    return (balance_holder(value) && !(balance_holder(value)->taint & FROM_CALLER)) ||
            value_replies_to(value, "totalAssets balanceOfUnderlying");
 }
 

@@ -24,15 +24,16 @@ static bool is_outcome(const struct value *value, const void *context)
 
 static bool is_bound(const struct value *value, const struct step *trade)
 {
-    return value->origins & (FROM_ARGUMENT | FROM_ORACLE | FROM_STATE) &&
+    return value->taint & (FROM_ARGUMENT | FROM_ORACLE | FROM_STATE) &&
            !value_find(value, is_outcome, trade);
 }
 
-static bool bounds_outcome(const struct claim *claim, const void *trade)
+static bool bounds_outcome(const struct predicate *predicate, const void *trade)
 {
-    return claim->relation >= BELOW && claim->check->required &&
-           ((is_bound(claim->left, trade) && value_trace(claim->right, is_outcome, trade)) ||
-            (is_bound(claim->right, trade) && value_trace(claim->left, is_outcome, trade)));
+    return predicate->relation >= BELOW && predicate->check->required &&
+           ((is_bound(predicate->left, trade) &&
+             value_trace(predicate->right, is_outcome, trade)) ||
+            (is_bound(predicate->right, trade) && value_trace(predicate->left, is_outcome, trade)));
 }
 
 void rule_unbounded_shares(struct audit *audit, const struct entry *entry)
@@ -47,8 +48,8 @@ void rule_unbounded_shares(struct audit *audit, const struct entry *entry)
             check_beside(step, bounds_outcome, step))
             continue;
 
-        bool is_router = outsider_can_reach(step) && call->receiver->origins == FROM_ARGUMENT &&
-                         call_argument(call, 1)->origins & FROM_SENDER;
+        bool is_router = outsider_can_reach(step) && call->receiver->taint == FROM_ARGUMENT &&
+                         call_argument(call, 1)->taint & FROM_SENDER;
         cJSON *finding = audit_report(
             audit, is_router ? "unbounded-shares" : "unbounded-shares-minor", step, NULL,
             "The result of the vault's %s is held against no limit, so whoever moves the price of "

@@ -35,12 +35,12 @@ static bool follows_curve(const struct step *step)
     const struct value *divisor = value_formula(step->value->operands[1]);
 
     if (value_is_own_balance(divisor, NULL))
-        return dividend->origins & OFFER && value_find(dividend, value_is_own_balance, NULL);
+        return dividend->taint & OFFER && value_find(dividend, value_is_own_balance, NULL);
     if (value_is_binary(divisor, "**") || value_is_binary(divisor, "*"))
         divisor = value_formula(divisor->operands[0]);
     return value_is_binary(dividend, "*") && value_find(dividend, is_holding, step->entry) &&
            (value_is_binary(divisor, "+") || value_is_binary(divisor, "-")) &&
-           divisor->origins & OFFER && !is_holding_before_payment(divisor) &&
+           divisor->taint & OFFER && !is_holding_before_payment(divisor) &&
            value_find(divisor, is_holding, step->entry);
 }
 
@@ -60,13 +60,13 @@ static bool is_sold_count(const struct value *value, const void *entry)
 static bool is_divided_by_state(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value_is_binary(value, "/") &&
-           value->operands[1]->origins & (FROM_STATE | FROM_REPLY | FROM_BALANCE);
+           value->operands[1]->taint & (FROM_STATE | FROM_REPLY | FROM_BALANCE);
 }
 
 /* offer * f(sold so far), with nothing to divide it by: a bonding curve, not a share of a pool. */
 static bool follows_supply(const struct step *step, const struct value *amount)
 {
-    return step->value->origins & FROM_ARGUMENT &&
+    return step->value->taint & FROM_ARGUMENT &&
            value_find(step->value, is_sold_count, step->entry) &&
            !value_find(amount, is_divided_by_state, NULL);
 }
@@ -98,7 +98,7 @@ static bool is_other_share(const struct value *value, const void *context)
 {
     const struct value *share = context;
 
-    return value_is_binary(value, "/") && value->operands[0]->origins & OFFER &&
+    return value_is_binary(value, "/") && value->operands[0]->taint & OFFER &&
            !value_alike(value->operands[0], share->operands[0]) &&
            !value_alike(value->operands[1], share->operands[1]) &&
            is_holding(value_plain(value->operands[1]), share->step->entry);
@@ -121,13 +121,13 @@ static bool follows_ratio(const struct step *step, const struct value *amount)
            value_find(amount, is_lesser_share, step->value);
 }
 
-static bool limits(const struct claim *claim, const void *result)
+static bool limits(const struct predicate *predicate, const void *result)
 {
-    bool on_left = value_contains(claim->left, result);
+    bool on_left = value_contains(predicate->left, result);
 
-    return on_left != value_contains(claim->right, result) &&
-           (on_left ? claim->right : claim->left)->origins & OFFER &&
-           !((on_left ? claim->right : claim->left)->origins & FROM_STATE);
+    return on_left != value_contains(predicate->right, result) &&
+           (on_left ? predicate->right : predicate->left)->taint & OFFER &&
+           !((on_left ? predicate->right : predicate->left)->taint & FROM_STATE);
 }
 
 static const struct step *settlement_at_moving_price(const struct step *step)
@@ -163,7 +163,7 @@ void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         if (!step_computes(step, "/") && !step_computes(step, "*") && !step_computes(step, "**"))
             continue;
-        if (!outsider_can_reach(step) || !(step->value->origins & OFFER))
+        if (!outsider_can_reach(step) || !(step->value->taint & OFFER))
             continue;
 
         const struct step *settlement = settlement_at_moving_price(step);

@@ -64,12 +64,12 @@ static bool is_supply(const struct value *value, const void *unused G_GNUC_UNUSE
     return value_replies_to(value, "totalSupply");
 }
 
-static bool demands_share(const struct claim *claim, const void *weight)
+static bool demands_share(const struct predicate *predicate, const void *weight)
 {
-    const struct value *bar = claim->left;
+    const struct value *bar = predicate->left;
 
-    return claim->relation >= BELOW && value_contains(claim->right, weight) &&
-           (value_find(bar, is_supply, NULL) || value_find(claim->right, is_supply, NULL) ||
+    return predicate->relation >= BELOW && value_contains(predicate->right, weight) &&
+           (value_find(bar, is_supply, NULL) || value_find(predicate->right, is_supply, NULL) ||
             (bar->kind == VALUE_CONSTANT && bar->number >= 1e20L));
 }
 

@@ -29,11 +29,11 @@ static bool is_stamp(const struct value *value, const void *unused G_GNUC_UNUSED
 
 /* A lock shows as a test of the clock against what users have done, or of another record of the
  * caller's. */
-static bool may_lock(const struct claim *claim, const void *stake)
+static bool may_lock(const struct predicate *predicate, const void *stake)
 {
-    const struct value *condition = claim->check->value;
+    const struct value *condition = predicate->check->value;
 
-    return (condition->origins & (FROM_TIME | FROM_HEIGHT) &&
+    return (condition->taint & (FROM_TIME | FROM_HEIGHT) &&
             value_find(condition, is_stamp, NULL)) ||
            value_find(condition, is_other_record, stake);
 }
@@ -90,7 +90,7 @@ static const char *grant_at(const struct step *step, const struct value *stake)
         !keyed_by(step->place, FROM_CALLER) && value_same(value_plain(tally.amount), stake))
         return "it is counted as votes";
     if (step_pays_out(step, &payment) && value_is_quotient(payment.amount, NULL) &&
-        value_contains(payment.amount, stake) && !(payment.amount->influences & FROM_TIME))
+        value_contains(payment.amount, stake) && !(payment.amount->transitive_taint & FROM_TIME))
         return "it sets the share that is paid";
     return NULL;
 }

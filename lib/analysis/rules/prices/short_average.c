@@ -31,15 +31,15 @@ static bool is_cumulative(const struct value *value, const void *unused G_GNUC_U
 }
 
 /* A test of the time that has passed, against a setting or a constant that is long enough. */
-static bool demands_window(const struct claim *claim, const void *last_update)
+static bool demands_window(const struct predicate *predicate, const void *last_update)
 {
-    const struct value *least = value_plain(claim->left);
+    const struct value *least = value_plain(predicate->left);
 
-    return claim->relation >= BELOW && claim->right->origins & FROM_TIME &&
-           value_reading(claim->check->value, last_update) &&
+    return predicate->relation >= BELOW && predicate->right->taint & FROM_TIME &&
+           value_reading(predicate->check->value, last_update) &&
            (least->kind == VALUE_CONSTANT
                 ? least->number >= SOUND_WINDOW
-                : least->origins & FROM_STATE &&
+                : least->taint & FROM_STATE &&
                       (least->kind != VALUE_STATE || least->slot->writers >= ACCESS_APPOINTED));
 }
 
@@ -48,7 +48,7 @@ static void check_own_window(struct audit *audit, const struct step *step)
 {
     const struct value *divisor = step->value->operands[1];
 
-    if (step->access != ACCESS_ANYONE || !(divisor->origins & FROM_TIME) ||
+    if (step->access != ACCESS_ANYONE || !(divisor->taint & FROM_TIME) ||
         !value_find(step->value->operands[0], is_cumulative, NULL) || !entry_effect(step->entry))
         return;
 

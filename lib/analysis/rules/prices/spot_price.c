@@ -49,7 +49,7 @@ static bool uses_invariant(const struct entry *entry)
 
 static bool is_spot_only(const struct value *value)
 {
-    return value->origins & (FROM_RESERVES | FROM_BALANCE) && !(value->origins & FROM_ORACLE);
+    return value->taint & (FROM_RESERVES | FROM_BALANCE) && !(value->taint & FROM_ORACLE);
 }
 
 static bool is_average(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -63,21 +63,21 @@ static bool holds_against_oracle(const struct entry *entry)
     FOR_EACH (const struct value, value, entry->values) {
         if (value->kind != VALUE_OPERATION || value->count != 2 ||
             !(strchr("<>-", value->name[0]) ||
-              (value_is(value, "/") && value->origins & FROM_ORACLE &&
+              (value_is(value, "/") && value->taint & FROM_ORACLE &&
                value_find(value, is_average, NULL))))
             continue;
         for (unsigned i = 0; i < 2; i++)
-            if (is_spot_only(value->operands[i]) && value->operands[1 - i]->origins & FROM_ORACLE &&
-                !(value->operands[1 - i]->origins & FROM_RESERVES))
+            if (is_spot_only(value->operands[i]) && value->operands[1 - i]->taint & FROM_ORACLE &&
+                !(value->operands[1 - i]->taint & FROM_RESERVES))
                 return true;
     }
     return false;
 }
 
-static bool is_callers_limit(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool is_callers_limit(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation >= BELOW && claim->left->origins == FROM_ARGUMENT &&
-           claim->right->origins & FROM_REPLY;
+    return predicate->relation >= BELOW && predicate->left->taint == FROM_ARGUMENT &&
+           predicate->right->taint & FROM_REPLY;
 }
 
 /* A router reads a pool in order to add to it, within the limits that its caller states. */
@@ -125,9 +125,9 @@ static bool is_own_market(const struct value *balance, const struct value *ratio
         return false;
     FOR_EACH_STEP (step, STEP_CALL, ratio->step->entry)
         if (step_pays(step, &payment) && value_contains(payment.amount, ratio) &&
-            ratio->operands[1]->origins & (FROM_ARGUMENT | FROM_PAYMENT))
+            ratio->operands[1]->taint & (FROM_ARGUMENT | FROM_PAYMENT))
             return true;
-    return ratio->operands[1]->origins & FROM_ARGUMENT;
+    return ratio->operands[1]->taint & FROM_ARGUMENT;
 }
 
 static void report(struct audit *audit, const struct step *source, const struct value *price)
@@ -155,10 +155,10 @@ static void check_ratio(struct audit *audit, const struct step *step)
 
     if (value_contains(dividend, divisor))
         return; /* as in SafeMath's test of a product */
-    if (reserve && divisor->origins & FROM_REPLY && value_find(dividend, value_is_reserve, NULL) &&
+    if (reserve && divisor->taint & FROM_REPLY && value_find(dividend, value_is_reserve, NULL) &&
         !uses_invariant(step->entry))
         report(audit, reserve->step, step->value);
-    else if (balance && !(divisor->origins & FROM_ORACLE) && !is_own_market(balance, step->value))
+    else if (balance && !(divisor->taint & FROM_ORACLE) && !is_own_market(balance, step->value))
         report(audit, balance->step, step->value);
 }
 
@@ -167,8 +167,8 @@ static void check_valuation(struct audit *audit, const struct step *step)
 {
     for (unsigned i = 0; i < 2; i++) {
         const struct value *reserve = value_plain(step->value->operands[i]);
-        if (value_is_reserve(reserve, NULL) &&
-            step->value->operands[1 - i]->origins & FROM_ORACLE && !uses_invariant(step->entry))
+        if (value_is_reserve(reserve, NULL) && step->value->operands[1 - i]->taint & FROM_ORACLE &&
+            !uses_invariant(step->entry))
             report(audit, reserve->step, step->value);
     }
 }
@@ -177,7 +177,7 @@ static bool steps_by(const struct step *write, const char *symbol)
 {
     return outsider_can_reach(write) && !keyed_by(write->place, FROM_CALLER) &&
            value_is_binary(value_formula(write->value), symbol) &&
-           write->value->origins & (FROM_ARGUMENT | FROM_PAYMENT | FROM_BALANCE);
+           write->value->taint & (FROM_ARGUMENT | FROM_PAYMENT | FROM_BALANCE);
 }
 
 static bool is_priced_by(const struct step *write, const struct slot *reserve)
@@ -232,7 +232,7 @@ void rule_spot_price(struct audit *audit, const struct entry *entry)
         return;
 
     FOR_EACH (const struct step, step, entry->steps) {
-        if (step_computes(step, "/") && step->value->origins & (FROM_RESERVES | FROM_BALANCE))
+        if (step_computes(step, "/") && step->value->taint & (FROM_RESERVES | FROM_BALANCE))
             check_ratio(audit, step);
         if (step_computes(step, "*"))
             check_valuation(audit, step);

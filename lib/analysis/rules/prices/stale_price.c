@@ -51,7 +51,7 @@ static bool is_too_long(const struct value *value, const void *unused G_GNUC_UNU
 static bool meets_clock(const struct value *comparison, const struct step *call)
 {
     return comparison->kind == VALUE_OPERATION && comparison->count == 2 &&
-           strchr("<>", comparison->name[0]) && comparison->origins & FROM_TIME &&
+           strchr("<>", comparison->name[0]) && comparison->taint & FROM_TIME &&
            value_find(comparison, is_time_of, call);
 }
 
@@ -66,20 +66,21 @@ static bool is_side_of(const struct value *comparison, const struct value *side)
 }
 
 /* The call goes on only if the price is old enough: the test is the wrong way round. */
-static bool demands_age(const struct claim *claim, const void *context)
+static bool demands_age(const struct predicate *predicate, const void *context)
 {
     const struct dating *dating = context;
 
-    return claim->check->required && claim->relation >= BELOW &&
-           is_side_of(dating->comparison, claim->left) &&
-           is_side_of(dating->comparison, claim->right) &&
-           slope(claim->left, dating->call) > slope(claim->right, dating->call);
+    return predicate->check->required && predicate->relation >= BELOW &&
+           is_side_of(dating->comparison, predicate->left) &&
+           is_side_of(dating->comparison, predicate->right) &&
+           slope(predicate->left, dating->call) > slope(predicate->right, dating->call);
 }
 
-static bool holds_against_clock(const struct claim *claim, const void *slot)
+static bool holds_against_clock(const struct predicate *predicate, const void *slot)
 {
-    return claim->relation >= BELOW && (claim->left->origins | claim->right->origins) & FROM_TIME &&
-           (value_reading(claim->left, slot) || value_reading(claim->right, slot));
+    return predicate->relation >= BELOW &&
+           (predicate->left->taint | predicate->right->taint) & FROM_TIME &&
+           (value_reading(predicate->left, slot) || value_reading(predicate->right, slot));
 }
 
 static bool is_dated_later(const struct step *call)
@@ -139,10 +140,10 @@ static bool asks_sequencer(const struct contract *contract)
     return false;
 }
 
-static bool compares(const struct claim *claim, const void *price)
+static bool compares(const struct predicate *predicate, const void *price)
 {
-    return value_same(value_plain(claim->left), price) ||
-           value_same(value_plain(claim->right), price);
+    return value_same(value_plain(predicate->left), price) ||
+           value_same(value_plain(predicate->right), price);
 }
 
 static cJSON *judge(struct audit *audit, const struct step *step, const struct value *price)

@@ -36,11 +36,11 @@ static bool is_open_to_attacker(const struct step *step, const struct step *call
              step_needs_signature(call)));
 }
 
-static bool wants_little(const struct claim *claim, const void *state)
+static bool wants_little(const struct predicate *predicate, const void *state)
 {
-    return claim->check->required && value_contains(claim->left, state) &&
-           (claim->relation >= BELOW ||
-            (claim->relation == EQUAL && value_is_number(claim->right, 0)));
+    return predicate->check->required && value_contains(predicate->left, state) &&
+           (predicate->relation >= BELOW ||
+            (predicate->relation == EQUAL && value_is_number(predicate->right, 0)));
 }
 
 /* State that the entry has not read can still mislead another: a token is half moved, or a debt

@@ -33,7 +33,7 @@ static bool is_learned_after(const struct value *value, const void *context)
 /* One sum or comparison takes in both the old balance and something newer. */
 static bool mixes_times(const struct value *value, const void *call)
 {
-    return value->kind == VALUE_OPERATION && value->count == 2 && value->origins & FROM_BALANCE &&
+    return value->kind == VALUE_OPERATION && value->count == 2 && value->taint & FROM_BALANCE &&
            value_find(value, is_measured_before, call) && value_find(value, is_learned_after, call);
 }
 

@@ -48,7 +48,7 @@ static void report(struct audit *audit, const struct value *answer, const struct
 static bool is_query(const struct value *value)
 {
     if (value->kind == VALUE_REPLY)
-        return value->step->call->is_view && (value->count == 1 || value->operands[1]->origins);
+        return value->step->call->is_view && (value->count == 1 || value->operands[1]->taint);
     return value->node->kind == NODE_BINARY || value->node->kind == NODE_INDEX;
 }
 
@@ -71,12 +71,12 @@ void rule_dropped_check(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (step, STEP_UNKNOWN, entry)
         check_unmade_call(audit, step);
     FOR_EACH (const struct value, value, entry->values)
-        if (stands_alone(value->node) && is_query(value) && value->origins)
+        if (stands_alone(value->node) && is_query(value) && value->taint)
             report(audit, value, value->node);
     FOR_EACH (const struct frame, frame, entry->frames) {
         const struct value *answer = frame->results->len == 1 ? frame->results->pdata[0] : NULL;
 
-        if (answer && answer->origins && stands_alone(frame->site) &&
+        if (answer && answer->taint && stands_alone(frame->site) &&
             (frame->function->traits & IS_VIEW ? !answer->matters
                                                : value_find(answer, may_be_failure, NULL) != NULL))
             report(audit, answer, frame->site);

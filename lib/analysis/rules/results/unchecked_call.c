@@ -6,9 +6,9 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 
-static bool mentions(const struct claim *claim, const void *address)
+static bool mentions(const struct predicate *predicate, const void *address)
 {
-    return value_contains(claim->left, address) || value_contains(claim->right, address);
+    return value_contains(predicate->left, address) || value_contains(predicate->right, address);
 }
 
 /* In assembly, create gives address zero when it fails. A typed call to that would revert. */

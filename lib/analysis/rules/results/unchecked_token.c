@@ -38,7 +38,7 @@ static bool is_measured_after(const struct value *value, const void *context)
 {
     const struct step *step = context;
 
-    return value->kind == VALUE_REPLY && value->origins & FROM_BALANCE &&
+    return value->kind == VALUE_REPLY && value->taint & FROM_BALANCE &&
            value->step->index > step->index &&
            value_alike(value->operands[0], step->call->receiver);
 }
@@ -73,7 +73,7 @@ static void check_for_code(struct audit *audit, const struct step *step)
     struct payment payment;
 
     if (step->call->kind != CALL_LOW_LEVEL || !outsider_can_reach(step) ||
-        !step_collects(step, &payment) || payment.token->origins != FROM_ARGUMENT ||
+        !step_collects(step, &payment) || payment.token->taint != FROM_ARGUMENT ||
         entry_relies_on(step->entry, examines, payment.token))
         return;
 

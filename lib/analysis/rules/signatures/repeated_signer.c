@@ -10,12 +10,12 @@ static bool is_signer(const struct value *value, const void *signer)
 }
 
 /* The signer must follow the last one, differ from each before it, or be the one for its place. */
-static bool tells_apart(const struct claim *claim, const void *signer)
+static bool tells_apart(const struct predicate *predicate, const void *signer)
 {
-    const struct value *sides[] = {value_plain(claim->left), value_plain(claim->right)};
+    const struct value *sides[] = {value_plain(predicate->left), value_plain(predicate->right)};
 
     for (unsigned i = 0; i < 2; i++)
-        if (value_find(sides[i], is_signer, signer) && sides[1 - i]->origins)
+        if (value_find(sides[i], is_signer, signer) && sides[1 - i]->taint)
             return true;
     return false;
 }

@@ -17,7 +17,7 @@ static bool is_given_separator(const struct value *value, const void *unused G_G
     if (value->kind != VALUE_STATE)
         return value->kind == VALUE_REPLY;
     FOR_EACH (const struct step, write, value->slot->writes)
-        if (write->value->kind == VALUE_ARGUMENT || write->value->origins & FROM_UNKNOWN)
+        if (write->value->kind == VALUE_ARGUMENT || write->value->taint & FROM_UNKNOWN)
             return true;
     return value->slot->writes->len == 0;
 }
@@ -28,27 +28,27 @@ struct pinning {
 };
 
 /* A field of the message that must equal this chain's id, or this contract's address. */
-static bool pins(const struct claim *claim, const void *context)
+static bool pins(const struct predicate *predicate, const void *context)
 {
     const struct pinning *pinning = context;
 
-    return claim->relation == EQUAL && claim->right->influences & pinning->origin &&
-           !(claim->left->origins & FROM_SIGNATURE) && claim->left->origins &&
-           digest_covers(pinning->digest, claim->left);
+    return predicate->relation == EQUAL && predicate->right->transitive_taint & pinning->origin &&
+           !(predicate->left->taint & FROM_SIGNATURE) && predicate->left->taint &&
+           digest_covers(pinning->digest, predicate->left);
 }
 
 static bool names(const struct value *digest, unsigned origin)
 {
-    return digest->influences & origin ||
+    return digest->transitive_taint & origin ||
            check_beside(digest->step, pins, &(struct pinning){digest, origin});
 }
 
 static void check_fork(struct audit *audit, const struct step *step, const struct value *digest)
 {
-    if (!(digest->influences & FROM_CHAIN))
+    if (!(digest->transitive_taint & FROM_CHAIN))
         return;
     FOR_EACH (const struct value, value, step->entry->values)
-        if (value->origins & FROM_CHAIN)
+        if (value->taint & FROM_CHAIN)
             return;
 
     cJSON *finding = audit_report(audit, "signature-fork", step, step_entry_site(step),
@@ -65,7 +65,7 @@ static void check_wallet(struct audit *audit, const struct step *step)
         !g_str_equal(step->entry->function->name, "isValidSignature") || !digest_is_given(step))
         return;
     FOR_EACH (const struct value, value, step->entry->values)
-        if (value->influences & FROM_THIS)
+        if (value->transitive_taint & FROM_THIS)
             return;
 
     cJSON *finding = audit_report(audit, "signature-domain", step, step_entry_site(step),

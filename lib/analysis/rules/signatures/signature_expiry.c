@@ -9,13 +9,13 @@
 #include <math.h>
 #include <string.h>
 
-static bool tests_unsigned_deadline(const struct claim *claim, const void *digest)
+static bool tests_unsigned_deadline(const struct predicate *predicate, const void *digest)
 {
-    const struct value *deadline = value_plain(claim->right);
+    const struct value *deadline = value_plain(predicate->right);
 
-    return claim->relation >= BELOW && claim->check->required &&
-           value_is(value_plain(claim->left), "block.timestamp") &&
-           deadline->origins == FROM_ARGUMENT &&
+    return predicate->relation >= BELOW && predicate->check->required &&
+           value_is(value_plain(predicate->left), "block.timestamp") &&
+           deadline->taint == FROM_ARGUMENT &&
            (deadline->kind == VALUE_ARGUMENT || deadline->name[0] == '.') &&
            !digest_covers(digest, deadline);
 }
@@ -27,11 +27,11 @@ static bool promises_expiry(const struct value *value, const void *unused G_GNUC
            (strstr(value->name, " deadline") || strstr(value->name, " expir"));
 }
 
-static bool tests_clock(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool tests_clock(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    unsigned origins = claim->check->value->origins;
+    unsigned taint = predicate->check->value->taint;
 
-    return origins & (FROM_TIME | FROM_HEIGHT) && origins & FROM_ARGUMENT;
+    return taint & (FROM_TIME | FROM_HEIGHT) && taint & FROM_ARGUMENT;
 }
 
 static bool is_kept_or_passed_on(const struct value *number)
@@ -47,8 +47,7 @@ static bool is_idle_field(const struct value *value, const void *unused G_GNUC_U
 {
     for (unsigned i = 0; value_is(value, "abi.encode") && i < value->count; i++) {
         const struct value *field = value->operands[i];
-        if (field->origins == FROM_ARGUMENT && type_bits(field->type) &&
-            !is_kept_or_passed_on(field))
+        if (field->taint == FROM_ARGUMENT && type_bits(field->type) && !is_kept_or_passed_on(field))
             return true;
     }
     return false;

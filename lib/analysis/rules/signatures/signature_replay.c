@@ -24,26 +24,26 @@ struct marking {
 
 /* A mark is tested for equality; a counter is compared with a number that was signed. A balance
  * that merely suffices is neither, and nor is a lock. */
-static bool tests_mark(const struct claim *claim, const void *context)
+static bool tests_mark(const struct predicate *predicate, const void *context)
 {
     const struct marking *marking = context;
     const struct step *write = marking->write;
     const struct value *value = value_formula(write->value);
-    bool on_left = value_find(claim->left, is_at, write->place);
-    const struct value *other = on_left ? claim->right : claim->left;
+    bool on_left = value_find(predicate->left, is_at, write->place);
+    const struct value *other = on_left ? predicate->right : predicate->left;
 
-    if (!on_left && !value_find(claim->right, is_at, write->place))
+    if (!on_left && !value_find(predicate->right, is_at, write->place))
         return false;
-    if (claim->relation >= BELOW && value_is_binary(value, "-"))
+    if (predicate->relation >= BELOW && value_is_binary(value, "-"))
         return false;
     if (value_is_binary(value, "+") && value_is_number(value->operands[1], 1) &&
-        claim->relation == EQUAL && value_plain(other)->kind == VALUE_ARGUMENT)
+        predicate->relation == EQUAL && value_plain(other)->kind == VALUE_ARGUMENT)
         return digest_covers(marking->digest, other);
     if (write->place->count > 0)
         return true;
-    if (claim->relation >= BELOW && value_is_binary(value, "+"))
+    if (predicate->relation >= BELOW && value_is_binary(value, "+"))
         return value_is_number(value->operands[1], 1) && other->kind == VALUE_ARGUMENT;
-    return other->origins & FROM_ARGUMENT;
+    return other->taint & FROM_ARGUMENT;
 }
 
 static bool pays_another(const struct entry *entry)
@@ -65,9 +65,9 @@ static bool has_fixed_keys(const struct step *write, const struct step *recovery
             !type_is_address(key->type) && !digest_covers(digest, key) &&
             !value_contains(recovery->value, key))
             return false;
-        if (value_is_caller(key) && !(digest->origins & FROM_CALLER) && pays_another(write->entry))
+        if (value_is_caller(key) && !(digest->taint & FROM_CALLER) && pays_another(write->entry))
             return false;
-        if (key->origins == FROM_STATE && !type_is_address(key->type) &&
+        if (key->taint == FROM_STATE && !type_is_address(key->type) &&
             entry_writing(write->entry, value_source(key, FROM_STATE)->slot))
             return false;
     }
@@ -97,7 +97,7 @@ static bool advances_nonce(const struct step *write, const struct value *digest)
 
     for (unsigned i = 0; nonce && i < MIN(nonce->count, write->place->count); i++) {
         const struct value *key = value_plain(write->place->operands[i]);
-        if (value_is_caller(key) && !(nonce->operands[i]->influences & FROM_CALLER))
+        if (value_is_caller(key) && !(nonce->operands[i]->transitive_taint & FROM_CALLER))
             return false;
         if (key->kind == VALUE_ARGUMENT && type_bits(key->type) && !digest_covers(digest, key))
             return false;
@@ -109,16 +109,16 @@ static bool advances_nonce(const struct step *write, const struct value *digest)
 static bool is_keyed_by_signature(const struct step *write, const struct step *recovery)
 {
     for (unsigned i = 0; i < write->place->count; i++)
-        if (!(write->place->operands[i]->origins & FROM_SIGNATURE) &&
+        if (!(write->place->operands[i]->taint & FROM_SIGNATURE) &&
             value_holds_signature(write->place->operands[i], recovery))
             return true;
     return false;
 }
 
-static bool limits_s(const struct claim *claim, const void *recovery)
+static bool limits_s(const struct predicate *predicate, const void *recovery)
 {
-    return claim->relation >= BELOW && claim->right->kind == VALUE_CONSTANT &&
-           claim->right->number > 0x1p250L && value_holds_signature(claim->left, recovery);
+    return predicate->relation >= BELOW && predicate->right->kind == VALUE_CONSTANT &&
+           predicate->right->number > 0x1p250L && value_holds_signature(predicate->left, recovery);
 }
 
 /* The step that makes the same signature fail next time. */
@@ -177,10 +177,10 @@ static bool is_hash(const struct value *value, const void *unused G_GNUC_UNUSED)
     return value_is(value, "keccak256") || value_is(value, "sha256");
 }
 
-static bool rebuilds_hash(const struct claim *claim, const void *unused G_GNUC_UNUSED)
+static bool rebuilds_hash(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return claim->relation == EQUAL && value_find(claim->left, is_hash, NULL) &&
-           !(claim->left->origins & FROM_SIGNATURE);
+    return predicate->relation == EQUAL && value_find(predicate->left, is_hash, NULL) &&
+           !(predicate->left->taint & FROM_SIGNATURE);
 }
 
 static void check_given_digest(struct audit *audit, const struct step *step)

@@ -12,19 +12,19 @@
 static bool is_free(const struct value *value, const struct value *digest)
 {
     value = value_plain(value);
-    return value && value->kind != VALUE_MERGE &&
-           (value->origins == FROM_ARGUMENT || value_is_caller(value)) &&
+    return value && value->kind != VALUE_PHI &&
+           (value->taint == FROM_ARGUMENT || value_is_caller(value)) &&
            (value->kind != VALUE_OPERATION || value->name[0] == '.') &&
            !digest_covers(digest, value);
 }
 
-static bool is_tied(const struct claim *claim, const void *value)
+static bool is_tied(const struct predicate *predicate, const void *value)
 {
-    const struct value *left = value_plain(claim->left);
-    bool is_total =
-        value_is(left, "+") && value_contains(left, value) && !value_contains(claim->right, value);
+    const struct value *left = value_plain(predicate->left);
+    bool is_total = value_is(left, "+") && value_contains(left, value) &&
+                    !value_contains(predicate->right, value);
 
-    return claim->relation != UNEQUAL && claim->right->kind != VALUE_CONSTANT &&
+    return predicate->relation != UNEQUAL && predicate->right->kind != VALUE_CONSTANT &&
            (value_same(left, value_plain(value)) || is_total);
 }
 
@@ -36,7 +36,7 @@ static bool caller_has_stake(const struct entry *entry, const struct value *dige
     FOR_EACH_STEP (step, STEP_CALL, entry)
         if (step_pays(step, &payment) && value_is_caller(payment.from))
             return true;
-    return digest->origins & FROM_CALLER || entry->function->traits & IS_PAYABLE;
+    return digest->taint & FROM_CALLER || entry->function->traits & IS_PAYABLE;
 }
 
 static bool serves_signed_receiver(const struct entry *entry, const struct value *digest)
@@ -53,7 +53,7 @@ static bool serves_signed_receiver(const struct entry *entry, const struct value
 
 static bool is_signer(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->origins & FROM_SIGNATURE;
+    return value->taint & FROM_SIGNATURE;
 }
 
 /* A role that is asked of the signer says nothing of who sends the call. */

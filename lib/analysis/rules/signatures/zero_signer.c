@@ -4,10 +4,10 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 
-static bool rules_out_zero(const struct claim *claim, const void *address)
+static bool rules_out_zero(const struct predicate *predicate, const void *address)
 {
-    return value_alike(value_plain(claim->left), value_plain(address)) &&
-           value_is_number(value_plain(claim->right), 0);
+    return value_alike(value_plain(predicate->left), value_plain(address)) &&
+           value_is_number(value_plain(predicate->right), 0);
 }
 
 static bool is_signer(const struct value *value, const void *signer)
@@ -16,20 +16,20 @@ static bool is_signer(const struct value *value, const void *signer)
 }
 
 /* An argument can be zero, and so can an entry of a mapping that was never set. */
-static bool accepts_zero(const struct claim *claim, const void *signer)
+static bool accepts_zero(const struct predicate *predicate, const void *signer)
 {
-    const struct value *expected = value_plain(claim->right);
-    bool can_be_zero = expected->origins == FROM_ARGUMENT ||
-                       (expected->kind == VALUE_STATE && expected->count > 0);
+    const struct value *expected = value_plain(predicate->right);
+    bool can_be_zero =
+        expected->taint == FROM_ARGUMENT || (expected->kind == VALUE_STATE && expected->count > 0);
 
-    return claim->relation == EQUAL && value_may_be(claim->left, is_signer, signer) &&
-           can_be_zero && !check_beside(claim->check, rules_out_zero, expected);
+    return predicate->relation == EQUAL && value_may_be(predicate->left, is_signer, signer) &&
+           can_be_zero && !check_beside(predicate->check, rules_out_zero, expected);
 }
 
-static bool tests_signer(const struct claim *claim, const void *signer)
+static bool tests_signer(const struct predicate *predicate, const void *signer)
 {
-    return value_may_be(claim->left, is_signer, signer) &&
-           value_is_number(value_plain(claim->right), 0);
+    return value_may_be(predicate->left, is_signer, signer) &&
+           value_is_number(value_plain(predicate->right), 0);
 }
 
 void rule_zero_signer(struct audit *audit, const struct entry *entry)

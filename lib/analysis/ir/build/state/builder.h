@@ -1,11 +1,11 @@
-/* The tracer runs an entry once, on symbols, down both sides of every branch, and so makes its
- * graph. Where paths meet, the local variables that differ become merges. */
+/* The builder runs an entry once, on symbols, down both sides of every branch, and so makes its
+ * graph. Where paths meet, the local variables that differ become phis. */
 #pragma once
 
 #include "analysis/ir/budget.h"
 #include "analysis/ir/ir.h"
 
-/* How many merges deep a pointer to storage or to a function is followed. */
+/* How many phis deep a pointer to storage or to a function is followed. */
 enum { CHOICE_LIMIT = 8 };
 
 /* Where control stands. `last` is NULL once no path leads there. */
@@ -15,7 +15,7 @@ struct path {
     GPtrArray *heap;   /* of struct value: what each object in memory contains */
 };
 
-/* A function or modifier being traced. */
+/* A function or modifier being lowered. */
 struct activation {
     struct frame *frame;
     unsigned base; /* of its variables in path.locals */
@@ -27,10 +27,10 @@ struct activation {
     GPtrArray *results; /* as in its frame, but with references */
 };
 
-struct tracer {
+struct builder {
     struct contract *contract;
     struct entry *entry;
-    struct pool *pool;
+    struct arena *arena;
     struct path path, halted;
     struct activation *active;
     const struct step *loop;

@@ -27,13 +27,13 @@ bool variable_holds_object(const struct node *variable)
 }
 
 /* Without locations. A conversion makes one object both a string and bytes. */
-static const char *bare_type(struct tracer *tracer, const char *type)
+static const char *bare_type(struct builder *builder, const char *type)
 {
     g_autoptr(GString) bare = g_string_new(type);
 
     g_string_replace(bare, " memory", "", 0);
     g_string_replace(bare, "string", "bytes", 0);
-    return pool_text(tracer->pool, bare->str, bare->len);
+    return arena_text(builder->arena, bare->str, bare->len);
 }
 
 /* What it holds is NULL on a path that has not made it. */
@@ -44,25 +44,25 @@ const struct value **held_by(const struct path *path, const struct object *objec
     return (const struct value **)&path->heap->pdata[object->index];
 }
 
-struct object *object_new(struct tracer *tracer, const char *type, const struct value *contents)
+struct object *object_new(struct builder *builder, const char *type, const struct value *contents)
 {
-    struct object *object = pool_alloc(tracer->pool, sizeof *object);
-    struct value *reference = pool_alloc(tracer->pool, sizeof *reference);
+    struct object *object = arena_alloc(builder->arena, sizeof *object);
+    struct value *reference = arena_alloc(builder->arena, sizeof *reference);
 
     *reference = (struct value){
-        VALUE_UNKNOWN,   "", type, .node = contents->node, .step = tracer->entry->steps->pdata[0],
+        VALUE_UNKNOWN,   "", type, .node = contents->node, .step = builder->entry->steps->pdata[0],
         .object = object};
-    reference->identity = value_seal(reference)->form;
-    object->index = tracer->objects->len;
-    object->type = bare_type(tracer, type);
+    reference->value_number = value_seal(reference)->loose_number;
+    object->index = builder->objects->len;
+    object->type = bare_type(builder, type);
     object->reference = reference;
-    object->family = pool_alloc(tracer->pool, sizeof *object->family);
-    object->family->objects = pool_list(tracer->pool);
-    object->holders = pool_list(tracer->pool);
-    object->parts = pool_list(tracer->pool);
+    object->family = arena_alloc(builder->arena, sizeof *object->family);
+    object->family->objects = arena_list(builder->arena);
+    object->holders = arena_list(builder->arena);
+    object->parts = arena_list(builder->arena);
     g_ptr_array_add(object->family->objects, object);
-    g_ptr_array_add(tracer->objects, object);
-    *held_by(&tracer->path, object) = contents;
+    g_ptr_array_add(builder->objects, object);
+    *held_by(&builder->path, object) = contents;
     return object;
 }
 
@@ -81,13 +81,13 @@ void unite(struct object *one, struct object *other)
     }
 }
 
-const struct value *reference_to(struct tracer *tracer, const struct node *node,
+const struct value *reference_to(struct builder *builder, const struct node *node,
                                  const struct value *value)
 {
     if (value->object)
         return value;
 
-    struct object *object = object_new(tracer, node->type, load(tracer, node, value));
+    struct object *object = object_new(builder, node->type, load(builder, node, value));
     object->is_new = true;
     return object->reference;
 }
@@ -100,24 +100,24 @@ bool holds_reference(const struct value *value)
     return value->object != NULL;
 }
 
-const struct value *contents(struct tracer *tracer, const struct value *value)
+const struct value *contents(struct builder *builder, const struct value *value)
 {
     if (value->object) {
-        const struct value *held = *held_by(&tracer->path, value->object);
-        return held ? held : unknown(tracer, value->node);
+        const struct value *held = *held_by(&builder->path, value->object);
+        return held ? held : unknown(builder, value->node);
     }
     if (!holds_reference(value))
         return value;
 
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (unsigned i = 0; i < value->count; i++)
-        g_ptr_array_add(parts, (void *)contents(tracer, value->operands[i]));
-    return operation_on(tracer, value->node, "tuple", parts);
+        g_ptr_array_add(parts, (void *)contents(builder, value->operands[i]));
+    return operation_on(builder, value->node, "tuple", parts);
 }
 
-const struct value *member_key(struct tracer *tracer, const struct node *node, const char *name)
+const struct value *member_key(struct builder *builder, const struct node *node, const char *name)
 {
-    struct value *key = value_new(tracer, VALUE_CONSTANT, node, name, 0, NULL);
+    struct value *key = value_new(builder, VALUE_CONSTANT, node, name, 0, NULL);
 
     key->number = NAN;
     return value_seal(key);
@@ -131,28 +131,29 @@ static bool is_member(const struct value *key)
 static bool keys_are_same(const struct value *one, const struct value *other)
 {
     return one == other || (one->kind == VALUE_CONSTANT && other->kind == VALUE_CONSTANT &&
-                            one->form == other->form);
+                            one->loose_number == other->loose_number);
 }
 
 static bool keys_differ(const struct value *one, const struct value *other)
 {
-    return one->kind == VALUE_CONSTANT && other->kind == VALUE_CONSTANT && one->form != other->form;
+    return one->kind == VALUE_CONSTANT && other->kind == VALUE_CONSTANT &&
+           one->loose_number != other->loose_number;
 }
 
-static void link_objects(struct tracer *tracer, struct object *whole, const struct value *key,
+static void link_objects(struct builder *builder, struct object *whole, const struct value *key,
                          struct object *part)
 {
-    struct link *link = pool_alloc(tracer->pool, sizeof *link);
+    struct link *link = arena_alloc(builder->arena, sizeof *link);
 
-    *link = (struct link){whole, part, key, tracer->path.last};
+    *link = (struct link){whole, part, key, builder->path.last};
     g_ptr_array_add(whole->parts, link);
     g_ptr_array_add(part->holders, link);
     unite(whole, part);
 }
 
-static bool is_sure(const struct tracer *tracer, const struct link *link)
+static bool is_sure(const struct builder *builder, const struct link *link)
 {
-    return link->since && step_dominates(link->since, tracer->path.last);
+    return link->since && step_dominates(link->since, builder->path.last);
 }
 
 void doubt_links(struct object *whole, const struct value *key)
@@ -162,26 +163,26 @@ void doubt_links(struct object *whole, const struct value *key)
             link->since = NULL;
 }
 
-static const struct value *part_at(struct tracer *tracer, const struct node *node,
+static const struct value *part_at(struct builder *builder, const struct node *node,
                                    const struct value *whole, const struct value *key)
 {
-    return select_part(tracer, node, whole, is_member(key) ? key->name : NULL,
+    return select_part(builder, node, whole, is_member(key) ? key->name : NULL,
                        is_member(key) ? NULL : key);
 }
 
-const struct value *read_part(struct tracer *tracer, const struct node *node,
+const struct value *read_part(struct builder *builder, const struct node *node,
                               const struct value *reference, const struct value *key)
 {
     if (!type_is_in_memory(node->type))
-        return part_at(tracer, node, contents(tracer, reference), key);
+        return part_at(builder, node, contents(builder, reference), key);
     FOR_EACH (const struct link, link, reference->object->parts)
-        if (keys_are_same(link->key, key) && is_sure(tracer, link))
+        if (keys_are_same(link->key, key) && is_sure(builder, link))
             return link->part->reference;
 
     struct object *part =
-        object_new(tracer, node->type, part_at(tracer, node, contents(tracer, reference), key));
+        object_new(builder, node->type, part_at(builder, node, contents(builder, reference), key));
     part->key = key;
-    link_objects(tracer, reference->object, key, part);
+    link_objects(builder, reference->object, key, part);
     return part->reference;
 }
 
@@ -203,114 +204,115 @@ struct change {
     bool replaces; /* the part, and does not only renew what it contains */
 };
 
-static const struct value *changed(struct tracer *tracer, const struct object *object,
+static const struct value *changed(struct builder *builder, const struct object *object,
                                    const struct value *whole, struct change change)
 {
     const struct value *value = change.value;
     const struct node *node = change.node;
 
     if (is_member(change.key) && !change.is_sure)
-        value = operation(tracer, node, "either",
-                          OPERANDS(part_at(tracer, node, whole, change.key), value));
+        value = operation(builder, node, "either",
+                          OPERANDS(part_at(builder, node, whole, change.key), value));
 
     struct value *with =
         is_member(change.key)
-            ? value_new(tracer, VALUE_OPERATION, node, "with", OPERANDS(whole, change.key, value))
-            : value_new(tracer, VALUE_OPERATION, node, "with",
-                        OPERANDS(whole, member_key(tracer, node, ""), value, change.key));
+            ? value_new(builder, VALUE_OPERATION, node, "with", OPERANDS(whole, change.key, value))
+            : value_new(builder, VALUE_OPERATION, node, "with",
+                        OPERANDS(whole, member_key(builder, node, ""), value, change.key));
     with->type = object->reference->type;
     return value_seal(with);
 }
 
-static void spread(struct tracer *tracer, struct object *object, struct change change);
+static void spread(struct builder *builder, struct object *object, struct change change);
 
 /* One write changes each object once. A second way to an object is followed no further. */
-static void apply(struct tracer *tracer, struct object *object, struct change change)
+static void apply(struct builder *builder, struct object *object, struct change change)
 {
-    const struct value *held = *held_by(&tracer->path, object);
-    bool is_revisited = object->round == tracer->round;
+    const struct value *held = *held_by(&builder->path, object);
+    bool is_revisited = object->round == builder->round;
 
     if (!held || (is_revisited && keys_are_same(object->last_key, change.key)))
         return;
-    object->round = tracer->round;
+    object->round = builder->round;
     object->last_key = change.key;
-    held = changed(tracer, object, held, change);
-    *held_by(&tracer->path, object) = held;
-    tracer->effort++;
+    held = changed(builder, object, held, change);
+    *held_by(&builder->path, object) = held;
+    builder->effort++;
     if (change.replaces)
         doubt_links(object, change.key);
     if (is_revisited) {
-        tracer->entry->is_blurred |= object->holders->len > 0;
+        builder->entry->is_blurred |= object->holders->len > 0;
         return;
     }
     FOR_EACH (const struct link, link, object->holders)
-        spread(tracer, link->whole,
+        spread(builder, link->whole,
                (struct change){is_member(link->key) ? link->key->node : change.node, link->key,
-                               held, is_sure(tracer, link)});
+                               held, is_sure(builder, link)});
 }
 
-static void spread(struct tracer *tracer, struct object *object, struct change change)
+static void spread(struct builder *builder, struct object *object, struct change change)
 {
-    bool has_spread = object->round == tracer->round && keys_are_same(object->last_key, change.key);
+    bool has_spread =
+        object->round == builder->round && keys_are_same(object->last_key, change.key);
 
-    apply(tracer, object, change);
+    apply(builder, object, change);
     change.is_sure = false;
     FOR_EACH (struct object, other, object->family->objects)
         if (!has_spread && may_be_one(object, other))
-            apply(tracer, other, change);
+            apply(builder, other, change);
 }
 
-void adopt_part(struct tracer *tracer, const struct value *reference, const struct value *key,
+void adopt_part(struct builder *builder, const struct value *reference, const struct value *key,
                 const struct value *part)
 {
-    link_objects(tracer, reference->object, key, part->object);
+    link_objects(builder, reference->object, key, part->object);
     part->object->family->is_tangled = true;
 }
 
-void write_part(struct tracer *tracer, const struct node *node, const struct value *reference,
+void write_part(struct builder *builder, const struct node *node, const struct value *reference,
                 const struct value *key, const struct value *value)
 {
-    tracer->round++;
-    spread(tracer, reference->object,
-           (struct change){node, key, load(tracer, node, value), true, true});
+    builder->round++;
+    spread(builder, reference->object,
+           (struct change){node, key, load(builder, node, value), true, true});
     if (value->object)
-        adopt_part(tracer, reference, key, value);
+        adopt_part(builder, reference, key, value);
 }
 
-void blur(struct tracer *tracer, const struct node *node, const struct family *family,
+void blur(struct builder *builder, const struct node *node, const struct family *family,
           const struct value *cause)
 {
-    tracer->entry->is_blurred = true;
+    builder->entry->is_blurred = true;
     FOR_EACH (struct object, object, family->objects) {
-        const struct value *held = *held_by(&tracer->path, object);
+        const struct value *held = *held_by(&builder->path, object);
 
         doubt_links(object, NULL);
         if (held)
-            *held_by(&tracer->path, object) =
-                operation(tracer, node, "memory", OPERANDS(held, cause));
+            *held_by(&builder->path, object) =
+                operation(builder, node, "memory", OPERANDS(held, cause));
     }
 }
 
-void blur_object(struct tracer *tracer, const struct node *node, const struct value *value,
+void blur_object(struct builder *builder, const struct node *node, const struct value *value,
                  const struct value *cause)
 {
     if (value->object)
-        blur(tracer, node, value->object->family, cause);
+        blur(builder, node, value->object->family, cause);
 }
 
 /* A variable that names one object here and another on the other path names a third, which may be
  * either. */
-const struct value *merge_references(struct tracer *tracer, const struct value *here,
+const struct value *merge_references(struct builder *builder, const struct value *here,
                                      struct path *other, const struct value *there)
 {
-    const struct value *one = contents(tracer, here);
+    const struct value *one = contents(builder, here);
 
-    swap_path(tracer, other);
-    const struct value *two = contents(tracer, there);
-    swap_path(tracer, other);
+    swap_path(builder, other);
+    const struct value *two = contents(builder, there);
+    swap_path(builder, other);
 
     struct object *object =
-        object_new(tracer, (here->object ? here : there)->type, merge_values(tracer, one, two));
+        object_new(builder, (here->object ? here : there)->type, merge_values(builder, one, two));
     if (here->object)
         unite(object, here->object);
     if (there->object)

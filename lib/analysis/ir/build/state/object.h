@@ -3,7 +3,7 @@
  * A variable holds a reference, and each path holds what every object contains there. Contents are
  * ordinary values with no references in them, so a write also renews each object that holds the
  * written one. Where it is unsure whether two objects are one, a write to either may change both.
- * References stay within the tracer: one that reached a step would be an unknown value. */
+ * References stay within the builder: one that reached a step would be an unknown value. */
 #pragma once
 
 #include "analysis/ir/build/state/builder.h"
@@ -33,13 +33,13 @@ struct link {
     const struct step *since; /* it is sure wherever this step dominates; NULL once in doubt */
 };
 
-struct object *object_new(struct tracer *tracer, const char *type, const struct value *contents);
+struct object *object_new(struct builder *builder, const char *type, const struct value *contents);
 const struct value **held_by(const struct path *path, const struct object *object);
 void unite(struct object *one, struct object *other);
 void doubt_links(struct object *whole, const struct value *key); /* NULL for any key */
 
 /* Leaves what a family contains unknown, but computed from the old contents and `cause`. */
-void blur(struct tracer *tracer, const struct node *node, const struct family *family,
+void blur(struct builder *builder, const struct node *node, const struct family *family,
           const struct value *cause);
 
 /* A key is an index, or a member_key. `contents` leaves all but references as they are.
@@ -50,24 +50,24 @@ bool variable_holds_object(const struct node *variable);
 
 bool holds_reference(const struct value *value);
 
-const struct value *reference_to(struct tracer *tracer, const struct node *node,
+const struct value *reference_to(struct builder *builder, const struct node *node,
                                  const struct value *value);
 
-const struct value *contents(struct tracer *tracer, const struct value *value);
+const struct value *contents(struct builder *builder, const struct value *value);
 
-const struct value *member_key(struct tracer *tracer, const struct node *node, const char *name);
+const struct value *member_key(struct builder *builder, const struct node *node, const char *name);
 
-const struct value *read_part(struct tracer *tracer, const struct node *node,
+const struct value *read_part(struct builder *builder, const struct node *node,
                               const struct value *reference, const struct value *key);
 
-void write_part(struct tracer *tracer, const struct node *node, const struct value *reference,
+void write_part(struct builder *builder, const struct node *node, const struct value *reference,
                 const struct value *key, const struct value *value);
 
-void adopt_part(struct tracer *tracer, const struct value *reference, const struct value *key,
+void adopt_part(struct builder *builder, const struct value *reference, const struct value *key,
                 const struct value *part);
 
-void blur_object(struct tracer *tracer, const struct node *node, const struct value *value,
+void blur_object(struct builder *builder, const struct node *node, const struct value *value,
                  const struct value *cause);
 
-const struct value *merge_references(struct tracer *tracer, const struct value *here,
+const struct value *merge_references(struct builder *builder, const struct value *here,
                                      struct path *other, const struct value *there);

@@ -21,49 +21,49 @@ static const struct step *common_dominator(const struct step *one, const struct 
 static void link_steps(struct step *from, struct step *to)
 {
     to->dominator = to->dominator ? common_dominator(to->dominator, from) : from;
-    from->after[from->after[0] != NULL] = to;
-    to->before[to->before[0] != NULL] = from;
+    from->successors[from->successors[0] != NULL] = to;
+    to->predecessors[to->predecessors[0] != NULL] = from;
 }
 
-bool within_limit(struct tracer *tracer, bool is_kept)
+bool within_limit(struct builder *builder, bool is_kept)
 {
-    tracer->entry->is_cut |= !is_kept;
+    builder->entry->is_cut |= !is_kept;
     return is_kept;
 }
 
 /* Where no path leads, the step is made but belongs to no graph. */
-struct step *add_step(struct tracer *tracer, enum step_kind kind, const struct node *node,
+struct step *add_step(struct builder *builder, enum step_kind kind, const struct node *node,
                       const struct value *value)
 {
-    struct step *step = pool_alloc(tracer->pool, sizeof *step);
+    struct step *step = arena_alloc(builder->arena, sizeof *step);
 
     step->kind = kind;
-    step->entry = tracer->entry;
-    step->frame = tracer->active->frame;
+    step->entry = builder->entry;
+    step->frame = builder->active->frame;
     step->node = node;
-    step->loop = tracer->loop;
+    step->loop = builder->loop;
     step->value = value;
     step->in_assembly = node_within(node, NODE_ASSEMBLY) != NULL;
-    tracer->effort++;
-    if (!tracer->path.last && kind != STEP_START)
+    builder->effort++;
+    if (!builder->path.last && kind != STEP_START)
         return step;
-    if (tracer->path.last)
-        link_steps(tracer->path.last, step);
-    step->index = tracer->entry->steps->len;
-    g_ptr_array_add(tracer->entry->steps, step);
-    return tracer->path.last = step;
+    if (builder->path.last)
+        link_steps(builder->path.last, step);
+    step->index = builder->entry->steps->len;
+    g_ptr_array_add(builder->entry->steps, step);
+    return builder->path.last = step;
 }
 
-void add_unknown(struct tracer *tracer, const struct node *node)
+void add_unknown(struct builder *builder, const struct node *node)
 {
-    add_step(tracer, STEP_UNKNOWN, node, NULL);
+    add_step(builder, STEP_UNKNOWN, node, NULL);
 }
 
 /* The same argument, constant or caller: no step in between can have changed it. */
 static bool stays_same(const struct value *one, const struct value *other)
 {
     if (one->kind == VALUE_CONSTANT || value_is(one, "msg.sender"))
-        return one->form == other->form;
+        return one->loose_number == other->loose_number;
     return one == other && one->kind == VALUE_ARGUMENT;
 }
 
@@ -85,23 +85,23 @@ static bool is_ruled_out(const struct step *last, const struct value *condition,
     return false;
 }
 
-void assume(struct tracer *tracer, const struct node *node, const struct value *condition,
+void assume(struct builder *builder, const struct node *node, const struct value *condition,
             bool truth)
 {
     bool is_constant = condition->kind == VALUE_CONSTANT && !isnan(condition->number);
 
     if (is_constant ? (condition->number != 0) != truth
-                    : is_ruled_out(tracer->path.last, condition, truth))
-        tracer->path.last = NULL;
+                    : is_ruled_out(builder->path.last, condition, truth))
+        builder->path.last = NULL;
     else if (!is_constant)
-        add_step(tracer, STEP_CHECK, node, condition)->truth = truth;
+        add_step(builder, STEP_CHECK, node, condition)->truth = truth;
 }
 
-void swap_path(struct tracer *tracer, struct path *other)
+void swap_path(struct builder *builder, struct path *other)
 {
-    struct path current = tracer->path;
+    struct path current = builder->path;
 
-    tracer->path = *other;
+    builder->path = *other;
     *other = current;
 }
 
@@ -119,100 +119,100 @@ void path_clear(struct path *path)
 }
 
 /* Goes on where the condition holds, and gives the path on which it does not. */
-struct path branch(struct tracer *tracer, const struct node *node, const struct value *condition)
+struct path branch(struct builder *builder, const struct node *node, const struct value *condition)
 {
-    struct path other = path_copy(&tracer->path);
+    struct path other = path_copy(&builder->path);
 
-    assume(tracer, node, condition, true);
-    swap_path(tracer, &other);
-    assume(tracer, node, condition, false);
-    swap_path(tracer, &other);
+    assume(builder, node, condition, true);
+    swap_path(builder, &other);
+    assume(builder, node, condition, false);
+    swap_path(builder, &other);
     return other;
 }
 
-const struct value *merge_values(struct tracer *tracer, const struct value *one,
+const struct value *merge_values(struct builder *builder, const struct value *one,
                                  const struct value *other)
 {
     if (one == other)
         return one;
-    if (is_place(one) != is_place(other) && (one == tracer->zero || other == tracer->zero))
+    if (is_place(one) != is_place(other) && (one == builder->zero || other == builder->zero))
         return is_place(one) ? one : other; /* the other pointer was never set */
 
-    const struct value *typed = one == tracer->zero ? other : one;
-    struct value *value = value_new(tracer, VALUE_MERGE, typed->node, "", OPERANDS(one, other));
+    const struct value *typed = one == builder->zero ? other : one;
+    struct value *value = value_new(builder, VALUE_PHI, typed->node, "", OPERANDS(one, other));
     value->type = g_str_has_prefix(typed->type, "int_const") ? other->type : typed->type;
     value->slot = is_place(one) && is_place(other) ? one->slot : NULL;
     return value_seal(value);
 }
 
-static const struct value *merge(struct tracer *tracer, const struct value *here,
+static const struct value *merge(struct builder *builder, const struct value *here,
                                  struct path *other, const struct value *there)
 {
     if (here == there || (!holds_reference(here) && !holds_reference(there)))
-        return merge_values(tracer, here, there);
-    if (here == tracer->zero || there == tracer->zero)
-        return here == tracer->zero ? there : here; /* one path has not declared the variable */
+        return merge_values(builder, here, there);
+    if (here == builder->zero || there == builder->zero)
+        return here == builder->zero ? there : here; /* one path has not declared the variable */
     if (here->object || there->object)
-        return merge_references(tracer, here, other, there);
+        return merge_references(builder, here, other, there);
 
     const struct value *tuple = holds_reference(here) ? here : there;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (unsigned i = 0; i < tuple->count; i++) {
-        const struct value *one = component(tracer, tuple->node, here, i);
+        const struct value *one = component(builder, tuple->node, here, i);
         g_ptr_array_add(
-            parts, (void *)merge(tracer, one, other, component(tracer, tuple->node, there, i)));
+            parts, (void *)merge(builder, one, other, component(builder, tuple->node, there, i)));
     }
-    return operation_on(tracer, tuple->node, "tuple", parts);
+    return operation_on(builder, tuple->node, "tuple", parts);
 }
 
-static void merge_heaps(struct tracer *tracer, const GPtrArray *other)
+static void merge_heaps(struct builder *builder, const GPtrArray *other)
 {
-    GPtrArray *heap = tracer->path.heap;
+    GPtrArray *heap = builder->path.heap;
 
     g_ptr_array_set_size(heap, (int)MAX(heap->len, other->len));
     for (unsigned i = 0; i < other->len; i++)
         if (other->pdata[i])
             heap->pdata[i] = heap->pdata[i]
-                                 ? (void *)merge_values(tracer, heap->pdata[i], other->pdata[i])
+                                 ? (void *)merge_values(builder, heap->pdata[i], other->pdata[i])
                                  : other->pdata[i];
 }
 
 /* Joins the other path into the current one, and uses it up. */
-void rejoin(struct tracer *tracer, const struct node *node, struct path *other)
+void rejoin(struct builder *builder, const struct node *node, struct path *other)
 {
-    if (!tracer->path.last && other->last)
-        swap_path(tracer, other);
+    if (!builder->path.last && other->last)
+        swap_path(builder, other);
     if (other->last) {
-        GPtrArray *locals = tracer->path.locals;
+        GPtrArray *locals = builder->path.locals;
 
-        link_steps(other->last, add_step(tracer, STEP_JOIN, node, NULL));
+        link_steps(other->last, add_step(builder, STEP_JOIN, node, NULL));
         for (unsigned i = 0; i < MIN(locals->len, other->locals->len); i++)
             locals->pdata[i] =
-                (void *)merge(tracer, locals->pdata[i], other, other->locals->pdata[i]);
-        merge_heaps(tracer, other->heap);
+                (void *)merge(builder, locals->pdata[i], other, other->locals->pdata[i]);
+        merge_heaps(builder, other->heap);
     }
     path_clear(other);
 }
 
 /* Joins two paths, each with a value. The stack of locals carries them, so they merge alike. */
-const struct value *either(struct tracer *tracer, const struct node *node, const struct value *here,
-                           struct path *other, const struct value *there)
+const struct value *either(struct builder *builder, const struct node *node,
+                           const struct value *here, struct path *other, const struct value *there)
 {
-    g_ptr_array_add(tracer->path.locals, (void *)here);
+    g_ptr_array_add(builder->path.locals, (void *)here);
     g_ptr_array_add(other->locals, (void *)there);
-    rejoin(tracer, node, other);
-    return g_ptr_array_steal_index(tracer->path.locals, tracer->path.locals->len - 1);
+    rejoin(builder, node, other);
+    return g_ptr_array_steal_index(builder->path.locals, builder->path.locals->len - 1);
 }
 
 /* For return, break and their like: hands the current path over, so that nothing follows here. */
-void leave_for(struct tracer *tracer, const struct node *node, struct path *destination)
+void leave_for(struct builder *builder, const struct node *node, struct path *destination)
 {
-    if (!tracer->path.last)
+    if (!builder->path.last)
         return;
 
-    struct path dead_end = path_copy(&tracer->path);
-    rejoin(tracer, node, destination);
-    *destination = tracer->path;
-    tracer->path = dead_end;
-    tracer->path.last = NULL;
+    struct path dead_end = path_copy(&builder->path);
+    rejoin(builder, node, destination);
+    *destination = builder->path;
+    builder->path = dead_end;
+    builder->path.last = NULL;
 }

@@ -4,28 +4,28 @@
 #include "analysis/ir/build/state/builder.h"
 
 /* Gives back whether a limit is kept, and marks the entry as cut if it is not. */
-bool within_limit(struct tracer *tracer, bool is_kept);
+bool within_limit(struct builder *builder, bool is_kept);
 
-struct step *add_step(struct tracer *tracer, enum step_kind kind, const struct node *node,
+struct step *add_step(struct builder *builder, enum step_kind kind, const struct node *node,
                       const struct value *value);
 
-void add_unknown(struct tracer *tracer, const struct node *node);
+void add_unknown(struct builder *builder, const struct node *node);
 
-void assume(struct tracer *tracer, const struct node *node, const struct value *condition,
+void assume(struct builder *builder, const struct node *node, const struct value *condition,
             bool truth);
 
-struct path branch(struct tracer *tracer, const struct node *node, const struct value *condition);
+struct path branch(struct builder *builder, const struct node *node, const struct value *condition);
 
-void swap_path(struct tracer *tracer, struct path *other);
+void swap_path(struct builder *builder, struct path *other);
 
-const struct value *merge_values(struct tracer *tracer, const struct value *one,
+const struct value *merge_values(struct builder *builder, const struct value *one,
                                  const struct value *other);
 
 void path_clear(struct path *path);
 
-void rejoin(struct tracer *tracer, const struct node *node, struct path *other);
+void rejoin(struct builder *builder, const struct node *node, struct path *other);
 
-const struct value *either(struct tracer *tracer, const struct node *node, const struct value *here,
-                           struct path *other, const struct value *there);
+const struct value *either(struct builder *builder, const struct node *node,
+                           const struct value *here, struct path *other, const struct value *there);
 
-void leave_for(struct tracer *tracer, const struct node *node, struct path *destination);
+void leave_for(struct builder *builder, const struct node *node, struct path *destination);

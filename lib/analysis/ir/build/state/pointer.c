@@ -14,30 +14,30 @@ struct pointer {
     unsigned objects_before;
 };
 
-static const struct value *note_pointer(struct tracer *tracer, const struct value *address,
+static const struct value *note_pointer(struct builder *builder, const struct value *address,
                                         struct object *object)
 {
-    struct pointer *pointer = pool_alloc(tracer->pool, sizeof *pointer);
+    struct pointer *pointer = arena_alloc(builder->arena, sizeof *pointer);
 
-    *pointer = (struct pointer){address, object, tracer->objects->len};
-    g_ptr_array_add(tracer->pointers, pointer);
+    *pointer = (struct pointer){address, object, builder->objects->len};
+    g_ptr_array_add(builder->pointers, pointer);
     return address;
 }
 
 /* An address stands for the contents, unless they would fold into a sum like a number. */
-const struct value *address_of(struct tracer *tracer, const struct node *node,
+const struct value *address_of(struct builder *builder, const struct node *node,
                                const struct value *reference)
 {
-    const struct value *held = contents(tracer, reference);
+    const struct value *held = contents(builder, reference);
 
     if (held->kind == VALUE_CONSTANT)
-        held = operation(tracer, node, "memory", OPERANDS(held));
-    return note_pointer(tracer, held, reference->object);
+        held = operation(builder, node, "memory", OPERANDS(held));
+    return note_pointer(builder, held, reference->object);
 }
 
-const struct value *free_memory(struct tracer *tracer, const struct node *node)
+const struct value *free_memory(struct builder *builder, const struct node *node)
 {
-    return note_pointer(tracer, operation(tracer, node, "memory", 0, NULL), NULL);
+    return note_pointer(builder, operation(builder, node, "memory", 0, NULL), NULL);
 }
 
 static bool gather(const struct value *value, const void *parts)
@@ -63,13 +63,13 @@ static const struct value *without_offsets(const struct value *address)
 }
 
 /* Whether it lies a fixed way into memory that was free, and that no object has taken since. */
-static bool is_free(const struct tracer *tracer, const struct value *address)
+static bool is_free(const struct builder *builder, const struct value *address)
 {
     const struct value *base = without_offsets(address);
 
-    FOR_EACH (const struct pointer, pointer, tracer->pointers)
+    FOR_EACH (const struct pointer, pointer, builder->pointers)
         if (pointer->address == base && !pointer->object)
-            return pointer->objects_before == tracer->objects->len;
+            return pointer->objects_before == builder->objects->len;
     return false;
 }
 
@@ -79,40 +79,40 @@ static bool is_scratch(const struct value *address, const struct value *size)
            address->number + size->number <= FIRST_OBJECT;
 }
 
-void overwrite(struct tracer *tracer, const struct node *node, const struct value *address,
+void overwrite(struct builder *builder, const struct node *node, const struct value *address,
                const struct value *size, const struct value *value)
 {
     /* To move the free pointer back lets new objects lie over old ones. */
-    tracer->entry->is_blurred |=
+    builder->entry->is_blurred |=
         value_is_number(address, FREE_POINTER) && value->kind == VALUE_CONSTANT;
-    if (value_is_number(size, 0) || is_scratch(address, size) || is_free(tracer, address))
+    if (value_is_number(size, 0) || is_scratch(address, size) || is_free(builder, address))
         return;
 
     g_autoptr(GHashTable) parts = parts_of(address);
     g_autoptr(GHashTable) blurred = g_hash_table_new(NULL, NULL);
     bool is_placed = false;
-    FOR_EACH (const struct pointer, pointer, tracer->pointers) {
+    FOR_EACH (const struct pointer, pointer, builder->pointers) {
         if (!g_hash_table_contains(parts, pointer->address))
             continue;
         is_placed = true;
         if (pointer->object && g_hash_table_add(blurred, pointer->object->family))
-            blur(tracer, node, pointer->object->family, value);
+            blur(builder, node, pointer->object->family, value);
     }
-    FOR_EACH (const struct object, object, tracer->objects)
+    FOR_EACH (const struct object, object, builder->objects)
         if (!is_placed && g_hash_table_add(blurred, object->family))
-            blur(tracer, node, object->family, value);
-    tracer->entry->is_blurred |= tracer->objects->len > 0;
+            blur(builder, node, object->family, value);
+    builder->entry->is_blurred |= builder->objects->len > 0;
 }
 
-const struct value *object_at(struct tracer *tracer, const struct node *variable,
+const struct value *object_at(struct builder *builder, const struct node *variable,
                               const struct value *address)
 {
     g_autoptr(GHashTable) parts = parts_of(address);
-    struct object *object = object_new(tracer, variable->type, address);
+    struct object *object = object_new(builder, variable->type, address);
 
-    FOR_EACH (const struct pointer, pointer, tracer->pointers)
+    FOR_EACH (const struct pointer, pointer, builder->pointers)
         if (pointer->object && g_hash_table_contains(parts, pointer->address))
             unite(object, pointer->object);
-    object->family->is_tangled = tracer->entry->is_blurred = true;
+    object->family->is_tangled = builder->entry->is_blurred = true;
     return object->reference;
 }

@@ -1,16 +1,16 @@
-/* Assembly names memory by address. The tracer follows which objects an address may lie in, but not
- * which part, so what assembly writes to an object leaves all of it unknown. */
+/* Assembly names memory by address. The builder follows which objects an address may lie in, but
+ * not which part, so what assembly writes to an object leaves all of it unknown. */
 #pragma once
 
 #include "analysis/ir/build/state/builder.h"
 
-const struct value *address_of(struct tracer *tracer, const struct node *node,
+const struct value *address_of(struct builder *builder, const struct node *node,
                                const struct value *reference);
 
-const struct value *free_memory(struct tracer *tracer, const struct node *node);
+const struct value *free_memory(struct builder *builder, const struct node *node);
 
-const struct value *object_at(struct tracer *tracer, const struct node *variable,
+const struct value *object_at(struct builder *builder, const struct node *variable,
                               const struct value *address);
 
-void overwrite(struct tracer *tracer, const struct node *node, const struct value *address,
+void overwrite(struct builder *builder, const struct node *node, const struct value *address,
                const struct value *size, const struct value *value);

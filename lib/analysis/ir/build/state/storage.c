@@ -11,58 +11,58 @@
 /* How many keys a place may have. */
 enum { KEY_LIMIT = 16 };
 
-static struct slot *slot_named(struct tracer *tracer, const struct slot *parent, const char *name,
+static struct slot *slot_named(struct builder *builder, const struct slot *parent, const char *name,
                                const struct node *variable, const char *type)
 {
-    FOR_EACH (struct slot, slot, tracer->contract->slots)
+    FOR_EACH (struct slot, slot, builder->contract->slots)
         if (slot->parent == parent && slot->variable == variable && g_str_equal(slot->key, name)) {
             slot->type = *slot->type ? slot->type : type; /* assembly gives none */
             return slot;
         }
 
-    struct slot *slot = pool_alloc(tracer->pool, sizeof *slot);
+    struct slot *slot = arena_alloc(builder->arena, sizeof *slot);
     slot->key = name;
     slot->name = name;
     if (parent)
         slot->name =
-            pool_printf(tracer->pool, "%s%s%s", parent->name, *name == '[' ? "" : ".", name);
+            arena_printf(builder->arena, "%s%s%s", parent->name, *name == '[' ? "" : ".", name);
     slot->type = type;
     slot->parent = parent;
     slot->root = parent ? parent->root : slot;
     slot->variable = variable;
-    slot->reads = pool_list(tracer->pool);
-    slot->writes = pool_list(tracer->pool);
-    g_ptr_array_add(tracer->contract->slots, slot);
+    slot->reads = arena_list(builder->arena);
+    slot->writes = arena_list(builder->arena);
+    g_ptr_array_add(builder->contract->slots, slot);
     return slot;
 }
 
-static const struct value *place_in(struct tracer *tracer, const struct node *node,
+static const struct value *place_in(struct builder *builder, const struct node *node,
                                     const struct slot *slot)
 {
-    struct value *place = value_new(tracer, VALUE_PLACE, node, "", 0, NULL);
+    struct value *place = value_new(builder, VALUE_PLACE, node, "", 0, NULL);
 
     place->slot = slot;
     return value_seal(place);
 }
 
-static const struct value *unknown_place(struct tracer *tracer, const struct node *node)
+static const struct value *unknown_place(struct builder *builder, const struct node *node)
 {
-    struct slot *slot = slot_named(tracer, NULL, "(unknown)", NULL, "");
+    struct slot *slot = slot_named(builder, NULL, "(unknown)", NULL, "");
 
     slot->is_unknown = true;
-    return place_in(tracer, node, slot);
+    return place_in(builder, node, slot);
 }
 
 bool is_place(const struct value *value)
 {
-    return value->kind == VALUE_PLACE || (value->kind == VALUE_MERGE && value->slot);
+    return value->kind == VALUE_PLACE || (value->kind == VALUE_PHI && value->slot);
 }
 
-const struct value *place_of_variable(struct tracer *tracer, const struct node *node,
+const struct value *place_of_variable(struct builder *builder, const struct node *node,
                                       const struct node *variable)
 {
-    return place_in(tracer, node,
-                    slot_named(tracer, NULL, variable->name, variable, variable->type));
+    return place_in(builder, node,
+                    slot_named(builder, NULL, variable->name, variable, variable->type));
 }
 
 static bool varies(const struct value *value, const void *unused)
@@ -73,7 +73,7 @@ static bool varies(const struct value *value, const void *unused)
 }
 
 /* An element of a mapping lies at the hash of its key and the mapping's own position. */
-static const struct value *element_at(struct tracer *tracer, const struct node *node,
+static const struct value *element_at(struct builder *builder, const struct node *node,
                                       const struct value *position)
 {
     const struct value *words =
@@ -86,63 +86,64 @@ static const struct value *element_at(struct tracer *tracer, const struct node *
     bool key_is_first = last[1]->kind == VALUE_PLACE;
     const struct value *mapping = last[key_is_first];
     return mapping->kind == VALUE_PLACE && g_str_has_prefix(mapping->slot->type, "mapping")
-               ? select_part(tracer, node, mapping, NULL, last[!key_is_first])
+               ? select_part(builder, node, mapping, NULL, last[!key_is_first])
                : NULL;
 }
 
 /* A position that assembly gives. A fixed hash, as in ERC-1967 or ERC-7201, is a variable of its
  * own, but a small number may be any declared one. `space` sets transient storage apart. */
-const struct value *place_at(struct tracer *tracer, const struct node *node,
+const struct value *place_at(struct builder *builder, const struct node *node,
                              const struct value *position, const char *space)
 {
     if (is_place(position))
         return position;
 
-    const struct value *element = *space ? NULL : element_at(tracer, node, position);
+    const struct value *element = *space ? NULL : element_at(builder, node, position);
     if (element)
         return element;
 
     bool is_small = value_plain(position)->kind == VALUE_CONSTANT &&
                     value_plain(position)->number < 0x1p32L && !*space;
     if (is_small || value_find(position, varies, NULL))
-        return unknown_place(tracer, node);
+        return unknown_place(builder, node);
 
-    const char *key = pool_printf(tracer->pool, "%s%" G_GINT64_MODIFIER "x", space, position->form);
-    struct slot *slot = slot_named(tracer, NULL, key, NULL, "");
+    const char *key =
+        arena_printf(builder->arena, "%s%" G_GINT64_MODIFIER "x", space, position->loose_number);
+    struct slot *slot = slot_named(builder, NULL, key, NULL, "");
     const struct node *named = node_within(position->node, NODE_VARIABLE);
     if (slot->name == key)
         slot->name = named ? named->name : node_text(position->node);
-    return place_in(tracer, node, slot);
+    return place_in(builder, node, slot);
 }
 
 /* A part of a place, or of a copy of one in memory. */
-static const struct value *narrow(struct tracer *tracer, const struct node *node,
+static const struct value *narrow(struct builder *builder, const struct node *node,
                                   const struct value *whole, const char *member,
                                   const struct value *key)
 {
     const struct value *keys[KEY_LIMIT + 1];
     unsigned count = whole->count;
 
-    if (whole->slot->is_unknown || !within_limit(tracer, count < KEY_LIMIT))
-        return whole->kind == VALUE_PLACE ? unknown_place(tracer, node) : unknown(tracer, node);
+    if (whole->slot->is_unknown || !within_limit(builder, count < KEY_LIMIT))
+        return whole->kind == VALUE_PLACE ? unknown_place(builder, node) : unknown(builder, node);
     memcpy(keys, whole->operands, count * sizeof(void *));
     if (key)
         keys[count++] = key;
 
-    struct value *part = value_new(tracer, whole->kind, node, "", count, keys);
+    struct value *part = value_new(builder, whole->kind, node, "", count, keys);
     part->slot =
-        slot_named(tracer, whole->slot, key ? "[]" : member, whole->slot->variable, node->type);
+        slot_named(builder, whole->slot, key ? "[]" : member, whole->slot->variable, node->type);
     if (whole->kind == VALUE_STATE && part->step)
         part->step = whole->step;
     return value_seal(part);
 }
 
-/* The same choice as a merge made, between other values. */
-static const struct value *choose_alike(struct tracer *tracer, const struct node *node,
+/* The same choice as a phi made, between other values. */
+static const struct value *choose_alike(struct builder *builder, const struct node *node,
                                         const struct value *merge, const struct value *one,
                                         const struct value *other)
 {
-    struct value *value = value_new(tracer, VALUE_MERGE, node, "", OPERANDS(one, other));
+    struct value *value = value_new(builder, VALUE_PHI, node, "", OPERANDS(one, other));
 
     value->step = value->step ? merge->step : NULL;
     value->slot = is_place(one) ? one->slot : NULL;
@@ -151,7 +152,7 @@ static const struct value *choose_alike(struct tracer *tracer, const struct node
 
 static unsigned choice_depth(const struct value *place, unsigned depth)
 {
-    if (place->kind != VALUE_MERGE || depth > CHOICE_LIMIT)
+    if (place->kind != VALUE_PHI || depth > CHOICE_LIMIT)
         return depth;
 
     unsigned one = choice_depth(place->operands[0], depth + 1);
@@ -159,9 +160,9 @@ static unsigned choice_depth(const struct value *place, unsigned depth)
     return MAX(one, other);
 }
 
-static bool can_follow(struct tracer *tracer, const struct value *place)
+static bool can_follow(struct builder *builder, const struct value *place)
 {
-    return within_limit(tracer, choice_depth(place, 0) <= CHOICE_LIMIT);
+    return within_limit(builder, choice_depth(place, 0) <= CHOICE_LIMIT);
 }
 
 /* The struct whose constructor made this tuple, or NULL. */
@@ -181,14 +182,14 @@ const struct node *field_at(const struct node *structure, unsigned position)
     return NULL;
 }
 
-/* A merge at a loop's head is not complete yet. */
+/* A phi at a loop's head is not complete yet. */
 static bool is_plain_choice(const struct value *value, unsigned depth)
 {
-    return value->kind == VALUE_MERGE && depth < CHOICE_LIMIT && value->step &&
+    return value->kind == VALUE_PHI && depth < CHOICE_LIMIT && value->step &&
            value->step->kind == STEP_JOIN;
 }
 
-static const struct value *member_in_memory(struct tracer *tracer, const struct node *node,
+static const struct value *member_in_memory(struct builder *builder, const struct node *node,
                                             const struct value *whole, const char *member,
                                             unsigned depth)
 {
@@ -203,77 +204,78 @@ static const struct value *member_in_memory(struct tracer *tracer, const struct 
             g_str_equal(field_at(struct_of(whole), i)->name, member))
             found = whole->operands[i];
     if (!found && whole->kind == VALUE_STATE)
-        return narrow(tracer, node, whole, member, NULL);
+        return narrow(builder, node, whole, member, NULL);
     if (!found && is_plain_choice(whole, depth)) {
         const struct value *one =
-            member_in_memory(tracer, node, whole->operands[0], member, depth + 1);
+            member_in_memory(builder, node, whole->operands[0], member, depth + 1);
         const struct value *other =
-            member_in_memory(tracer, node, whole->operands[1], member, depth + 1);
-        return one == other ? one : choose_alike(tracer, node, whole, one, other);
+            member_in_memory(builder, node, whole->operands[1], member, depth + 1);
+        return one == other ? one : choose_alike(builder, node, whole, one, other);
     }
     /* Assembly may have changed memory unseen, so no branch must be cut on its contents. */
     if (found && found->kind != VALUE_CONSTANT)
         return found;
-    return operation(tracer, node, pool_printf(tracer->pool, ".%s", member),
+    return operation(builder, node, arena_printf(builder->arena, ".%s", member),
                      OPERANDS(found ? found : whole));
 }
 
 /* whole.member, or whole[key]. */
-const struct value *select_part(struct tracer *tracer, const struct node *node,
+const struct value *select_part(struct builder *builder, const struct node *node,
                                 const struct value *whole, const char *member,
                                 const struct value *key)
 {
-    if (is_place(whole) && whole->kind == VALUE_MERGE) {
-        if (!can_follow(tracer, whole))
-            return unknown_place(tracer, node);
+    if (is_place(whole) && whole->kind == VALUE_PHI) {
+        if (!can_follow(builder, whole))
+            return unknown_place(builder, node);
 
-        const struct value *one = select_part(tracer, node, whole->operands[0], member, key);
-        return choose_alike(tracer, node, whole, one,
-                            select_part(tracer, node, whole->operands[1], member, key));
+        const struct value *one = select_part(builder, node, whole->operands[0], member, key);
+        return choose_alike(builder, node, whole, one,
+                            select_part(builder, node, whole->operands[1], member, key));
     }
     if (whole->kind == VALUE_PLACE || (whole->kind == VALUE_STATE && key))
-        return narrow(tracer, node, whole, member, key);
-    return key ? operation(tracer, node, "[]", OPERANDS(whole, key))
-               : member_in_memory(tracer, node, whole, member, 0);
+        return narrow(builder, node, whole, member, key);
+    return key ? operation(builder, node, "[]", OPERANDS(whole, key))
+               : member_in_memory(builder, node, whole, member, 0);
 }
 
-const struct value *load(struct tracer *tracer, const struct node *node, const struct value *place)
+const struct value *load(struct builder *builder, const struct node *node,
+                         const struct value *place)
 {
     if (!is_place(place))
-        return contents(tracer, place);
-    if (!can_follow(tracer, place))
-        place = unknown_place(tracer, node);
-    if (place->kind == VALUE_MERGE) {
-        const struct value *one = load(tracer, node, place->operands[0]);
-        return choose_alike(tracer, node, place, one, load(tracer, node, place->operands[1]));
+        return contents(builder, place);
+    if (!can_follow(builder, place))
+        place = unknown_place(builder, node);
+    if (place->kind == VALUE_PHI) {
+        const struct value *one = load(builder, node, place->operands[0]);
+        return choose_alike(builder, node, place, one, load(builder, node, place->operands[1]));
     }
 
-    struct step *step = add_step(tracer, STEP_READ, node, NULL);
-    struct value *state = value_new(tracer, VALUE_STATE, node, "", place->count, place->operands);
+    struct step *step = add_step(builder, STEP_READ, node, NULL);
+    struct value *state = value_new(builder, VALUE_STATE, node, "", place->count, place->operands);
     state->slot = place->slot;
     step->place = place;
     return step->value = value_seal(state);
 }
 
-void store(struct tracer *tracer, const struct node *node, const struct value *place,
+void store(struct builder *builder, const struct node *node, const struct value *place,
            const struct value *value)
 {
-    if (!is_place(place) || !can_follow(tracer, place))
-        place = unknown_place(tracer, node);
-    if (place->kind == VALUE_MERGE) {
-        struct path other = branch(tracer, node, operation(tracer, node, "memory", 0, NULL));
+    if (!is_place(place) || !can_follow(builder, place))
+        place = unknown_place(builder, node);
+    if (place->kind == VALUE_PHI) {
+        struct path other = branch(builder, node, operation(builder, node, "memory", 0, NULL));
 
-        store(tracer, node, place->operands[0], value);
-        swap_path(tracer, &other);
-        store(tracer, node, place->operands[1], value);
-        rejoin(tracer, node, &other);
+        store(builder, node, place->operands[0], value);
+        swap_path(builder, &other);
+        store(builder, node, place->operands[1], value);
+        rejoin(builder, node, &other);
     } else if (struct_of(value) && value->count) {
         for (unsigned i = 0; i < value->count && field_at(struct_of(value), i); i++) {
             const struct node *field = field_at(struct_of(value), i);
-            store(tracer, node, narrow(tracer, field, place, field->name, NULL),
+            store(builder, node, narrow(builder, field, place, field->name, NULL),
                   value->operands[i]);
         }
     } else {
-        add_step(tracer, STEP_WRITE, node, value)->place = place;
+        add_step(builder, STEP_WRITE, node, value)->place = place;
     }
 }

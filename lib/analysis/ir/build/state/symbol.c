@@ -12,11 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static unsigned origins_named(const char *name)
+static unsigned taint_of(const char *name)
 {
     static const struct {
         const char *names;
-        enum origin origin;
+        enum taint origin;
     } table[] = {
         {"msg.sender", FROM_CALLER},
         {"tx.origin", FROM_TX_ORIGIN},
@@ -40,21 +40,21 @@ static unsigned origins_named(const char *name)
     return 0;
 }
 
-struct value *value_new(struct tracer *tracer, enum value_kind kind, const struct node *node,
+struct value *value_new(struct builder *builder, enum value_kind kind, const struct node *node,
                         const char *name, unsigned count, const struct value *const *operands)
 {
-    struct value *value = pool_alloc(tracer->pool, sizeof *value + count * sizeof(void *));
+    struct value *value = arena_alloc(builder->arena, sizeof *value + count * sizeof(void *));
 
     value->kind = kind;
     value->name = name;
     value->node = node;
     value->type = node->type;
-    value->step = tracer->path.last;
+    value->step = builder->path.last;
     value->count = count;
     for (unsigned i = 0; i < count; i++)
         value->operands[i] = operands[i];
-    value->index = tracer->entry->values->len;
-    g_ptr_array_add(tracer->entry->values, value);
+    value->index = builder->entry->values->len;
+    g_ptr_array_add(builder->entry->values, value);
     return value;
 }
 
@@ -63,50 +63,50 @@ const struct value *value_seal(struct value *value)
 {
     switch (value->kind) {
     case VALUE_UNKNOWN:
-        value->origins = FROM_UNKNOWN;
+        value->taint = FROM_UNKNOWN;
         break;
     case VALUE_ARGUMENT:
-        value->origins = FROM_ARGUMENT;
+        value->taint = FROM_ARGUMENT;
         break;
     case VALUE_PLACE:
     case VALUE_STATE:
-        value->origins = FROM_STATE;
+        value->taint = FROM_STATE;
         break;
     case VALUE_REPLY:
     case VALUE_SUCCESS:
-        value->origins = FROM_REPLY;
+        value->taint = FROM_REPLY;
         break;
     case VALUE_CONSTANT:
         break;
     default:
-        value->origins = origins_named(value->name);
+        value->taint = taint_of(value->name);
         for (unsigned i = 0; i < value->count && !value_is(value, "balance"); i++)
-            value->origins |= value->operands[i]->origins;
+            value->taint |= value->operands[i]->taint;
     }
-    value->form = value_hash(value, false);
+    value->loose_number = value_hash(value, false);
     return value;
 }
 
-const struct value *unknown(struct tracer *tracer, const struct node *node)
+const struct value *unknown(struct builder *builder, const struct node *node)
 {
-    return value_seal(value_new(tracer, VALUE_UNKNOWN, node, "", 0, NULL));
+    return value_seal(value_new(builder, VALUE_UNKNOWN, node, "", 0, NULL));
 }
 
 /* A number that a long double cannot hold is told from its neighbours by its spelling. */
-static const struct value *spelled_constant(struct tracer *tracer, const struct node *node,
+static const struct value *spelled_constant(struct builder *builder, const struct node *node,
                                             long double number, const char *spelling)
 {
     bool is_exact = fabsl(number) < EXACT_BELOW && number == floorl(number);
     struct value *value =
-        value_new(tracer, VALUE_CONSTANT, node, is_exact ? "" : spelling, 0, NULL);
+        value_new(builder, VALUE_CONSTANT, node, is_exact ? "" : spelling, 0, NULL);
 
     value->number = number;
     return value_seal(value);
 }
 
-const struct value *constant(struct tracer *tracer, const struct node *node, long double number)
+const struct value *constant(struct builder *builder, const struct node *node, long double number)
 {
-    return spelled_constant(tracer, node, number, node->type);
+    return spelled_constant(builder, node, number, node->type);
 }
 
 /* Rounding toward zero keeps 2^128 - 1 below 2^128. */
@@ -123,44 +123,44 @@ static long double subtract(long double left, long double right)
     return right > 0 && left - right == left ? nextafterl(left, 0) : left - right;
 }
 
-const struct value *largest(struct tracer *tracer, const struct node *node)
+const struct value *largest(struct builder *builder, const struct node *node)
 {
     int bits = type_bits(node->type) - type_is_signed(node->type);
 
-    return constant(tracer, node, subtract(ldexpl(1, bits), 1));
+    return constant(builder, node, subtract(ldexpl(1, bits), 1));
 }
 
-const struct value *literal(struct tracer *tracer, const struct node *node)
+const struct value *literal(struct builder *builder, const struct node *node)
 {
     if (node->traits & IS_STRING)
-        return spelled_constant(tracer, node, NAN, node->name);
+        return spelled_constant(builder, node, NAN, node->name);
     if (word_among(node->name, "true false"))
-        return constant(tracer, node, node->name[0] == 't');
+        return constant(builder, node, node->name[0] == 't');
 
     g_autoptr(GString) digits = g_string_new(node->name);
     g_string_replace(digits, "_", "", 0);
-    return spelled_constant(tracer, node, read_number(digits->str), node->name);
+    return spelled_constant(builder, node, read_number(digits->str), node->name);
 }
 
-const struct value *global(struct tracer *tracer, const struct node *node, const char *name)
+const struct value *global(struct builder *builder, const struct node *node, const char *name)
 {
-    return value_seal(value_new(tracer, VALUE_GLOBAL, node, name, 0, NULL));
+    return value_seal(value_new(builder, VALUE_GLOBAL, node, name, 0, NULL));
 }
 
-const struct value *operation(struct tracer *tracer, const struct node *node, const char *name,
+const struct value *operation(struct builder *builder, const struct node *node, const char *name,
                               unsigned count, const struct value *const *operands)
 {
     bool negates = g_str_equal(name, "!") && count == 1;
 
     if (negates && operands[0]->kind == VALUE_CONSTANT && !isnan(operands[0]->number))
-        return constant(tracer, node, operands[0]->number == 0);
-    return value_seal(value_new(tracer, VALUE_OPERATION, node, name, count, operands));
+        return constant(builder, node, operands[0]->number == 0);
+    return value_seal(value_new(builder, VALUE_OPERATION, node, name, count, operands));
 }
 
-const struct value *operation_on(struct tracer *tracer, const struct node *node, const char *name,
+const struct value *operation_on(struct builder *builder, const struct node *node, const char *name,
                                  const GPtrArray *operands)
 {
-    return operation(tracer, node, name, operands->len,
+    return operation(builder, node, name, operands->len,
                      (const struct value *const *)operands->pdata);
 }
 
@@ -212,47 +212,47 @@ static long double calculate(const char *name, long double left, long double rig
     }
 }
 
-static const struct value *fold(struct tracer *tracer, const struct node *node, const char *name,
+static const struct value *fold(struct builder *builder, const struct node *node, const char *name,
                                 const struct value *left, const struct value *right)
 {
     bool both_exact = is_exact(left) && is_exact(right);
     long double number = both_exact ? compare(name, left->number, right->number) : NAN;
 
     if (!isnan(number))
-        return constant(tracer, node, number);
+        return constant(builder, node, number);
     number = calculate(name, left->number, right->number);
     if (type_bits(node->type))
         number = truncl(number);
     /* The difference of two rounded numbers may be small, and then it would pass for exact. */
     if (!fits_type(number, node->type) || (!both_exact && fabsl(number) < EXACT_BELOW))
         return NULL;
-    return spelled_constant(tracer, node, number,
-                            pool_printf(tracer->pool,
-                                        "%" G_GINT64_MODIFIER "x %s %" G_GINT64_MODIFIER "x",
-                                        left->form, name, right->form));
+    return spelled_constant(builder, node, number,
+                            arena_printf(builder->arena,
+                                         "%" G_GINT64_MODIFIER "x %s %" G_GINT64_MODIFIER "x",
+                                         left->loose_number, name, right->loose_number));
 }
 
-const struct value *binary(struct tracer *tracer, const struct node *node, const char *name,
+const struct value *binary(struct builder *builder, const struct node *node, const char *name,
                            const struct value *left, const struct value *right)
 {
     bool both_constant = left->kind == VALUE_CONSTANT && right->kind == VALUE_CONSTANT;
-    const struct value *value = both_constant ? fold(tracer, node, name, left, right) : NULL;
+    const struct value *value = both_constant ? fold(builder, node, name, left, right) : NULL;
 
     if (value)
         return value;
-    value = operation(tracer, node, name, OPERANDS(left, right));
+    value = operation(builder, node, name, OPERANDS(left, right));
     if (type_bits(node->type) && word_among(name, "+ - * / % ** <<")) {
-        struct step *step = add_step(tracer, STEP_ARITHMETIC, node, value);
+        struct step *step = add_step(builder, STEP_ARITHMETIC, node, value);
 
-        ((struct value *)value)->step = tracer->path.last;
-        step->wraps = tracer->contract->ast->version < 800 || step->in_assembly ||
+        ((struct value *)value)->step = builder->path.last;
+        step->wraps = builder->contract->ast->version < 800 || step->in_assembly ||
                       node_within(node, NODE_UNCHECKED) || g_str_equal(name, "<<");
     }
     return value;
 }
 
 /* An address is the same value whatever contract it is taken for. */
-const struct value *convert(struct tracer *tracer, const struct node *node,
+const struct value *convert(struct builder *builder, const struct node *node,
                             const struct value *value)
 {
     const struct node *operand = node->items->pdata[0];
@@ -265,20 +265,20 @@ const struct value *convert(struct tracer *tracer, const struct node *node,
          fits_type(value->number, node->type)))
         return value;
     if (value_is_number(value, -1) && type_bits(node->type))
-        return largest(tracer, node);
+        return largest(builder, node);
 
-    const struct value *cast = operation(tracer, node, "cast", OPERANDS(value));
+    const struct value *cast = operation(builder, node, "cast", OPERANDS(value));
     if (type_bits(node->type) && type_bits(operand->type)) {
-        add_step(tracer, STEP_CAST, node, cast);
-        ((struct value *)cast)->step = tracer->path.last;
+        add_step(builder, STEP_CAST, node, cast);
+        ((struct value *)cast)->step = builder->path.last;
     }
     return cast;
 }
 
-const struct value *component(struct tracer *tracer, const struct node *node,
+const struct value *component(struct builder *builder, const struct node *node,
                               const struct value *tuple, unsigned position)
 {
     if (value_is(tuple, "tuple") && position < tuple->count)
         return tuple->operands[position];
-    return operation(tracer, node, "[]", OPERANDS(tuple, constant(tracer, node, position)));
+    return operation(builder, node, "[]", OPERANDS(tuple, constant(builder, node, position)));
 }

@@ -1,4 +1,4 @@
-#include "analysis/refute/allegation.h"
+#include "analysis/refute/claim.h"
 
 #include "analysis/ast/words.h"
 #include "sys/list.h"
@@ -6,17 +6,17 @@
 #include <string.h>
 
 /* Without a check, it is only words under the tool's name. */
-bool charge_is_exact(const struct charge *charge)
+bool claim_is_exact(const struct claim *claim)
 {
-    return word_among(charge->family, "slither aderyn") && *charge->check;
+    return word_among(claim->family, "slither aderyn") && *claim->check;
 }
 
 /* A pattern is a literal, and is compiled once. */
-bool charge_speaks_of(const struct charge *charge, const char *pattern)
+bool claim_speaks_of(const struct claim *claim, const char *pattern)
 {
     static GHashTable *compiled;
 
-    if (charge_is_exact(charge))
+    if (claim_is_exact(claim))
         return false;
     if (!compiled)
         compiled = g_hash_table_new(NULL, NULL);
@@ -25,8 +25,8 @@ bool charge_speaks_of(const struct charge *charge, const char *pattern)
                             g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
 
     const GRegex *regex = g_hash_table_lookup(compiled, pattern);
-    return g_regex_match(regex, charge->words, 0, NULL) ||
-           g_regex_match(regex, charge->check, 0, NULL);
+    return g_regex_match(regex, claim->words, 0, NULL) ||
+           g_regex_match(regex, claim->check, 0, NULL);
 }
 
 /* The innermost declaration that a line lies in. NULL if it lies in two, as on one line of minified
@@ -85,16 +85,16 @@ static bool names_only_others(const char *words, const struct node *place)
 }
 
 /* A model's line may be a little off, and lie in the next function. */
-const struct node *charge_place(const struct charge *charge, const struct node *file, int line,
-                                int end_line, const char *function)
+const struct node *claim_place(const struct claim *claim, const struct node *file, int line,
+                               int end_line, const char *function)
 {
     const struct node *place = declaration_at(file, line);
 
     if (!place || end_line > node_end_line(place))
         return NULL;
-    if (charge_is_exact(charge))
+    if (claim_is_exact(claim))
         return place;
     if (function && *function && !names(function, place->name))
         return NULL;
-    return names_only_others(charge->words, place) ? NULL : place;
+    return names_only_others(claim->words, place) ? NULL : place;
 }

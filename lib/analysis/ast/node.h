@@ -4,6 +4,7 @@
  * that is new to us a NODE_UNKNOWN. */
 #pragma once
 
+#include "analysis/ast/operator.h"
 #include "solidity/source.h"
 
 enum node_kind {
@@ -80,6 +81,7 @@ enum trait {
 struct node {
     enum node_kind kind;
     unsigned traits;
+    enum op op; /* of an operator, or of a name that may be a built-in; a compound assignment's */
     const char *name;      /* a name, an operator, or the text of a literal */
     const char *type;      /* as solc spells it: "uint256", "struct Bank.Account storage ref" */
     const char *signature; /* of a function: "pay(address,uint256)" */

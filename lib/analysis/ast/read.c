@@ -3,10 +3,12 @@
 #include "analysis/ast/compact.h"
 #include "analysis/ast/legacy.h"
 #include "analysis/ast/scope.h"
+#include "analysis/ast/words.h"
 #include "sys/arena.h"
 #include "sys/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char *signature_of(struct syntax *syntax, const struct node *function)
 {
@@ -19,12 +21,37 @@ static const char *signature_of(struct syntax *syntax, const struct node *functi
     return arena_printf(syntax->ast->arena, "%s(%s)", function->name, plain);
 }
 
-/* Sets parents, and numbers the variables of each function. */
+static enum op op_of(const struct node *node)
+{
+    g_autofree char *word = NULL;
+
+    switch (node->kind) {
+    case NODE_ASSIGN:
+        word = g_strndup(node->name, strcspn(node->name, "="));
+        return op_in_solidity(word);
+    case NODE_OPCODE:
+    case NODE_IDENTIFIER:
+        return (node_within(node, NODE_ASSEMBLY) ? op_in_assembly : op_in_solidity)(node->name);
+    case NODE_MEMBER:
+        if (word_among(node->left->type, "msg block tx abi") &&
+            !g_str_equal(node->name, "blockhash"))
+            word = g_strconcat(node->left->type, ".", node->name, NULL);
+        return op_in_solidity(word ? word : node->name);
+    case NODE_UNARY:
+    case NODE_BINARY:
+        return op_in_solidity(node->name);
+    default:
+        return OP_NONE;
+    }
+}
+
+/* Sets parents and operators, and numbers the variables of each function. */
 static void adopt(struct syntax *syntax, struct node *node, struct node *parent, struct node *owner)
 {
     if (node->kind == NODE_EMPTY)
         return;
     node->parent = parent;
+    node->op = op_of(node);
     if (node->kind == NODE_CONTRACT && (!parent || parent->parent))
         node->kind = NODE_UNKNOWN; /* only those of a file get their bases */
     if (node->kind == NODE_VARIABLE && owner) {

@@ -3,9 +3,14 @@
 
 #include "analysis/ir/value.h"
 
-bool value_is_binary(const struct value *value, const char *symbol)
+bool value_is_binary(const struct value *value, enum op op)
 {
-    return value_is(value, symbol) && value->count == 2;
+    return value_is(value, op) && value->count == 2;
+}
+
+bool value_is_test(const struct value *value)
+{
+    return value->op == OP_NOT || op_is_equality(value->op) || op_is_ordering(value->op);
 }
 
 const struct value *value_unless_zero(const struct value *value)
@@ -29,9 +34,9 @@ bool value_chooses(const struct value *value, const struct value *options[2])
 {
     const struct value *pair = value;
 
-    if (value_is_binary(value, "^") && value_is_binary(value->operands[1], "*"))
+    if (value_is_binary(value, OP_BIT_XOR) && value_is_binary(value->operands[1], OP_MUL))
         pair = value->operands[1]->operands[0];
-    if (pair->count != 2 || (pair == value ? pair->kind != VALUE_PHI : !value_is(pair, "^")))
+    if (pair->count != 2 || (pair == value ? pair->kind != VALUE_PHI : !value_is(pair, OP_BIT_XOR)))
         return false;
     options[0] = pair->operands[0];
     options[1] = pair->operands[1];
@@ -40,20 +45,20 @@ bool value_chooses(const struct value *value, const struct value *options[2])
 
 bool value_is_quotient(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is_binary(value_formula(value), "/");
+    return value_is_binary(value_formula(value), OP_DIV);
 }
 
 bool value_is_dividend(const struct value *value)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, value->step->entry)
-        if (step_computes(step, "/") && value_formula(step->value->operands[0]) == value)
+        if (step_computes(step, OP_DIV) && value_formula(step->value->operands[0]) == value)
             return true;
     return false;
 }
 
-bool step_computes(const struct step *step, const char *symbol)
+bool step_computes(const struct step *step, enum op op)
 {
-    return step->kind == STEP_ARITHMETIC && value_is_binary(step->value, symbol);
+    return step->kind == STEP_ARITHMETIC && value_is_binary(step->value, op);
 }
 
 bool entry_is_helper(const struct entry *entry)
@@ -73,10 +78,7 @@ bool helper_has_callers(const struct entry *entry)
 
 static bool note_bit_work(const struct node *node, void *found)
 {
-    bool is_operator = node->kind == NODE_BINARY || node->kind == NODE_ASSIGN;
-
-    if (node->kind == NODE_ASSEMBLY ||
-        (is_operator && (g_str_has_prefix(node->name, ">>") || node->name[0] == '^')))
+    if (node->kind == NODE_ASSEMBLY || node->op == OP_SHR || node->op == OP_BIT_XOR)
         *(bool *)found = true;
     return !*(bool *)found;
 }

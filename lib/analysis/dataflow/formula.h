@@ -3,7 +3,10 @@
 
 #include "analysis/ir/ir.h"
 
-bool value_is_binary(const struct value *value, const char *symbol);
+bool value_is_binary(const struct value *value, enum op op);
+
+/* Whether it is a comparison or a negation, which in assembly gives the number 0 or 1. */
+bool value_is_test(const struct value *value);
 
 /* Of "zero, or else x", which is how checked multiplication returns, x. Otherwise the value. */
 const struct value *value_unless_zero(const struct value *value);
@@ -21,7 +24,7 @@ bool value_is_quotient(const struct value *value, const void *unused);
 bool value_is_dividend(const struct value *value);
 
 /* Whether the step is arithmetic with that binary operator. */
-bool step_computes(const struct step *step, const char *symbol);
+bool step_computes(const struct step *step, enum op op);
 
 /* Whether the entry exists to compute for other code: it is pure, or a library's. */
 bool entry_is_helper(const struct entry *entry);

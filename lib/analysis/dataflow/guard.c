@@ -1,6 +1,6 @@
 #include "analysis/dataflow/guard.h"
 
-#include "analysis/ast/words.h"
+#include "analysis/dataflow/formula.h"
 #include "analysis/ir/value.h"
 
 /* Conditions share their parts, so reading one in full could take for ever. */
@@ -32,8 +32,7 @@ static bool implies(struct query *query, const struct value *condition, bool tru
 
 static bool is_boolean(const struct value *value)
 {
-    return g_str_equal(value->type, "bool") ||
-           (value->kind == VALUE_OPERATION && word_among(value->name, "! == < >"));
+    return g_str_equal(value->type, "bool") || value_is_test(value);
 }
 
 /* That a value equals a constant, or does not. With no constant, that it is true, or is not. */
@@ -51,8 +50,7 @@ static bool equality_implies(struct query *query, const struct value *left,
         return equality_implies(query, right, left, equal);
     if (is_boolean(left) && (value_is_number(right, 0) || value_is_number(right, 1)))
         return implies(query, left, equal == value_is_number(right, 1));
-    if (left->kind == VALUE_PHI && right->kind == VALUE_CONSTANT && !*right->name &&
-        g_str_has_prefix(left->type, "enum ") &&
+    if (left->kind == VALUE_PHI && right->integer && g_str_has_prefix(left->type, "enum ") &&
         phi_implies(query, left, (struct outcome){right, equal}))
         return true;
     return holds(query, left, equal ? EQUAL : UNEQUAL, right);
@@ -67,7 +65,7 @@ static bool outcome_implies(struct query *query, const struct value *value, stru
 static bool rules_out(const struct value *value, struct outcome outcome)
 {
     return value->kind == VALUE_CONSTANT &&
-           (outcome.constant ? value->number == outcome.constant->number : value->number != 0) !=
+           (outcome.constant ? value_same(value, outcome.constant) : !value_is_number(value, 0)) !=
                outcome.holds;
 }
 
@@ -125,38 +123,48 @@ static bool phi_implies(struct query *query, const struct value *phi, struct out
     return is_implied;
 }
 
+/* Where both sides of an `and` or an `or` are known, either will do; otherwise it takes both. */
+static bool sides_imply(struct query *query, const struct value *condition, bool truth)
+{
+    const struct value *const *sides = condition->operands;
+    bool is_and = condition->op == OP_AND, is_or = condition->op == OP_OR;
+    bool both_known =
+        truth ? is_and || condition->op == OP_BIT_AND : is_or || condition->op == OP_BIT_OR;
+    bool one_known = truth ? is_or || condition->op == OP_BIT_OR : is_and;
+    bool only_mentions = !query->before && !query->only_certain;
+
+    if (both_known || (only_mentions && (is_and || is_or)))
+        return implies(query, sides[0], truth) || implies(query, sides[1], truth);
+    return one_known && !query->only_certain && implies(query, sides[0], truth) &&
+           implies(query, sides[1], truth);
+}
+
 static bool implies(struct query *query, const struct value *condition, bool truth)
 {
     const struct value *const *operands = condition->operands;
-    const char *name = condition->kind == VALUE_OPERATION ? condition->name : "";
+    enum op op = condition->op;
 
     if (--query->effort < 0)
         return false;
-    if (g_str_equal(name, "!") && condition->count == 1)
+    if (op == OP_NOT)
         return implies(query, operands[0], !truth);
     if (condition->kind == VALUE_PHI &&
         phi_implies(query, condition, (struct outcome){NULL, truth}))
         return true;
     if (g_slist_find(query->phis, condition))
         return false;
-    if (condition->count == 2 && *name) {
-        bool both = word_among(name, truth ? "&& &" : "|| |");
+    if (op_is_equality(op))
+        return equality_implies(query, operands[0], operands[1], truth == (op == OP_EQ));
+    if (op_is_ordering(op)) {
+        bool ascends = (op == OP_LT || op == OP_LE) == truth;
+        bool is_strict = (op == OP_LT || op == OP_GT) == truth;
 
-        if (both || (!query->before && !query->only_certain && word_among(name, "&& ||")))
-            if (implies(query, operands[0], truth) || implies(query, operands[1], truth))
-                return true;
-        if (!query->only_certain && word_among(name, truth ? "|| |" : "&&"))
-            if (implies(query, operands[0], truth) && implies(query, operands[1], truth))
-                return true;
-        if (word_among(name, "&& ||"))
-            return false;
-        if (word_among(name, "== !="))
-            return equality_implies(query, operands[0], operands[1], truth == (name[0] == '='));
-        if (word_among(name, "< <= > >=")) {
-            bool ascends = (name[0] == '<') == truth, is_strict = !name[1] == truth;
-            return holds(query, operands[!ascends], is_strict ? BELOW : AT_MOST, operands[ascends]);
-        }
+        return holds(query, operands[!ascends], is_strict ? BELOW : AT_MOST, operands[ascends]);
     }
+    if (sides_imply(query, condition, truth))
+        return true;
+    if (op == OP_AND || op == OP_OR)
+        return false;
 
     const struct value *zero = query->check->entry->values->pdata[0];
     return holds(query, condition, truth ? UNEQUAL : EQUAL, zero);

@@ -1,137 +1,126 @@
-/* Interval arithmetic. */
 #include "analysis/dataflow/interval.h"
 
 #include "analysis/ast/type.h"
 
-#include <glib.h>
 #include <math.h>
 
-#define INEXACT 0x1p64L
+/* Beyond every type. A lower end is kept below it, and so never becomes an infinity. */
+#define FAR 0x1p520
 
-static const struct interval EVERY_NUMBER = {-INFINITY, INFINITY};
+struct interval interval_between(double low, double high)
+{
+    return (struct interval){integer_of(low), integer_of(high)};
+}
+
+struct interval interval_of_integer(struct integer integer)
+{
+    return (struct interval){integer, integer};
+}
+
+static struct interval every_number(void)
+{
+    return interval_between(-INFINITY, INFINITY);
+}
 
 struct interval interval_of_type(const char *type)
 {
-    int bits = type_bits(type);
-
-    if (bits == 0)
-        return EVERY_NUMBER;
-    if (type_is_signed(type))
-        return (struct interval){-ldexpl(1, bits - 1), ldexpl(1, bits - 1) - 1};
-    return (struct interval){0, ldexpl(1, bits) - 1};
-}
-
-/* The model rounds long constants toward zero. */
-struct interval interval_of_number(long double number)
-{
-    return (struct interval){number, number < INEXACT ? number : nextafterl(number, INFINITY)};
+    return type_bits(type) ? (struct interval){integer_least(type), integer_greatest(type)}
+                           : every_number();
 }
 
 bool interval_within(struct interval inner, struct interval outer)
 {
-    return inner.low >= outer.low && inner.high <= outer.high;
+    return integer_compare(inner.low, outer.low) >= 0 &&
+           integer_compare(inner.high, outer.high) <= 0;
+}
+
+bool interval_is_unsigned(struct interval interval)
+{
+    return integer_compare_to(interval.low, 0) >= 0;
 }
 
 struct interval interval_meet(struct interval one, struct interval other)
 {
-    return (struct interval){fmaxl(one.low, other.low), fminl(one.high, other.high)};
+    return (struct interval){integer_max(one.low, other.low), integer_min(one.high, other.high)};
 }
 
 struct interval interval_join(struct interval one, struct interval other)
 {
-    return (struct interval){fminl(one.low, other.low), fmaxl(one.high, other.high)};
-}
-
-static long double sum_up(long double a, long double b)
-{
-    long double sum = a + b;
-    bool is_short = sum - a < b || sum - b < a || (sum >= INEXACT && fmaxl(a, b) < INEXACT);
-
-    return is_short ? nextafterl(sum, INFINITY) : sum;
-}
-
-static bool is_power_of_two(long double number)
-{
-    int exponent;
-
-    return fabsl(frexpl(number, &exponent)) == 0.5L;
-}
-
-static long double product_up(long double a, long double b)
-{
-    if (a == 0 || b == 0)
-        return 0;
-    if (fabsl(a * b) < INEXACT ||
-        (fmaxl(a, b) >= INEXACT && (is_power_of_two(a) || is_power_of_two(b))))
-        return a * b;
-    return nextafterl(a * b, INFINITY);
-}
-
-static struct interval sum(struct interval a, struct interval b)
-{
-    return (struct interval){-sum_up(-a.low, -b.low), sum_up(a.high, b.high)};
-}
-
-/* The least number of a signed type is reached, so its negation is too. */
-static struct interval negation(struct interval interval)
-{
-    return (struct interval){-interval.high, interval_of_number(-interval.low).high};
+    return (struct interval){integer_min(one.low, other.low), integer_max(one.high, other.high)};
 }
 
 static struct interval product(struct interval a, struct interval b)
 {
-    const long double lefts[] = {a.low, a.high}, rights[] = {b.low, b.high};
-    struct interval all = {INFINITY, -INFINITY};
+    const struct integer lefts[] = {a.low, a.high}, rights[] = {b.low, b.high};
+    struct interval all = interval_between(INFINITY, -INFINITY);
 
-    for (int i = 0; i < 4; i++) {
-        long double left = lefts[i / 2], right = rights[i % 2];
-        all = interval_join(all,
-                            (struct interval){-product_up(-left, right), product_up(left, right)});
-    }
+    for (int i = 0; i < 4; i++)
+        all =
+            interval_join(all, interval_of_integer(integer_multiply(lefts[i / 2], rights[i % 2])));
     return all;
 }
 
 static struct interval quotient(struct interval a, struct interval b)
 {
-    if (b.low < 0)
-        return product(a, (struct interval){-1, 1});
+    struct integer zero = integer_of(0), least_divisor = integer_max(b.low, integer_of(1));
 
-    long double divisor = fmaxl(b.low, 1), high = floorl(fmaxl(a.high, 0) / divisor);
-    if (high >= INEXACT && !is_power_of_two(divisor))
-        high = nextafterl(high, INFINITY);
-    return (struct interval){fminl(a.low, 0), high};
+    if (!interval_is_unsigned(b))
+        return product(a, interval_between(-1, 1));
+    return (struct interval){integer_min(a.low, zero),
+                             integer_divide(integer_max(a.high, zero), least_divisor)};
 }
 
 static struct interval powers_of_two(struct interval exponent)
 {
-    return (struct interval){ldexpl(1, (int)fminl(exponent.low, 512)),
-                             interval_of_number(ldexpl(1, (int)fminl(exponent.high, 512))).high};
+    return (struct interval){integer_power(integer_of(2), exponent.low),
+                             integer_power(integer_of(2), exponent.high)};
 }
 
-static struct interval apply_unsigned(const char *symbol, struct interval a, struct interval b)
+/* An interval is empty where the checks on a path contradict each other, and its upper end may then
+ * be negative. */
+static struct interval apply_unsigned(enum op op, struct interval a, struct interval b)
 {
-    if (g_str_equal(symbol, "%"))
-        return (struct interval){0, fminl(a.high, fmaxl(b.high - 1, 0))};
-    if (g_str_equal(symbol, "&"))
-        return (struct interval){0, fminl(a.high, b.high)};
-    if (g_str_equal(symbol, ">>"))
+    struct integer zero = integer_of(0), one = integer_of(1);
+
+    b.high = integer_max(b.high, zero);
+    switch (op) {
+    case OP_MOD:
+        return (struct interval){
+            zero, integer_min(a.high, integer_max(integer_subtract(b.high, one), zero))};
+    case OP_BIT_AND:
+        return (struct interval){zero, integer_min(a.high, b.high)};
+    case OP_SHR:
         return quotient(a, powers_of_two(b));
-    if (g_str_equal(symbol, "<<"))
+    case OP_SHL:
         return product(a, powers_of_two(b));
-    if (g_str_equal(symbol, "**"))
-        return (struct interval){0, fmaxl(1, 2 * powl(a.high, b.high))}; /* powl may round down */
-    return EVERY_NUMBER;
+    case OP_EXP:
+        return (struct interval){zero, integer_max(one, integer_power(a.high, b.high))};
+    default:
+        return every_number();
+    }
 }
 
-struct interval interval_apply(const char *symbol, struct interval left, struct interval right)
+static struct interval apply(enum op op, struct interval a, struct interval b)
 {
-    if (g_str_equal(symbol, "+"))
-        return sum(left, right);
-    if (g_str_equal(symbol, "-"))
-        return sum(left, negation(right));
-    if (g_str_equal(symbol, "*"))
-        return product(left, right);
-    if (g_str_equal(symbol, "/"))
-        return quotient(left, right);
-    return left.low >= 0 && right.low >= 0 ? apply_unsigned(symbol, left, right) : EVERY_NUMBER;
+    switch (op) {
+    case OP_ADD:
+        return (struct interval){integer_add(a.low, b.low), integer_add(a.high, b.high)};
+    case OP_SUB:
+        return (struct interval){integer_subtract(a.low, b.high), integer_subtract(a.high, b.low)};
+    case OP_MUL:
+        return product(a, b);
+    case OP_DIV:
+        return quotient(a, b);
+    default:
+        return interval_is_unsigned(a) && interval_is_unsigned(b) ? apply_unsigned(op, a, b)
+                                                                  : every_number();
+    }
+}
+
+struct interval interval_apply(enum op op, struct interval left, struct interval right)
+{
+    struct interval results = apply(op, left, right);
+
+    return (struct interval){integer_min(results.low, integer_of(FAR)),
+                             integer_max(results.high, integer_of(-FAR))};
 }

@@ -40,7 +40,7 @@ static bool tests_for_overflow(const struct predicate *predicate, const void *un
     const struct value *sum = predicate->right;
 
     (void)unused;
-    return predicate->relation >= BELOW && value_is(sum, "+") &&
+    return predicate->relation >= BELOW && value_is(sum, OP_ADD) &&
            (value_same(sum->operands[0], predicate->left) ||
             value_same(sum->operands[1], predicate->left));
 }

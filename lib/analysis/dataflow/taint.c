@@ -6,7 +6,7 @@
 static bool is_boundary(const struct value *value)
 {
     return (value->kind != VALUE_OPERATION && value->kind != VALUE_PHI) ||
-           value_is(value, "balance");
+           value_is(value, OP_BALANCE);
 }
 
 /* Whether anything changed. A loop may need several rounds. */

@@ -4,7 +4,7 @@
 
 static const struct value *uncast(const struct value *value)
 {
-    while (value_is(value, "cast"))
+    while (value_is(value, OP_CAST))
         value = value->operands[0];
     return value;
 }
@@ -12,9 +12,9 @@ static const struct value *uncast(const struct value *value)
 bool write_tallies(const struct step *write, struct tally *tally)
 {
     const struct value *sum = uncast(write->value);
-    bool adds = value_is(sum, "+");
+    bool adds = value_is(sum, OP_ADD);
 
-    if (write->kind != STEP_WRITE || (!adds && !value_is(sum, "-")) || sum->count != 2)
+    if (write->kind != STEP_WRITE || (!adds && !value_is(sum, OP_SUB)) || sum->count != 2)
         return false;
     for (unsigned i = 0; i <= adds; i++) {
         const struct value *before = uncast(sum->operands[i]);

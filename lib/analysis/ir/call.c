@@ -1,6 +1,7 @@
 #include "analysis/ir/call.h"
 
 #include "analysis/ast/words.h"
+#include "analysis/ir/value.h"
 
 /* What `send` and `transfer` forward: too little to move a balance or to pay, even twice over. */
 enum { STIPEND = 2300 };
@@ -17,7 +18,7 @@ bool call_is(const struct call *call, const char *names)
 
 static bool is_precompile(const struct value *address)
 {
-    return address->kind == VALUE_CONSTANT && address->number >= 1 && address->number <= 10;
+    return value_is_at_least(address, 1) && value_is_at_most(address, 10);
 }
 
 bool step_yields_control(const struct step *step)
@@ -29,8 +30,7 @@ bool step_yields_control(const struct step *step)
     if (call->kind == CALL_DELEGATE)
         return true;
 
-    bool is_starved =
-        call->gas && call->gas->kind == VALUE_CONSTANT && call->gas->number <= STIPEND;
+    bool is_starved = call->gas && value_is_at_most(call->gas, STIPEND);
     return !is_starved && !is_precompile(call->receiver);
 }
 

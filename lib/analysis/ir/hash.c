@@ -1,10 +1,9 @@
 #include "analysis/ir/hash.h"
 
 #include "analysis/ast/type.h"
-#include "analysis/ast/words.h"
 #include "analysis/ir/value.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 guint64 hash_mix(guint64 hash, guint64 part)
 {
@@ -19,15 +18,30 @@ static guint64 hash_text(guint64 hash, const char *text)
     return hash;
 }
 
+static guint64 hash_integer(guint64 hash, const struct integer *integer)
+{
+    for (int i = 0; i < abs(integer->size); i++)
+        hash = hash_mix(hash, integer->limbs[i]);
+    return hash_mix(hash_mix(hash, (guint64)integer->size), INTEGER_BITS);
+}
+
 /* What two evaluations need not agree on, although their operands do. */
 static bool is_fleeting(const struct value *value)
 {
-    if (value->kind == VALUE_OPERATION || value->kind == VALUE_GLOBAL)
-        return g_ascii_isalpha(*value->name) &&
-               word_among(value->name,
-                          "balance code codehash gasleft msg.gas memory function either");
-    return value->kind == VALUE_UNKNOWN || value->kind == VALUE_REPLY ||
-           value->kind == VALUE_SUCCESS || value->kind == VALUE_PHI;
+    switch (value->op) {
+    case OP_BALANCE:
+    case OP_CODE:
+    case OP_CODEHASH:
+    case OP_GASLEFT:
+    case OP_MSG_GAS:
+    case OP_MEMORY:
+    case OP_FUNCTION:
+    case OP_EITHER:
+        return true;
+    default:
+        return value->kind == VALUE_UNKNOWN || value->kind == VALUE_REPLY ||
+               value->kind == VALUE_SUCCESS || value->kind == VALUE_PHI;
+    }
 }
 
 /* The loose number of a value, or if `exact` its value number, but for when its state was read. */
@@ -38,11 +52,8 @@ guint64 value_hash(const struct value *value, bool exact)
 
     if (kind != VALUE_ARGUMENT)
         hash = hash_text(hash, value->name);
-    if (fabsl(value->number) < EXACT_BELOW)
-        hash = hash_mix(hash, (guint64)(gint64)value->number);
-    else
-        hash = hash_mix(hash, value->number < 0);
-    if (value_is(value, "cast") || (exact && kind == VALUE_OPERATION && type_bits(value->type)))
+    hash = value->integer ? hash_integer(hash, value->integer) : hash_mix(hash, value->position);
+    if (value_is(value, OP_CAST) || (exact && kind == VALUE_OPERATION && type_bits(value->type)))
         hash = hash_text(hash, value->type);
     if (kind == VALUE_UNKNOWN || (value->slot && value->slot->is_unknown) ||
         (exact && is_fleeting(value)))

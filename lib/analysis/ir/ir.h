@@ -7,6 +7,7 @@
 #pragma once
 
 #include "analysis/ast/node.h"
+#include "analysis/ir/integer.h"
 #include "sys/list.h"
 
 enum taint {
@@ -58,26 +59,24 @@ struct slot {
 
 enum value_kind {
     VALUE_UNKNOWN,
-    VALUE_CONSTANT,  /* number; true is 1; name is the text of a string or a long number */
-    VALUE_ARGUMENT,  /* node is the parameter of the entry */
-    VALUE_GLOBAL,    /* name: "msg.sender", "block.timestamp", "this" and so on */
+    VALUE_CONSTANT,  /* an integer, where true is 1; or else a string, whose text is the name */
+    VALUE_ARGUMENT,  /* node is the parameter of the entry, at `position` */
+    VALUE_GLOBAL,    /* op: OP_SENDER, OP_TIMESTAMP and so on, or OP_NONE for a type */
     VALUE_PLACE,     /* a pointer to slot; the operands are its keys, outermost first */
     VALUE_STATE,     /* what step read from slot; the operands are its keys */
-    VALUE_REPLY,     /* result `number` of the call at step; operands: receiver, then arguments */
+    VALUE_REPLY,     /* result `position` of the call at step; operands: receiver, then arguments */
     VALUE_SUCCESS,   /* whether the low-level or tried call at step succeeded */
-    VALUE_OPERATION, /* name: an operator, or a built-in such as "keccak256", "abi.encode",
-                        "ecrecover", "blockhash", "balance", "code"; "cast"; "tuple" (also a struct
-                        or an array); "[]" and ".member" of memory; "with" (memory, member or "",
-                        new part, and any index); "either" of two, for a write through a doubtful
-                        name */
+    VALUE_OPERATION, /* op, on the operands */
     VALUE_PHI, /* operand i if control came to step from step->predecessors[i]; in a loop, cyclic */
 };
 
 struct value {
     enum value_kind kind;
+    enum op op;
     const char *name;
     const char *type;
-    long double number; /* exact below 2^53, else rounded toward zero; NAN for a string */
+    const struct integer *integer; /* of a constant that is no string; else NULL */
+    unsigned position;
     const struct node *node;
     const struct step *step; /* that made it, or else the last one before it was made */
     const struct slot *slot;
@@ -134,8 +133,8 @@ enum step_kind {
     STEP_WRITE,      /* of value to place; push writes a length and an element, delete a zero */
     STEP_CALL,       /* call */
     STEP_ARITHMETIC, /* value is an operation: + - * / % ** << */
-    STEP_CAST,       /* value is a "cast" between integer types, as written in the source */
-    STEP_BUILTIN,    /* value is a hash, "ecrecover" or "blockhash" */
+    STEP_CAST,       /* value is an OP_CAST between integer types, as written in the source */
+    STEP_BUILTIN,    /* value is a hash, an OP_ECRECOVER or an OP_BLOCKHASH */
     STEP_EMIT,       /* value is a tuple of the arguments */
     STEP_DESTROY,    /* selfdestruct(value) */
     STEP_UNKNOWN,    /* may do anything: unread assembly, a missing body, the limit of inlining */
@@ -200,5 +199,3 @@ bool slots_overlap(const struct slot *one, const struct slot *other);
 #define FOR_EACH_STEP(item, wanted, entry)                                                         \
     FOR_EACH (const struct step, item, (entry)->steps)                                             \
         if ((item)->kind == (wanted))
-
-#define EXACT_BELOW 0x1p53L /* wherever long double is no wider than double, too */

@@ -3,8 +3,6 @@
 #include "analysis/ir/value.h"
 #include "sys/arena.h"
 
-#include <math.h>
-
 enum { DEPTH_SHOWN = 5, LENGTH_SHOWN = 300 };
 
 static void print(GString *text, const struct value *value, int depth);
@@ -41,8 +39,7 @@ static unsigned print_place(GString *text, const struct value *place, const stru
 
 static bool is_infix(const struct value *value)
 {
-    return value->kind == VALUE_OPERATION && value->count == 2 && !g_ascii_isalpha(*value->name) &&
-           *value->name != '[';
+    return value->count == 2 && op_is_symbol(value->op);
 }
 
 static void print_operand(GString *text, const struct value *operand, int depth)
@@ -58,33 +55,35 @@ static void print_operation(GString *text, const struct value *value, int depth)
         print_operand(text, value->operands[0], depth);
         g_string_append_printf(text, " %s ", value->name);
         print_operand(text, value->operands[1], depth);
-    } else if (value_is(value, "[]")) {
+    } else if (value_is(value, OP_INDEX)) {
         print_operand(text, value->operands[0], depth);
         g_string_append_c(text, '[');
         print(text, value->operands[1], depth);
         g_string_append_c(text, ']');
-    } else if (value->count == 1 && *value->name == '.') {
+    } else if (value_is(value, OP_MEMBER)) {
         print_operand(text, value->operands[0], depth);
         g_string_append(text, value->name);
-    } else if (value->count == 1 && !g_ascii_isalpha(*value->name)) {
+    } else if (value->count == 1 && op_is_symbol(value->op)) {
         g_string_append(text, value->name);
         print_operand(text, value->operands[0], depth);
     } else {
-        g_string_append(text, value_is(value, "cast") ? value->type : value->name);
+        g_string_append(text, value_is(value, OP_CAST) ? value->type : value->name);
         print_list(text, value, 0, depth);
     }
 }
 
+/* A long number says more as it is written, such as type(uint256).max. */
 static void print_constant(GString *text, const struct value *value)
 {
+    bool is_short = value_is_at_least(value, 1 - 0x1p53) && value_is_at_most(value, 0x1p53 - 1);
+    g_autofree char *digits = is_short ? integer_text(*value->integer) : NULL;
+
     if (g_str_equal(value->type, "bool"))
-        g_string_append(text, value->number != 0 ? "true" : "false");
-    else if (isnan(value->number))
+        g_string_append(text, value_is_number(value, 0) ? "false" : "true");
+    else if (value_is_string(value))
         g_string_append_printf(text, "\"%.60s\"", value->name);
-    else if (*value->name)
-        g_string_append(text, node_text(value->node));
     else
-        g_string_append_printf(text, "%.0Lf", value->number);
+        g_string_append(text, digits ? digits : node_text(value->node));
 }
 
 static void print(GString *text, const struct value *value, int depth)

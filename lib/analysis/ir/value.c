@@ -1,26 +1,50 @@
 #include "analysis/ir/value.h"
 
-bool value_is(const struct value *value, const char *name)
+bool value_is(const struct value *value, enum op op)
 {
-    return value && (value->kind == VALUE_OPERATION || value->kind == VALUE_GLOBAL) &&
-           g_str_equal(value->name, name);
+    return value && value->op == op;
 }
 
-bool value_is_number(const struct value *value, long double number)
+bool value_is_member(const struct value *value, const char *name)
 {
-    return value && value->kind == VALUE_CONSTANT && value->number == number;
+    return value_is(value, OP_MEMBER) && g_str_equal(value->name + 1, name);
+}
+
+bool value_is_string(const struct value *value)
+{
+    return value && value->kind == VALUE_CONSTANT && !value->integer;
+}
+
+bool value_is_number(const struct value *value, double number)
+{
+    return value && value->integer && integer_compare_to(*value->integer, number) == 0;
+}
+
+bool value_is_at_least(const struct value *value, double least)
+{
+    return value && value->integer && integer_compare_to(*value->integer, least) >= 0;
+}
+
+bool value_is_at_most(const struct value *value, double most)
+{
+    return value && value->integer && integer_compare_to(*value->integer, most) <= 0;
+}
+
+bool value_is_hash(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value && op_is_hash(value->op);
 }
 
 static bool is_sender(const struct value *value, const void *unused)
 {
     (void)unused;
-    return value_is(value_plain(value), "msg.sender");
+    return value_is(value_plain(value), OP_SENDER);
 }
 
 static bool is_not_sender(const struct value *value, const void *unused)
 {
     bool is_relayed = value->taint == FROM_ARGUMENT && value_source(value, FROM_ARGUMENT) &&
-                      value_is(value_source(value, FROM_ARGUMENT), "msg.data");
+                      value_is(value_source(value, FROM_ARGUMENT), OP_MSG_DATA);
 
     return value->kind != VALUE_PHI && !is_sender(value, unused) && !is_relayed;
 }
@@ -52,7 +76,7 @@ bool values_share_keys(const struct value *one, const struct value *other)
 
 const struct value *value_plain(const struct value *value)
 {
-    while (value && (value->stored || value_is(value, "cast")))
+    while (value && (value->stored || value_is(value, OP_CAST)))
         value = value->stored ? value->stored : value->operands[0];
     return value;
 }

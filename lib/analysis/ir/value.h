@@ -3,9 +3,22 @@
 
 #include "analysis/ir/ir.h"
 
-/* Whether it is the operation or global of that name. */
-bool value_is(const struct value *value, const char *name);
-bool value_is_number(const struct value *value, long double number);
+/* Whether it is that operation or global. */
+bool value_is(const struct value *value, enum op op);
+
+/* Whether it is `x.name`, of something in memory or calldata. */
+bool value_is_member(const struct value *value, const char *name);
+
+/* Whether it is a constant of that kind. A double serves to write a threshold such as 1e18, and the
+ * comparison with it is exact. */
+bool value_is_string(const struct value *value);
+bool value_is_number(const struct value *value, double number);
+bool value_is_at_least(const struct value *value, double least);
+bool value_is_at_most(const struct value *value, double most);
+
+/* A value_test: whether it is a hash. */
+bool value_is_hash(const struct value *value, const void *unused);
+
 bool value_is_caller(const struct value *value);
 
 /* Surely equal: the same computation, with no change of state between their reads. */

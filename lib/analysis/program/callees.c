@@ -85,7 +85,7 @@ enum runner step_runner(const struct step *step)
         return RUNS_OUTSIDER;
     if (call->kind == CALL_DELEGATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER : RUNS_HOOK;
-    if (call->ether && !value_is(call->receiver, "this"))
+    if (call->ether && !value_is(call->receiver, OP_THIS))
         return RUNS_HOOK;
     if (call->is_view || !is_given_outsider(call))
         return RUNS_TRUSTED;

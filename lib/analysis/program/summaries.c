@@ -40,7 +40,7 @@ const struct node *reply_relays_spot_price(const struct value *reply)
 
         found = node_override(contract, call->function, NULL);
         if (!found || found->body->kind == NODE_EMPTY ||
-            !returns_spot_price(ast, contract, found, (unsigned)reply->number))
+            !returns_spot_price(ast, contract, found, reply->position))
             return NULL;
     }
     return found;

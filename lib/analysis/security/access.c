@@ -21,9 +21,9 @@ static bool weakens(const struct value *value, const void *trust)
 
     if (value->kind == VALUE_STATE && !value->stored)
         *level = MIN(*level, value->slot->is_unknown ? ACCESS_UNKNOWN : value->slot->granters);
-    else if (value->kind == VALUE_UNKNOWN || value_is(value, "memory"))
+    else if (value->kind == VALUE_UNKNOWN || value_is(value, OP_MEMORY))
         *level = MIN(*level, ACCESS_UNKNOWN);
-    else if (value->kind == VALUE_REPLY || value_is(value, "this"))
+    else if (value->kind == VALUE_REPLY || value_is(value, OP_THIS))
         *level = MIN(*level, ACCESS_APPOINTED);
     return false;
 }
@@ -74,9 +74,9 @@ static enum access standing_of(const struct value *value)
     value = value_plain(value);
     if (value_is_caller(value))
         return ACCESS_PRIVILEGED;
-    if (value_is(value, "tx.origin") ||
+    if (value_is(value, OP_TX_ORIGIN) ||
         (value->taint & FROM_SIGNATURE && type_is_address(value->type)) ||
-        value_is(value, "ecrecover"))
+        value_is(value, OP_ECRECOVER))
         return ACCESS_APPOINTED;
     return ACCESS_ANYONE;
 }
@@ -87,7 +87,7 @@ static enum access standing_among(const struct value *lookup)
 
     for (unsigned i = lookup->kind == VALUE_REPLY; i < lookup->count; i++) {
         const struct value *key = lookup->operands[i];
-        bool hashes_caller = key->taint & FROM_CALLER && value_is(key, "keccak256");
+        bool hashes_caller = key->taint & FROM_CALLER && value_is(key, OP_KECCAK256);
 
         standing = MAX(standing, hashes_caller ? ACCESS_APPOINTED : standing_of(key));
     }
@@ -108,9 +108,10 @@ static bool is_about_caller(const struct value *value, const void *unused)
 bool slot_is_amount(const struct slot *slot)
 {
     FOR_EACH (const struct step, write, slot->writes)
-        if (type_bits(slot->type) && !value_is(write->value, "|") && !value_is(write->value, "&") &&
-            !value_is(write->value, "^") && value_reading(write->value, slot) &&
-            write->value->kind == VALUE_OPERATION && write->value->taint & ~FROM_STATE)
+        if (type_bits(slot->type) && !value_is(write->value, OP_BIT_OR) &&
+            !value_is(write->value, OP_BIT_AND) && !value_is(write->value, OP_BIT_XOR) &&
+            value_reading(write->value, slot) && write->value->kind == VALUE_OPERATION &&
+            write->value->taint & ~FROM_STATE)
             return true;
     return false;
 }
@@ -135,8 +136,8 @@ static enum access lookup_access(const struct predicate *predicate)
 
     /* A limit such as `spent[msg.sender] <= cap[msg.sender]` holds for a stranger too. */
     bool excludes_zero = predicate->relation == UNEQUAL || predicate->relation == BELOW ||
-                         (other->kind == VALUE_CONSTANT && other->number > 0);
-    bool is_plain = side == lookup || value_is(side, "&");
+                         (value_is_at_least(other, 1));
+    bool is_plain = side == lookup || value_is(side, OP_BIT_AND);
     enum access ceiling = excludes_zero && is_plain ? standing_among(lookup) : ACCESS_APPOINTED;
     if (!excludes_zero && !(other->taint & (FROM_TIME | FROM_HEIGHT)))
         ceiling = ACCESS_MEMBER;
@@ -216,7 +217,7 @@ static bool admits_during_setup(const struct predicate *predicate)
 
     if (predicate->relation != EQUAL || !value_is_number(predicate->right, 0) ||
         flag->kind != VALUE_STATE || flag->count || !g_str_equal(flag->type, "bool") ||
-        !value_is(predicate->check->value, "||"))
+        !value_is(predicate->check->value, OP_OR))
         return false;
     FOR_EACH (const struct step, write, flag->slot->writes)
         if (write->entry->kind != ENTRY_CONSTRUCTOR && !value_is_number(write->value, 1))
@@ -364,9 +365,10 @@ static bool awaits_first_call(const struct predicate *predicate, const void *unu
              value_reading(write->value, state->slot)) ||
             (may_clear && value_is_number(write->value, 0)))
             return false;
-        is_set |= is_here && (predicate->relation != BELOW ||
-                              (write->value->kind == VALUE_CONSTANT &&
-                               write->value->number >= predicate->right->number));
+        is_set |=
+            is_here && (predicate->relation != BELOW ||
+                        (write->value->integer && predicate->right->integer &&
+                         integer_compare(*write->value->integer, *predicate->right->integer) >= 0));
     }
     return is_set;
 }

@@ -10,16 +10,16 @@
 
 #include <math.h>
 
-#define TOKEN_AMOUNT 0x1p100L
-#define ETHER_AMOUNT 0x1p88L
-#define TIME_OR_SETTING 0x1p30L
-#define LIST_LENGTH 0x1p16L
+#define TOKEN_AMOUNT 0x1p100
+#define ETHER_AMOUNT 0x1p88
+#define TIME_OR_SETTING 0x1p30
+#define LIST_LENGTH 0x1p16
 
 static bool is_set_freely(const struct slot *slot)
 {
     FOR_EACH (const struct step, write, slot->writes)
         if (outsider_can_reach(write) && write->value->kind == VALUE_ARGUMENT &&
-            likely_interval(write->value, write).high > TOKEN_AMOUNT)
+            integer_compare_to(likely_interval(write->value, write).high, TOKEN_AMOUNT) > 0)
             return true;
     return false;
 }
@@ -34,13 +34,13 @@ static bool is_paid(const struct entry *entry, const struct value *value)
     return false;
 }
 
-static long double ordinary_size(const struct solver *solver, const struct value *value)
+static double ordinary_size(const struct solver *solver, const struct value *value)
 {
     const unsigned amounts = FROM_ARGUMENT | FROM_PAYMENT | FROM_REPLY | FROM_BALANCE;
 
-    if (value_is(value, ".length"))
+    if (value_is_member(value, "length"))
         return LIST_LENGTH;
-    if (value_is(value, "msg.value") || value_is(value, "balance"))
+    if (value_is(value, OP_MSG_VALUE) || value_is(value, OP_BALANCE))
         return ETHER_AMOUNT;
     if (value->kind == VALUE_GLOBAL)
         return TIME_OR_SETTING;
@@ -60,14 +60,14 @@ static long double ordinary_size(const struct solver *solver, const struct value
 
 static struct interval ordinary_interval(const struct solver *solver, const struct value *value)
 {
-    long double size = ordinary_size(solver, value);
+    double size = ordinary_size(solver, value);
 
-    return (struct interval){-size, size};
+    return interval_between(-size, size);
 }
 
 static struct interval small_interval(const struct value *value)
 {
-    return interval_meet(interval_of_type(value->type), (struct interval){0, TIME_OR_SETTING});
+    return interval_meet(interval_of_type(value->type), interval_between(0, TIME_OR_SETTING));
 }
 
 /* State is taken to be as it was checked. Where a call in between changes it, the fault is
@@ -96,12 +96,12 @@ static struct interval likely_results(const struct value *operation, struct inte
 {
     const struct value *second = operation->operands[1];
 
-    if (value_is(operation, "/") && !(second->taint & FROM_ARGUMENT))
-        right.low = right.high;
+    if (value_is(operation, OP_DIV) && !(second->taint & FROM_ARGUMENT))
+        right.low = integer_min(right.high, integer_greatest("uint256"));
 
-    struct interval results = interval_apply(operation->name, left, right);
-    if (value_is(operation, "**") && second->kind != VALUE_ARGUMENT)
-        results.high = fminl(results.high, 1e18L);
+    struct interval results = interval_apply(operation->op, left, right);
+    if (value_is(operation, OP_EXP) && second->kind != VALUE_ARGUMENT)
+        results.high = integer_min(results.high, integer_of(1e18));
     return results;
 }
 

@@ -11,11 +11,9 @@
 /* Within a transaction the clock stands still, so that any one number can stand for it. */
 enum { THE_PRESENT = 1 << 30, TERMS_LIMIT = 6 };
 
-static const struct interval anything = {-INFINITY, INFINITY};
-
 static bool is_clock(const struct value *value)
 {
-    return value_is(value, "block.timestamp") || value_is(value, "block.number");
+    return value_is(value, OP_TIMESTAMP) || value_is(value, OP_BLOCK_NUMBER);
 }
 
 static bool is_clear(const struct predicate *predicate, const void *flag)
@@ -26,19 +24,18 @@ static bool is_clear(const struct predicate *predicate, const void *flag)
 
 static bool sets_bits(const struct value *value)
 {
-    return value_is_binary(value, "|") && value->operands[1]->kind == VALUE_CONSTANT &&
-           value->operands[1]->number > 0;
+    return value_is_binary(value, OP_BIT_OR) && value_is_at_least(value->operands[1], 1);
 }
 
 static bool is_literal_hash(const struct value *value)
 {
-    return value_is(value, "keccak256") && value->count == 1 &&
+    return value_is(value, OP_KECCAK256) && value->count == 1 &&
            value->operands[0]->kind == VALUE_CONSTANT;
 }
 
 bool value_is_fixed(const struct value *value)
 {
-    return value->kind == VALUE_CONSTANT || value_is(value, "this") || is_literal_hash(value);
+    return value->kind == VALUE_CONSTANT || value_is(value, OP_THIS) || is_literal_hash(value);
 }
 
 static struct interval interval_held(const struct step *write)
@@ -46,23 +43,24 @@ static struct interval interval_held(const struct step *write)
     const struct value *held = value_plain(write->value);
     struct tally tally;
 
-    if (held->kind == VALUE_CONSTANT && !isnan(held->number))
-        return interval_of_number(held->number);
+    if (held->integer)
+        return interval_of_integer(*held->integer);
     if (is_clock(held))
-        return interval_of_number(THE_PRESENT);
-    if (value_is(held, "!") && guard_before(write, is_clear, held->operands[0]))
-        return interval_of_number(1);
-    if (value_is(held, "this") || value_is_caller(held) || is_literal_hash(held) || sets_bits(held))
-        return (struct interval){1, INFINITY};
+        return interval_between(THE_PRESENT, THE_PRESENT);
+    if (value_is(held, OP_NOT) && guard_before(write, is_clear, held->operands[0]))
+        return interval_between(1, 1);
+    if (value_is(held, OP_THIS) || value_is_caller(held) || is_literal_hash(held) ||
+        sets_bits(held))
+        return interval_between(1, INFINITY);
     if (write_tallies(write, &tally) && tally.adds && value_is_number(tally.amount, 1) &&
         !type_is_signed(held->type))
-        return (struct interval){1, INFINITY};
-    return anything;
+        return interval_between(1, INFINITY);
+    return interval_between(-INFINITY, INFINITY);
 }
 
 bool write_leaves_mark(const struct step *write)
 {
-    return isfinite(interval_held(write).low);
+    return !interval_held(write).low.is_infinite;
 }
 
 static bool reads_mark(const struct value *value, const void *write)
@@ -83,24 +81,24 @@ static struct interval interval_under(const struct value *value, const struct st
         return interval_under(value->stored, lock, terms);
     if (reads_mark(value, lock))
         return interval_held(lock);
-    if (value->kind == VALUE_CONSTANT && !isnan(value->number))
-        return interval_of_number(value->number);
+    if (value->integer)
+        return interval_of_integer(*value->integer);
     if (is_clock(value) && value_alike(value, held))
-        return interval_of_number(THE_PRESENT);
-    if (value_is_binary(value, "&") && sets_bits(held) && reads_mark(value->operands[0], lock) &&
-        value_alike(value->operands[1], held->operands[1]))
+        return interval_between(THE_PRESENT, THE_PRESENT);
+    if (value_is_binary(value, OP_BIT_AND) && sets_bits(held) &&
+        reads_mark(value->operands[0], lock) && value_alike(value->operands[1], held->operands[1]))
         return interval_held(lock);
-    if (terms && (value_is_binary(value, "+") || value_is_binary(value, "-")))
-        return interval_apply(value->name, interval_under(value->operands[0], lock, terms - 1),
+    if (terms && (value_is_binary(value, OP_ADD) || value_is_binary(value, OP_SUB)))
+        return interval_apply(value->op, interval_under(value->operands[0], lock, terms - 1),
                               interval_under(value->operands[1], lock, terms - 1));
-    return anything;
+    return interval_between(-INFINITY, INFINITY);
 }
 
 static bool cannot_hold(struct interval left, enum relation relation, struct interval right)
 {
     if (relation == BELOW)
-        return left.low >= right.high;
-    return relation != UNEQUAL && left.low > right.high;
+        return integer_compare(left.low, right.high) >= 0;
+    return relation != UNEQUAL && integer_compare(left.low, right.high) > 0;
 }
 
 bool fails_under(const struct predicate *predicate, const void *write)

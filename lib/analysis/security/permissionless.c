@@ -7,13 +7,6 @@
 #include "analysis/security/access.h"
 #include "analysis/security/toll.h"
 
-static bool is_hash(const struct value *value, const void *unused)
-{
-    (void)unused;
-    return value->taint & FROM_ARGUMENT &&
-           (value_is(value, "keccak256") || value_is(value, "sha256"));
-}
-
 static bool is_per_account(const struct value *value, const void *unused)
 {
     (void)unused;
@@ -45,8 +38,8 @@ static bool names_self(const struct predicate *predicate, const void *unused)
 {
     (void)unused;
     return predicate->relation == EQUAL && value_is_caller(predicate->left) &&
-           caller_picks(predicate->right) && !value_find(predicate->right, is_hash, NULL) &&
-           !value_is(value_source(predicate->right, FROM_ARGUMENT), "msg.data");
+           caller_picks(predicate->right) && !value_find(predicate->right, value_is_hash, NULL) &&
+           !value_is(value_source(predicate->right, FROM_ARGUMENT), OP_MSG_DATA);
 }
 
 static bool checks_caller_otherwise(const struct predicate *predicate, const void *unused)
@@ -70,7 +63,7 @@ static bool vets(const struct predicate *predicate, const void *value)
                   !(left->taint & FROM_BALANCE);
 
     if (predicate->relation == EQUAL && value_contains(left, value))
-        return !(predicate->right->taint & FROM_SENDER) && !value_is(left, "code");
+        return !(predicate->right->taint & FROM_SENDER) && !value_is(left, OP_CODE);
     for (unsigned i = left->kind == VALUE_REPLY; is_lookup && i < left->count; i++)
         if (value_contains(left->operands[i], value))
             return (predicate->relation == UNEQUAL) == value_is_number(predicate->right, 0);

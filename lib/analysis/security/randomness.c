@@ -28,21 +28,10 @@ unsigned block_data_in(const struct value *value)
     return found;
 }
 
-static bool is_hash(const struct value *value)
-{
-    return value_is(value, "keccak256") || value_is(value, "sha256") ||
-           value_is(value, "ripemd160");
-}
-
-static bool is_any_hash(const struct value *value, const void *unused G_GNUC_UNUSED)
-{
-    return is_hash(value);
-}
-
 static bool is_scrambled(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return (is_hash(value) && block_data_in(value)) || value_is(value, "block.prevrandao") ||
-           value_is(value, "block.difficulty") || value_is(value, "blockhash");
+    return (op_is_hash(value->op) && block_data_in(value)) || value_is(value, OP_PREVRANDAO) ||
+           value_is(value, OP_DIFFICULTY) || value_is(value, OP_BLOCKHASH);
 }
 
 static bool is_stored_scrambled(const struct value *value, const void *context)
@@ -60,7 +49,8 @@ static bool counts_outcomes(const struct value *modulus)
 {
     modulus = value_plain(modulus);
     if (modulus->kind == VALUE_CONSTANT)
-        return modulus->number <= 1000 && fmodl(modulus->number, 60) != 0;
+        return value_is_at_most(modulus, 1000) &&
+               fmod(integer_to_double(*modulus->integer), 60) != 0;
     return g_str_has_suffix(modulus->kind == VALUE_STATE ? modulus->slot->name : modulus->name,
                             ".length");
 }
@@ -68,8 +58,7 @@ static bool counts_outcomes(const struct value *modulus)
 static bool is_stored_time(const struct value *value)
 {
     for (guint i = 0; value->kind == VALUE_STATE && i < value->slot->writes->len; i++)
-        if (value_is(((const struct step *)value->slot->writes->pdata[i])->value,
-                     "block.timestamp"))
+        if (value_is(((const struct step *)value->slot->writes->pdata[i])->value, OP_TIMESTAMP))
             return true;
     return false;
 }
@@ -78,7 +67,7 @@ static bool is_dice(const struct value *number, const struct value *modulus)
 {
     return value_find(number, is_stored_scrambled, NULL) ||
            ((number->taint & BLOCK_DATA || is_stored_time(number)) &&
-            !value_is(value_formula(number), "/") && !value_is(value_formula(number), "-") &&
+            !value_is(value_formula(number), OP_DIV) && !value_is(value_formula(number), OP_SUB) &&
             counts_outcomes(modulus));
 }
 
@@ -86,7 +75,7 @@ static bool is_dice(const struct value *number, const struct value *modulus)
 static bool rounds_down(const struct value *remainder)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, remainder->step->entry)
-        if (step_computes(step, "-") && step->value->operands[1] == remainder)
+        if (step_computes(step, OP_SUB) && step->value->operands[1] == remainder)
             return value_same(step->value->operands[0], remainder->operands[0]);
     return false;
 }
@@ -96,14 +85,14 @@ static bool is_only_passed_on(const struct value *hash)
 {
     FOR_EACH (const struct value, value, hash->step->entry->values)
         for (unsigned i = 0; value->kind == VALUE_OPERATION && i < value->count; i++)
-            if (value->operands[i] == hash && !value_is(value, "tuple"))
+            if (value->operands[i] == hash && !value_is(value, OP_TUPLE))
                 return false;
     return true;
 }
 
 static bool is_beacon(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is(value, "block.prevrandao") || value_is(value, "block.difficulty");
+    return value_is(value, OP_PREVRANDAO) || value_is(value, OP_DIFFICULTY);
 }
 
 /* A hash that is taken for a number is a draw, unless it names something. */
@@ -118,7 +107,7 @@ static bool is_taken_for_number(const struct value *hash)
             if (value->kind == VALUE_PLACE || value->kind == VALUE_REPLY ||
                 value->kind == VALUE_SUCCESS)
                 return false;
-            is_number |= value_is(value, "cast") && type_bits(value->type) == 256;
+            is_number |= value_is(value, OP_CAST) && type_bits(value->type) == 256;
         }
     }
     return is_number;
@@ -139,7 +128,7 @@ static bool only_names(const struct value *part)
     bool names = false;
 
     FOR_EACH_STEP (step, STEP_BUILTIN, part->step->entry)
-        if (is_hash(step->value) && value_contains(step->value, part)) {
+        if (op_is_hash(step->value->op) && value_contains(step->value, part)) {
             if (!is_used_as_key(step->value))
                 return false;
             names = true;
@@ -164,7 +153,7 @@ static bool opens_commitment(const struct predicate *predicate, const void *unus
 /* A hash of what the caller knows or chooses: their address, a counter, a seed of their own. */
 static bool is_foreseeable(const struct value *number, const struct step *draw)
 {
-    if (!is_hash(value_plain(number)) || !number->taint ||
+    if (!op_is_hash(value_plain(number)->op) || !number->taint ||
         number->taint & (FROM_REPLY | FROM_UNKNOWN) || value_find(number, may_be_secret, NULL))
         return false;
     return !(number->taint & FROM_ARGUMENT) || (outsider_can_reach(draw) && payout_after(draw) &&
@@ -174,10 +163,10 @@ static bool is_foreseeable(const struct value *number, const struct step *draw)
 /* The lowest bits of the time or of a hash of block data, or one byte of such a hash. */
 static bool takes_bits(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    bool is_mask = value_is_binary(value, "&") && value->operands[1]->kind == VALUE_CONSTANT &&
-                   value->operands[1]->number <= UINT8_MAX;
+    bool is_mask =
+        value_is_binary(value, OP_BIT_AND) && value_is_at_most(value->operands[1], UINT8_MAX);
 
-    if (!is_mask && !value_is_binary(value, "[]"))
+    if (!is_mask && !value_is_binary(value, OP_INDEX))
         return false;
 
     const struct value *whole = value_plain(value->operands[0]);
@@ -198,18 +187,18 @@ const struct value *step_draws(const struct step *step)
 {
     const struct value *value = step->value;
 
-    if (step_computes(step, "%") && is_foreseeable(value->operands[0], step))
+    if (step_computes(step, OP_MOD) && is_foreseeable(value->operands[0], step))
         return value->operands[0];
     if (step->kind == STEP_CHECK && value->taint & BLOCK_DATA &&
         value_find(value, takes_bits, NULL))
         return value_find(value, takes_bits, NULL);
     if (step->kind == STEP_CHECK)
-        return value->taint & FROM_BLOCK && !value_find(value, is_any_hash, NULL)
+        return value->taint & FROM_BLOCK && !value_find(value, value_is_hash, NULL)
                    ? value_find(value, is_beacon, NULL)
                    : NULL;
     if (!value || !(value->transitive_taint & BLOCK_DATA) || value->count == 0)
         return NULL;
-    if (step_computes(step, "%") && is_dice(value->operands[0], value->operands[1]) &&
+    if (step_computes(step, OP_MOD) && is_dice(value->operands[0], value->operands[1]) &&
         !rounds_down(value) && !indexes_ring(value))
         return value->operands[0];
     if (step->kind == STEP_CAST && type_bits(value->type) <= 64 &&
@@ -217,9 +206,9 @@ const struct value *step_draws(const struct step *step)
         return value;
     if (step->kind != STEP_BUILTIN || only_names(value))
         return NULL;
-    if (value_is(value, "blockhash"))
+    if (value_is(value, OP_BLOCKHASH))
         return is_only_passed_on(value) ? NULL : value;
-    if (!is_hash(value))
+    if (!op_is_hash(value->op))
         return NULL;
     return value->taint & FROM_BLOCK || (value->taint & BLOCK_DATA && is_taken_for_number(value))
                ? value

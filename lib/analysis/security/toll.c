@@ -12,8 +12,7 @@
 
 static bool is_hash_of_arguments(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->taint & FROM_ARGUMENT &&
-           (value_is(value, "keccak256") || value_is(value, "sha256"));
+    return value->taint & FROM_ARGUMENT && op_is_hash(value->op);
 }
 
 static bool demands_ether(const struct predicate *predicate)
@@ -52,7 +51,7 @@ static bool takes_payment(const struct step *step, const void *unused G_GNUC_UNU
 
 static bool checks_signature(const struct step *step, const void *unused G_GNUC_UNUSED)
 {
-    return (step->kind == STEP_BUILTIN && value_is(step->value, "ecrecover")) ||
+    return (step->kind == STEP_BUILTIN && value_is(step->value, OP_ECRECOVER)) ||
            call_is(step->call, "isValidSignature");
 }
 
@@ -307,7 +306,7 @@ bool step_deals_elsewhere(const struct step *step)
     if (!call || !step_is_effect(step))
         return step->kind == STEP_UNKNOWN;
     FOR_EACH (const struct value, argument, call->arguments)
-        if (!value_is(argument, "msg.sig") &&
+        if (!value_is(argument, OP_MSG_SIG) &&
             (argument->taint & particulars || (argument->slot && argument->count)))
             return true;
     return call->ether || call->kind != CALL_FUNCTION || call->receiver->taint & FROM_SENDER;

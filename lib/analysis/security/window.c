@@ -131,7 +131,7 @@ static bool has_keys_of(const struct value *state, const struct value *lock)
 {
     for (unsigned i = 0; i < lock->count; i++) {
         bool is_shared =
-            value_is(lock->operands[i], "msg.sig") && lock->step->entry == state->step->entry;
+            value_is(lock->operands[i], OP_MSG_SIG) && lock->step->entry == state->step->entry;
 
         for (unsigned j = 0; j < state->count; j++)
             is_shared |= value_alike(lock->operands[i], state->operands[j]);
@@ -161,9 +161,9 @@ const struct step *window_lock(const struct window *window, const struct slot *s
 
 static bool writes_a_mark(const struct step *write)
 {
-    return (write->value->taint == FROM_STATE && value_is(write->value, "!")) ||
+    return (write->value->taint == FROM_STATE && value_is(write->value, OP_NOT)) ||
            value_is_fixed(value_plain(write->value)) || value_is_caller(write->value) ||
-           value_is(write->value, "codesize");
+           value_is(write->value, OP_CODESIZE);
 }
 
 bool write_is_locking(const struct step *write)

@@ -27,13 +27,13 @@ struct reading {
 
 const struct value *struct_field(const struct value *value, unsigned position, const char *name)
 {
-    for (; value_is(value, "with"); value = value->operands[0]) {
+    for (; value_is(value, OP_WITH); value = value->operands[0]) {
         if (!*value->operands[1]->name)
             return NULL;
         if (g_str_equal(value->operands[1]->name, name))
             return value->operands[2];
     }
-    if (value_is(value, "tuple"))
+    if (value_is(value, OP_TUPLE))
         return position < value->count ? value->operands[position] : NULL;
     return value_is_number(value, 0) ? value : NULL;
 }

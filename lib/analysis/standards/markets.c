@@ -13,7 +13,7 @@ bool value_replies_to(const struct value *value, const char *names)
 
 const struct value *balance_holder(const struct value *value)
 {
-    if (value_is(value, "balance") && value->count > 0)
+    if (value_is(value, OP_BALANCE) && value->count > 0)
         return value_plain(value->operands[0]);
     if (value_replies_to(value, "balanceOf"))
         return value_plain(call_argument(value->step->call, 0));
@@ -22,7 +22,7 @@ const struct value *balance_holder(const struct value *value)
 
 bool value_is_own_balance(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is(balance_holder(value), "this");
+    return value_is(balance_holder(value), OP_THIS);
 }
 
 bool call_is_to_interface(const struct call *call)
@@ -107,8 +107,8 @@ bool value_is_reserve(const struct value *value, const void *unused G_GNUC_UNUSE
         return false;
 
     const struct call *call = value->step->call;
-    return tells_holdings(call) && value->number >= first_reserve(call) &&
-           value->number < first_reserve(call) + 2;
+    return tells_holdings(call) && value->position >= first_reserve(call) &&
+           value->position < first_reserve(call) + 2;
 }
 
 /* Uniswap 4 has no getters: its StateLibrary reads the pool's storage. */
@@ -142,5 +142,5 @@ void taint_replies(const struct entry *entry)
 
 bool is_own_balance(const struct value *value)
 {
-    return value->taint & FROM_BALANCE && value_is(value_plain(balance_holder(value)), "this");
+    return value->taint & FROM_BALANCE && value_is(value_plain(balance_holder(value)), OP_THIS);
 }

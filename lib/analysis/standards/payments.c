@@ -43,7 +43,7 @@ bool step_pays(const struct step *step, struct payment *payment)
                call_argument(call, 2)) {
         const struct value *from = call_argument(call, 0);
         *payment = (struct payment){moves_nft(call) ? ASSET_NFT : ASSET_TOKEN, call->receiver,
-                                    value_is(from, "this") ? NULL : from, call_argument(call, 1),
+                                    value_is(from, OP_THIS) ? NULL : from, call_argument(call, 1),
                                     call_argument(call, 2)};
     } else {
         return false;
@@ -61,9 +61,9 @@ bool step_collects(const struct step *step, struct payment *payment)
     return step_pays(step, payment) && payment->from;
 }
 
-static bool is_named(const struct value *value, const void *name)
+static bool is_ether_sent(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is(value, name);
+    return value_is(value, OP_MSG_VALUE);
 }
 
 bool entry_is_paid(const struct entry *entry)
@@ -73,7 +73,7 @@ bool entry_is_paid(const struct entry *entry)
     FOR_EACH_STEP (step, STEP_CALL, entry)
         if (step_collects(step, &payment))
             return true;
-    return entry_relies_on(entry, is_named, "msg.value") != NULL;
+    return entry_relies_on(entry, is_ether_sent, NULL) != NULL;
 }
 
 const struct step *payout_after(const struct step *step)

@@ -10,7 +10,7 @@ enum { DIGEST, V, R, S }; /* the operands of ecrecover */
 
 static const struct value *digest_at(const struct step *step)
 {
-    if (step->kind == STEP_BUILTIN && value_is(step->value, "ecrecover") && step->value->count > S)
+    if (step->kind == STEP_BUILTIN && value_is(step->value, OP_ECRECOVER) && step->value->count > S)
         return step->value->operands[DIGEST];
     if (step->kind == STEP_CALL && call_is(step->call, "isValidSignature"))
         return call_argument(step->call, 0);
@@ -19,11 +19,11 @@ static const struct value *digest_at(const struct step *step)
 
 static bool is_message(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    for (unsigned i = 0; g_str_has_prefix(value->name, "abi.encode") && i < value->count; i++)
+    for (unsigned i = 0; op_is_encoding(value->op) && i < value->count; i++)
         if (value->operands[i]->kind != VALUE_CONSTANT &&
             !g_str_equal(value->operands[i]->type, "bytes32"))
             return true;
-    return value_is(value, "keccak256") && value->count > 2; /* before 0.5 it packed by itself */
+    return value_is(value, OP_KECCAK256) && value->count > 2; /* before 0.5 it packed by itself */
 }
 
 const struct value *step_verifies(const struct step *step)
@@ -39,10 +39,9 @@ const struct value *step_verifies(const struct step *step)
 /* The whole must be hashed, not merely have another of its members picked. */
 static bool is_within_hashed(const struct value *digest, const struct value *part)
 {
-    for (; part->count > 0 && (value_is(part, "[]") || part->name[0] == '.');
-         part = part->operands[0])
+    for (; value_is(part, OP_INDEX) || value_is(part, OP_MEMBER); part = part->operands[0])
         FOR_EACH (const struct value, user, digest->step->entry->values)
-            for (unsigned i = 0; g_str_has_prefix(user->name, "abi.encode") && i < user->count; i++)
+            for (unsigned i = 0; op_is_encoding(user->op) && i < user->count; i++)
                 if (value_same(user->operands[i], part->operands[0]) &&
                     value_contains(digest, user))
                     return true;
@@ -54,11 +53,11 @@ bool digest_covers(const struct value *digest, const struct value *value)
     value = value_plain(value);
     if (value_contains(digest, value))
         return true;
-    if (!value_is(value, "[]") && value->name[0] != '.')
+    if (!value_is(value, OP_INDEX) && !value_is(value, OP_MEMBER))
         return false;
 
     return is_within_hashed(digest, value) ||
-           (value_is(value, "[]") && digest_covers(digest, value->operands[0]));
+           (value_is(value, OP_INDEX) && digest_covers(digest, value->operands[0]));
 }
 
 static bool is_word_argument(const struct value *value, const void *unused G_GNUC_UNUSED)

@@ -4,7 +4,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/standards/markets.h"
 
-#define BOUNDLESS 0x1p120L
+#define BOUNDLESS 0x1p120
 #define ALL_BASIS_POINTS 10000
 
 static bool is_never_raised(const struct value *state)
@@ -32,27 +32,27 @@ static bool is_zero_on_failure(const struct value *phi)
 
 static bool is_multiple_of_zero(const struct value *value)
 {
-    return value_is_binary(value, "*") &&
+    return value_is_binary(value, OP_MUL) &&
            (value_is_number(value->operands[0], 0) || value_is_number(value->operands[1], 0));
 }
 
 static bool is_next_to_nothing(const struct value *value)
 {
     value = value_plain(value);
-    if (!value || value_is(value, "new"))
+    if (!value || value_is(value, OP_NEW))
         return true;
-    if (value->kind == VALUE_OPERATION && value->name[0] == '.')
+    if (value_is(value, OP_MEMBER))
         return value->operands[0]->kind == VALUE_CONSTANT && is_next_to_nothing(value->operands[0]);
-    if (value_is_binary(value, "[]"))
-        return value_is(value->operands[0], "new");
-    if (value_is_binary(value, "/"))
+    if (value_is_binary(value, OP_INDEX))
+        return value_is(value->operands[0], OP_NEW);
+    if (value_is_binary(value, OP_DIV))
         return is_multiple_of_zero(value_formula(value->operands[0]));
     if (value->kind == VALUE_STATE)
         return is_never_raised(value);
     if (value->kind == VALUE_PHI)
         return value->step && is_zero_on_failure(value);
-    if (!value_is(value, "tuple"))
-        return value->kind == VALUE_CONSTANT && value->number <= 1;
+    if (!value_is(value, OP_TUPLE))
+        return value_is_at_most(value, 1);
     for (unsigned i = 0; i < value->count; i++)
         if (!is_next_to_nothing(value->operands[i]))
             return false;
@@ -62,8 +62,7 @@ static bool is_next_to_nothing(const struct value *value)
 static bool is_boundless(const struct value *value)
 {
     value = value_plain(value);
-    return value && ((value->kind == VALUE_CONSTANT && value->number >= BOUNDLESS) ||
-                     value_is_own_balance(value, NULL));
+    return value && ((value_is_at_least(value, BOUNDLESS)) || value_is_own_balance(value, NULL));
 }
 
 static bool is_no_constant(const struct value *value, const void *unused G_GNUC_UNUSED)

@@ -147,9 +147,9 @@ static bool deals_with_pool(const struct call *call, struct trade *trade)
 static bool may_be_negative(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     if (value->kind == VALUE_CONSTANT)
-        return value->number < 0;
+        return value_is_at_most(value, -1);
     if (value->kind == VALUE_OPERATION || value->kind == VALUE_PHI)
-        return value_is(value, "-") && type_is_signed(value->type);
+        return value_is(value, OP_SUB) && type_is_signed(value->type);
     return value->kind == VALUE_UNKNOWN || g_str_has_prefix(value->type, "int") ||
            g_str_has_prefix(value->type, "struct");
 }
@@ -174,14 +174,14 @@ static bool deals_with_balancer(const struct call *call, struct trade *trade)
     const struct value *request = call_argument(call, 3);
     const struct value *data = struct_field(request, 2, "userData");
     bool has_exact_tokens =
-        value_is(data, "abi.encode") && data->count == 3 && strchr(data->operands[1]->type, '[');
+        value_is(data, OP_ENCODE) && data->count == 3 && strchr(data->operands[1]->type, '[');
 
     *trade = (struct trade){0};
     if (call_is(call, "exitPool") && has_exact_tokens)
         trade->most = data->operands[2];
     else if (call_is(call, "exitPool"))
         trade->least[0] = struct_field(request, 1, "minAmountsOut");
-    else if (call_is(call, "joinPool") && value_is(data, "abi.encode") && data->count == 3 &&
+    else if (call_is(call, "joinPool") && value_is(data, OP_ENCODE) && data->count == 3 &&
              value_is_number(value_plain(data->operands[0]), EXACT_TOKENS_IN))
         trade->least[0] = data->operands[2];
     return trade->least[0] || trade->most;
@@ -190,7 +190,7 @@ static bool deals_with_balancer(const struct call *call, struct trade *trade)
 /* Uniswap's universal router takes a swap as (recipient, amount, limit, path, payer). */
 static bool is_swap_command(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is(value, "abi.encode") && value->count == 5 && is_quantity(value->operands[1]) &&
+    return value_is(value, OP_ENCODE) && value->count == 5 && is_quantity(value->operands[1]) &&
            is_quantity(value->operands[2]) && g_str_equal(value->operands[4]->type, "bool");
 }
 
@@ -233,7 +233,7 @@ bool step_trades(const struct step *step, struct trade *trade)
     if (deals_with_pool(call, trade) || deals_with_balancer(call, trade) ||
         swaps_in_batch(call, trade) || commands_swap(call, trade) || mints_at_pair(step, trade))
         return true;
-    if (count == 1 && value_is(given[0], "tuple")) {
+    if (count == 1 && value_is(given[0], OP_TUPLE)) {
         count = given[0]->count;
         given = given[0]->operands;
     }

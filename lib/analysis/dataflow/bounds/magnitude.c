@@ -1,18 +1,16 @@
 #include "analysis/dataflow/bounds/magnitude.h"
 
 #include "analysis/ast/type.h"
-#include "analysis/ast/words.h"
 #include "analysis/dataflow/bounds/order.h"
 #include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/ir/value.h"
 
 #include <math.h>
-#include <string.h>
 
 static struct interval phi_interval(struct solver *solver, const struct value *phi)
 {
-    struct interval all = {INFINITY, -INFINITY};
+    struct interval all = interval_between(INFINITY, -INFINITY);
 
     for (unsigned i = 0; i < phi->count; i++) {
         guint known = solver_enter_branch(solver, phi, i);
@@ -24,24 +22,24 @@ static struct interval phi_interval(struct solver *solver, const struct value *p
 
 bool value_is_computed(const struct value *value)
 {
-    return value->kind == VALUE_OPERATION &&
-           (value_is(value, "cast") || (value->count > 0 && strchr("+-*/%&<>", value->name[0])));
+    return op_is_arithmetic(value->op) || value->op == OP_CAST || value->op == OP_SHR ||
+           value->op == OP_BIT_AND;
 }
 
 struct interval solve_true_interval(struct solver *solver, const struct value *value)
 {
-    bool is_in_order = value_is_binary(value, "-") &&
+    bool is_in_order = value_is_binary(value, OP_SUB) &&
                        solve_at_most(solver, value->operands[1], value->operands[0]);
     struct interval left = solve_interval(solver, value->operands[0]);
 
     if (value->count == 1)
-        return value_is(value, "cast") ? left
-                                       : interval_apply(value->name, interval_of_number(0), left);
+        return value_is(value, OP_CAST) ? left
+                                        : interval_apply(value->op, interval_between(0, 0), left);
 
     struct interval result =
         solver->axioms->results_of(value, left, solve_interval(solver, value->operands[1]));
     if (is_in_order)
-        result.low = fmaxl(result.low, 0);
+        result.low = integer_max(result.low, integer_of(0));
     return result;
 }
 
@@ -49,8 +47,8 @@ static struct interval computed_interval(struct solver *solver, const struct val
 {
     struct interval type = interval_of_type(value->type);
 
-    if (value->kind == VALUE_OPERATION && word_among(value->name, "! == < >"))
-        return (struct interval){0, 1};
+    if (value_is_test(value))
+        return interval_between(0, 1);
     if (value->kind == VALUE_PHI && !value_is_loop_variable(value))
         return phi_interval(solver, value);
     if (value_is_computed(value)) {
@@ -67,25 +65,19 @@ static struct interval allowed_interval(struct solver *solver, const struct pred
 {
     const struct value *bound = value_bare(is_left ? predicate->right : predicate->left);
     struct interval other = solve_interval(solver, bound);
-    int gap = predicate->relation == BELOW;
+    struct integer gap = integer_of(predicate->relation == BELOW);
 
     if (predicate->relation == EQUAL)
         return other;
-    if (!is_left)
-        return (struct interval){other.low + (fabsl(other.low) < 0x1p63L ? gap : 0), INFINITY};
-
-    /* In x < 2**128 the constant is exact, and the bound excludes it already. */
-    int exponent;
-    if (gap && bound->kind == VALUE_CONSTANT && frexpl(bound->number, &exponent) == 0.5L)
-        other.high = bound->number;
-    return (struct interval){-INFINITY, other.high - gap};
+    return is_left ? (struct interval){integer_of(-INFINITY), integer_subtract(other.high, gap)}
+                   : (struct interval){integer_add(other.low, gap), integer_of(INFINITY)};
 }
 
 struct interval solve_interval(struct solver *solver, const struct value *value)
 {
     value = value_bare(value);
-    if (value->kind == VALUE_CONSTANT && !isnan(value->number))
-        return interval_of_number(value->number);
+    if (value->integer)
+        return interval_of_integer(*value->integer);
 
     struct interval interval = interval_of_type(value->type);
     if (solver->fuel-- <= 0)

@@ -23,7 +23,7 @@ static bool each_branch(struct solver *solver, const struct value *small, const 
 static bool is_fraction_of(struct solver *solver, const struct value *product,
                            const struct value *whole, const struct value *large)
 {
-    for (unsigned i = 0; value_is_binary(product, "*") && i < 2; i++) {
+    for (unsigned i = 0; value_is_binary(product, OP_MUL) && i < 2; i++) {
         const struct value *part = product->operands[1 - i];
         if (solve_at_most(solver, product->operands[i], large) &&
             (solver->axioms->is_fraction(part) || solve_at_most(solver, part, whole)))
@@ -40,20 +40,21 @@ static bool shrinks_from(struct solver *solver, const struct value *small,
         return false;
 
     const struct value *left = small->operands[0], *right = small->operands[1];
-    if (value_is(small, "%") || value_is(small, "&"))
+    if (value_is(small, OP_MOD) || value_is(small, OP_BIT_AND))
         return solve_at_most(solver, left, large) || solve_at_most(solver, right, large);
-    if (value_is(small, "-"))
+    if (value_is(small, OP_SUB))
         return solve_at_most(solver, left, large) &&
                (solver->axioms->keeps_true_result(small) || solve_at_most(solver, right, left));
-    if (value_is(small, "/") &&
+    if (value_is(small, OP_DIV) &&
         is_fraction_of(solver, value_unless_zero(value_bare(left)), right, large))
         return true;
-    return (value_is(small, "/") || value_is(small, ">>")) && solve_at_most(solver, left, large);
+    return (value_is(small, OP_DIV) || value_is(small, OP_SHR)) &&
+           solve_at_most(solver, left, large);
 }
 
 static bool grows_to(struct solver *solver, const struct value *small, const struct value *large)
 {
-    return value_is_binary(large, "+") && value_is_unsigned(large) &&
+    return value_is_binary(large, OP_ADD) && value_is_unsigned(large) &&
            solver->axioms->keeps_true_result(large) &&
            (solve_at_most(solver, small, large->operands[0]) ||
             solve_at_most(solver, small, large->operands[1]));
@@ -104,5 +105,6 @@ bool solve_at_most(struct solver *solver, const struct value *small, const struc
             value_is_unsigned(large) && value_is_number(predicate->right, 0))
             return true;
     }
-    return solve_interval(solver, small).high <= solve_interval(solver, large).low;
+    return integer_compare(solve_interval(solver, small).high, solve_interval(solver, large).low) <=
+           0;
 }

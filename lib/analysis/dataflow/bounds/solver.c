@@ -8,13 +8,13 @@
 
 bool value_is_unsigned(const struct value *value)
 {
-    return value->kind == VALUE_CONSTANT ? value->number >= 0
-                                         : interval_of_type(value->type).low == 0;
+    return value->kind == VALUE_CONSTANT ? value_is_at_least(value, 0)
+                                         : type_bits(value->type) && !type_is_signed(value->type);
 }
 
 const struct value *value_bare(const struct value *value)
 {
-    while (value->stored || (value_is(value, "cast") &&
+    while (value->stored || (value_is(value, OP_CAST) &&
                              interval_within(interval_of_type(value->operands[0]->type),
                                              interval_of_type(value->type)) &&
                              type_bits(value->type)))
@@ -32,7 +32,7 @@ static bool is_checked(const struct value *operation)
     const struct step *step = operation->step;
 
     return step->kind == STEP_ARITHMETIC && step->value == operation && !step->wraps &&
-           !value_is(operation, "<<");
+           !value_is(operation, OP_SHL);
 }
 
 static bool never(const struct value *part G_GNUC_UNUSED)
@@ -43,7 +43,7 @@ static bool never(const struct value *part G_GNUC_UNUSED)
 static struct interval all_results(const struct value *operation, struct interval left,
                                    struct interval right)
 {
-    return interval_apply(operation->name, left, right);
+    return interval_apply(operation->op, left, right);
 }
 
 static struct interval whole_type(const struct value *value)
@@ -65,7 +65,7 @@ static void learn(struct solver *solver, const struct step *step)
     /* Assembly compares signed numbers as unsigned words. */
     if (step->kind == STEP_CHECK && !step->in_assembly)
         check_predicates(step, solver->predicates);
-    if (step->kind == STEP_ARITHMETIC && !step->wraps && value_is_binary(step->value, "-") &&
+    if (step->kind == STEP_ARITHMETIC && !step->wraps && value_is_binary(step->value, OP_SUB) &&
         value_is_unsigned(step->value)) {
         struct predicate predicate = {step->value->operands[1], AT_MOST, step->value->operands[0],
                                       step};

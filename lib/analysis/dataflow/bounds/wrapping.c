@@ -23,14 +23,13 @@ static bool are_operands(const struct value *one, const struct value *other,
 
 /* a <= MAX - b for a sum, and a <= MAX / b for a product. */
 static bool leaves_room(const struct predicate *predicate, const struct value *result,
-                        const char *inverse)
+                        enum op inverse)
 {
     const struct value *room = value_bare(predicate->right);
 
     return predicate->relation >= BELOW && value_is_binary(room, inverse) &&
-           room->operands[0]->kind == VALUE_CONSTANT &&
-           interval_of_number(room->operands[0]->number).high ==
-               interval_of_type(result->type).high &&
+           room->operands[0]->integer &&
+           integer_compare(*room->operands[0]->integer, integer_greatest(result->type)) == 0 &&
            g_str_equal(room->type, result->type) &&
            are_operands(predicate->left, room->operands[1], result);
 }
@@ -40,27 +39,27 @@ static bool rules_out_wrapping(const struct predicate *predicate, const void *co
     const struct value *result = context, *left = value_bare(predicate->left);
     bool is_order = predicate->relation >= BELOW;
 
-    if (value_is(result, "cast"))
+    if (value_is(result, OP_CAST))
         return predicate->relation == EQUAL && value_same(left, result) &&
                same_number(predicate->right, result->operands[0]);
     if (result->count != 2 || !value_is_unsigned(result))
         return false;
-    if (value_is(result, "-"))
+    if (value_is(result, OP_SUB))
         return is_order && value_same(left, result) &&
                same_number(predicate->right, result->operands[0]);
-    if (value_is(result, "+"))
+    if (value_is(result, OP_ADD))
         return (is_order && is_operand(left, result) && same_number(predicate->right, result)) ||
                (predicate->relation == BELOW && value_is_number(result->operands[1], 1) &&
                 same_number(left, result->operands[0]) &&
                 interval_within(interval_of_type(predicate->right->type),
                                 interval_of_type(result->type))) ||
-               leaves_room(predicate, result, "-");
-    if (!value_is(result, "*"))
+               leaves_room(predicate, result, OP_SUB);
+    if (!value_is(result, OP_MUL))
         return false;
     if (predicate->relation != EQUAL)
-        return leaves_room(predicate, result, "/");
+        return leaves_room(predicate, result, OP_DIV);
     return (is_operand(left, result) && value_is_number(predicate->right, 0)) ||
-           (value_is_binary(left, "/") && same_number(left->operands[0], result) &&
+           (value_is_binary(left, OP_DIV) && same_number(left->operands[0], result) &&
             are_operands(left->operands[1], predicate->right, result));
 }
 
@@ -83,6 +82,6 @@ bool arithmetic_cannot_wrap(const struct step *step, const struct step **check)
 {
     *check = NULL;
     if (step->kind == STEP_ARITHMETIC && !step->wraps)
-        return !value_is(step->value, "<<");
+        return !value_is(step->value, OP_SHL);
     return result_fits(step, &sound_axioms, check);
 }

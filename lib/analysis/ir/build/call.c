@@ -5,18 +5,14 @@
 #include "analysis/ir/build/expression.h"
 #include "analysis/ir/build/external.h"
 #include "analysis/ir/build/inline.h"
+#include "analysis/ir/build/state/constant.h"
 #include "analysis/ir/build/state/object.h"
 #include "analysis/ir/build/state/path.h"
 #include "analysis/ir/build/state/storage.h"
 #include "analysis/ir/build/state/symbol.h"
 #include "analysis/ir/value.h"
-#include "sys/arena.h"
 
 #include <string.h>
-
-#define BUILTINS                                                                                   \
-    "require assert revert selfdestruct suicide keccak256 sha3 sha256 ripemd160 ecrecover "        \
-    "blockhash blobhash addmod mulmod gasleft type log0 log1 log2 log3 log4"
 
 static GPtrArray *copy_arguments(struct builder *builder, const struct node *node,
                                  const GPtrArray *parameters)
@@ -34,22 +30,23 @@ static const struct value *first_argument(struct builder *builder, const struct 
 }
 
 static const struct value *call_builtin(struct builder *builder, const struct node *node,
-                                        const char *name)
+                                        const struct node *callee)
 {
-    if (word_among(name, "require assert")) {
+    enum op op = callee->op;
+
+    if (op == OP_REQUIRE || op == OP_ASSERT) {
         assume(builder, node, first_argument(builder, node), true);
-    } else if (g_str_equal(name, "revert")) {
+    } else if (op == OP_REVERT) {
         builder->path.last = NULL;
-    } else if (word_among(name, "selfdestruct suicide")) {
+    } else if (op == OP_SELFDESTRUCT) {
         add_step(builder, STEP_DESTROY, node, first_argument(builder, node));
         leave_for(builder, node, &builder->halted);
-    } else if (word_among(name, "keccak256 sha3 sha256 ripemd160 ecrecover blockhash")) {
+    } else if (op_is_hash(op) || op == OP_ECRECOVER || op == OP_BLOCKHASH) {
         const GPtrArray *arguments = copy_arguments(builder, node, NULL);
         struct step *step = add_step(builder, STEP_BUILTIN, node, NULL);
-        return step->value = operation_on(
-                   builder, node, g_str_equal(name, "sha3") ? "keccak256" : name, arguments);
+        return step->value = operation_on(builder, node, op, arguments);
     } else {
-        return operation_on(builder, node, name, copy_arguments(builder, node, NULL));
+        return operation_on(builder, node, op, copy_arguments(builder, node, NULL));
     }
     return builder->zero;
 }
@@ -61,9 +58,9 @@ static const struct value *push_or_pop(struct builder *builder, const struct nod
     const struct value *item = first_argument(builder, node);
     const struct value *length = select_part(builder, node, array, "length", NULL);
     struct value *before = (struct value *)load(builder, node, length);
-    bool pushes = g_str_equal(callee->name, "push");
-    struct value *after = value_new(builder, VALUE_OPERATION, node, pushes ? "+" : "-",
-                                    OPERANDS(before, constant(builder, node, 1)));
+    bool pushes = callee->op == OP_PUSH;
+    struct value *after = operation_new(builder, node, pushes ? OP_ADD : OP_SUB,
+                                        OPERANDS(before, constant(builder, node, 1)));
 
     before->type = after->type = "uint256";
     store(builder, node, length, value_seal(after));
@@ -102,17 +99,18 @@ static const struct value *call_address(struct builder *builder, const struct no
                                         const struct node *callee, struct call *call)
 {
     call->receiver = evaluate(builder, callee->left);
-    if (word_among(callee->name, "send transfer")) {
-        call->kind = g_str_equal(callee->name, "send") ? CALL_SEND : CALL_TRANSFER;
+    if (callee->op == OP_SEND || callee->op == OP_TRANSFER) {
+        call->kind = callee->op == OP_SEND ? CALL_SEND : CALL_TRANSFER;
         call->ether = first_argument(builder, node);
         return call_external(builder, node, call);
     }
 
     const GPtrArray *data = copy_arguments(builder, node, NULL);
-    call->kind = word_among(callee->name, "call staticcall") ? CALL_LOW_LEVEL : CALL_DELEGATE;
-    call->is_static = g_str_equal(callee->name, "staticcall");
+    call->kind =
+        callee->op == OP_CALL || callee->op == OP_STATICCALL ? CALL_LOW_LEVEL : CALL_DELEGATE;
+    call->is_static = callee->op == OP_STATICCALL;
     if (data->len)
-        call->data = data->len == 1 ? data->pdata[0] : operation_on(builder, node, "tuple", data);
+        call->data = data->len == 1 ? data->pdata[0] : operation_on(builder, node, OP_TUPLE, data);
     return call_external(builder, node, call);
 }
 
@@ -143,7 +141,7 @@ static const struct value *create(struct builder *builder, const struct node *no
 {
     call->arguments = copy_arguments(builder, node, NULL);
     if (!type_is_address(node->type))
-        return operation_on(builder, node, "new", call->arguments);
+        return operation_on(builder, node, OP_NEW, call->arguments);
     call->kind = CALL_CREATE;
     call->function = callee->left->declaration;
     call->receiver = builder->zero;
@@ -193,7 +191,7 @@ static const struct value *call_choice(struct builder *builder, const struct nod
     if (pointer->kind != VALUE_PHI)
         return call_internal(builder, node, dispatch(builder, pointer->node), arguments);
 
-    struct path other = branch(builder, node, operation(builder, node, "memory", 0, NULL));
+    struct path other = branch(builder, node, operation(builder, node, OP_MEMORY, 0, NULL));
     const struct value *first = call_choice(builder, node, pointer->operands[0], arguments);
     swap_path(builder, &other);
     const struct value *second = call_choice(builder, node, pointer->operands[1], arguments);
@@ -206,7 +204,7 @@ static bool is_known_function(const struct value *pointer, unsigned choices)
         return choices && pointer->step && pointer->step->kind == STEP_JOIN &&
                is_known_function(pointer->operands[0], choices - 1) &&
                is_known_function(pointer->operands[1], choices - 1);
-    return value_is(pointer, "function") && pointer->node->declaration;
+    return value_is(pointer, OP_FUNCTION) && pointer->node->declaration;
 }
 
 static const struct value *call_pointer(struct builder *builder, const struct node *node,
@@ -234,17 +232,15 @@ static const struct value *call_member(struct builder *builder, const struct nod
 {
     const char *base = callee->left->type;
 
-    if (type_is_address(base) &&
-        word_among(callee->name, "call staticcall delegatecall callcode send transfer"))
+    if (type_is_address(base) && op_is_call(callee->op))
         return call_address(builder, node, callee, call);
-    if (word_among(callee->name, "push pop") && strstr(base, " storage"))
+    if ((callee->op == OP_PUSH || callee->op == OP_POP) && strstr(base, " storage"))
         return push_or_pop(builder, node, callee);
-    if (g_str_equal(base, "abi"))
-        return call_builtin(builder, node, arena_printf(builder->arena, "abi.%s", callee->name));
+
     if (g_str_has_prefix(base, "type(") && word_among(callee->name, "wrap unwrap"))
         return first_argument(builder, node);
-    if (g_str_has_prefix(base, "type(") || g_str_equal(base, "block"))
-        return call_builtin(builder, node, callee->name);
+    if (g_str_has_prefix(base, "type(") || word_among(base, "abi block"))
+        return call_builtin(builder, node, callee);
     return NULL;
 }
 
@@ -263,8 +259,8 @@ const struct value *evaluate_call(struct builder *builder, const struct node *no
 
     if (callee->kind == NODE_NEW)
         return create(builder, node, callee, &call);
-    if (!declaration && callee->kind == NODE_IDENTIFIER && word_among(callee->name, BUILTINS))
-        return call_builtin(builder, node, callee->name);
+    if (!declaration && callee->kind == NODE_IDENTIFIER && callee->op)
+        return call_builtin(builder, node, callee);
     if (!declaration && callee->kind == NODE_MEMBER) {
         const struct value *result = call_member(builder, node, callee, &call);
         if (result)
@@ -273,7 +269,7 @@ const struct value *evaluate_call(struct builder *builder, const struct node *no
     switch (declaration ? declaration->kind : NODE_UNKNOWN) {
     case NODE_EVENT:
         add_step(builder, STEP_EMIT, node,
-                 operation_on(builder, node, "tuple", copy_arguments(builder, node, NULL)));
+                 operation_on(builder, node, OP_TUPLE, copy_arguments(builder, node, NULL)));
         return builder->zero;
     case NODE_ERROR:
         return builder->zero;

@@ -3,6 +3,7 @@
 #include "analysis/ir/build/expression.h"
 #include "analysis/ir/build/finish.h"
 #include "analysis/ir/build/inline.h"
+#include "analysis/ir/build/state/constant.h"
 #include "analysis/ir/build/state/path.h"
 #include "analysis/ir/build/state/storage.h"
 #include "analysis/ir/build/state/symbol.h"
@@ -24,7 +25,7 @@ static GPtrArray *symbolic_arguments(struct builder *builder, const struct node 
         struct value *value =
             value_new(builder, VALUE_ARGUMENT, parameter, parameter->name, 0, NULL);
 
-        value->number = arguments->len;
+        value->position = arguments->len;
         value_seal(value);
         g_ptr_array_add(arguments, parameter->traits & IS_POINTER
                                        ? (void *)place_of_variable(builder, parameter, parameter)

@@ -5,6 +5,7 @@
 #include "analysis/ir/build/call.h"
 #include "analysis/ir/build/inline.h"
 #include "analysis/ir/build/opcode.h"
+#include "analysis/ir/build/state/constant.h"
 #include "analysis/ir/build/state/object.h"
 #include "analysis/ir/build/state/path.h"
 #include "analysis/ir/build/state/pointer.h"
@@ -13,7 +14,6 @@
 #include "analysis/ir/value.h"
 #include "sys/arena.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Where a variable of the active function is kept; NULL for any other declaration. */
@@ -39,6 +39,13 @@ static const struct value *variable_value(struct builder *builder, const struct 
     return type_is_in_memory(use->type) ? value : contents(builder, value);
 }
 
+/* A type, or anything else that is the same in every call and is known by its name alone. */
+static const struct value *symbol(struct builder *builder, const struct node *node, enum op op,
+                                  const char *name)
+{
+    return named_value(builder, VALUE_GLOBAL, node, op, name, 0, NULL);
+}
+
 static const struct value *declared(struct builder *builder, const struct node *node)
 {
     const struct node *declaration = node->declaration;
@@ -59,8 +66,9 @@ static const struct value *declared(struct builder *builder, const struct node *
                    ? place_of_variable(builder, node, declaration)
                    : unknown(builder, node);
     if (declaration->kind == NODE_FUNCTION)
-        return operation(builder, node, "function", 0, NULL);
-    return global(builder, node, arena_printf(builder->arena, "type %s", declaration->name));
+        return operation(builder, node, OP_FUNCTION, 0, NULL);
+    return symbol(builder, node, OP_NONE,
+                  arena_printf(builder->arena, "type %s", declaration->name));
 }
 
 static const struct value *identifier(struct builder *builder, const struct node *node)
@@ -69,10 +77,10 @@ static const struct value *identifier(struct builder *builder, const struct node
         return declared(builder, node);
     if (node_within(node, NODE_ASSEMBLY))
         return evaluate_opcode(builder, node);
-    if (g_str_equal(node->name, "now"))
-        return global(builder, node, "block.timestamp");
-    if (word_among(node->name, "this super"))
-        return global(builder, node, "this");
+    if (node->op == OP_TIMESTAMP)
+        return global(builder, node, OP_TIMESTAMP);
+    if (node->op == OP_THIS || g_str_equal(node->name, "super"))
+        return global(builder, node, OP_THIS);
     return unknown(builder, node);
 }
 
@@ -80,7 +88,7 @@ static const struct value *identifier(struct builder *builder, const struct node
 static const struct value *member_of_type(struct builder *builder, const struct node *node)
 {
     const struct node *owner = node->left->declaration;
-    int bits = type_bits(node->type) - type_is_signed(node->type);
+    int bits = type_bits(node->type);
 
     for (unsigned i = 0; owner && owner->kind == NODE_ENUM && i < owner->items->len; i++)
         if (g_str_equal(((struct node *)owner->items->pdata[i])->name, node->name))
@@ -88,10 +96,10 @@ static const struct value *member_of_type(struct builder *builder, const struct 
     if (node->declaration)
         return declared(builder, node);
     if (bits && g_str_equal(node->name, "max"))
-        return largest(builder, node);
+        return integer_constant(builder, node, integer_greatest(node->type));
     if (bits && g_str_equal(node->name, "min"))
-        return constant(builder, node, type_is_signed(node->type) ? -ldexpl(1, bits) : 0);
-    return global(builder, node,
+        return integer_constant(builder, node, integer_least(node->type));
+    return symbol(builder, node, OP_NONE,
                   arena_printf(builder->arena, "%s.%s", node->left->type, node->name));
 }
 
@@ -100,11 +108,13 @@ static const struct value *member(struct builder *builder, const struct node *no
     const char *owner = node->left->type;
 
     if (word_among(owner, "msg block tx"))
-        return global(builder, node, arena_printf(builder->arena, "%s.%s", owner, node->name));
+        return symbol(builder, node, node->op,
+                      arena_printf(builder->arena, "%s.%s", owner, node->name));
     if (g_str_has_prefix(owner, "type(") || g_str_has_prefix(owner, "module "))
         return member_of_type(builder, node);
     if (g_str_has_prefix(owner, "function ") && g_str_equal(node->name, "selector"))
-        return global(builder, node, arena_printf(builder->arena, "selector %s", node->left->name));
+        return symbol(builder, node, OP_SELECTOR,
+                      arena_printf(builder->arena, "selector %s", node->left->name));
     if (node_within(node, NODE_ASSEMBLY)) {
         const struct value *whole = refer(builder, node->left);
         return g_str_equal(node->name, "slot")
@@ -114,9 +124,9 @@ static const struct value *member(struct builder *builder, const struct node *no
 
     const struct value *whole = evaluate(builder, node->left);
     if (whole->object)
-        return read_part(builder, node, whole, member_key(builder, node, node->name));
+        return read_part(builder, node, whole, string_constant(builder, node, node->name));
     if (type_is_address(owner))
-        return operation(builder, node, node->declaration ? "function" : node->name,
+        return operation(builder, node, node->declaration ? OP_FUNCTION : node->op,
                          OPERANDS(whole));
     if (!is_place(whole) && strstr(owner, " storage pointer"))
         whole = place_at(builder, node, unknown(builder, node), "");
@@ -158,7 +168,7 @@ static const struct value *conditional(struct builder *builder, const struct nod
 
 static const struct value *short_circuit(struct builder *builder, const struct node *node)
 {
-    bool is_or = node->name[0] == '|';
+    bool is_or = node->op == OP_OR;
     const struct value *left = evaluate(builder, node->left);
     struct path decided = branch(builder, node->left, left);
 
@@ -169,7 +179,7 @@ static const struct value *short_circuit(struct builder *builder, const struct n
     bool needs_right = builder->path.last, needs_left = decided.last;
     rejoin(builder, node, &decided);
     if (needs_left && needs_right)
-        return operation(builder, node, node->name, OPERANDS(left, right));
+        return operation(builder, node, node->op, OPERANDS(left, right));
     return needs_right ? right : constant(builder, node, is_or);
 }
 
@@ -185,11 +195,11 @@ static const struct value *user_operator(struct builder *builder, const struct n
 
 static const struct value *infix(struct builder *builder, const struct node *node)
 {
-    if (word_among(node->name, "&& ||"))
+    if (node->op == OP_AND || node->op == OP_OR)
         return short_circuit(builder, node);
 
     const struct value *left = evaluate(builder, node->left);
-    return binary(builder, node, node->name, left, evaluate(builder, node->right));
+    return binary(builder, node, node->op, left, evaluate(builder, node->right));
 }
 
 /* What an assignment changes, lowered once. */
@@ -207,7 +217,7 @@ static struct target build_target(struct builder *builder, const struct node *no
 
     const struct value *whole = reference_to(builder, node->left, evaluate(builder, node->left));
     return (struct target){node, whole,
-                           node->kind == NODE_MEMBER ? member_key(builder, node, node->name)
+                           node->kind == NODE_MEMBER ? string_constant(builder, node, node->name)
                                                      : copy(builder, node->right)};
 }
 
@@ -254,9 +264,9 @@ void assign(struct builder *builder, const struct node *target, const struct val
     } else if (in_assembly && local(builder, target->left->declaration)) {
         /* The offset or the length of calldata. */
         assign(builder, target->left,
-               operation(builder, target->left, "with",
+               operation(builder, target->left, OP_WITH,
                          OPERANDS(evaluate(builder, target->left),
-                                  member_key(builder, target, target->name), value)));
+                                  string_constant(builder, target, target->name), value)));
     }
 }
 
@@ -274,7 +284,7 @@ void assign_all(struct builder *builder, const GPtrArray *targets, const struct 
 {
     unsigned position = 0;
 
-    if (value_is(tuple, "tuple") && targets->len && tuple->count > targets->len &&
+    if (value_is(tuple, OP_TUPLE) && targets->len && tuple->count > targets->len &&
         ((struct node *)targets->pdata[0])->kind == NODE_EMPTY)
         position = tuple->count - targets->len;
     FOR_EACH (const struct node, target, targets) {
@@ -297,10 +307,8 @@ static const struct value *assignment(struct builder *builder, const struct node
     }
 
     struct target target = build_target(builder, node->left);
-    if (strlen(node->name) > 1) {
-        const char *name = arena_text(builder->arena, node->name, strlen(node->name) - 1);
-        value = binary(builder, node, name, read_target(builder, target), value);
-    }
+    if (node->op)
+        value = binary(builder, node, node->op, read_target(builder, target), value);
     if (type_is_in_memory(node->left->type))
         value = reference_to(builder, node->left, value);
     assign_to(builder, node, target, value);
@@ -309,16 +317,17 @@ static const struct value *assignment(struct builder *builder, const struct node
 
 static const struct value *prefix_or_postfix(struct builder *builder, const struct node *node)
 {
-    if (g_str_equal(node->name, "-"))
-        return binary(builder, node, "-", builder->zero, evaluate(builder, node->left));
-    if (!word_among(node->name, "++ -- delete"))
-        return operation(builder, node, node->name, OPERANDS(evaluate(builder, node->left)));
+    if (node->op == OP_SUB)
+        return binary(builder, node, OP_SUB, builder->zero, evaluate(builder, node->left));
+    if (!op_assigns(node->op))
+        return operation(builder, node, node->op, OPERANDS(evaluate(builder, node->left)));
 
     struct target target = build_target(builder, node->left);
     const struct value *before = builder->zero, *after = builder->zero;
-    if (node->name[0] != 'd') {
+    if (node->op != OP_DELETE) {
         before = read_target(builder, target);
-        after = binary(builder, node, node->name + 1, before, constant(builder, node, 1));
+        after = binary(builder, node, node->op == OP_INCREMENT ? OP_ADD : OP_SUB, before,
+                       constant(builder, node, 1));
     }
     assign_to(builder, node, target, after);
     return node->traits & IS_PREFIX ? after : before;
@@ -333,7 +342,7 @@ const struct value *compose(struct builder *builder, const struct node *node,
     FOR_EACH (const struct value, part, parts)
         g_ptr_array_add(copies, (void *)load(builder, node, part));
 
-    const struct value *whole = operation_on(builder, node, "tuple", copies);
+    const struct value *whole = operation_on(builder, node, OP_TUPLE, copies);
     for (unsigned i = 0; i < parts->len; i++) {
         const struct value *part = parts->pdata[i];
         const struct node *field =
@@ -343,7 +352,8 @@ const struct value *compose(struct builder *builder, const struct node *node,
             continue;
         whole = reference_to(builder, node, whole);
         adopt_part(builder, whole,
-                   field ? member_key(builder, field, field->name) : constant(builder, node, i),
+                   field ? string_constant(builder, field, field->name)
+                         : constant(builder, node, i),
                    part);
     }
     return whole;
@@ -356,7 +366,7 @@ static const struct value *tuple(struct builder *builder, const struct node *nod
     FOR_EACH (const struct node, item, node->items)
         g_ptr_array_add(parts, (void *)evaluate(builder, item));
     return node->traits & IS_ARRAY ? compose(builder, node, parts)
-                                   : operation_on(builder, node, "tuple", parts);
+                                   : operation_on(builder, node, OP_TUPLE, parts);
 }
 
 static const struct value *slice(struct builder *builder, const struct node *node)
@@ -366,15 +376,17 @@ static const struct value *slice(struct builder *builder, const struct node *nod
 
     for (size_t i = 0; i < G_N_ELEMENTS(children); i++)
         g_ptr_array_add(parts, (void *)evaluate(builder, children[i]));
-    return operation_on(builder, node, "slice", parts);
+    return operation_on(builder, node, OP_SLICE, parts);
 }
 
 const struct value *refer(struct builder *builder, const struct node *node)
 {
+    struct integer integer;
+
     /* The compiler has done the sum, unless it writes "1157...(70 digits omitted)...9935". */
     if (g_str_has_prefix(node->type, "int_const ") && !strchr(node->type, '.') &&
-        !g_str_has_prefix(node->name, "0x"))
-        return constant(builder, node, read_number(node->type + strlen("int_const ")));
+        integer_parse(node->type + strlen("int_const "), 1, &integer))
+        return integer_constant(builder, node, integer);
     if ((node->kind == NODE_UNARY || node->kind == NODE_BINARY) && node->declaration)
         return user_operator(builder, node);
 
@@ -386,7 +398,7 @@ const struct value *refer(struct builder *builder, const struct node *node)
     case NODE_IDENTIFIER:
         return identifier(builder, node);
     case NODE_TYPE_NAME:
-        return global(builder, node, node->type);
+        return symbol(builder, node, OP_NONE, node->type);
     case NODE_MEMBER:
         return member(builder, node);
     case NODE_INDEX:

@@ -1,12 +1,10 @@
 #include "analysis/ir/build/external.h"
 
-#include "analysis/ast/words.h"
 #include "analysis/ir/build/state/path.h"
 #include "analysis/ir/build/state/symbol.h"
 #include "analysis/ir/value.h"
 #include "sys/arena.h"
 
-#include <math.h>
 #include <string.h>
 
 static const char *name_of_number(const struct value *value)
@@ -30,16 +28,16 @@ static const char *name_of_number(const struct value *value)
 /* The function that a selector, a signature or a reference names, or NULL. */
 static const char *name_of_selector(struct builder *builder, const struct value *value)
 {
-    while (value->kind == VALUE_OPERATION && value->count &&
-           word_among(value->name, "cast keccak256 <<"))
+    while (value->count &&
+           (value->op == OP_CAST || value->op == OP_KECCAK256 || value->op == OP_SHL))
         value = value->operands[0];
-    if (value_is(value, "function"))
+    if (value_is(value, OP_FUNCTION))
         return value->node->name;
-    if (value->kind == VALUE_GLOBAL && g_str_has_prefix(value->name, "selector "))
+    if (value_is(value, OP_SELECTOR))
         return value->name + strlen("selector ");
     if (value->kind != VALUE_CONSTANT)
         return NULL;
-    if (isnan(value->number) && strchr(value->name, '('))
+    if (value_is_string(value) && strchr(value->name, '('))
         return arena_text(builder->arena, value->name, strcspn(value->name, "("));
     return name_of_number(value);
 }
@@ -47,8 +45,8 @@ static const char *name_of_selector(struct builder *builder, const struct value 
 static bool is_encoding(const struct value *value, const void *unused)
 {
     (void)unused;
-    return value->kind == VALUE_OPERATION && value->count &&
-           word_among(value->name, "abi.encodeWithSelector abi.encodeWithSignature abi.encodeCall");
+    return value->count && (value->op == OP_ENCODE_WITH_SELECTOR ||
+                            value->op == OP_ENCODE_WITH_SIGNATURE || value->op == OP_ENCODE_CALL);
 }
 
 /* In assembly, the selector may be stored before the arguments or after them. */
@@ -56,22 +54,22 @@ static void decode(struct builder *builder, struct call *call)
 {
     const struct value *data = call->data;
 
-    if (value_is(data, "memory") && value_find(data, is_encoding, NULL))
+    if (value_is(data, OP_MEMORY) && value_find(data, is_encoding, NULL))
         data = value_find(data, is_encoding, NULL);
 
-    bool is_list = is_encoding(data, NULL) || value_is(data, "tuple") || value_is(data, "memory");
+    bool is_list = is_encoding(data, NULL) || value_is(data, OP_TUPLE) || value_is(data, OP_MEMORY);
     const struct value *const *parts = is_list ? data->operands : &call->data;
     unsigned count = is_list ? data->count : 1;
     for (unsigned i = 0; i < count; i++) {
         const char *name = *call->name ? NULL : name_of_selector(builder, parts[i]);
         const struct value *part = parts[i];
 
-        if (value_is(part, "<<") && value_is_number(part->operands[1], 96))
+        if (value_is(part, OP_SHL) && value_is_number(part->operands[1], 96))
             part = part->operands[0]; /* an address, stored from its first byte */
 
         if (name)
             call->name = name;
-        else if (value_is(data, "abi.encodeCall") && value_is(part, "tuple"))
+        else if (value_is(data, OP_ENCODE_CALL) && value_is(part, OP_TUPLE))
             for (unsigned j = 0; j < part->count; j++)
                 g_ptr_array_add(call->arguments, (void *)part->operands[j]);
         else
@@ -103,7 +101,7 @@ static void add_reply(struct builder *builder, const struct step *step, const ch
     struct value *reply = outcome(builder, step, VALUE_REPLY);
 
     reply->type = type;
-    reply->number = step->call->replies->len;
+    reply->position = step->call->replies->len;
     g_ptr_array_add(step->call->replies, (void *)value_seal(reply));
 }
 
@@ -150,12 +148,12 @@ const struct value *call_external(struct builder *builder, const struct node *no
     if (call->kind == CALL_FUNCTION || call->kind == CALL_CREATE) {
         add_replies(builder, step, node->type);
         return call->replies->len == 1 ? call->replies->pdata[0]
-                                       : operation_on(builder, node, "tuple", call->replies);
+                                       : operation_on(builder, node, OP_TUPLE, call->replies);
     }
     add_reply(builder, step, "bytes memory");
     builder->reply = call->replies->pdata[0];
     if (!g_str_has_prefix(node->type, "tuple("))
         return success_of(builder, step);
-    return operation(builder, node, "tuple",
+    return operation(builder, node, OP_TUPLE,
                      OPERANDS(success_of(builder, step), call->replies->pdata[0]));
 }

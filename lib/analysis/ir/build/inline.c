@@ -156,7 +156,7 @@ const struct value *skip_call(struct builder *builder, const struct node *site,
 
     g_ptr_array_add(operands, (void *)unknown(builder, site));
 
-    const struct value *result = operation_on(builder, site, "call", operands);
+    const struct value *result = operation_on(builder, site, OP_SKIPPED, operands);
     FOR_EACH (const struct value, argument, arguments)
         if (writes_memory)
             blur_object(builder, site, argument, result);
@@ -188,5 +188,5 @@ const struct value *call_internal(struct builder *builder, const struct node *si
     builder->active = caller;
 
     const GPtrArray *results = callee.results;
-    return results->len == 1 ? results->pdata[0] : operation_on(builder, site, "tuple", results);
+    return results->len == 1 ? results->pdata[0] : operation_on(builder, site, OP_TUPLE, results);
 }

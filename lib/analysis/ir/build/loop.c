@@ -1,13 +1,10 @@
 #include "analysis/ir/build/loop.h"
 
 #include "analysis/ast/type.h"
-#include "analysis/ast/words.h"
 #include "analysis/ir/build/expression.h"
 #include "analysis/ir/build/state/object.h"
 #include "analysis/ir/build/state/storage.h"
 #include "analysis/ir/build/state/symbol.h"
-
-#define MEMORY_OPCODES "mstore mstore8 mcopy calldatacopy returndatacopy codecopy extcodecopy"
 
 /* A variable, or else the contents of an object. */
 struct carried {
@@ -18,8 +15,7 @@ struct carried {
 
 static bool is_assignment(const struct node *node)
 {
-    return node->kind == NODE_ASSIGN ||
-           (node->kind == NODE_UNARY && word_among(node->name, "++ -- delete"));
+    return node->kind == NODE_ASSIGN || (node->kind == NODE_UNARY && op_assigns(node->op));
 }
 
 static bool is_part(const struct node *node)
@@ -57,7 +53,7 @@ static bool survey_node(const struct node *node, void *context)
         survey->writes |= is_part(node) && type_is_in_memory(node->left->type);
         survey->rebinds |= type_is_in_memory(node->type);
     }
-    survey->writes |= node->kind == NODE_OPCODE && word_among(node->name, MEMORY_OPCODES);
+    survey->writes |= node->kind == NODE_OPCODE && op_writes_memory(node->op);
     if (node->kind == NODE_CALL && node->left->declaration &&
         node->left->declaration->kind == NODE_VARIABLE && !is_part(node->left))
         survey->writes = true;

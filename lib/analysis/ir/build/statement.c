@@ -4,6 +4,7 @@
 #include "analysis/ir/build/external.h"
 #include "analysis/ir/build/inline.h"
 #include "analysis/ir/build/loop.h"
+#include "analysis/ir/build/state/constant.h"
 #include "analysis/ir/build/state/object.h"
 #include "analysis/ir/build/state/path.h"
 #include "analysis/ir/build/state/symbol.h"
@@ -28,7 +29,7 @@ static void execute_switch(struct builder *builder, const struct node *node)
         const struct value *matches =
             clause->left->kind == NODE_EMPTY
                 ? constant(builder, clause, 1)
-                : binary(builder, clause->left, "==", subject, evaluate(builder, clause->left));
+                : binary(builder, clause->left, OP_EQ, subject, evaluate(builder, clause->left));
         struct path rest = branch(builder, clause, matches);
 
         execute(builder, clause->body);
@@ -59,7 +60,7 @@ static void execute_try(struct builder *builder, const struct node *node)
         execute(builder, clause->body);
         leave_for(builder, node, &done);
         rejoin(builder, node, &rest);
-        replies = condition = operation(builder, clause, "memory", 0, NULL);
+        replies = condition = operation(builder, clause, OP_MEMORY, 0, NULL);
     }
     rejoin(builder, node, &done);
 }

@@ -45,13 +45,13 @@ bool prove_caller_checked(const struct proof_context *proof)
 
 static bool is_fixed(const struct proof_context *proof, const struct value *address)
 {
-    return value_is(address, "this") || value_is_reserved(address, proof->contract);
+    return value_is(address, OP_THIS) || value_is_reserved(address, proof->contract);
 }
 
 static const char *fixed_address(const struct value *address)
 {
-    return value_is(address, "this") ? "the contract itself"
-                                     : "an address that the deployer or a privileged caller chose";
+    return value_is(address, OP_THIS) ? "the contract itself"
+                                      : "an address that the deployer or a privileged caller chose";
 }
 
 static bool delegates_anywhere(const struct contract *contract)
@@ -67,14 +67,15 @@ static bool delegates_anywhere(const struct contract *contract)
 static bool is_refund(const struct step *step)
 {
     const struct value *amount = step->call->ether;
-    bool is_checked_rest = value_is(amount, "-") && value_is(amount->operands[0], "msg.value") &&
+    bool is_checked_rest = value_is(amount, OP_SUB) &&
+                           value_is(amount->operands[0], OP_MSG_VALUE) &&
                            amount->step->value == amount && !amount->step->wraps;
 
     FOR_EACH_STEP (other, STEP_CALL, step->entry)
         if (other->call->ether && other->call->ether->taint & FROM_PAYMENT &&
             (step_reaches(other, step) || step_reaches(step, other)))
             return false;
-    return (value_is(amount, "msg.value") || is_checked_rest) &&
+    return (value_is(amount, OP_MSG_VALUE) || is_checked_rest) &&
            step->entry->kind != ENTRY_INTERNAL && !delegates_anywhere(step->entry->contract);
 }
 
@@ -165,7 +166,7 @@ static bool reads_caller_from_data(const struct contract *contract)
 
 static bool is_multicall(const struct step *step)
 {
-    return value_is(step->call->receiver, "this") && step->entry->kind == ENTRY_EXTERNAL &&
+    return value_is(step->call->receiver, OP_THIS) && step->entry->kind == ENTRY_EXTERNAL &&
            !(step->entry->function->traits & IS_PAYABLE) &&
            !reads_caller_from_data(step->entry->contract);
 }
@@ -175,7 +176,7 @@ static bool runs_fixed_function(const struct call *call, const struct contract *
     const struct value *selector =
         call->data && call->data->count ? call->data->operands[0] : call->data;
 
-    return *call->name && selector && !selector->taint && !value_is(call->data, "memory") &&
+    return *call->name && selector && !selector->taint && !value_is(call->data, OP_MEMORY) &&
            value_is_unchangeable(call->receiver) && value_is_reserved(call->receiver, contract);
 }
 

@@ -1,7 +1,6 @@
 #include "analysis/refute/proofs/overflow.h"
 
 #include "analysis/ast/type.h"
-#include "analysis/ast/words.h"
 #include "analysis/dataflow/bounds/wrapping.h"
 #include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/tally.h"
@@ -41,19 +40,19 @@ static bool may_revert_wrongly(const struct step *step)
     const struct value *left = result->operands[0], *right = result->operands[1];
     int bits = type_bits(result->type);
 
-    if (value_is(result, "*") && bits < 256)
+    if (value_is(result, OP_MUL) && bits < 256)
         return true;
-    if (value_is(result, "+") && bits <= 32 && !(result->taint & FROM_ARGUMENT))
+    if (value_is(result, OP_ADD) && bits <= 32 && !(result->taint & FROM_ARGUMENT))
         return true;
     if (!(result->taint & (FROM_STATE | FROM_REPLY)) && step->entry->kind == ENTRY_EXTERNAL)
         return false;
     if (type_is_signed(result->type))
         return true;
-    if (value_is(result, "-"))
+    if (value_is(result, OP_SUB))
         return may_fall_short(step);
-    if (value_is(result, "*"))
+    if (value_is(result, OP_MUL))
         return value_same(value_plain(left), value_plain(right));
-    return bits < 256 && !value_is(result, "+");
+    return bits < 256 && !value_is(result, OP_ADD);
 }
 
 /* As in `add(data, 0x20)`: memory costs too much gas for a pointer to get large. */
@@ -61,9 +60,9 @@ static bool moves_pointer(const struct step *step)
 {
     const struct value *sum = step->value;
 
-    return step->in_assembly && value_is(sum, "+") &&
+    return step->in_assembly && value_is(sum, OP_ADD) &&
            g_str_has_suffix(sum->operands[0]->type, " memory") &&
-           sum->operands[1]->kind == VALUE_CONSTANT && sum->operands[1]->number <= 0x1000;
+           value_is_at_most(sum->operands[1], 0x1000);
 }
 
 /* As the division with which SafeMath tests a product. */
@@ -71,21 +70,20 @@ static bool only_checks(const struct step *division)
 {
     const struct step *next = division->successors[0];
 
-    return next->kind == STEP_CHECK && next->required && value_is(next->value, "==");
+    return next->kind == STEP_CHECK && next->required && value_is(next->value, OP_EQ);
 }
 
 static bool may_leave_type(const struct step *step)
 {
     return step->kind == STEP_CAST || (step->kind == STEP_ARITHMETIC && !moves_pointer(step) &&
-                                       !word_among(step->value->name, "/ %"));
+                                       !(step->value->op == OP_DIV || step->value->op == OP_MOD));
 }
 
 /* The least signed number, divided by -1, is itself. */
 static bool division_may_wrap(const struct step *step)
 {
-    return step_computes(step, "/") && step->wraps && type_is_signed(step->value->type) &&
-           !(step->value->operands[1]->kind == VALUE_CONSTANT &&
-             step->value->operands[1]->number > 0);
+    return step_computes(step, OP_DIV) && step->wraps && type_is_signed(step->value->type) &&
+           !(value_is_at_least(step->value->operands[1], 1));
 }
 
 static bool note_truncation(const struct node *node, void *truncates)
@@ -120,7 +118,7 @@ bool prove_no_overflow(const struct proof_context *proof)
     FOR_EACH (const struct step, step, proof->steps) {
         const struct step *check = NULL;
 
-        if (step_computes(step, "/") && !means_range && !only_checks(step))
+        if (step_computes(step, OP_DIV) && !means_range && !only_checks(step))
             return false;
         if (division_may_wrap(step))
             return false;

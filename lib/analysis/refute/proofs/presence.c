@@ -21,7 +21,7 @@ bool prove_state_written(const struct proof_context *proof)
 static bool can_empty(const struct step *step)
 {
     return step->kind == STEP_DESTROY ||
-           (step->call && step->call->ether && !value_is(step->call->receiver, "this") &&
+           (step->call && step->call->ether && !value_is(step->call->receiver, OP_THIS) &&
             !(step->call->ether->taint & FROM_PAYMENT));
 }
 

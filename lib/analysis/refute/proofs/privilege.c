@@ -59,7 +59,7 @@ static bool passes_for_caller(const struct value *value, const void *unused G_GN
         if (!(value->operands[i]->taint & FROM_CALLER) && value->step->predecessors[i] &&
             !guard_before(value->step->predecessors[i], trusts_caller, NULL))
             return true;
-    return value_is(value, "cast") && bits && bits < 160;
+    return value_is(value, OP_CAST) && bits && bits < 160;
 }
 
 bool caller_can_be_faked(const struct value *value)
@@ -99,7 +99,7 @@ static bool is_doubtful(const struct value *value, const void *trust)
 {
     if (value->kind != VALUE_STATE)
         return value->kind != VALUE_CONSTANT && value->kind != VALUE_PHI &&
-               !value_is(value, "cast") && !value_is(value, "&");
+               !value_is(value, OP_CAST) && !value_is(value, OP_BIT_AND);
     FOR_EACH (const struct step, write, value->slot->writes)
         if (!write_keeps_trust(write, *(const struct trust *)trust))
             return true;
@@ -126,7 +126,7 @@ static bool surely_admits_few(const struct predicate *predicate, const void *tru
         value_find(right, is_doubtful, trust) || caller_can_be_faked(left))
         return false;
     if (!value_is_caller(left))
-        return !value_find(left, is_doubtful, trust) && !(left->number < 0) &&
+        return !value_find(left, is_doubtful, trust) && !(value_is_at_most(left, -1)) &&
                !((left->transitive_taint | right->transitive_taint) & BORROWED_STANDING);
     return !is_contract(value_plain(right), predicate->check->entry->contract);
 }

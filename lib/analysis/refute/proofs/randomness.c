@@ -32,7 +32,7 @@ static bool serves_only(const struct value *value, use_test *test, const struct 
 static bool adds_time(const struct value *user, const struct value *rest,
                       const struct value *remainder)
 {
-    return value_is(user, "+") &&
+    return value_is(user, OP_ADD) &&
            value_same(user->operands[user->operands[0] == rest], remainder->operands[0]);
 }
 
@@ -40,7 +40,7 @@ static bool adds_time(const struct value *user, const struct value *rest,
 static bool finds_boundary(const struct value *user, const struct value *used,
                            const struct value *remainder)
 {
-    return value_is(user, "-") && user->operands[1] == used &&
+    return value_is(user, OP_SUB) && user->operands[1] == used &&
            (value_same(user->operands[0], remainder->operands[0]) ||
             (value_same(user->operands[0], remainder->operands[1]) &&
              serves_only(user, adds_time, remainder)));
@@ -65,7 +65,7 @@ static bool is_chosen_by_block(const struct value *value)
 static bool may_draw(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value->taint & FROM_BLOCK ||
-           (value_is(value, "&") && value->transitive_taint & BLOCK_DATA);
+           (value_is(value, OP_BIT_AND) && value->transitive_taint & BLOCK_DATA);
 }
 
 static const char *why_no_draw(const struct value *remainder)
@@ -75,8 +75,7 @@ static const char *why_no_draw(const struct value *remainder)
 
     if (remainder->transitive_taint & (FROM_BLOCK | FROM_UNKNOWN | FROM_REPLY))
         return NULL;
-    if (value_is(number, "block.timestamp") && modulus->kind == VALUE_CONSTANT &&
-        modulus->number >= 0x1p32L)
+    if (value_is(number, OP_TIMESTAMP) && value_is_at_least(modulus, 0x1p32))
         return "only fits the time into a narrower type";
     if (serves_only(remainder, finds_boundary, remainder))
         return "only finds the start or the end of a period";
@@ -97,7 +96,7 @@ bool prove_no_draw(const struct proof_context *proof)
         if (step->kind == STEP_BUILTIN &&
             step->value->transitive_taint & (BLOCK_DATA | FROM_CALLER))
             return false;
-        if (step->kind != STEP_ARITHMETIC || !value_is(step->value, "%"))
+        if (step->kind != STEP_ARITHMETIC || !value_is(step->value, OP_MOD))
             continue;
 
         const char *reason = why_no_draw(step->value);

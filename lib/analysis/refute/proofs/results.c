@@ -56,7 +56,7 @@ static const struct step *check_of(const struct value *result)
     FOR_EACH_STEP (check, STEP_CHECK, call->entry) {
         const struct value *tested = check->value;
 
-        if ((value_is(tested, "!") ? tested->operands[0] : tested) == result &&
+        if ((value_is(tested, OP_NOT) ? tested->operands[0] : tested) == result &&
             has_consequence(check) && is_always_passed(call, check))
             return check;
     }
@@ -89,7 +89,7 @@ static const struct step *sure_comparison_of(const struct value *reply)
 
 static bool measures_code(const struct value *value, const void *address)
 {
-    return (value_is(value, "code") || value_is(value, "codehash")) && value->count &&
+    return (value_is(value, OP_CODE) || value_is(value, OP_CODEHASH)) && value->count &&
            value_same(value->operands[0], address);
 }
 

@@ -17,7 +17,7 @@ static bool may_span_storage(const struct step *write)
     const struct value *length = write->value;
     const struct step *proof = NULL;
 
-    if (value_is(length, "-") && length->step->value == length)
+    if (value_is(length, OP_SUB) && length->step->value == length)
         return !arithmetic_cannot_wrap(length->step, &proof);
     return length->taint == FROM_ARGUMENT && !guard_of(write, limits, length);
 }

@@ -51,24 +51,23 @@ static bool takes_callers_word(const struct predicate *predicate, const void *un
            !(predicate->right->taint & FROM_SENDER);
 }
 
-static bool is_comparison(const struct value *value, const char *strict, const char *loose)
+static bool is_comparison(const struct value *value, enum op strict, enum op loose)
 {
-    return (value_is(value, strict) || value_is(value, loose)) &&
-           value->operands[1]->kind == VALUE_CONSTANT;
+    return (value_is(value, strict) || value_is(value, loose)) && value->operands[1]->integer;
 }
 
 static bool is_tautology(const struct value *condition)
 {
-    if (!value_is(condition, "||"))
+    if (!value_is(condition, OP_OR))
         return false;
 
     const struct value *one = condition->operands[0], *other = condition->operands[1];
     if (one->count != 2 || other->count != 2 || !value_same(one->operands[0], other->operands[0]))
         return false;
-    if (value_is(one, "!=") && value_is(other, "!="))
+    if (value_is(one, OP_NE) && value_is(other, OP_NE))
         return value_is_caller(one->operands[0]);
-    return is_comparison(one, ">", ">=") && is_comparison(other, "<", "<=") &&
-           one->operands[1]->number < other->operands[1]->number &&
+    return is_comparison(one, OP_GT, OP_GE) && is_comparison(other, OP_LT, OP_LE) &&
+           integer_compare(*one->operands[1]->integer, *other->operands[1]->integer) < 0 &&
            one->operands[0]->kind == VALUE_STATE && keyed_by(one->operands[0], FROM_CALLER);
 }
 

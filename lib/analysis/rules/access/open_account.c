@@ -41,7 +41,7 @@ static bool is_own_timer(const struct value *value, const void *slot)
 static bool waits_for(const struct predicate *predicate, const void *slot)
 {
     const struct value *elapsed =
-        value_is(predicate->right, "-") ? predicate->right->operands[1] : NULL;
+        value_is(predicate->right, OP_SUB) ? predicate->right->operands[1] : NULL;
 
     return predicate->relation >= BELOW && predicate->right->taint & (FROM_TIME | FROM_HEIGHT) &&
            (value_find(predicate->left, is_own_timer, slot) ||

@@ -79,8 +79,8 @@ void rule_open_call(struct audit *audit, const struct entry *entry)
 
         if (call->kind != CALL_LOW_LEVEL || call->is_static || step->access != ACCESS_ANYONE ||
             *call->name || !call->data || call->receiver->taint != FROM_ARGUMENT ||
-            !(call->data->taint & FROM_ARGUMENT) || value_is(call->data, "tuple") ||
-            value_is(call->data, "abi.encodeWithSelector"))
+            !(call->data->taint & FROM_ARGUMENT) || value_is(call->data, OP_TUPLE) ||
+            value_is(call->data, OP_ENCODE_WITH_SELECTOR))
             continue;
         if (guard_of(step, restricts, call) || step_needs_signature(step) ||
             !has_something_to_lose(entry->contract))

@@ -28,7 +28,7 @@
 static bool is_caller(const struct value *value, const void *unused)
 {
     (void)unused;
-    return value_is(value, "msg.sender");
+    return value_is(value, OP_SENDER);
 }
 
 static const struct step *open_effect(const struct entry *entry, enum access access)

@@ -11,7 +11,7 @@
 static bool is_delegation(const struct step *step)
 {
     return step->call && step->call->kind == CALL_DELEGATE && outsider_can_reach(step) &&
-           !value_is(step->call->receiver, "this");
+           !value_is(step->call->receiver, OP_THIS);
 }
 
 /* A proxy hands back the reply, in assembly or as its result. */

@@ -24,7 +24,7 @@ static bool is_set_by_constructor(const struct value *value, const void *unused)
 static bool needs_proxy(const struct predicate *predicate, const void *unused)
 {
     (void)unused;
-    return predicate->relation == UNEQUAL && value_is(predicate->left, "this") &&
+    return predicate->relation == UNEQUAL && value_is(predicate->left, OP_THIS) &&
            predicate->right->kind == VALUE_STATE;
 }
 

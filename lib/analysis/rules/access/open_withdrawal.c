@@ -86,7 +86,7 @@ static const struct step *booking_of(const struct step *payout, const struct val
 {
     FOR_EACH_STEP (write, STEP_WRITE, payout->entry) {
         const struct step *sum = write->value->step;
-        bool may_wrap = value_is(write->value, "-") && sum->value == write->value && sum->wraps;
+        bool may_wrap = value_is(write->value, OP_SUB) && sum->value == write->value && sum->wraps;
 
         if (steps_share_path(write, payout) &&
             (write->place->slot->is_unknown ||

@@ -12,7 +12,7 @@ static bool trusts_origin(const struct predicate *predicate, const void *unused)
     const struct value *left = value_plain(predicate->left);
 
     (void)unused;
-    if (value_is(left, "tx.origin"))
+    if (value_is(left, OP_TX_ORIGIN))
         return predicate->relation == EQUAL &&
                !(predicate->right->taint & (FROM_CALLER | FROM_ARGUMENT)) &&
                !value_is_number(predicate->right, 0) && !value_is_number(predicate->right, 1);

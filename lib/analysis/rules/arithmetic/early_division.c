@@ -5,21 +5,21 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 
-#define FINE_SCALE 1e6L
+#define FINE_SCALE 1e6
 
 enum { TIME_BITS = 64 };
 
 static bool is_fine_scale(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return (value->kind == VALUE_CONSTANT && value->number >= FINE_SCALE) ||
-           value_is(value, "**") || value_is(value, "<<");
+    return (value_is_at_least(value, FINE_SCALE)) || value_is(value, OP_EXP) ||
+           value_is(value, OP_SHL);
 }
 
 /* A fixed-point number is scaled up before it is divided, and keeps its digits. */
 static bool is_scaled(const struct value *dividend)
 {
     dividend = value_formula(dividend);
-    if (value_is_binary(dividend, "*") || value_is_binary(dividend, "+"))
+    if (value_is_binary(dividend, OP_MUL) || value_is_binary(dividend, OP_ADD))
         return is_scaled(dividend->operands[0]) || is_scaled(dividend->operands[1]);
     return is_fine_scale(dividend, NULL);
 }
@@ -38,23 +38,23 @@ static bool rounds_on_purpose(const struct value *quotient, const struct value *
 static bool gives_remainder(const struct value *quotient)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, quotient->step->entry)
-        if (step_computes(step, "-") &&
+        if (step_computes(step, OP_SUB) &&
             value_same(step->value->operands[0], quotient->operands[0]) &&
             value_contains(step->value->operands[1], quotient) &&
-            value_is(value_formula(step->value->operands[1]), "*"))
+            value_is(value_formula(step->value->operands[1]), OP_MUL))
             return true;
     return false;
 }
 
 static bool is_product(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is_binary(value, "*");
+    return value_is_binary(value, OP_MUL);
 }
 
 /* part * 100 / whole keeps two digits, so a part below one in a hundred is still lost. */
 static bool is_percentage(const struct value *dividend)
 {
-    for (unsigned i = 0; value_is_binary(dividend, "*") && i < 2; i++)
+    for (unsigned i = 0; value_is_binary(dividend, OP_MUL) && i < 2; i++)
         if (value_is_number(dividend->operands[i], 100))
             return !value_find(dividend->operands[1 - i], is_product, NULL);
     return false;
@@ -84,7 +84,7 @@ static bool is_scaled_too_late(const struct value *quotient, const struct value 
 void rule_early_division(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
-        for (unsigned i = 0; step_computes(step, "*") && i < 2; i++) {
+        for (unsigned i = 0; step_computes(step, OP_MUL) && i < 2; i++) {
             const struct value *quotient =
                 value_may_be(value_plain(step->value->operands[i]), value_is_quotient, NULL);
             const struct value *factor = step->value->operands[1 - i];

@@ -31,7 +31,7 @@ static const struct value *hope_of(const struct step *step)
     const struct value *left = value_plain(step->value->operands[0]);
     const struct value *right = value_plain(step->value->operands[1]);
 
-    if (left->kind == VALUE_CONSTANT && left->number <= 18 && value_replies_to(right, "decimals"))
+    if (value_is_at_most(left, 18) && value_replies_to(right, "decimals"))
         return right->step->call->receiver->taint == FROM_ARGUMENT && outsider_can_reach(step)
                    ? right
                    : NULL;
@@ -43,8 +43,8 @@ static const struct value *hope_of(const struct step *step)
 static bool is_elapsed(const struct value *value)
 {
     value = value_formula(value);
-    return value_is_binary(value, "-") &&
-           value_is(value_plain(value->operands[0]), "block.timestamp");
+    return value_is_binary(value, OP_SUB) &&
+           value_is(value_plain(value->operands[0]), OP_TIMESTAMP);
 }
 
 /* To wait for a start puts no end to the time. */
@@ -60,7 +60,7 @@ static void check_decay(struct audit *audit, const struct step *step)
 {
     const struct value *fall = value_formula(step->value->operands[1]);
 
-    if (!value_is_binary(fall, "*") || step->value->operands[0]->taint != FROM_STATE ||
+    if (!value_is_binary(fall, OP_MUL) || step->value->operands[0]->taint != FROM_STATE ||
         !(is_elapsed(fall->operands[0]) || is_elapsed(fall->operands[1])) ||
         check_beside(step, minds_time, NULL))
         return;
@@ -76,7 +76,7 @@ static void check_decay(struct audit *audit, const struct step *step)
 void rule_hopeful_difference(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
-        if (!step_computes(step, "-") || type_is_signed(step->value->type))
+        if (!step_computes(step, OP_SUB) || type_is_signed(step->value->type))
             continue;
 
         check_decay(audit, step);

@@ -21,7 +21,7 @@ static bool is_widened(const struct value *result)
         for (unsigned i = 0; value->kind == VALUE_OPERATION && i < value->count; i++)
             if (value->operands[i] == result &&
                 (type_bits(value->type) > bits ||
-                 (value->count == 2 && value_is(value->operands[1 - i], "msg.value"))))
+                 (value->count == 2 && value_is(value->operands[1 - i], OP_MSG_VALUE))))
                 return true;
     FOR_EACH_STEP (write, STEP_WRITE, entry)
         if (write->value == result && type_bits(write->place->slot->type) > bits)
@@ -53,7 +53,8 @@ static void check_product(struct audit *audit, const struct step *step)
 
     bool outgrows =
         type_bits(product->type) <= 128 && is_widened(product) &&
-        (likely_to_wrap(step) || (is_tight && likely_interval(product, step).high > 0x1p32L));
+        (likely_to_wrap(step) ||
+         (is_tight && integer_compare_to(likely_interval(product, step).high, 0x1p32) > 0));
     if (!outgrows && !is_prorated(product))
         return;
 
@@ -74,7 +75,7 @@ static void check_signed_difference(struct audit *audit, const struct step *cast
 {
     const struct value *difference = cast->value->operands[0];
 
-    if (!type_is_signed(cast->value->type) || !value_is_binary(difference, "-") ||
+    if (!type_is_signed(cast->value->type) || !value_is_binary(difference, OP_SUB) ||
         type_is_signed(difference->type) || difference->step->wraps ||
         !difference->operands[0]->taint || !difference->operands[1]->taint ||
         difference->taint & (FROM_TIME | FROM_BALANCE) ||
@@ -93,7 +94,7 @@ static void check_signed_difference(struct audit *audit, const struct step *cast
 static bool is_growth_of_position(const struct value *value)
 {
     return value_replies_to(value, "positions") && g_str_equal(value->type, "uint256") &&
-           value->number > 0 &&
+           value->position > 0 &&
            (value->step->call->replies->len == 5 || value->step->call->replies->len == 12);
 }
 
@@ -102,8 +103,8 @@ static bool is_counter(const struct value *value, const void *unused G_GNUC_UNUS
 {
     value = value_plain(value);
     return value_replies_to(value, WRAPPING_COUNTERS) || is_growth_of_position(value) ||
-           (value_is_binary(value, "%") && value->operands[0]->taint == FROM_TIME &&
-            value_is_number(value->operands[1], 0x1p32L));
+           (value_is_binary(value, OP_MOD) && value->operands[0]->taint == FROM_TIME &&
+            value_is_number(value->operands[1], 0x1p32));
 }
 
 /* The growth beyond a tick is its own record, or the whole less that record. The record is relative
@@ -111,7 +112,7 @@ static bool is_counter(const struct value *value, const void *unused G_GNUC_UNUS
 static bool is_growth_beyond_tick(const struct value *value)
 {
     for (unsigned i = 0; value->kind == VALUE_PHI && value->count == 2 && i < 2; i++)
-        if (value_is_binary(value->operands[i], "-") &&
+        if (value_is_binary(value->operands[i], OP_SUB) &&
             value_alike(value->operands[i]->operands[1], value->operands[1 - i]))
             return value->operands[1 - i]->taint & (FROM_STATE | FROM_REPLY);
     return false;
@@ -121,26 +122,27 @@ static bool takes_growth_within_range(const struct value *value)
 {
     const struct value *rest = value->operands[0];
 
-    return value_is_binary(rest, "-") && is_growth_beyond_tick(rest->operands[1]) &&
+    return value_is_binary(rest, OP_SUB) && is_growth_beyond_tick(rest->operands[1]) &&
            is_growth_beyond_tick(value->operands[1]);
 }
 
 static bool has_ceiling(const struct predicate *predicate, const void *number)
 {
     return predicate->relation >= BELOW && value_same(value_plain(predicate->left), number) &&
-           predicate->right->kind == VALUE_CONSTANT && predicate->right->number <= 0x1p128L;
+           value_is_at_most(predicate->right, 0x1p128);
 }
 
 /* Uniswap's counters wrap by design, and its square root of a price has up to 160 bits. */
 static void check_pool_number(struct audit *audit, const struct step *step)
 {
     const struct value *left = value_plain(step->value->operands[0]);
-    bool must_wrap = step_computes(step, "-") && (value_may_be(left, is_counter, NULL) ||
-                                                  takes_growth_within_range(step->value));
-    bool is_squared = g_str_equal(left->type, "uint160") && left->taint &&
-                      !guard_before(step, has_ceiling, left) &&
-                      (step_computes(step, "**") ||
-                       (step_computes(step, "*") && value_plain(step->value->operands[1]) == left));
+    bool must_wrap = step_computes(step, OP_SUB) && (value_may_be(left, is_counter, NULL) ||
+                                                     takes_growth_within_range(step->value));
+    bool is_squared =
+        g_str_equal(left->type, "uint160") && left->taint &&
+        !guard_before(step, has_ceiling, left) &&
+        (step_computes(step, OP_EXP) ||
+         (step_computes(step, OP_MUL) && value_plain(step->value->operands[1]) == left));
 
     if (!must_wrap && !is_squared)
         return;
@@ -157,11 +159,11 @@ static void check_pool_number(struct audit *audit, const struct step *step)
 void rule_needless_revert(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH (const struct step, step, entry->steps) {
-        if (step_computes(step, "*") && !step->wraps)
+        if (step_computes(step, OP_MUL) && !step->wraps)
             check_product(audit, step);
         if (step->kind == STEP_ARITHMETIC && !step->wraps)
             check_pool_number(audit, step);
-        if (step->kind == STEP_CAST && value_is(step->value, "cast"))
+        if (step->kind == STEP_CAST && value_is(step->value, OP_CAST))
             check_signed_difference(audit, step);
     }
 }

@@ -8,8 +8,6 @@
 #include "analysis/security/access.h"
 #include "analysis/security/estimate.h"
 
-#include <string.h>
-
 enum { AMOUNT_BITS = 96 }; /* narrower numbers are ticks and indexes, which callers have bounded */
 
 static bool is_set_by_outsider(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -20,18 +18,18 @@ static bool is_set_by_outsider(const struct value *value, const void *unused G_G
 
 static bool is_length(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is(value, ".length");
+    return value_is_member(value, "length");
 }
 
 static bool is_loaded(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is(value, "memory");
+    return value_is(value, OP_MEMORY);
 }
 
 /* What assembly loads, or a minimum taken with bits, may be bounded in ways that we cannot see. */
 static bool is_obscure(const struct value *operation)
 {
-    return value_is(operation->operands[1], "^") || value_find(operation, is_loaded, NULL);
+    return value_is(operation->operands[1], OP_BIT_XOR) || value_find(operation, is_loaded, NULL);
 }
 
 /* A list's length less one is an index, and a wrong one reverts. */
@@ -43,7 +41,7 @@ static bool is_stated(const struct value *value)
 
 static bool is_stated_plus_fee(const struct value *value)
 {
-    return value_is_binary(value, "+") &&
+    return value_is_binary(value, OP_ADD) &&
            (is_stated(value->operands[0]) || is_stated(value->operands[1]));
 }
 
@@ -68,10 +66,10 @@ static bool outsider_drives(const struct step *step)
 {
     if ((step->loop && value_is_number(step->value->operands[1], 1)) || is_obscure(step->value))
         return false;
-    if (step_computes(step, "-"))
+    if (step_computes(step, OP_SUB))
         return is_stated(step->value->operands[0]) || is_stated(step->value->operands[1]) ||
                is_stated_plus_fee(value_formula(step->value->operands[1])) || debits_blindly(step);
-    return (step_computes(step, "+") || step_computes(step, "*")) &&
+    return (step_computes(step, OP_ADD) || step_computes(step, OP_MUL)) &&
            (step->value->taint & FROM_ARGUMENT ||
             value_find(step->value, is_set_by_outsider, NULL));
 }
@@ -80,7 +78,7 @@ static bool outsider_drives(const struct step *step)
 static bool is_examined(const struct value *result)
 {
     FOR_EACH (const struct value, value, result->step->entry->values) {
-        if (value->kind != VALUE_OPERATION || value->count != 2 || !strchr("<>/", value->name[0]))
+        if (!op_is_ordering(value->op) && value->op != OP_DIV)
             continue;
         for (unsigned i = 0; i < 4; i++)
             if (value_same(value->operands[i / 2], result) &&
@@ -104,9 +102,9 @@ static bool is_bounded_by_ledger(const struct step *step)
         if (its->kind != VALUE_STATE || !value_alike(other->value->operands[1], amount))
             continue;
 
-        bool covers = step_computes(other, "-")
-                          ? step_computes(step, "+") || its->count > account->count
-                          : step_computes(step, "+") && its->count < account->count;
+        bool covers = step_computes(other, OP_SUB)
+                          ? step_computes(step, OP_ADD) || its->count > account->count
+                          : step_computes(step, OP_ADD) && its->count < account->count;
         if (covers && (!other->wraps || !likely_to_wrap(other)))
             return true;
     }
@@ -143,15 +141,15 @@ void rule_overflow(struct audit *audit, const struct entry *entry)
         if (!step->wraps || !(is_helper ? is_open_to_callers(step) : outsider_can_reach(step)) ||
             !outsider_drives(step) || step_in_numeric_kernel(step) || !likely_to_wrap(step) ||
             is_examined(step->value) || is_bounded_by_ledger(step) ||
-            (step_computes(step, "-") && guard_before(step, checks_copy, step->value)))
+            (step_computes(step, OP_SUB) && guard_before(step, checks_copy, step->value)))
             continue;
 
         cJSON *finding = audit_report(
             audit, check, step, NULL,
             "A caller of %s can make `%s` %s: nothing bounds its operands, and it is not checked.",
             entry->name, step_text(step),
-            step_computes(step, "-") ? "fall below its type's least value and wrap around"
-                                     : "pass its type's greatest value and wrap around");
+            step_computes(step, OP_SUB) ? "fall below its type's least value and wrap around"
+                                        : "pass its type's greatest value and wrap around");
         audit_evidence(finding, step, "the %s result wraps", step->value->type);
         audit_evidence(finding, value_use(step->value), "the wrapped result is used");
     }

@@ -16,7 +16,7 @@ static bool grows_for_anyone(const struct value *value, const void *unused G_GNU
         return false;
     FOR_EACH (const struct step, write, value->slot->writes)
         if (write->access == ACCESS_ANYONE && !keyed_by(write->place, FROM_CALLER) &&
-            value_is(write->value, "+"))
+            value_is(write->value, OP_ADD))
             return true;
     return false;
 }
@@ -43,7 +43,7 @@ static bool is_exhaustible(const struct step *step)
 void rule_small_counter(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
-        if (!step_computes(step, "+") || !value_is_number(step->value->operands[1], 1) ||
+        if (!step_computes(step, OP_ADD) || !value_is_number(step->value->operands[1], 1) ||
             type_bits(step->value->type) > FEW_BITS || !is_exhaustible(step))
             continue;
 

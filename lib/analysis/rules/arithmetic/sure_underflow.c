@@ -40,7 +40,7 @@ static bool counts_past_zero(const struct step *step)
 void rule_sure_underflow(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
-        if (!step_computes(step, "-") || type_is_signed(step->value->type) ||
+        if (!step_computes(step, OP_SUB) || type_is_signed(step->value->type) ||
             step_in_numeric_kernel(step))
             continue;
 

@@ -16,18 +16,18 @@
 /* Hashes, addresses and packed words are bits, and cutting them is the point. */
 static bool is_bits(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->kind == VALUE_UNKNOWN || value_is(value, "keccak256") || value_is(value, ">>") ||
-           value_is(value, "|") || value_is(value, "^") ||
-           (value_is(value, "cast") && !type_bits(value->operands[0]->type) &&
+    return value->kind == VALUE_UNKNOWN || value_is(value, OP_KECCAK256) ||
+           value_is(value, OP_SHR) || value_is(value, OP_BIT_OR) || value_is(value, OP_BIT_XOR) ||
+           (value_is(value, OP_CAST) && !type_bits(value->operands[0]->type) &&
             value->operands[0]->kind != VALUE_CONSTANT);
 }
 
 static bool is_unpacked(const struct value *cast)
 {
     FOR_EACH (const struct value, value, cast->step->entry->values) {
-        if (value_is_binary(value, ">>") && value_same(value->operands[0], cast->operands[0]))
+        if (value_is_binary(value, OP_SHR) && value_same(value->operands[0], cast->operands[0]))
             return true;
-        if (value_is(value, "cast") && value->operands[0] == cast && !type_bits(value->type))
+        if (value_is(value, OP_CAST) && value->operands[0] == cast && !type_bits(value->type))
             return true;
     }
     return false;
@@ -50,13 +50,14 @@ static bool minds_sign(const struct step *cast)
 {
     const struct value *number = cast->value->operands[0], *tested = number;
 
-    if (value_is_binary(number, "-") && value_is_number(number->operands[0], 0))
+    if (value_is_binary(number, OP_SUB) && value_is_number(number->operands[0], 0))
         tested = number->operands[1];
     FOR_EACH (const struct value, test, cast->entry->values)
         if (type_is_signed(number->type) &&
-            type_bits(cast->value->type) >= type_bits(number->type) && value_is_binary(test, "<") &&
-            value_same(test->operands[0], tested) && value_is_number(test->operands[1], 0))
-            return likely_interval(number, cast).high >= 0;
+            type_bits(cast->value->type) >= type_bits(number->type) &&
+            value_is_binary(test, OP_LT) && value_same(test->operands[0], tested) &&
+            value_is_number(test->operands[1], 0))
+            return integer_compare_to(likely_interval(number, cast).high, 0) >= 0;
     return false;
 }
 
@@ -70,16 +71,16 @@ static bool may_turn_negative(const struct value *number)
 {
     if (number->kind == VALUE_STATE)
         return number->slot->writers <= ACCESS_MEMBER && number->slot->taint & FROM_ARGUMENT;
-    if (value_is_binary(number, "+"))
+    if (value_is_binary(number, OP_ADD))
         return is_signed_state(number->operands[0]) || is_signed_state(number->operands[1]);
-    return value_is_binary(number, "-") && !entry_is_helper(number->step->entry) &&
+    return value_is_binary(number, OP_SUB) && !entry_is_helper(number->step->entry) &&
            number->operands[0]->taint && number->operands[1]->taint;
 }
 
 /* A setting or a reply that is cast as it stands is taken to be in range by design. */
 static bool is_driven(const struct value *number)
 {
-    if (type_is_signed(number->type) && (value_is(number, "/") || value_is(number, "%")))
+    if (type_is_signed(number->type) && (value_is(number, OP_DIV) || value_is(number, OP_MOD)))
         return false;
     if (type_is_signed(number->type) && may_turn_negative(number))
         return true;
@@ -93,7 +94,7 @@ static bool is_driven(const struct value *number)
 
 static bool is_wanted(const struct value *value, const void *cast)
 {
-    while (value != cast && value_is(value, "cast"))
+    while (value != cast && value_is(value, OP_CAST))
         value = value->operands[0];
     return value == cast;
 }
@@ -106,7 +107,7 @@ static bool is_cast_of(const struct value *value, const struct value *cast)
 static bool is_summed(const struct value *cast)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, cast->step->entry)
-        if (step->index > cast->step->index && !step_computes(step, "<<") &&
+        if (step->index > cast->step->index && !step_computes(step, OP_SHL) &&
             (is_cast_of(step->value->operands[0], cast) ||
              is_cast_of(step->value->operands[1], cast)))
             return true;
@@ -146,7 +147,7 @@ static bool has_ceiling(const struct predicate *predicate, const void *amount)
     const struct value *left = predicate->left;
 
     return predicate->relation >= BELOW && !(predicate->right->taint & FROM_ARGUMENT) &&
-           (left == amount || (value_is_binary(left, "+") &&
+           (left == amount || (value_is_binary(left, OP_ADD) &&
                                (left->operands[0] == amount || left->operands[1] == amount)));
 }
 
@@ -155,7 +156,7 @@ static bool stands_for(const struct value *number, const struct payment *payment
 {
     if (payment->amount->kind != VALUE_ARGUMENT)
         return false;
-    return number == payment->amount || (payment->from && value_is_binary(number, "-") &&
+    return number == payment->amount || (payment->from && value_is_binary(number, OP_SUB) &&
                                          value_is_own_balance(number->operands[0], NULL) &&
                                          value_is_own_balance(number->operands[1], NULL));
 }
@@ -179,7 +180,7 @@ void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_CAST, entry) {
         const struct value *cast = step->value;
-        if (!value_is(cast, "cast") || step->access == ACCESS_DEPLOYER)
+        if (!value_is(cast, OP_CAST) || step->access == ACCESS_DEPLOYER)
             continue;
 
         const struct value *number = cast->operands[0];

@@ -11,12 +11,12 @@
 
 static bool is_now(const struct value *value)
 {
-    return value_is(value_plain(value), "block.timestamp");
+    return value_is(value_plain(value), OP_TIMESTAMP);
 }
 
 static bool is_short(const struct value *value)
 {
-    return value->kind == VALUE_CONSTANT && value->number > 1 && value->number <= SHORT_WINDOW;
+    return value_is_at_least(value, 2) && value_is_at_most(value, SHORT_WINDOW);
 }
 
 /* now against then + 30, or now - then against 30. */
@@ -24,9 +24,9 @@ static bool spans_seconds(const struct value *one, const struct value *other)
 {
     other = value_formula(other);
     if (is_short(one))
-        return value_is_binary(other, "-") && is_now(other->operands[0]) &&
+        return value_is_binary(other, OP_SUB) && is_now(other->operands[0]) &&
                other->operands[1]->kind == VALUE_STATE;
-    return is_now(one) && value_is_binary(other, "+") && !(other->taint & FROM_REPLY) &&
+    return is_now(one) && value_is_binary(other, OP_ADD) && !(other->taint & FROM_REPLY) &&
            (is_short(other->operands[0]) || is_short(other->operands[1]));
 }
 

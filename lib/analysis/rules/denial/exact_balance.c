@@ -16,7 +16,7 @@ static bool is_balance(const struct value *value, const void *unused)
 static bool demands_exact_balance(const struct predicate *predicate, const void *unused)
 {
     const struct value *left = predicate->left;
-    bool is_net_of_payment = value_is(left, "-") && value_is(left->operands[1], "msg.value");
+    bool is_net_of_payment = value_is(left, OP_SUB) && value_is(left->operands[1], OP_MSG_VALUE);
 
     return predicate->relation == EQUAL &&
            is_own_balance(is_net_of_payment ? left->operands[0] : left) &&

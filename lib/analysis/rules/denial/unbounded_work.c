@@ -13,7 +13,7 @@ static bool caps(const struct predicate *predicate, const void *slot)
 {
     return value_reading(predicate->left, slot) && !(predicate->right->taint & FROM_ARGUMENT) &&
            (predicate->relation >= BELOW ||
-            (predicate->relation == UNEQUAL && predicate->right->number > 0)) &&
+            (predicate->relation == UNEQUAL && value_is_at_least(predicate->right, 1))) &&
            !value_reading(predicate->right, slot) && predicate->check->required;
 }
 
@@ -42,8 +42,7 @@ static bool is_growing(const struct value *value, const void *loop)
 static bool is_page_end(const struct value *value, const void *unused)
 {
     (void)unused;
-    return value_is_binary(value, "+") && value->operands[1]->kind == VALUE_CONSTANT &&
-           value->operands[1]->number > 1;
+    return value_is_binary(value, OP_ADD) && value_is_at_least(value->operands[1], 2);
 }
 
 /* It halves its range, or looks at the gas that is left. */
@@ -51,9 +50,9 @@ static bool ends_early(const struct step *loop)
 {
     FOR_EACH (const struct value, value, loop->entry->values)
         if (step_in_loop(value->step, loop) &&
-            (value_is(value, "gasleft") || value_is(value, "msg.gas") ||
-             ((value_is_binary(value, "/") || value_is_binary(value, ">>")) &&
-              value_is_number(value->operands[1], value_is(value, "/") ? 2 : 1) &&
+            (value_is(value, OP_GASLEFT) || value_is(value, OP_MSG_GAS) ||
+             ((value_is_binary(value, OP_DIV) || value_is_binary(value, OP_SHR)) &&
+              value_is_number(value->operands[1], value_is(value, OP_DIV) ? 2 : 1) &&
               value_contains(value, loop->value->operands[0]))))
             return true;
     return false;
@@ -64,7 +63,7 @@ static const struct value *growing_bound(const struct step *loop)
 {
     const struct value *condition = loop->value;
 
-    if (!condition || condition->count != 2 || value_is(condition, "&&") ||
+    if (!condition || condition->count != 2 || value_is(condition, OP_AND) ||
         condition->taint & (FROM_ARGUMENT | FROM_BALANCE) ||
         value_may_be(condition->operands[1], is_page_end, NULL))
         return NULL;

@@ -21,7 +21,7 @@ static const struct step *replacement(const struct value *amount, enum access wi
         const struct value *value = value_plain(write->value);
         if (write->entry != amount->step->entry && write->access <= widest &&
             write->place->slot == amount->slot && is_at_chosen_key(write) &&
-            (value->kind == VALUE_ARGUMENT || value_is(value, "msg.value")))
+            (value->kind == VALUE_ARGUMENT || value_is(value, OP_MSG_VALUE)))
             return write;
     }
     return NULL;

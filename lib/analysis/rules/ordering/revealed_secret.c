@@ -4,15 +4,9 @@
 #include "analysis/security/access.h"
 #include "analysis/standards/payments.h"
 
-static bool is_hash(const struct value *value)
-{
-    return value_is(value, "keccak256") || value_is(value, "sha256") ||
-           value_is(value, "ripemd160");
-}
-
 static bool is_hash_of_arguments(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return is_hash(value_plain(value)) && value->taint & FROM_ARGUMENT &&
+    return op_is_hash(value_plain(value)->op) && value->taint & FROM_ARGUMENT &&
            !(value->taint & (FROM_CALLER | FROM_UNKNOWN));
 }
 
@@ -51,7 +45,7 @@ static bool is_commitment(const struct value *value, const void *unused G_GNUC_U
 {
     const unsigned both = FROM_CALLER | FROM_ARGUMENT;
 
-    return is_hash(value) && (value->taint & both) == both;
+    return op_is_hash(value->op) && (value->taint & both) == both;
 }
 
 /* The caller has earlier stored a hash of the secret with their address. */

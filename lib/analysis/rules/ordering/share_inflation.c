@@ -20,7 +20,7 @@ static const struct value *supply_in(const struct value *shares, unsigned guess)
 
     if (rate)
         return guess == 0 ? value_plain(value_formula(rate)->operands[1]) : NULL;
-    return value_is_binary(product, "*") ? value_plain(product->operands[guess]) : NULL;
+    return value_is_binary(product, OP_MUL) ? value_plain(product->operands[guess]) : NULL;
 }
 
 static bool is_empty(const struct predicate *predicate, const void *supply)
@@ -34,7 +34,7 @@ static const struct step *issuing(const struct value *shares, const struct value
 {
     FOR_EACH (const struct step, step, shares->step->entry->steps) {
         if (step->kind == STEP_WRITE && supply->kind == VALUE_STATE &&
-            step->place->slot == supply->slot && value_is(value_formula(step->value), "+") &&
+            step->place->slot == supply->slot && value_is(value_formula(step->value), OP_ADD) &&
             value_contains(step->value, shares))
             return step;
         if (step->kind == STEP_CALL && value_replies_to(supply, "totalSupply") &&
@@ -46,8 +46,7 @@ static const struct step *issuing(const struct value *shares, const struct value
 
 static bool is_enough(const struct value *value)
 {
-    return value->kind == VALUE_CONSTANT && value->number >= ENOUGH_SHARES &&
-           value->number < 0x1p100L;
+    return value_is_at_least(value, ENOUGH_SHARES) && !value_is_at_least(value, 0x1p100);
 }
 
 static bool sets_floor(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
@@ -59,7 +58,7 @@ static bool sets_floor(const struct predicate *predicate, const void *unused G_G
 static bool has_floor(const struct entry *entry, const struct value *supply)
 {
     FOR_EACH (const struct step, step, entry->steps) {
-        bool reserves_some = (step_computes(step, "-") || step_computes(step, "+")) &&
+        bool reserves_some = (step_computes(step, OP_SUB) || step_computes(step, OP_ADD)) &&
                              is_enough(step->value->operands[1]);
         bool demands_some =
             step->kind == STEP_CHECK && step->required && check_mentions(step, sets_floor, NULL);
@@ -96,7 +95,7 @@ static bool can_be_donated_to(const struct value *value, const void *supply)
 void rule_share_inflation(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
-        if (!step_computes(step, "/") || step->access > ACCESS_UNKNOWN)
+        if (!step_computes(step, OP_DIV) || step->access > ACCESS_UNKNOWN)
             continue;
 
         for (unsigned i = 0; i < 2; i++) {

@@ -11,20 +11,19 @@
 #include "analysis/standards/markets.h"
 #include "analysis/standards/trades.h"
 
-#include <string.h>
-
 #define OFFER (FROM_ARGUMENT | FROM_PAYMENT)
 
 static bool is_holding(const struct value *value, const void *context)
 {
     if (value->kind == VALUE_STATE)
         return entry_writing(context, value->slot) && type_bits(value->type);
-    return value_is(balance_holder(value), "this");
+    return value_is(balance_holder(value), OP_THIS);
 }
 
 static bool is_holding_before_payment(const struct value *value)
 {
-    return value_is_binary(value, "-") && value_is(value_plain(value->operands[1]), "msg.value");
+    return value_is_binary(value, OP_SUB) &&
+           value_is(value_plain(value->operands[1]), OP_MSG_VALUE);
 }
 
 /* The curve of a constant product: offer * y / (x + offer) or x * y / (x + offer), the square of
@@ -36,10 +35,10 @@ static bool follows_curve(const struct step *step)
 
     if (value_is_own_balance(divisor, NULL))
         return dividend->taint & OFFER && value_find(dividend, value_is_own_balance, NULL);
-    if (value_is_binary(divisor, "**") || value_is_binary(divisor, "*"))
+    if (value_is_binary(divisor, OP_EXP) || value_is_binary(divisor, OP_MUL))
         divisor = value_formula(divisor->operands[0]);
-    return value_is_binary(dividend, "*") && value_find(dividend, is_holding, step->entry) &&
-           (value_is_binary(divisor, "+") || value_is_binary(divisor, "-")) &&
+    return value_is_binary(dividend, OP_MUL) && value_find(dividend, is_holding, step->entry) &&
+           (value_is_binary(divisor, OP_ADD) || value_is_binary(divisor, OP_SUB)) &&
            divisor->taint & OFFER && !is_holding_before_payment(divisor) &&
            value_find(divisor, is_holding, step->entry);
 }
@@ -50,7 +49,8 @@ static bool is_sold_count(const struct value *value, const void *entry)
         return false;
     FOR_EACH (const struct step, write, value->slot->writes) {
         const struct value *sum = value_formula(write->value);
-        if (write->entry == entry && sum->count == 2 && strchr("+-", *sum->name) &&
+        if (write->entry == entry &&
+            (value_is_binary(sum, OP_ADD) || value_is_binary(sum, OP_SUB)) &&
             value_plain(sum->operands[1])->kind == VALUE_ARGUMENT)
             return true;
     }
@@ -59,7 +59,7 @@ static bool is_sold_count(const struct value *value, const void *entry)
 
 static bool is_divided_by_state(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_is_binary(value, "/") &&
+    return value_is_binary(value, OP_DIV) &&
            value->operands[1]->taint & (FROM_STATE | FROM_REPLY | FROM_BALANCE);
 }
 
@@ -90,7 +90,7 @@ static bool follows_sales(const struct step *step)
 {
     const struct value *price = value_formula(step->value->operands[1]);
 
-    return value_is_binary(price, "+") && value_find(price, counts_result, step->value) &&
+    return value_is_binary(price, OP_ADD) && value_find(price, counts_result, step->value) &&
            !value_find(price, is_divided_by_state, NULL);
 }
 
@@ -98,7 +98,7 @@ static bool is_other_share(const struct value *value, const void *context)
 {
     const struct value *share = context;
 
-    return value_is_binary(value, "/") && value->operands[0]->taint & OFFER &&
+    return value_is_binary(value, OP_DIV) && value->operands[0]->taint & OFFER &&
            !value_alike(value->operands[0], share->operands[0]) &&
            !value_alike(value->operands[1], share->operands[1]) &&
            is_holding(value_plain(value->operands[1]), share->step->entry);
@@ -137,7 +137,7 @@ static const struct step *settlement_at_moving_price(const struct step *step)
     FOR_EACH (const struct step, later, step->entry->steps) {
         if (!step_settles(later, &payment) || !value_contains(payment.amount, step->value))
             continue;
-        if (step_computes(step, "/")
+        if (step_computes(step, OP_DIV)
                 ? follows_curve(step) || follows_sales(step) || follows_ratio(step, payment.amount)
                 : step_pays(later, &payment) && follows_supply(step, payment.amount))
             return later;
@@ -161,7 +161,8 @@ static bool serves_routers(const struct entry *entry)
 void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
-        if (!step_computes(step, "/") && !step_computes(step, "*") && !step_computes(step, "**"))
+        if (!step_computes(step, OP_DIV) && !step_computes(step, OP_MUL) &&
+            !step_computes(step, OP_EXP))
             continue;
         if (!outsider_can_reach(step) || !(step->value->taint & OFFER))
             continue;

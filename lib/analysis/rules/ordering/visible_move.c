@@ -6,14 +6,9 @@
 #include "analysis/security/access.h"
 #include "analysis/standards/payments.h"
 
-static bool is_hash(const struct value *value, const void *unused G_GNUC_UNUSED)
-{
-    return value_is(value, "keccak256") || value_is(value, "sha256");
-}
-
 static bool opens_commitment(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return predicate->relation == EQUAL && value_find(predicate->left, is_hash, NULL);
+    return predicate->relation == EQUAL && value_find(predicate->left, value_is_hash, NULL);
 }
 
 /* Where a paying outsider stores a number of their choice in the slot. */
@@ -34,7 +29,7 @@ static bool is_move(const struct value *value, const void *unused G_GNUC_UNUSED)
 
 static bool is_remainder_of_move(const struct value *value, const void *context)
 {
-    return value_is(value, "%") &&
+    return value_is(value, OP_MOD) &&
            !(value->transitive_taint & (FROM_BLOCK | FROM_TIME | FROM_REPLY)) &&
            value_find(value->operands[0], is_move, context);
 }

@@ -45,7 +45,7 @@ static bool weighs_caller(const struct step *step)
         return false;
     return (call_is(call, PRESENT_WEIGHT) && call->arguments->len == 1) ||
            (call_is(call, PAST_WEIGHT) &&
-            value_is(value_plain(call_argument(call, 1)), "block.number"));
+            value_is(value_plain(call_argument(call, 1)), OP_BLOCK_NUMBER));
 }
 
 /* Tokens that this call takes, burns or sends are not merely shown. */
@@ -70,7 +70,7 @@ static bool demands_share(const struct predicate *predicate, const void *weight)
 
     return predicate->relation >= BELOW && value_contains(predicate->right, weight) &&
            (value_find(bar, is_supply, NULL) || value_find(predicate->right, is_supply, NULL) ||
-            (bar->kind == VALUE_CONSTANT && bar->number >= 1e20L));
+            (value_is_at_least(bar, 1e20)));
 }
 
 static bool moves_with_tokens(const struct slot *slot)
@@ -108,14 +108,14 @@ static bool is_tally(const struct step *write, const struct value *weight)
             return false;
     if (moves_with_tokens(write->place->slot))
         return false;
-    return value_is_binary(sum, "+") && value_same(value_plain(sum->operands[1]), weight);
+    return value_is_binary(sum, OP_ADD) && value_same(value_plain(sum->operands[1]), weight);
 }
 
 static const char *grant_at(const struct step *step, const struct value *weight)
 {
     struct payment payment;
 
-    if (step->kind == STEP_WRITE && value_is_binary(value_formula(step->value), "+") &&
+    if (step->kind == STEP_WRITE && value_is_binary(value_formula(step->value), OP_ADD) &&
         value_contains(step->value, weight))
         return "it is added to a tally";
     if (step->kind == STEP_WRITE && value_same(value_plain(step->value), weight) &&

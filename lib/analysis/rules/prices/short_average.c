@@ -20,9 +20,9 @@ static const struct value *fixed_value(const struct value *value)
 /* observe takes a list of ages, of which one is zero and the other is the window. */
 static bool is_short_window(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    const struct value *age = value_is(value, "with") ? fixed_value(value->operands[2]) : NULL;
+    const struct value *age = value_is(value, OP_WITH) ? fixed_value(value->operands[2]) : NULL;
 
-    return age && age->kind == VALUE_CONSTANT && age->number > 0 && age->number < SOUND_WINDOW;
+    return value_is_at_least(age, 1) && value_is_at_most(age, SOUND_WINDOW - 1);
 }
 
 static bool is_cumulative(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -38,7 +38,7 @@ static bool demands_window(const struct predicate *predicate, const void *last_u
     return predicate->relation >= BELOW && predicate->right->taint & FROM_TIME &&
            value_reading(predicate->check->value, last_update) &&
            (least->kind == VALUE_CONSTANT
-                ? least->number >= SOUND_WINDOW
+                ? value_is_at_least(least, SOUND_WINDOW)
                 : least->taint & FROM_STATE &&
                       (least->kind != VALUE_STATE || least->slot->writers >= ACCESS_APPOINTED));
 }
@@ -67,7 +67,7 @@ static void check_own_window(struct audit *audit, const struct step *step)
 void rule_short_average(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry)
-        if (step_computes(step, "/"))
+        if (step_computes(step, OP_DIV))
             check_own_window(audit, step);
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!call_is(step->call, "observe getTimepoints"))
@@ -78,10 +78,11 @@ void rule_short_average(struct audit *audit, const struct entry *entry)
         if (!window)
             continue;
 
-        cJSON *finding = audit_report(audit, "short-average", step, NULL,
-                                      "The price is averaged over only %.0Lf seconds, so an "
-                                      "attacker who holds the pool for a few blocks sets it.",
-                                      fixed_value(window->operands[2])->number);
+        cJSON *finding =
+            audit_report(audit, "short-average", step, NULL,
+                         "The price is averaged over only %.0f seconds, so an "
+                         "attacker who holds the pool for a few blocks sets it.",
+                         integer_to_double(*fixed_value(window->operands[2])->integer));
         audit_evidence(finding, step, "the average is read");
     }
 }

@@ -1,5 +1,4 @@
 /* A price taken from what a pool holds at this instant, which a flash loan can set at will. */
-#include "analysis/ast/words.h"
 #include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/search.h"
 #include "analysis/dataflow/taint.h"
@@ -12,8 +11,6 @@
 #include "analysis/standards/markets.h"
 #include "analysis/standards/trades.h"
 
-#include <string.h>
-
 static const struct value *token_of(const struct value *balance)
 {
     return balance->kind == VALUE_REPLY ? value_plain(balance->step->call->receiver) : NULL;
@@ -25,7 +22,7 @@ static bool is_counterpart(const struct value *value, const void *balance)
     const struct value *holder = balance_holder(balance);
 
     if (value_replies_to(value, "totalSupply"))
-        return !value_is(holder, "this") && value_alike(token_of(value), holder);
+        return !value_is(holder, OP_THIS) && value_alike(token_of(value), holder);
     return value_alike(balance_holder(value), holder) && token_of(value) != token_of(balance) &&
            !value_alike(token_of(value), token_of(balance));
 }
@@ -40,7 +37,7 @@ static bool is_pool_balance(const struct value *value, const void *divisor)
 static bool uses_invariant(const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry)
-        if (step_computes(step, "*") && !step_in_numeric_kernel(step) &&
+        if (step_computes(step, OP_MUL) && !step_in_numeric_kernel(step) &&
             value_find(step->value->operands[0], value_is_reserve, NULL) &&
             value_find(step->value->operands[1], value_is_reserve, NULL))
             return true;
@@ -62,8 +59,8 @@ static bool holds_against_oracle(const struct entry *entry)
 {
     FOR_EACH (const struct value, value, entry->values) {
         if (value->kind != VALUE_OPERATION || value->count != 2 ||
-            !(strchr("<>-", value->name[0]) ||
-              (value_is(value, "/") && value->taint & FROM_ORACLE &&
+            !(op_is_ordering(value->op) || value_is(value, OP_SUB) ||
+              (value_is(value, OP_DIV) && value->taint & FROM_ORACLE &&
                value_find(value, is_average, NULL))))
             continue;
         for (unsigned i = 0; i < 2; i++)
@@ -98,7 +95,7 @@ static bool is_relied_on(const struct value *price)
     FOR_EACH_STEP (step, STEP_ARITHMETIC, price->step->entry)
         if (use && value_contains(step->value, price))
             return true;
-    return use && !(use->kind == STEP_CHECK && word_among(use->value->name, "== !="));
+    return use && !(use->kind == STEP_CHECK && op_is_equality(use->value->op));
 }
 
 /* Sizing a trade by the pool that takes it is no valuation, and no-slippage-bound judges it. */
@@ -121,7 +118,7 @@ static bool is_own_market(const struct value *balance, const struct value *ratio
 {
     struct payment payment;
 
-    if (!value_is(balance_holder(balance), "this"))
+    if (!value_is(balance_holder(balance), OP_THIS))
         return false;
     FOR_EACH_STEP (step, STEP_CALL, ratio->step->entry)
         if (step_pays(step, &payment) && value_contains(payment.amount, ratio) &&
@@ -173,10 +170,10 @@ static void check_valuation(struct audit *audit, const struct step *step)
     }
 }
 
-static bool steps_by(const struct step *write, const char *symbol)
+static bool steps_by(const struct step *write, enum op op)
 {
     return outsider_can_reach(write) && !keyed_by(write->place, FROM_CALLER) &&
-           value_is_binary(value_formula(write->value), symbol) &&
+           value_is_binary(value_formula(write->value), op) &&
            write->value->taint & (FROM_ARGUMENT | FROM_PAYMENT | FROM_BALANCE);
 }
 
@@ -195,7 +192,8 @@ static bool are_own_reserves(const struct value *one, const struct value *other)
         return false;
     FOR_EACH (const struct step, write, one->slot->writes)
         FOR_EACH (const struct step, counter, other->slot->writes)
-            if (write->entry == counter->entry && steps_by(write, "+") && steps_by(counter, "-") &&
+            if (write->entry == counter->entry && steps_by(write, OP_ADD) &&
+                steps_by(counter, OP_SUB) &&
                 (is_priced_by(write, other->slot) || is_priced_by(counter, one->slot)))
                 return true;
     return false;
@@ -232,11 +230,11 @@ void rule_spot_price(struct audit *audit, const struct entry *entry)
         return;
 
     FOR_EACH (const struct step, step, entry->steps) {
-        if (step_computes(step, "/") && step->value->taint & (FROM_RESERVES | FROM_BALANCE))
+        if (step_computes(step, OP_DIV) && step->value->taint & (FROM_RESERVES | FROM_BALANCE))
             check_ratio(audit, step);
-        if (step_computes(step, "*"))
+        if (step_computes(step, OP_MUL))
             check_valuation(audit, step);
-        if (step_computes(step, "/"))
+        if (step_computes(step, OP_DIV))
             check_own_ratio(audit, step);
         if (step->kind == STEP_CALL)
             check_getter(audit, step);
@@ -244,7 +242,7 @@ void rule_spot_price(struct audit *audit, const struct entry *entry)
             continue;
         /* After the price and its tick, slot0 has only settings. */
         FOR_EACH (const struct value, reply, step->call->replies)
-            if (reply->number < 2)
+            if (reply->position < 2)
                 report(audit, step, reply);
     }
 }

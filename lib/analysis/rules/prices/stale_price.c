@@ -6,8 +6,6 @@
 #include "analysis/rules/rule.h"
 #include "analysis/standards/markets.h"
 
-#include <string.h>
-
 enum { ANSWER = 1, STARTED_AT, UPDATED_AT };   /* among the replies of latestRoundData */
 enum { SLOWEST_HEARTBEAT = 3 * 24 * 60 * 60 }; /* feeds of shares rest over a weekend */
 
@@ -21,12 +19,12 @@ static bool is_time_of(const struct value *value, const void *context)
     if (value_replies_to(value, "latestTimestamp"))
         return true;
     if (replies == 1)
-        return value->kind == VALUE_OPERATION && value->count == 1 &&
-               value->operands[0]->step == call && value->name[0] == '.' &&
-               !g_str_equal(value->name, ".rate") && g_str_equal(value->type, "uint256");
+        return value_is(value, OP_MEMBER) && value->operands[0]->step == call &&
+               !value_is_member(value, "rate") && g_str_equal(value->type, "uint256");
     return value->kind == VALUE_REPLY && value->step == call &&
            call_reads_dated_feed(call->call, &reply) &&
-           (value->number == reply.time || (replies > UPDATED_AT && value->number == STARTED_AT));
+           (value->position == reply.time ||
+            (replies > UPDATED_AT && value->position == STARTED_AT));
 }
 
 /* Whether the value grows (1) or shrinks (-1) with the feed's time; 0 if that is not plain. */
@@ -35,23 +33,22 @@ static int slope(const struct value *value, const struct step *call)
     value = value_plain(value);
     if (is_time_of(value, call))
         return 1;
-    if (!value_is_binary(value, "+") && !value_is_binary(value, "-"))
+    if (!value_is_binary(value, OP_ADD) && !value_is_binary(value, OP_SUB))
         return 0;
     for (unsigned i = 0; i < 2; i++)
         if (value_find(value->operands[i], is_time_of, call))
-            return (i == 1 && value_is(value, "-") ? -1 : 1) * slope(value->operands[i], call);
+            return (i == 1 && value_is(value, OP_SUB) ? -1 : 1) * slope(value->operands[i], call);
     return 0;
 }
 
 static bool is_too_long(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->kind == VALUE_CONSTANT && value->number > SLOWEST_HEARTBEAT;
+    return value_is_at_least(value, SLOWEST_HEARTBEAT + 1);
 }
 
 static bool meets_clock(const struct value *comparison, const struct step *call)
 {
-    return comparison->kind == VALUE_OPERATION && comparison->count == 2 &&
-           strchr("<>", comparison->name[0]) && comparison->taint & FROM_TIME &&
+    return op_is_ordering(comparison->op) && comparison->taint & FROM_TIME &&
            value_find(comparison, is_time_of, call);
 }
 
@@ -119,9 +116,9 @@ static bool is_status(const struct value *answer)
 
     FOR_EACH (const struct value, user, answer->step->entry->values)
         for (unsigned i = 0; i < user->count; i++) {
-            if (user->operands[i] != answer || value_is(user, "tuple"))
+            if (user->operands[i] != answer || value_is(user, OP_TUPLE))
                 continue;
-            if (user->count != 2 || !strchr("=!>", user->name[0]))
+            if (!op_is_equality(user->op) && user->op != OP_GT && user->op != OP_GE)
                 return false;
             is_tested = true;
         }

@@ -53,7 +53,7 @@ static bool is_ahead(const struct value *value, const void *call)
 
 static bool is_skewed(const struct value *value, const void *call)
 {
-    return value_is(value, "/") && value_find(value, is_behind, call) &&
+    return value_is(value, OP_DIV) && value_find(value, is_behind, call) &&
            value_find(value, is_ahead, call);
 }
 

@@ -24,7 +24,7 @@ static bool tells_failure_in_reply(const struct call *call)
 {
     const struct value *reply = call->replies->len == 1 ? call->replies->pdata[0] : NULL;
 
-    if (!reply || call->kind == CALL_DELEGATE || value_is(call->receiver, "this"))
+    if (!reply || call->kind == CALL_DELEGATE || value_is(call->receiver, OP_THIS))
         return false;
     if (call_is(call, "transfer transferFrom") &&
         call->arguments->len == 2U + call_is(call, "transferFrom"))
@@ -46,7 +46,7 @@ static bool is_measured_after(const struct value *value, const void *context)
 /* Any typed call reverts on an address without code, and a list of tokens is as good. */
 static bool examines(const struct value *value, const void *token)
 {
-    bool is_question = value_is(value, "code") || value_is(value, "codehash") ||
+    bool is_question = value_is(value, OP_CODE) || value_is(value, OP_CODEHASH) ||
                        value->kind == VALUE_STATE ||
                        (value->kind == VALUE_REPLY && value->step->call->kind == CALL_FUNCTION);
 

@@ -30,7 +30,7 @@ static bool is_remembered(const struct step *recovery)
             value_trace(step->place, is_signer, signer))
             return true;
     FOR_EACH (const struct value, value, recovery->entry->values)
-        if ((value_is(value, "with") || value_is(value, "<<") || value_is(value, "[]")) &&
+        if ((value_is(value, OP_WITH) || value_is(value, OP_SHL) || value_is(value, OP_INDEX)) &&
             value_trace(value, is_signer, signer))
             return true;
     return false;

@@ -6,7 +6,6 @@
 #include "analysis/rules/rule.h"
 #include "analysis/standards/signatures.h"
 
-#include <math.h>
 #include <string.h>
 
 static bool tests_unsigned_deadline(const struct predicate *predicate, const void *digest)
@@ -14,16 +13,16 @@ static bool tests_unsigned_deadline(const struct predicate *predicate, const voi
     const struct value *deadline = value_plain(predicate->right);
 
     return predicate->relation >= BELOW && predicate->check->required &&
-           value_is(value_plain(predicate->left), "block.timestamp") &&
+           value_is(value_plain(predicate->left), OP_TIMESTAMP) &&
            deadline->taint == FROM_ARGUMENT &&
-           (deadline->kind == VALUE_ARGUMENT || deadline->name[0] == '.') &&
+           (deadline->kind == VALUE_ARGUMENT || value_is(deadline, OP_MEMBER)) &&
            !digest_covers(digest, deadline);
 }
 
 /* The type of an EIP-712 message spells out what the signer was shown. */
 static bool promises_expiry(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->kind == VALUE_CONSTANT && isnan(value->number) &&
+    return value_is_string(value) &&
            (strstr(value->name, " deadline") || strstr(value->name, " expir"));
 }
 
@@ -45,7 +44,7 @@ static bool is_kept_or_passed_on(const struct value *number)
 
 static bool is_idle_field(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    for (unsigned i = 0; value_is(value, "abi.encode") && i < value->count; i++) {
+    for (unsigned i = 0; value_is(value, OP_ENCODE) && i < value->count; i++) {
         const struct value *field = value->operands[i];
         if (field->taint == FROM_ARGUMENT && type_bits(field->type) && !is_kept_or_passed_on(field))
             return true;

@@ -34,14 +34,14 @@ static bool tests_mark(const struct predicate *predicate, const void *context)
 
     if (!on_left && !value_find(predicate->right, is_at, write->place))
         return false;
-    if (predicate->relation >= BELOW && value_is_binary(value, "-"))
+    if (predicate->relation >= BELOW && value_is_binary(value, OP_SUB))
         return false;
-    if (value_is_binary(value, "+") && value_is_number(value->operands[1], 1) &&
+    if (value_is_binary(value, OP_ADD) && value_is_number(value->operands[1], 1) &&
         predicate->relation == EQUAL && value_plain(other)->kind == VALUE_ARGUMENT)
         return digest_covers(marking->digest, other);
     if (write->place->count > 0)
         return true;
-    if (predicate->relation >= BELOW && value_is_binary(value, "+"))
+    if (predicate->relation >= BELOW && value_is_binary(value, OP_ADD))
         return value_is_number(value->operands[1], 1) && other->kind == VALUE_ARGUMENT;
     return other->taint & FROM_ARGUMENT;
 }
@@ -78,7 +78,7 @@ static bool has_fixed_keys(const struct step *write, const struct step *recovery
 static bool stores_total(const struct step *write, const struct value *digest)
 {
     FOR_EACH_STEP (step, STEP_ARITHMETIC, write->entry)
-        if (step_computes(step, "-") && digest_covers(digest, step->value->operands[0]) &&
+        if (step_computes(step, OP_SUB) && digest_covers(digest, step->value->operands[0]) &&
             is_at(step->value->operands[1], write->place))
             return true;
     return false;
@@ -117,8 +117,8 @@ static bool is_keyed_by_signature(const struct step *write, const struct step *r
 
 static bool limits_s(const struct predicate *predicate, const void *recovery)
 {
-    return predicate->relation >= BELOW && predicate->right->kind == VALUE_CONSTANT &&
-           predicate->right->number > 0x1p250L && value_holds_signature(predicate->left, recovery);
+    return predicate->relation >= BELOW && value_is_at_least(predicate->right, 0x1p250) &&
+           value_holds_signature(predicate->left, recovery);
 }
 
 /* The step that makes the same signature fail next time. */
@@ -172,14 +172,9 @@ static void check_rewinding(struct audit *audit, const struct step *step, const 
     audit_evidence(finding, step, "an old signature passes");
 }
 
-static bool is_hash(const struct value *value, const void *unused G_GNUC_UNUSED)
-{
-    return value_is(value, "keccak256") || value_is(value, "sha256");
-}
-
 static bool rebuilds_hash(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    return predicate->relation == EQUAL && value_find(predicate->left, is_hash, NULL) &&
+    return predicate->relation == EQUAL && value_find(predicate->left, value_is_hash, NULL) &&
            !(predicate->left->taint & FROM_SIGNATURE);
 }
 

@@ -14,14 +14,14 @@ static bool is_free(const struct value *value, const struct value *digest)
     value = value_plain(value);
     return value && value->kind != VALUE_PHI &&
            (value->taint == FROM_ARGUMENT || value_is_caller(value)) &&
-           (value->kind != VALUE_OPERATION || value->name[0] == '.') &&
+           (value->kind != VALUE_OPERATION || value_is(value, OP_MEMBER)) &&
            !digest_covers(digest, value);
 }
 
 static bool is_tied(const struct predicate *predicate, const void *value)
 {
     const struct value *left = value_plain(predicate->left);
-    bool is_total = value_is(left, "+") && value_contains(left, value) &&
+    bool is_total = value_is(left, OP_ADD) && value_contains(left, value) &&
                     !value_contains(predicate->right, value);
 
     return predicate->relation != UNEQUAL && predicate->right->kind != VALUE_CONSTANT &&
@@ -79,7 +79,7 @@ static const char *left_open(const struct step *step, const struct value *digest
     if (is_free(payment.amount, digest) && !check_beside(step, is_tied, payment.amount))
         return "amount";
 
-    for (unsigned i = 0; value_is_binary(payment.amount, "*") && i < 2; i++) {
+    for (unsigned i = 0; value_is_binary(payment.amount, OP_MUL) && i < 2; i++) {
         const struct value *factor = payment.amount->operands[i];
         if (is_free(factor, digest) && !check_beside(step, is_tied, factor))
             return "amount";

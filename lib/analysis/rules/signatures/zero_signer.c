@@ -35,7 +35,7 @@ static bool tests_signer(const struct predicate *predicate, const void *signer)
 void rule_zero_signer(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_BUILTIN, entry) {
-        if (!value_is(step->value, "ecrecover") || !entry_effect(entry))
+        if (!value_is(step->value, OP_ECRECOVER) || !entry_effect(entry))
             continue;
 
         const struct step *check = entry_comparing(entry, accepts_zero, step->value);

@@ -1,14 +1,13 @@
 /* Makes, reads, writes and merges the objects in memory. */
 #include "analysis/ir/build/state/object.h"
 
+#include "analysis/ir/build/state/constant.h"
 #include "analysis/ir/build/state/path.h"
 #include "analysis/ir/build/state/storage.h"
 #include "analysis/ir/build/state/symbol.h"
 #include "analysis/ir/cfg.h"
 #include "analysis/ir/value.h"
 #include "sys/arena.h"
-
-#include <math.h>
 
 bool type_is_in_memory(const char *type)
 {
@@ -49,9 +48,13 @@ struct object *object_new(struct builder *builder, const char *type, const struc
     struct object *object = arena_alloc(builder->arena, sizeof *object);
     struct value *reference = arena_alloc(builder->arena, sizeof *reference);
 
-    *reference = (struct value){
-        VALUE_UNKNOWN,   "", type, .node = contents->node, .step = builder->entry->steps->pdata[0],
-        .object = object};
+    *reference = (struct value){VALUE_UNKNOWN,
+                                OP_NONE,
+                                "",
+                                type,
+                                .node = contents->node,
+                                .step = builder->entry->steps->pdata[0],
+                                .object = object};
     reference->value_number = value_seal(reference)->loose_number;
     object->index = builder->objects->len;
     object->type = bare_type(builder, type);
@@ -94,7 +97,7 @@ const struct value *reference_to(struct builder *builder, const struct node *nod
 
 bool holds_reference(const struct value *value)
 {
-    for (unsigned i = 0; value_is(value, "tuple") && i < value->count; i++)
+    for (unsigned i = 0; value_is(value, OP_TUPLE) && i < value->count; i++)
         if (value->operands[i]->object)
             return true;
     return value->object != NULL;
@@ -112,20 +115,7 @@ const struct value *contents(struct builder *builder, const struct value *value)
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (unsigned i = 0; i < value->count; i++)
         g_ptr_array_add(parts, (void *)contents(builder, value->operands[i]));
-    return operation_on(builder, value->node, "tuple", parts);
-}
-
-const struct value *member_key(struct builder *builder, const struct node *node, const char *name)
-{
-    struct value *key = value_new(builder, VALUE_CONSTANT, node, name, 0, NULL);
-
-    key->number = NAN;
-    return value_seal(key);
-}
-
-static bool is_member(const struct value *key)
-{
-    return key->kind == VALUE_CONSTANT && isnan(key->number);
+    return operation_on(builder, value->node, OP_TUPLE, parts);
 }
 
 static bool keys_are_same(const struct value *one, const struct value *other)
@@ -166,8 +156,8 @@ void doubt_links(struct object *whole, const struct value *key)
 static const struct value *part_at(struct builder *builder, const struct node *node,
                                    const struct value *whole, const struct value *key)
 {
-    return select_part(builder, node, whole, is_member(key) ? key->name : NULL,
-                       is_member(key) ? NULL : key);
+    return select_part(builder, node, whole, value_is_string(key) ? key->name : NULL,
+                       value_is_string(key) ? NULL : key);
 }
 
 const struct value *read_part(struct builder *builder, const struct node *node,
@@ -210,15 +200,15 @@ static const struct value *changed(struct builder *builder, const struct object 
     const struct value *value = change.value;
     const struct node *node = change.node;
 
-    if (is_member(change.key) && !change.is_sure)
-        value = operation(builder, node, "either",
+    if (value_is_string(change.key) && !change.is_sure)
+        value = operation(builder, node, OP_EITHER,
                           OPERANDS(part_at(builder, node, whole, change.key), value));
 
     struct value *with =
-        is_member(change.key)
-            ? value_new(builder, VALUE_OPERATION, node, "with", OPERANDS(whole, change.key, value))
-            : value_new(builder, VALUE_OPERATION, node, "with",
-                        OPERANDS(whole, member_key(builder, node, ""), value, change.key));
+        value_is_string(change.key)
+            ? operation_new(builder, node, OP_WITH, OPERANDS(whole, change.key, value))
+            : operation_new(builder, node, OP_WITH,
+                            OPERANDS(whole, string_constant(builder, node, ""), value, change.key));
     with->type = object->reference->type;
     return value_seal(with);
 }
@@ -246,8 +236,8 @@ static void apply(struct builder *builder, struct object *object, struct change 
     }
     FOR_EACH (const struct link, link, object->holders)
         spread(builder, link->whole,
-               (struct change){is_member(link->key) ? link->key->node : change.node, link->key,
-                               held, is_sure(builder, link)});
+               (struct change){value_is_string(link->key) ? link->key->node : change.node,
+                               link->key, held, is_sure(builder, link)});
 }
 
 static void spread(struct builder *builder, struct object *object, struct change change)
@@ -289,7 +279,7 @@ void blur(struct builder *builder, const struct node *node, const struct family 
         doubt_links(object, NULL);
         if (held)
             *held_by(&builder->path, object) =
-                operation(builder, node, "memory", OPERANDS(held, cause));
+                operation(builder, node, OP_MEMORY, OPERANDS(held, cause));
     }
 }
 

@@ -42,7 +42,8 @@ void doubt_links(struct object *whole, const struct value *key); /* NULL for any
 void blur(struct builder *builder, const struct node *node, const struct family *family,
           const struct value *cause);
 
-/* A key is an index, or a member_key. `contents` leaves all but references as they are.
+/* A key is an index, or the name of a member as a string constant. `contents` leaves all but
+ * references as they are.
  */
 bool type_is_in_memory(const char *type);
 
@@ -54,8 +55,6 @@ const struct value *reference_to(struct builder *builder, const struct node *nod
                                  const struct value *value);
 
 const struct value *contents(struct builder *builder, const struct value *value);
-
-const struct value *member_key(struct builder *builder, const struct node *node, const char *name);
 
 const struct value *read_part(struct builder *builder, const struct node *node,
                               const struct value *reference, const struct value *key);

@@ -6,8 +6,6 @@
 #include "analysis/ir/value.h"
 #include "sys/arena.h"
 
-#include <math.h>
-
 static const struct step *common_dominator(const struct step *one, const struct step *other)
 {
     while (one != other)
@@ -62,14 +60,14 @@ void add_unknown(struct builder *builder, const struct node *node)
 /* The same argument, constant or caller: no step in between can have changed it. */
 static bool stays_same(const struct value *one, const struct value *other)
 {
-    if (one->kind == VALUE_CONSTANT || value_is(one, "msg.sender"))
+    if (one->kind == VALUE_CONSTANT || value_is(one, OP_SENDER))
         return one->loose_number == other->loose_number;
     return one == other && one->kind == VALUE_ARGUMENT;
 }
 
 static bool is_equality(const struct value *value)
 {
-    return value_is(value, "==") || value_is(value, "!=");
+    return op_is_equality(value->op);
 }
 
 /* Whether a check on the way here has found the opposite, as when a token's _mint refuses address
@@ -80,17 +78,17 @@ static bool is_ruled_out(const struct step *last, const struct value *condition,
         if (step->kind == STEP_CHECK && is_equality(step->value) &&
             stays_same(condition->operands[0], step->value->operands[0]) &&
             stays_same(condition->operands[1], step->value->operands[1]))
-            return (step->truth == value_is(step->value, "==")) !=
-                   (truth == value_is(condition, "=="));
+            return (step->truth == value_is(step->value, OP_EQ)) !=
+                   (truth == value_is(condition, OP_EQ));
     return false;
 }
 
 void assume(struct builder *builder, const struct node *node, const struct value *condition,
             bool truth)
 {
-    bool is_constant = condition->kind == VALUE_CONSTANT && !isnan(condition->number);
+    bool is_constant = condition->integer != NULL;
 
-    if (is_constant ? (condition->number != 0) != truth
+    if (is_constant ? value_is_number(condition, 0) == truth
                     : is_ruled_out(builder->path.last, condition, truth))
         builder->path.last = NULL;
     else if (!is_constant)
@@ -162,7 +160,7 @@ static const struct value *merge(struct builder *builder, const struct value *he
         g_ptr_array_add(
             parts, (void *)merge(builder, one, other, component(builder, tuple->node, there, i)));
     }
-    return operation_on(builder, tuple->node, "tuple", parts);
+    return operation_on(builder, tuple->node, OP_TUPLE, parts);
 }
 
 static void merge_heaps(struct builder *builder, const GPtrArray *other)

@@ -5,9 +5,6 @@
 #include "analysis/ir/value.h"
 #include "sys/arena.h"
 
-/* Below this lie the scratch space and the pointer to free memory. */
-enum { FREE_POINTER = 0x40, FIRST_OBJECT = 0x80 };
-
 struct pointer {
     const struct value *address;
     struct object *object; /* NULL for the start of free memory */
@@ -31,13 +28,13 @@ const struct value *address_of(struct builder *builder, const struct node *node,
     const struct value *held = contents(builder, reference);
 
     if (held->kind == VALUE_CONSTANT)
-        held = operation(builder, node, "memory", OPERANDS(held));
+        held = operation(builder, node, OP_MEMORY, OPERANDS(held));
     return note_pointer(builder, held, reference->object);
 }
 
 const struct value *free_memory(struct builder *builder, const struct node *node)
 {
-    return note_pointer(builder, operation(builder, node, "memory", 0, NULL), NULL);
+    return note_pointer(builder, operation(builder, node, OP_MEMORY, 0, NULL), NULL);
 }
 
 static bool gather(const struct value *value, const void *parts)
@@ -56,8 +53,8 @@ static GHashTable *parts_of(const struct value *address)
 
 static const struct value *without_offsets(const struct value *address)
 {
-    while (value_is(address, "+") && (address->operands[0]->kind == VALUE_CONSTANT ||
-                                      address->operands[1]->kind == VALUE_CONSTANT))
+    while (value_is(address, OP_ADD) && (address->operands[0]->kind == VALUE_CONSTANT ||
+                                         address->operands[1]->kind == VALUE_CONSTANT))
         address = address->operands[address->operands[0]->kind == VALUE_CONSTANT];
     return address;
 }
@@ -75,8 +72,8 @@ static bool is_free(const struct builder *builder, const struct value *address)
 
 static bool is_scratch(const struct value *address, const struct value *size)
 {
-    return address->kind == VALUE_CONSTANT && size->kind == VALUE_CONSTANT &&
-           address->number + size->number <= FIRST_OBJECT;
+    return address->integer && size->integer &&
+           integer_compare_to(integer_add(*address->integer, *size->integer), FIRST_OBJECT) <= 0;
 }
 
 void overwrite(struct builder *builder, const struct node *node, const struct value *address,

@@ -4,6 +4,9 @@
 
 #include "analysis/ir/build/state/builder.h"
 
+/* Below the first object lie the scratch space and the pointer to free memory. */
+enum { FREE_POINTER = 0x40, FIRST_OBJECT = 0x80 };
+
 const struct value *address_of(struct builder *builder, const struct node *node,
                                const struct value *reference);
 

@@ -6,6 +6,7 @@
 #include "analysis/ir/value.h"
 #include "sys/arena.h"
 
+#include <stdint.h>
 #include <string.h>
 
 /* How many keys a place may have. */
@@ -69,7 +70,7 @@ static bool varies(const struct value *value, const void *unused)
 {
     (void)unused;
     return value->kind != VALUE_CONSTANT &&
-           (value->kind != VALUE_OPERATION || value_is(value, "memory"));
+           (value->kind != VALUE_OPERATION || value_is(value, OP_MEMORY));
 }
 
 /* An element of a mapping lies at the hash of its key and the mapping's own position. */
@@ -77,9 +78,9 @@ static const struct value *element_at(struct builder *builder, const struct node
                                       const struct value *position)
 {
     const struct value *words =
-        value_is(position, "keccak256") && position->count == 1 ? position->operands[0] : NULL;
+        value_is(position, OP_KECCAK256) && position->count == 1 ? position->operands[0] : NULL;
 
-    if (!words || !value_is(words, "memory") || words->count < 2)
+    if (!words || !value_is(words, OP_MEMORY) || words->count < 2)
         return NULL;
 
     const struct value *const *last = words->operands + words->count - 2;
@@ -102,8 +103,7 @@ const struct value *place_at(struct builder *builder, const struct node *node,
     if (element)
         return element;
 
-    bool is_small = value_plain(position)->kind == VALUE_CONSTANT &&
-                    value_plain(position)->number < 0x1p32L && !*space;
+    bool is_small = value_is_at_most(value_plain(position), UINT32_MAX) && !*space;
     if (is_small || value_find(position, varies, NULL))
         return unknown_place(builder, node);
 
@@ -170,8 +170,9 @@ static const struct node *struct_of(const struct value *tuple)
 {
     const struct node *declaration = tuple->node->left->declaration;
 
-    return value_is(tuple, "tuple") && declaration && declaration->kind == NODE_STRUCT ? declaration
-                                                                                       : NULL;
+    return value_is(tuple, OP_TUPLE) && declaration && declaration->kind == NODE_STRUCT
+               ? declaration
+               : NULL;
 }
 
 const struct node *field_at(const struct node *structure, unsigned position)
@@ -195,7 +196,7 @@ static const struct value *member_in_memory(struct builder *builder, const struc
 {
     const struct value *found = NULL;
 
-    for (; !found && value_is(whole, "with") && *whole->operands[1]->name;
+    for (; !found && value_is(whole, OP_WITH) && *whole->operands[1]->name;
          whole = whole->operands[0])
         if (g_str_equal(whole->operands[1]->name, member))
             found = whole->operands[2];
@@ -215,8 +216,9 @@ static const struct value *member_in_memory(struct builder *builder, const struc
     /* Assembly may have changed memory unseen, so no branch must be cut on its contents. */
     if (found && found->kind != VALUE_CONSTANT)
         return found;
-    return operation(builder, node, arena_printf(builder->arena, ".%s", member),
-                     OPERANDS(found ? found : whole));
+    return named_value(builder, VALUE_OPERATION, node, OP_MEMBER,
+                       arena_printf(builder->arena, ".%s", member),
+                       OPERANDS(found ? found : whole));
 }
 
 /* whole.member, or whole[key]. */
@@ -234,7 +236,7 @@ const struct value *select_part(struct builder *builder, const struct node *node
     }
     if (whole->kind == VALUE_PLACE || (whole->kind == VALUE_STATE && key))
         return narrow(builder, node, whole, member, key);
-    return key ? operation(builder, node, "[]", OPERANDS(whole, key))
+    return key ? operation(builder, node, OP_INDEX, OPERANDS(whole, key))
                : member_in_memory(builder, node, whole, member, 0);
 }
 
@@ -263,7 +265,7 @@ void store(struct builder *builder, const struct node *node, const struct value 
     if (!is_place(place) || !can_follow(builder, place))
         place = unknown_place(builder, node);
     if (place->kind == VALUE_PHI) {
-        struct path other = branch(builder, node, operation(builder, node, "memory", 0, NULL));
+        struct path other = branch(builder, node, operation(builder, node, OP_MEMORY, 0, NULL));
 
         store(builder, node, place->operands[0], value);
         swap_path(builder, &other);

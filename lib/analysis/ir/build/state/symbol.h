@@ -1,34 +1,30 @@
-/* Makes values, folding what is constant. */
+/* Makes values. Each is recorded as made at the present step, with the type of its node. */
 #pragma once
 
 #include "analysis/ir/build/state/builder.h"
 
+/* A value must be sealed once its other fields are set. */
 struct value *value_new(struct builder *builder, enum value_kind kind, const struct node *node,
                         const char *name, unsigned count, const struct value *const *operands);
-
+struct value *operation_new(struct builder *builder, const struct node *node, enum op op,
+                            unsigned count, const struct value *const *operands);
 const struct value *value_seal(struct value *value);
 
 const struct value *unknown(struct builder *builder, const struct node *node);
-
-const struct value *constant(struct builder *builder, const struct node *node, long double number);
-
-const struct value *largest(struct builder *builder, const struct node *node); /* of its type */
-
-long double read_number(const char *digits);
-
-const struct value *literal(struct builder *builder, const struct node *node);
-
-const struct value *global(struct builder *builder, const struct node *node, const char *name);
-
-const struct value *operation(struct builder *builder, const struct node *node, const char *name,
+const struct value *global(struct builder *builder, const struct node *node, enum op op);
+const struct value *operation(struct builder *builder, const struct node *node, enum op op,
                               unsigned count, const struct value *const *operands);
-
-const struct value *operation_on(struct builder *builder, const struct node *node, const char *name,
+const struct value *operation_on(struct builder *builder, const struct node *node, enum op op,
                                  const GPtrArray *operands);
 
-const struct value *binary(struct builder *builder, const struct node *node, const char *name,
-                           const struct value *left, const struct value *right);
+/* A global or an operation that its operator alone does not tell from others, such as a member. */
+const struct value *named_value(struct builder *builder, enum value_kind kind,
+                                const struct node *node, enum op op, const char *name,
+                                unsigned count, const struct value *const *operands);
 
+/* These two add a step where the result may wrap. */
+const struct value *binary(struct builder *builder, const struct node *node, enum op op,
+                           const struct value *left, const struct value *right);
 const struct value *convert(struct builder *builder, const struct node *node,
                             const struct value *value);
 

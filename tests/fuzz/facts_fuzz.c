@@ -2,7 +2,7 @@
  * the compiler's version, a line with its output, and then the source A.sol. */
 #include "analysis/ast/read.h"
 #include "analysis/program/facts.h"
-#include "analysis/program/model.h"
+
 #include "analysis/program/unit.h"
 #include "analysis/refute/provers.h"
 #include "analysis/rules/rule.h"
@@ -20,16 +20,12 @@ static void check_printable(const cJSON *record)
     g_assert_null(strchr(line, '\n'));
 }
 
-static void state_facts(const struct ast *ast)
+static void state_facts(struct program *program)
 {
-    g_autoptr(GPtrArray) nodes = contracts_to_audit(ast);
+    g_autoptr(GPtrArray) nodes = contracts_to_audit(program->ast);
 
-    FOR_EACH (const struct node, node, nodes) {
-        struct contract *contract = contract_model(ast, node);
-
-        contract_facts(contract, "A.sol", check_printable);
-        contract_free(contract);
-    }
+    FOR_EACH (const struct node, node, nodes)
+        contract_facts(program_contract(program, node), "A.sol", check_printable);
 }
 
 static bool claim_everything(const struct node *place, void *claims)
@@ -47,17 +43,17 @@ static bool claim_everything(const struct node *place, void *claims)
     return place->kind == NODE_FILE || place->kind == NODE_CONTRACT;
 }
 
-static void analyse(const struct ast *ast)
+static void analyse(struct program *program)
 {
     g_autoptr(GPtrArray) claims = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(cJSON) cut = cJSON_CreateArray();
-    g_autoptr(cJSON) findings = audit_ast(ast, cut);
+    g_autoptr(cJSON) findings = audit_program(program, cut);
 
     check_printable(findings);
-    state_facts(ast);
-    node_walk(ast->files->pdata[0], claim_everything, claims);
+    state_facts(program);
+    node_walk(program->ast->files->pdata[0], claim_everything, claims);
 
-    g_autoptr(cJSON) verdicts = refute_claims(ast, claims);
+    g_autoptr(cJSON) verdicts = refute_claims(program, claims);
     g_assert_cmpint(cJSON_GetArraySize(verdicts), ==, claims->len);
 }
 
@@ -82,9 +78,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_ptr_array_add(sources, source);
 
     struct ast *ast = ast_read(parts[1], strlen(parts[1]), sources, parts[0], NULL);
-    if (ast)
-        analyse(ast);
-    ast_free(ast);
+    g_autoptr(Program) program = ast ? program_new(ast) : NULL;
+    if (program)
+        analyse(program);
     return 0;
 }
 

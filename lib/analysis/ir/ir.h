@@ -191,6 +191,7 @@ struct contract {
     GPtrArray *entries; /* of struct entry */
     GPtrArray *slots;   /* of struct slot */
     struct arena *arena;
+    struct program *program; /* that owns it, and the contracts that it may call */
 };
 
 /* Whether writing one can change the other. */

@@ -3,7 +3,7 @@
 #include "analysis/ast/type.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
-#include "analysis/program/model.h"
+#include "analysis/program/program.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/standards/payments.h"
 
@@ -46,14 +46,12 @@ static bool keeps_control(const struct step *step)
     if (!callee || callee->kind != NODE_CONTRACT)
         return false;
 
-    struct contract *contract = function_model(
-        step->entry->contract->ast, callee,
+    const struct entry *entry = program_function(
+        step->entry->contract->program, callee,
         step->call->kind == CALL_CREATE ? NULL : node_override(callee, step->call->function, NULL));
-    const struct entry *entry = contract->entries->pdata[0];
     bool yields = entry->is_opaque;
     FOR_EACH (const struct step, inner, entry->steps)
         yields |= step_yields_control(inner);
-    contract_free(contract);
     return !yields;
 }
 

@@ -1,11 +1,9 @@
 #include "analysis/program/facts.h"
 
-#include "analysis/ast/read.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/printer.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
-#include "analysis/program/model.h"
 #include "analysis/program/unit.h"
 #include "analysis/security/access.h"
 #include "stream/stream.h"
@@ -185,20 +183,20 @@ void contract_facts(const struct contract *contract, const char *target,
 }
 
 /* `written` holds the contracts that another unit has had. */
-static void write_tree(const struct ast *ast, const char *target, GHashTable *written, cJSON *cut)
+static void write_program(struct program *program, const char *target, GHashTable *written,
+                          cJSON *cut)
 {
-    g_autoptr(GPtrArray) contracts = contracts_to_audit(ast);
+    g_autoptr(GPtrArray) contracts = contracts_to_audit(program->ast);
 
     FOR_EACH (const struct node, node, contracts) {
         if (!g_hash_table_add(written, g_strconcat(node->source->name, ":", node->name, NULL)))
             continue;
 
-        struct contract *contract = contract_model(ast, node);
+        const struct contract *contract = program_contract(program, node);
         contract_facts(contract, target, stream_write);
         FOR_EACH (const struct entry, entry, contract->entries)
             if (entry->is_cut)
                 note_cut(cut, entry);
-        contract_free(contract);
     }
 }
 
@@ -211,12 +209,11 @@ cJSON *write_facts(const struct target *target)
     unsigned done = 0;
 
     FOR_EACH (const struct unit, unit, build->units) {
-        struct ast *ast = unit_ast(unit, error ? NULL : &error);
+        g_autoptr(Program) program = unit_program(unit, error ? NULL : &error);
 
-        done += ast != NULL;
-        if (ast)
-            write_tree(ast, target->name, written, cut);
-        ast_free(ast);
+        done += program != NULL;
+        if (program)
+            write_program(program, target->name, written, cut);
     }
 
     cJSON *status = build_status(build, target, "facts", done, error, cut);

@@ -3,6 +3,7 @@
 
 #include "analysis/ir/ir.h"
 
+/* These are for program.h, which keeps what they make. */
 struct contract *contract_model(const struct ast *ast, const struct node *node);
 
 /* With only one entry: that function's, or for NULL the constructor's. Access is not settled. */

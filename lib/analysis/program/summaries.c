@@ -3,22 +3,15 @@
 
 #include "analysis/ast/type.h"
 #include "analysis/ir/call.h"
-#include "analysis/program/model.h"
+#include "analysis/program/program.h"
 
-static bool returns_spot_price(const struct ast *ast, const struct node *contract,
-                               const struct node *view, unsigned position)
+static bool returns_spot_price(const struct entry *view, unsigned position)
 {
-    struct contract *model = function_model(ast, contract, view);
-    bool is_spot = false;
-
-    FOR_EACH (const struct entry, entry, model->entries) {
-        is_spot = position < entry->results->len &&
-                  ((const struct value *)entry->results->pdata[position])->taint & FROM_RESERVES;
-        FOR_EACH (const struct value, value, entry->values)
-            is_spot &= !(value->taint & FROM_ORACLE);
-    }
-    contract_free(model);
-    return is_spot;
+    FOR_EACH (const struct value, value, view->values)
+        if (value->taint & FROM_ORACLE)
+            return false;
+    return position < view->results->len &&
+           ((const struct value *)view->results->pdata[position])->taint & FROM_RESERVES;
 }
 
 const struct node *reply_relays_spot_price(const struct value *reply)
@@ -27,20 +20,20 @@ const struct node *reply_relays_spot_price(const struct value *reply)
         return NULL;
 
     const struct call *call = reply->step->call;
-    const struct ast *ast = reply->step->entry->contract->ast;
+    struct program *program = reply->step->entry->contract->program;
     const struct node *found = NULL;
 
     if (!call->is_view || !call->function || call->function->kind != NODE_FUNCTION ||
         call_is(call, "totalSupply decimals allowance"))
         return NULL;
-    FOR_EACH (const struct node, contract, ast->contracts) {
+    FOR_EACH (const struct node, contract, program->ast->contracts) {
         if (contract->traits & (IS_INTERFACE | IS_ABSTRACT | IS_LIBRARY) ||
             !g_ptr_array_find(contract->parameters, call->function->parent, NULL))
             continue;
 
         found = node_override(contract, call->function, NULL);
         if (!found || found->body->kind == NODE_EMPTY ||
-            !returns_spot_price(ast, contract, found, reply->position))
+            !returns_spot_price(program_function(program, contract, found), reply->position))
             return NULL;
     }
     return found;

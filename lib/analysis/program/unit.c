@@ -8,9 +8,12 @@
 
 #include <string.h>
 
-struct ast *unit_ast(const struct unit *unit, GError **error)
+struct program *unit_program(const struct unit *unit, GError **error)
 {
-    return ast_read(unit->output->str, unit->output->len, unit->sources, unit->version, error);
+    struct ast *ast =
+        ast_read(unit->output->str, unit->output->len, unit->sources, unit->version, error);
+
+    return ast ? program_new(ast) : NULL;
 }
 
 bool contract_is_most_derived(const struct ast *ast, const struct node *contract)

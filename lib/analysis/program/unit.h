@@ -1,10 +1,10 @@
 /* A compiled unit as the analysis sees it. */
 #pragma once
 
-#include "analysis/ir/ir.h"
+#include "analysis/program/program.h"
 #include "solidity/compile.h"
 
-struct ast *unit_ast(const struct unit *unit, GError **error);
+struct program *unit_program(const struct unit *unit, GError **error);
 
 /* Whether no audited contract derives from this one, so that it is the one to be deployed. */
 bool contract_is_most_derived(const struct ast *ast, const struct node *contract);

@@ -1,7 +1,6 @@
 /* Tries claims in the contracts that they concern. */
 #include "analysis/refute/proof.h"
 
-#include "analysis/program/model.h"
 #include "analysis/program/unit.h"
 #include "analysis/refute/proofs/clients.h"
 #include "analysis/refute/provers.h"
@@ -138,18 +137,18 @@ static bool has_gap(const struct contract *contract)
     return false;
 }
 
-static void try_contract(const struct ast *ast, const struct node *node, const GPtrArray *claims,
+static void try_contract(struct program *program, const struct node *node, const GPtrArray *claims,
                          struct verdicts *verdicts)
 {
     g_autoptr(GPtrArray) requests = NULL;
-    struct contract *contract = NULL;
+    const struct contract *contract = NULL;
     bool is_whole = false;
 
     for (unsigned i = 0; i < claims->len; i++) {
         if (verdicts[i].stands[false] || !may_concern(node, claims->pdata[i]))
             continue;
         if (!contract) {
-            contract = contract_model(ast, node);
+            contract = program_contract(program, node);
             requests = requests_to(contract);
             is_whole = !has_gap(contract);
         }
@@ -162,18 +161,16 @@ static void try_contract(const struct ast *ast, const struct node *node, const G
         try_in(proof, &verdicts[i], false);
         try_in(proof, &verdicts[i], true);
     }
-    if (contract)
-        contract_free(contract);
 }
 
-cJSON *refute_claims(const struct ast *ast, const GPtrArray *claims)
+cJSON *refute_claims(struct program *program, const GPtrArray *claims)
 {
     g_autofree struct verdicts *verdicts = g_new0(struct verdicts, claims->len + 1);
     cJSON *results = cJSON_CreateArray();
 
-    FOR_EACH (const struct node, node, ast->contracts)
-        if (may_be_deployed(ast, node))
-            try_contract(ast, node, claims, verdicts);
+    FOR_EACH (const struct node, node, program->ast->contracts)
+        if (may_be_deployed(program->ast, node))
+            try_contract(program, node, claims, verdicts);
     for (unsigned i = 0; i < claims->len; i++)
         cJSON_AddItemToArray(results, conclude(&verdicts[i]));
     return results;

@@ -5,7 +5,7 @@
  * Whatever is unknown counts against the proof. */
 #pragma once
 
-#include "analysis/ir/ir.h"
+#include "analysis/program/program.h"
 #include "analysis/refute/claim.h"
 #include "stream/json.h"
 
@@ -24,7 +24,7 @@ typedef bool proof_method(const struct proof_context *proof);
 
 /* Tries each claim on each contract of the tree that it concerns. Gives a JSON array with an
  * element for each claim: the proof, or false if it stands, or null if no contract concerns it. */
-cJSON *refute_claims(const struct ast *ast, const GPtrArray *claims);
+cJSON *refute_claims(struct program *program, const GPtrArray *claims);
 
 /* Adds a line to the proof. `format` continues "line N". */
 void cite(const struct proof_context *proof, const struct node *node, const char *format, ...)

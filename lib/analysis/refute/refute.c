@@ -1,7 +1,6 @@
 /* From findings to claims, by way of the cache, and from proofs back to findings. */
 #include "analysis/refute/refute.h"
 
-#include "analysis/ast/read.h"
 #include "analysis/program/unit.h"
 #include "analysis/refute/provers.h"
 #include "consensus/identity.h"
@@ -92,23 +91,21 @@ static void find_sources(const struct target *target, const struct build *build,
 static cJSON *try_attempts(const struct unit *unit, const GPtrArray *attempts, GError **error)
 {
     g_autoptr(GPtrArray) claims = g_ptr_array_new();
-    struct ast *ast = unit_ast(unit, error);
+    g_autoptr(Program) program = unit_program(unit, error);
 
-    if (!ast)
+    if (!program)
         return NULL;
     FOR_EACH (struct attempt, attempt, attempts) {
         const struct location *at = &attempt->location;
 
-        FOR_EACH (const struct node, file, ast->files)
+        FOR_EACH (const struct node, file, program->ast->files)
             if (file->source == attempt->source)
                 attempt->claim.place =
                     claim_place(&attempt->claim, file, at->line, at->end_line, at->function);
         g_ptr_array_add(claims, &attempt->claim);
     }
 
-    cJSON *verdicts = refute_claims(ast, claims);
-    ast_free(ast);
-    return verdicts;
+    return refute_claims(program, claims);
 }
 
 static cJSON *verdicts_for(const struct unit *unit, const GPtrArray *attempts, GError **error)

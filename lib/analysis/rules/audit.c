@@ -1,7 +1,6 @@
 /* From a target to the records of the family `rules`, by way of the cache. */
 #include "analysis/rules/audit.h"
 
-#include "analysis/ast/read.h"
 #include "analysis/program/unit.h"
 #include "analysis/rules/rule.h"
 #include "stream/taxonomy.h"
@@ -15,15 +14,14 @@ static cJSON *audit_unit(const struct unit *unit, GError **error)
 {
     g_autoptr(GChecksum) key = unit_key_new(FAMILY, unit);
     cJSON *results = recall_json(key);
-    struct ast *ast = results ? NULL : unit_ast(unit, error);
+    g_autoptr(Program) program = results ? NULL : unit_program(unit, error);
 
-    if (ast) {
+    if (program) {
         results = cJSON_CreateObject();
         json_set(results, "findings",
-                 audit_ast(ast, json_set(results, "cut", cJSON_CreateArray())));
+                 audit_program(program, json_set(results, "cut", cJSON_CreateArray())));
         keep_json(key, results);
     }
-    ast_free(ast);
     return results;
 }
 

@@ -2,7 +2,6 @@
 #include "analysis/rules/rule.h"
 
 #include "analysis/ir/site.h"
-#include "analysis/program/model.h"
 #include "analysis/program/unit.h"
 
 struct audit {
@@ -142,14 +141,14 @@ void audit_evidence(cJSON *finding, const struct step *step, const char *format,
     audit_evidence_at(finding, step_site(step), note);
 }
 
-cJSON *audit_ast(const struct ast *ast, cJSON *cut)
+cJSON *audit_program(struct program *program, cJSON *cut)
 {
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) contracts = contracts_to_audit(ast);
+    g_autoptr(GPtrArray) contracts = contracts_to_audit(program->ast);
     struct audit audit = {cJSON_CreateArray(), reported};
 
     FOR_EACH (const struct node, node, contracts) {
-        struct contract *contract = contract_model(ast, node);
+        const struct contract *contract = program_contract(program, node);
 
         FOR_EACH (const struct entry, entry, contract->entries) {
             bool is_overgrown = entry_is_overgrown(entry);
@@ -159,7 +158,6 @@ cJSON *audit_ast(const struct ast *ast, cJSON *cut)
             for (size_t i = 0; i < G_N_ELEMENTS(rules) && !is_overgrown; i++)
                 rules[i](&audit, entry);
         }
-        contract_free(contract);
     }
     return audit.findings;
 }

@@ -1,11 +1,11 @@
 /* What a rule is, and how it reports.
  *
- * A rule is a function in a file of rules/, named in rules/all.def. It is shown each entry of each
+ * The file rules/GROUP/NAME.c holds the function rule_NAME. It is shown each entry of each
  * most derived contract. The rows `check rules NAME TYPE IMPACT` of lib/data/taxonomy.tsv give its
  * findings their type and impact, so a rule that tells grave cases from mild has several checks. */
 #pragma once
 
-#include "analysis/ir/ir.h"
+#include "analysis/program/program.h"
 #include "stream/json.h"
 
 struct audit;
@@ -29,6 +29,6 @@ void audit_evidence(cJSON *finding, const struct step *step, const char *format,
 /* The same for a place that is no step of the model. Nothing is added for NULL. */
 void audit_evidence_at(cJSON *finding, const struct node *node, const char *note);
 
-/* The findings of the rules in a tree, as a JSON array of {check, location, description, evidence,
- * affects}. `cut` is as for note_cut. */
-cJSON *audit_ast(const struct ast *ast, cJSON *cut);
+/* The findings of the rules in a program, as a JSON array of {check, location, description,
+ * evidence, affects}. `cut` is as for note_cut. */
+cJSON *audit_program(struct program *program, cJSON *cut);

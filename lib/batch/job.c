@@ -1,7 +1,7 @@
 #include "batch/job.h"
 
 #include "batch/inputs.h"
-#include "batch/parcel.h"
+#include "batch/snapshot.h"
 #include "stream/stream.h"
 #include "sys/cache.h"
 #include "sys/cleanup.h"
@@ -23,7 +23,7 @@ static const char *const CARRIED[] = {"AUDITAI_ACCEPT_GAPS", "AUDITAI_DRY_RUN", 
 /* The sources are read anew for the journey, so the key has to stand for that very copy. */
 static void pack(cJSON *job, const cJSON *target, GChecksum *key)
 {
-    g_autofree char *copy = json_print(json_set(job, "parcel", parcel_make(target)));
+    g_autofree char *copy = json_print(json_set(job, "snapshot", snapshot_make(target)));
     key_add(key, copy);
     g_autofree char *here = g_get_current_dir();
     json_set_string(job, "directory", here);
@@ -77,7 +77,7 @@ static void write_translated(const cJSON *job, const char *folder, const GString
     g_autoptr(GPtrArray) records = stream_read_all(fd, "the audit's output");
     close(fd);
     FOR_EACH (cJSON, record, records) {
-        parcel_translate(json_get(job, "parcel"), folder, record);
+        snapshot_translate(json_get(job, "snapshot"), folder, record);
         g_autoptr(cJSON) original = NULL;
         if (record_kind(record) == KIND_TARGET) {
             original = cJSON_Duplicate(json_get(job, "target"), true);
@@ -99,7 +99,7 @@ static bool write_problems(const cJSON *target)
     return json_get(target, "problems") != NULL;
 }
 
-static int audit_parcel(const cJSON *job)
+static int audit_snapshot(const cJSON *job)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(CARRIED); i++) {
         const char *value = json_string(json_get(job, "environment"), CARRIED[i]);
@@ -109,7 +109,8 @@ static int audit_parcel(const cJSON *job)
     g_autoptr(GError) error = NULL;
     g_autofree char *scratch = scratch_folder(&error);
     g_autofree char *folder = scratch ? realpath(scratch, NULL) : NULL;
-    g_autoptr(cJSON) copy = folder ? parcel_open(json_get(job, "parcel"), folder, &error) : NULL;
+    g_autoptr(cJSON) copy =
+        folder ? snapshot_open(json_get(job, "snapshot"), folder, &error) : NULL;
     if (!copy)
         die(EXIT_INCOMPLETE, "%s", error ? error->message : "the temporary folder has gone");
     g_autoptr(Outcome) outcome = detect(job, copy);
@@ -145,7 +146,7 @@ static int audit_in_place(const cJSON *job)
 static bool has_travelled(const cJSON *job)
 {
     g_autofree char *here = g_get_current_dir();
-    return json_get(job, "parcel") &&
+    return json_get(job, "snapshot") &&
            !(setting("AUDITAI_WORKERS") && json_is(job, "directory", here));
 }
 
@@ -154,7 +155,7 @@ void job_run(const cJSON *job)
     prctl(PR_SET_PDEATHSIG, SIGTERM); /* with GNU parallel killed, the result would go nowhere */
     g_autofree char *begin = g_strdup_printf("\nbegin %s\n", json_text(job, "key"));
     stream_write_bytes(begin, strlen(begin));
-    int code = has_travelled(job) ? audit_parcel(job) : audit_in_place(job);
+    int code = has_travelled(job) ? audit_snapshot(job) : audit_in_place(job);
     g_autofree char *end = g_strdup_printf("\nend %d\n", code);
     stream_write_bytes(end, strlen(end));
 }

@@ -154,12 +154,6 @@ struct slice {
     GThread *thread;
 };
 
-static void append_line(GString *lines, const cJSON *record)
-{
-    json_print_into(lines, record);
-    g_string_append_c(lines, '\n');
-}
-
 static void merge_slice(struct slice *slice, GString *lines)
 {
     g_autoptr(GPtrArray) group = g_ptr_array_new();
@@ -174,7 +168,7 @@ static void merge_slice(struct slice *slice, GString *lines)
 
         g_autoptr(cJSON) merged = group_merge((cJSON **)group->pdata, group->len, identity, heirs);
         contexts_attach(slice->contexts, merged, identity);
-        append_line(lines, merged);
+        json_print_line(lines, merged);
     }
 }
 
@@ -229,6 +223,6 @@ bool merger_next(Merger *merger, GString *lines)
     if (findings_left(merger) && (!next || record_kind(next) > KIND_FINDING))
         merge_some_findings(merger, lines);
     else if (next)
-        append_line(lines, records->pdata[merger->records_given++]);
+        json_print_line(lines, records->pdata[merger->records_given++]);
     return lines->len > 0;
 }

@@ -83,8 +83,7 @@ static void ask(struct worker *worker, const struct task *task)
         json_append_string(audited, source->name);
     FOR_EACH (const struct source, source, task->sources)
         json_set(texts, source->name, cJSON_CreateStringReference(source->text));
-    json_print_into(request, header);
-    g_string_append_c(request, '\n');
+    json_print_line(request, header);
     g_string_append_len(request, task->unit->output->str, (gssize)task->unit->output->len);
     worker_send(worker, request->str, request->len);
 }

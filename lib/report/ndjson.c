@@ -6,10 +6,8 @@
 
 static void add_records(GString *out, const GPtrArray *records)
 {
-    FOR_EACH (const cJSON, record, records) {
-        json_print_into(out, record);
-        g_string_append_c(out, '\n');
-    }
+    FOR_EACH (const cJSON, record, records)
+        json_print_line(out, record);
 }
 
 void render_ndjson(GString *out, const struct report *report)

@@ -97,7 +97,7 @@ audit_with_stub() {
     [ "$(compiled_as audit_with_stub .)" = "$units" ]
     [ "$(compiled_as audit_with_stub --evm-version london hardhat/contracts/A.sol)" = 'contracts/A.sol london' ]
 
-    # Another host gets the same from a parcel.
+    # Another host gets the same from a snapshot.
     travel() {
         local job
         job=$(targets --solc "$TMPDIR/solc" "$@" | batch-plan --folder "$(mktemp -d)" \

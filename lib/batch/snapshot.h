@@ -3,10 +3,10 @@
 
 #include "stream/record.h"
 
-cJSON *parcel_make(const cJSON *record);
+cJSON *snapshot_make(const cJSON *record);
 
 /* Writes the sources into an empty folder, and returns a target record for that copy. */
-cJSON *parcel_open(const cJSON *parcel, const char *folder, GError **error);
+cJSON *snapshot_open(const cJSON *snapshot, const char *folder, GError **error);
 
 /* Makes a record about the copy in `folder` speak of the sender's files and target instead. */
-void parcel_translate(const cJSON *parcel, const char *folder, cJSON *value);
+void snapshot_translate(const cJSON *snapshot, const char *folder, cJSON *value);

@@ -2,7 +2,7 @@
  * running a compiler itself, so it is given lib/toolchain/solc-stub, which replays our compilation:
  *
  *   - the build that `auditai setup` makes finds the stub as its only compiler, in a private HOME;
- *   - newer releases take Foundry's settings, and with them the stub, from the environment;
+ *   - newer releases ask FOUNDRY_SOLC for its version, and run that version from a private HOME;
  *   - an older release that the user built uses the compilers of svm, as it always does. */
 #include "engines/aderyn.h"
 
@@ -48,24 +48,28 @@ static const char *declines(gint64 solc_version)
     return solc_version < VERSION(0, 4, 12) ? "Aderyn cannot read Solidity before 0.4.12" : NULL;
 }
 
+static bool holds_text(const char *program, const char *text)
+{
+    g_autoptr(GMappedFile) code = g_mapped_file_new(program, false, NULL);
+
+    return code && memmem(g_mapped_file_get_contents(code), g_mapped_file_get_length(code), text,
+                          strlen(text));
+}
+
 /* The list of compilers that Aderyn was built with lies in the program as text. */
 static bool trusts_stub(const char *program, const char *stub)
 {
     g_autoptr(GString) script = file_read(stub, MEGABYTE, NULL);
-    g_autoptr(GMappedFile) code = g_mapped_file_new(program, false, NULL);
+    g_autofree char *sum =
+        script ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, script->str, -1) : NULL;
 
-    if (!script || !code)
-        return false;
-
-    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, script->str, -1);
-    return memmem(g_mapped_file_get_contents(code), g_mapped_file_get_length(code), sum,
-                  strlen(sum));
+    return sum && holds_text(program, sum);
 }
 
-static bool link_stub(const char *home, const char *stub, GError **error)
+static bool link_stub(const char *home, const char *stub, const char *version, GError **error)
 {
-    g_autofree char *folder = g_build_filename(home, ".svm", STUB_VERSION, NULL);
-    g_autofree char *path = g_build_filename(folder, "solc-" STUB_VERSION, NULL);
+    g_autofree char *folder = g_build_filename(home, ".svm", version, NULL);
+    g_autofree char *path = g_strdup_printf("%s/solc-%s", folder, version);
 
     return (g_mkdir_with_parents(folder, 0700) == 0 && symlink(stub, path) == 0) ||
            fail(error, "cannot make %s: %s", path, g_strerror(errno));
@@ -81,6 +85,8 @@ static char **environment(const char *stage, const char *stub, bool private_home
 
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         envp = g_environ_setenv(envp, settings[i][0], settings[i][1], true);
+    /* Unoptimised, it overflows a thread's usual stack on a chain of 250 calls. */
+    envp = g_environ_setenv(envp, "RUST_MIN_STACK", "67108864", true);
     return private_home ? g_environ_setenv(envp, "HOME", stage, true) : envp;
 }
 
@@ -117,12 +123,15 @@ static void read_outcome(struct task *task, const struct outcome *outcome, const
         task_fail(task, text ? "wrote an unreadable report" : "wrote no report");
 }
 
-static void analyse_one(struct task *task, const char *program, const char *stub, bool trusting)
+static void analyse_one(struct task *task, const char *program, const char *stub, bool trusting,
+                        bool newer)
 {
+    const char *version = trusting ? STUB_VERSION : task->unit->version;
     g_autoptr(GError) error = NULL;
     g_autofree char *stage = scratch_folder(&error);
 
-    if (!stage || !aderyn_stage(task, stage, trusting, &error) || !link_stub(stage, stub, &error)) {
+    if (!stage || !aderyn_stage(task, stage, trusting, &error) ||
+        !link_stub(stage, stub, version, &error)) {
         g_prefix_error(&error, "could not be given the code: ");
         task_fail(task, error->message);
         return;
@@ -130,7 +139,7 @@ static void analyse_one(struct task *task, const char *program, const char *stub
 
     g_autofree char *project = g_build_filename(stage, "project", NULL);
     g_autofree char *report = g_build_filename(stage, "report.json", NULL);
-    g_auto(GStrv) envp = environment(stage, stub, trusting);
+    g_auto(GStrv) envp = environment(stage, stub, trusting || newer);
     g_autoptr(Outcome) outcome = process_run(&(struct command){
         .argv = (const char *[]){program, project, "--src", ".", "--skip-update-check", "-o",
                                  report, NULL},
@@ -146,9 +155,10 @@ static void analyse(const GPtrArray *tasks)
     g_autofree char *program = aderyn_program();
     g_autofree char *stub = toolchain_path("solc-stub");
     bool trusting = trusts_stub(program, stub);
+    bool newer = holds_text(program, "reentrancy-state-change"); /* a check that 0.1.9 lacks */
 
     FOR_EACH (struct task, task, tasks)
-        analyse_one(task, program, stub, trusting);
+        analyse_one(task, program, stub, trusting, newer);
 }
 
 const struct engine aderyn_engine = {

@@ -18,7 +18,9 @@ newer_aderyn() {
     echo "$1" >report.json
     program bin/aderyn "[ \"\$1\" != --version ] || exec echo aderyn 0.6.8
         [[ \$* == *--skip-update-check* ]] && [ -f \"\$1/Vault.sol\" ] || exit 2
-        echo '{}' | \"\$FOUNDRY_SOLC\" --standard-json >'$PWD/compiled.json'
+        # It has the check reentrancy-state-change.
+        version=\$(\"\$FOUNDRY_SOLC\" --version | grep -oE '0[.0-9]{4,}')
+        echo '{}' | \"\$HOME/.svm/\$version/solc-\$version\" --standard-json >'$PWD/compiled.json'
         cp '$PWD/report.json' \"\${@: -1}\""
 }
 
@@ -34,7 +36,7 @@ newer_aderyn() {
 
 @test "every check of the installed Aderyn is in the taxonomy" {
     local checks
-    checks=$("$(command -v aderyn || ls "$AUDITAI_TOOLS"/aderyn-*/bin/aderyn)" registry |
+    checks=$("$(command -v aderyn || ls "$AUDITAI_TOOLS"/aderyn-*/bin/aderyn | head -n 1)" registry |
         awk '$2 == "-" { print $1 }' | sort)
     [ "$(wc -l <<<"$checks")" -ge 63 ]
     [ -z "$(comm -23 <(echo "$checks") <(awk '$1 == "check" && $2 == "aderyn" { print $3 }' \
@@ -97,4 +99,12 @@ newer_aderyn() {
     newer_aderyn '{"files_details": {"files_details": []}, "high_issues": {}, "low_issues": {}}'
     run -3 --separate-stderr run-aderyn Vault.sol
     concludes partial 'passed over Vault.sol'
+}
+
+@test "a long chain of calls does not overflow Aderyn's stack" {
+    { cat "$VAULT" && echo 'contract Chain { uint total; function run() external { f0(); }' &&
+        for i in {0..499}; do echo "function f$i() internal { f$((i + 1))(); }"; done &&
+        echo 'function f500() internal { total = 1; } }'; } >Chain.sol
+    run -0 --separate-stderr run-aderyn Chain.sol
+    finds_origin 17
 }

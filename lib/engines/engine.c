@@ -194,8 +194,8 @@ static cJSON *status_of(const struct engine *engine, const struct target *target
 {
     g_ptr_array_add(reasons, NULL);
 
-    g_autofree char *joined = g_strjoinv("; ", (char **)reasons->pdata);
-    g_autofree char *reason = text_one_line(joined);
+    g_autofree char *joined = g_strjoinv("\n", (char **)reasons->pdata);
+    g_autofree char *reason = text_printable(joined);
     return status_new(target->name, engine->family, state, *reason ? reason : NULL);
 }
 

@@ -3,6 +3,7 @@
  * to another. A target moves as a whole, by the move that explains the most files. */
 #include "report/counterpart.h"
 
+#include "solidity/path.h"
 #include "solidity/stage.h"
 #include "sys/list.h"
 
@@ -81,7 +82,7 @@ static GPtrArray *files_in(const GPtrArray *records, bool is_earlier)
         }
         if (kind == KIND_FINDING)
             add_file(files, seen, target, finding_location(record).file, is_earlier);
-        if (kind == KIND_STATUS && g_str_has_suffix(target, ".sol"))
+        if (kind == KIND_STATUS && path_has_extension(target, ".sol"))
             add_file(files, seen, target, target, is_earlier);
     }
     return files;

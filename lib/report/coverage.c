@@ -149,6 +149,7 @@ static void family_summary_free(void *data)
     struct family_summary *family = data;
 
     g_ptr_array_unref(family->skip_reasons);
+    g_ptr_array_unref(family->accepted_gaps);
     g_free(family);
 }
 
@@ -175,15 +176,18 @@ static void summarise_families(struct coverage *coverage, const GPtrArray *recor
         struct family_summary *family = g_hash_table_lookup(by_name, name);
         if (!family) {
             family = g_new(struct family_summary, 1);
-            *family = (struct family_summary){name, .skip_reasons = g_ptr_array_new()};
+            *family = (struct family_summary){name, .skip_reasons = g_ptr_array_new(),
+                                              .accepted_gaps = g_ptr_array_new()};
             g_hash_table_insert(by_name, (char *)name, family);
             g_ptr_array_add(coverage->families, family);
         }
         family->votes |= status_votes(status);
         family->targets[status_state(status)]++;
-        if (status_state(status) == STATE_SKIPPED && *reason &&
+        bool has_accepted_gap = status_state(status) == STATE_OK && json_get(status, "gaps");
+        if ((has_accepted_gap || status_state(status) == STATE_SKIPPED) && *reason &&
             g_hash_table_add(reasons, g_strjoin("\n", name, reason, NULL)))
-            g_ptr_array_add(family->skip_reasons, (char *)reason);
+            g_ptr_array_add(has_accepted_gap ? family->accepted_gaps : family->skip_reasons,
+                            (char *)reason);
     }
     g_ptr_array_sort(coverage->families, working_detectors_first);
 }

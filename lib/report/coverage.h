@@ -17,8 +17,8 @@ struct usage {
 struct family_summary {
     const char *name;
     bool votes;
-    unsigned targets[STATE_FAILED + 1]; /* how many ended in each state */
-    GPtrArray *skip_reasons;            /* each once, in order of appearance */
+    unsigned targets[STATE_FAILED + 1];      /* how many ended in each state */
+    GPtrArray *skip_reasons, *accepted_gaps; /* in words: each once, in order of appearance */
 };
 
 struct coverage {

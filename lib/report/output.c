@@ -1,5 +1,6 @@
 #include "report/output.h"
 
+#include "solidity/path.h"
 #include "stream/stream.h"
 #include "sys/options.h"
 
@@ -40,7 +41,7 @@ bool output_check(const char *path, GError **error)
         return true;
     if (!*path)
         return fail(error, "the name of the output file is empty");
-    if (g_str_has_suffix(path, ".sol"))
+    if (path_has_extension(path, ".sol"))
         return fail(error, "will not write the report over Solidity: %s", path);
     if (stat(path, &status) == 0) {
         if (S_ISDIR(status.st_mode))

@@ -1,5 +1,6 @@
 #include "report/sources.h"
 
+#include "solidity/path.h"
 #include "sys/list.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static bool may_quote(const struct entry *entry, const cJSON *target)
     const char *file = entry->location.file, *root = json_string(target, "root");
     g_autofree char *real_path = realpath(file, NULL);
 
-    return real_path && g_str_has_suffix(real_path, ".sol") &&
+    return real_path && path_has_extension(real_path, ".sol") &&
            (lies_in(real_path, entry->target) || lies_in(real_path, root ? root : ".") ||
             json_has_string(json_get(target, "files"), file));
 }

@@ -248,12 +248,12 @@ char *say_left_out(const struct coverage *coverage)
     return phrase(words);
 }
 
-static void add_skip_reasons(GString *words, const GPtrArray *reasons)
+static void add_reasons(GString *words, const GPtrArray *reasons, unsigned most)
 {
-    for (unsigned i = 0; i < MIN(reasons->len, SKIP_REASONS_TOLD); i++)
+    for (unsigned i = 0; i < MIN(reasons->len, most); i++)
         add(words, i == 0 ? " (" : "; ", "%s", (const char *)reasons->pdata[i]);
-    if (reasons->len > SKIP_REASONS_TOLD)
-        add(words, "; ", "and %u more", reasons->len - SKIP_REASONS_TOLD);
+    if (reasons->len > most)
+        add(words, "; ", "and %u more", reasons->len - most);
     if (reasons->len > 0)
         g_string_append_c(words, ')');
 }
@@ -269,7 +269,9 @@ char *say_outcome(const struct coverage *coverage, const struct family_summary *
         if (coverage->targets->len > 1)
             add(words, " ", "on %u", family->targets[state]);
         if (state == STATE_SKIPPED)
-            add_skip_reasons(words, family->skip_reasons);
+            add_reasons(words, family->skip_reasons, SKIP_REASONS_TOLD);
+        if (state == STATE_OK)
+            add_reasons(words, family->accepted_gaps, family->accepted_gaps->len);
     }
     return in_lines(words->str);
 }

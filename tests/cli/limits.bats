@@ -14,6 +14,11 @@ load records
         and (.reason | test("^Monster.run and Monster.again .*--max-steps.*--accept-gaps"))'
     AUDITAI_MAX_STEPS=100 AUDITAI_ACCEPT_GAPS=1 run -0 --separate-stderr run-rules Monster.sol
     holds 'last | .state == "ok" and (.gaps | length == 2) and (.reason | contains("Monster.again"))'
+    local stream=$output
+    for format in text markdown html; do
+        run -0 report --format $format <<<"$stream"
+        contains "$output" "Monster.run and Monster.again are too large"
+    done
     AUDITAI_MAX_STEPS=1000 run -0 --separate-stderr run-rules Monster.sol
     holds 'last | .state == "ok" and (has("gaps") | not)'
 }

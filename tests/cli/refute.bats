@@ -131,3 +131,15 @@ stands() {
     holds 'map(select(.type == "reentrancy") | [.location.contract, .verified]) | sort
         == [["TwoLocksFixed", false], ["TwoLocksVulnerable", null]]'
 }
+
+@test "a column tells apart the functions of one line" {
+    local safe='function safe(uint8 n) external pure returns (uint8) { return n + 1; }'
+    local start="pragma solidity ^0.8.20; contract A { $safe "
+    echo "${start}function wraps(uint8 n) external pure returns (uint8) { unchecked { return n + 1; } } }" >A.sol
+    run -0 refute < <(for column in 60 $((${#start} + 20)) null; do
+        jq -cn --argjson column "$column" '{kind: "finding", target: "A.sol", family: "mine",
+            type: "integer_overflow", impact: "high", description: "",
+            location: {file: "A.sol", line: 1, $column}} | del(..|nulls)'
+    done)
+    holds 'map(select(.kind == "finding") | .verified) == [false, null, null]'
+}

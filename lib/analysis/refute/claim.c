@@ -29,14 +29,25 @@ bool claim_speaks_of(const struct claim *claim, const char *pattern)
            g_regex_match(regex, claim->check, 0, NULL);
 }
 
-/* The innermost declaration that a line lies in. NULL if it lies in two, as on one line of minified
- * code: there is no telling which was meant. */
-static const struct node *declaration_at(const struct node *scope, int line)
+static bool encloses(const struct node *node, const struct location *at)
+{
+    int last = node_end_line(node);
+
+    if (at->line < node->line || at->line > last)
+        return false;
+    return at->column < 1 ||
+           ((at->line > node->line || at->column >= source_column_at(node->source, node->start)) &&
+            (at->line < last || at->column <= source_column_at(node->source, node->end - 1)));
+}
+
+/* The innermost declaration at a location. NULL if that has no column and its line lies in two, as
+ * in minified code: there is no telling which was meant. */
+static const struct node *declaration_at(const struct node *scope, const struct location *at)
 {
     const struct node *found = NULL;
 
     FOR_EACH (const struct node, item, scope->items) {
-        if (item->kind == NODE_UNKNOWN || item->line > line || node_end_line(item) < line)
+        if (item->kind == NODE_UNKNOWN || !encloses(item, at))
             continue;
         if (found)
             return NULL;
@@ -44,7 +55,7 @@ static const struct node *declaration_at(const struct node *scope, int line)
     }
     if (!found)
         return scope->kind == NODE_CONTRACT ? scope : NULL;
-    return found->kind == NODE_CONTRACT ? declaration_at(found, line) : found;
+    return found->kind == NODE_CONTRACT ? declaration_at(found, at) : found;
 }
 
 static bool is_name_part(char letter)
@@ -85,16 +96,16 @@ static bool names_only_others(const char *words, const struct node *place)
 }
 
 /* A model's line may be a little off, and lie in the next function. */
-const struct node *claim_place(const struct claim *claim, const struct node *file, int line,
-                               int end_line, const char *function)
+const struct node *claim_place(const struct claim *claim, const struct node *file,
+                               const struct location *at)
 {
-    const struct node *place = declaration_at(file, line);
+    const struct node *place = declaration_at(file, at);
 
-    if (!place || end_line > node_end_line(place))
+    if (!place || at->end_line > node_end_line(place))
         return NULL;
     if (claim_is_exact(claim))
         return place;
-    if (function && *function && !names(function, place->name))
+    if (at->function && *at->function && !names(at->function, place->name))
         return NULL;
     return names_only_others(claim->words, place) ? NULL : place;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/ast/node.h"
+#include "stream/record.h"
 
 /* What one engine said. */
 struct claim {
@@ -15,7 +16,6 @@ bool claim_is_exact(const struct claim *claim);
 /* Whether it is in a person's or a model's own words, and those match the pattern. */
 bool claim_speaks_of(const struct claim *claim, const char *pattern);
 
-/* The declaration that a finding on these lines of a file means, or NULL if that is in doubt.
- * `function` is the name that the finding gives, or NULL. */
-const struct node *claim_place(const struct claim *claim, const struct node *file, int line,
-                               int end_line, const char *function);
+/* The declaration that a finding at this location of a file means, or NULL if that is in doubt. */
+const struct node *claim_place(const struct claim *claim, const struct node *file,
+                               const struct location *at);

@@ -37,6 +37,7 @@ static bool add_attempt(GPtrArray *attempts, cJSON *finding, cJSON *record)
 
     if (record != finding && json_int(record, "line")) {
         attempt.location.line = json_int(record, "line");
+        attempt.location.column = json_int(record, "column");
         attempt.location.end_line = json_int(record, "end_line");
     }
     g_ptr_array_add(attempts, g_memdup2(&attempt, sizeof attempt));
@@ -96,12 +97,9 @@ static cJSON *try_attempts(const struct unit *unit, const GPtrArray *attempts, G
     if (!program)
         return NULL;
     FOR_EACH (struct attempt, attempt, attempts) {
-        const struct location *at = &attempt->location;
-
         FOR_EACH (const struct node, file, program->ast->files)
             if (file->source == attempt->source)
-                attempt->claim.place =
-                    claim_place(&attempt->claim, file, at->line, at->end_line, at->function);
+                attempt->claim.place = claim_place(&attempt->claim, file, &attempt->location);
         g_ptr_array_add(claims, &attempt->claim);
     }
 
@@ -117,7 +115,7 @@ static cJSON *verdicts_for(const struct unit *unit, const GPtrArray *attempts, G
         const char *parts[] = {attempt->source->name, attempt->claim.type,
                                attempt->claim.family, attempt->claim.check,
                                attempt->claim.words,  at->function ? at->function : "?"};
-        int lines[] = {at->line, at->end_line};
+        int lines[] = {at->line, at->column, at->end_line};
 
         for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
             key_add(key, parts[i]);

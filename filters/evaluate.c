@@ -1,6 +1,7 @@
 /* evaluate: recall and precision of a stream against known bugs. */
 #include "evaluation/evaluation.h"
 #include "evaluation/labels.h"
+#include "evaluation/table.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 #include "sys/options.h"

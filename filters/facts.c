@@ -1,5 +1,6 @@
 /* facts: print what the program analysis knows, for rules written in jq. */
 #include "analysis/program/facts.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/options.h"
 

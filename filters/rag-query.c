@@ -1,5 +1,6 @@
 /* rag-query: retrieve what the knowledge base knows about a target, or about a question. */
 #include "rag/knowledge.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/file.h"
 #include "sys/list.h"

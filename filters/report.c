@@ -1,5 +1,5 @@
 /* report: present a stream to a person or a program, and decide the exit code. */
-#include "report/baseline.h"
+#include "report/baseline/baseline.h"
 #include "report/output.h"
 #include "report/wording.h"
 #include "stream/stream.h"

@@ -1,5 +1,6 @@
 /* run-aderyn: Aderyn's results for each target, as findings. */
 #include "engines/engine.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/options.h"
 

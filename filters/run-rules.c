@@ -1,5 +1,6 @@
 /* run-rules: find vulnerabilities with AuditAI's own program analysis. */
 #include "analysis/rules/audit.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 #include "sys/options.h"

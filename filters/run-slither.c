@@ -1,5 +1,6 @@
 /* run-slither: Slither's results for each target, as findings. */
 #include "engines/engine.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/options.h"
 

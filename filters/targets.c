@@ -1,5 +1,7 @@
 /* targets: turn files, folders and saved explorer replies into target records. */
+#include "solidity/scope/repeats.h"
 #include "solidity/target.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 #include "sys/options.h"

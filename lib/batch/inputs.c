@@ -1,6 +1,7 @@
 #include "batch/inputs.h"
 
 #include "solidity/target.h"
+#include "solidity/target_record.h"
 #include "sys/cache.h"
 #include "sys/file.h"
 #include "sys/list.h"

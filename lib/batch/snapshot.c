@@ -4,6 +4,7 @@
 
 #include "solidity/config/preference.h"
 #include "solidity/target.h"
+#include "solidity/target_record.h"
 #include "sys/error.h"
 #include "sys/list.h"
 

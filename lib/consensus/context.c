@@ -4,7 +4,7 @@
 
 enum { MOST_SOURCES = 3 };
 
-static char *shelf_name(const char *target, const char *type)
+static char *group_name(const char *target, const char *type)
 {
     return g_strconcat(type, "\n", target, NULL);
 }
@@ -31,17 +31,17 @@ GHashTable *contexts_index(const GPtrArray *records)
     }
     g_ptr_array_sort(ranked, best_first);
 
-    GHashTable *shelves =
+    GHashTable *groups =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     FOR_EACH (cJSON, context, ranked) {
         g_autofree char *name =
-            shelf_name(json_text(context, "target"), json_text(context, "type"));
-        GPtrArray *shelf = g_hash_table_lookup(shelves, name);
-        if (!shelf)
-            g_hash_table_insert(shelves, g_steal_pointer(&name), shelf = g_ptr_array_new());
-        g_ptr_array_add(shelf, context);
+            group_name(json_text(context, "target"), json_text(context, "type"));
+        GPtrArray *group = g_hash_table_lookup(groups, name);
+        if (!group)
+            g_hash_table_insert(groups, g_steal_pointer(&name), group = g_ptr_array_new());
+        g_ptr_array_add(group, context);
     }
-    return shelves;
+    return groups;
 }
 
 static bool lies_in_function(const cJSON *context, const cJSON *finding,
@@ -66,14 +66,14 @@ static void cite(cJSON *cited, const cJSON *context)
 }
 
 /* Cites the contexts of one type: with a function, only those that matched it. */
-static void cite_shelf(cJSON *cited, GHashTable *contexts, const cJSON *finding, const char *type,
+static void cite_group(cJSON *cited, GHashTable *contexts, const cJSON *finding, const char *type,
                        const struct span *function)
 {
-    g_autofree char *name = shelf_name(json_text(finding, "target"), type);
-    const GPtrArray *shelf = g_hash_table_lookup(contexts, name);
-    for (guint i = 0; shelf && i < shelf->len && cJSON_GetArraySize(cited) < MOST_SOURCES; i++) {
-        if (!function || lies_in_function(shelf->pdata[i], finding, function))
-            cite(cited, shelf->pdata[i]);
+    g_autofree char *name = group_name(json_text(finding, "target"), type);
+    const GPtrArray *group = g_hash_table_lookup(contexts, name);
+    for (guint i = 0; group && i < group->len && cJSON_GetArraySize(cited) < MOST_SOURCES; i++) {
+        if (!function || lies_in_function(group->pdata[i], finding, function))
+            cite(cited, group->pdata[i]);
     }
 }
 
@@ -86,10 +86,10 @@ void contexts_attach(GHashTable *contexts, cJSON *finding, const struct identity
         return;
 
     if (identity->function) {
-        cite_shelf(cited, contexts, finding, identity->type, identity->function);
+        cite_group(cited, contexts, finding, identity->type, identity->function);
         /* A user's report may have no type. */
-        cite_shelf(cited, contexts, finding, "", identity->function);
+        cite_group(cited, contexts, finding, "", identity->function);
     }
     if (!cited->child)
-        cite_shelf(cited, contexts, finding, identity->type, NULL);
+        cite_group(cited, contexts, finding, identity->type, NULL);
 }

@@ -1,6 +1,7 @@
 #include "consensus/identity.h"
 
 #include "solidity/path.h"
+#include "solidity/stable_path.h"
 #include "solidity/target.h"
 #include "sys/list.h"
 #include "sys/text.h"

@@ -3,6 +3,7 @@
 #include "consensus/context.h"
 #include "consensus/group.h"
 #include "consensus/heirs.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 

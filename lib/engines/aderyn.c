@@ -6,6 +6,8 @@
  *   - an older release that the user built uses the compilers of svm, as it always does. */
 #include "engines/aderyn.h"
 
+#include "engines/aderyn_report.h"
+#include "engines/aderyn_stage.h"
 #include "solidity/pragma.h"
 #include "sys/cache.h"
 #include "sys/cleanup.h"

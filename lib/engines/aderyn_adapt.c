@@ -1,6 +1,4 @@
-/* Aderyn 0.1.9 panics on the whole project if one node is older, newer or rarer than it expects.
- * Each such node is changed into the nearest thing that it can read. */
-#include "engines/aderyn.h"
+#include "engines/aderyn_adapt.h"
 
 /* Its JSON reader gives up at 128 levels, and a node's own fields take a few. */
 #define DEEPEST 120

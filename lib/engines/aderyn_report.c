@@ -1,5 +1,4 @@
-/* Reads Aderyn's JSON report, which has had one shape from 0.1.9 to 0.6. */
-#include "engines/aderyn.h"
+#include "engines/aderyn_report.h"
 
 #include "sys/list.h"
 

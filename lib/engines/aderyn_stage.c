@@ -1,6 +1,6 @@
-/* A copy of a task's sources and AST in the form that Aderyn can take. */
-#include "engines/aderyn.h"
+#include "engines/aderyn_stage.h"
 
+#include "engines/aderyn_adapt.h"
 #include "sys/error.h"
 #include "sys/list.h"
 

@@ -2,7 +2,7 @@
  * each call with all that it calls, and each variable with every function that uses it. */
 #include "engines/description.h"
 
-#include "solidity/compile.h"
+#include "compile/compile.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
  * of time or memory, is narrowed down, so that it costs only itself and its importers. */
 #include "engines/engine.h"
 
+#include "compile/plan.h"
 #include "engines/findings.h"
-#include "solidity/compile_plan.h"
 #include "stream/stream.h"
 #include "sys/cache.h"
 #include "sys/list.h"

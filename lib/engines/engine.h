@@ -13,7 +13,7 @@
  */
 #pragma once
 
-#include "solidity/compile.h"
+#include "compile/compile.h"
 
 /* Some sources of a unit, closed under imports, for the tool to analyse together. */
 struct task {

@@ -8,6 +8,3 @@
  * that matches none. auditai-evaluate_stream(1) defines them. */
 GPtrArray *evaluate_stream(const GPtrArray *stream, const GPtrArray *labels,
                            enum impact min_impact);
-
-/* Prints the `evaluation` records as a table. */
-void evaluation_print(const GPtrArray *results);

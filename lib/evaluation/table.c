@@ -1,5 +1,4 @@
-/* An evaluation as a table for people. */
-#include "evaluation/evaluation.h"
+#include "evaluation/table.h"
 
 #include "sys/list.h"
 #include "sys/text.h"

@@ -44,7 +44,7 @@ static char *id_of(const struct passage *passage, const struct index *index, boo
 {
     g_autofree char *name =
         is_bundled ? g_strndup(passage->path, strrchr(passage->path, '.') - passage->path)
-                   : g_build_filename(index->shelf->path, passage->path, NULL);
+                   : g_build_filename(index->corpus->path, passage->path, NULL);
     return passage->line > 1 ? g_strdup_printf("%s#L%d", name, passage->line)
                              : g_steal_pointer(&name);
 }

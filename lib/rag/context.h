@@ -1,7 +1,7 @@
 /* Hits as `context` records. */
 #pragma once
 
-#include "rag/ranking.h"
+#include "rag/index/ranking.h"
 #include "stream/json.h"
 
 /* `bundled` is the index of AuditAI's own entries. Their snippets are left out unless `whole`. */

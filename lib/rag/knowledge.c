@@ -21,43 +21,43 @@ static const float CODE_DECAY = 0.4F, PROSE_DECAY = 0.9F;
 static const float LEAST_LEADING_SCORE = 1, LEAST_FURTHER_SCORE = 10;
 
 struct knowledge {
-    GPtrArray *shelves; /* the bundled one first */
-    GPtrArray *indexes; /* of the shelves; empty until the cache misses */
+    GPtrArray *corpora; /* the bundled one first */
+    GPtrArray *indexes; /* of the corpora; empty until the cache misses */
     struct embedder *embedder;
 };
 
-static void add_shelf(struct knowledge *knowledge, const char *path, GHashTable *seen)
+static void add_corpus(struct knowledge *knowledge, const char *path, GHashTable *seen)
 {
     char *real_path = realpath(path, NULL);
     if (real_path && !g_hash_table_add(seen, real_path))
         return;
     g_autoptr(GError) error = NULL;
-    struct shelf *shelf = shelf_list(path, &error);
-    if (!shelf)
+    struct corpus *corpus = corpus_list(path, &error);
+    if (!corpus)
         die(EXIT_UNUSABLE, "cannot use the knowledge folder %s", error->message);
-    if (g_hash_table_size(shelf->stamps) == 0)
+    if (g_hash_table_size(corpus->stamps) == 0)
         complain("the knowledge folder %s has no .md files", path);
-    g_ptr_array_add(knowledge->shelves, shelf);
+    g_ptr_array_add(knowledge->corpora, corpus);
 }
 
 struct knowledge *knowledge_open(char *const *folders)
 {
     struct knowledge *knowledge = g_new(struct knowledge, 1);
-    knowledge->shelves = g_ptr_array_new_with_free_func((GDestroyNotify)shelf_free);
+    knowledge->corpora = g_ptr_array_new_with_free_func((GDestroyNotify)corpus_free);
     knowledge->indexes = g_ptr_array_new_with_free_func((GDestroyNotify)index_close);
     knowledge->embedder = embedder_from_settings();
 
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     g_autofree char *bundled = data_path("knowledge");
-    add_shelf(knowledge, bundled, seen);
+    add_corpus(knowledge, bundled, seen);
     for (; folders && *folders; folders++)
-        add_shelf(knowledge, *folders, seen);
+        add_corpus(knowledge, *folders, seen);
 
     const char *list = setting("AUDITAI_KNOWLEDGE");
     g_auto(GStrv) listed = g_strsplit(list ? list : "", ":", 0);
     for (char **path = listed; *path; path++) {
         if (**path)
-            add_shelf(knowledge, *path, seen);
+            add_corpus(knowledge, *path, seen);
     }
     return knowledge;
 }
@@ -65,7 +65,7 @@ struct knowledge *knowledge_open(char *const *folders)
 void knowledge_close(struct knowledge *knowledge)
 {
     g_ptr_array_unref(knowledge->indexes);
-    g_ptr_array_unref(knowledge->shelves);
+    g_ptr_array_unref(knowledge->corpora);
     embedder_free(knowledge->embedder);
     g_free(knowledge);
 }
@@ -73,8 +73,8 @@ void knowledge_close(struct knowledge *knowledge)
 static struct ranking *start_ranking(struct knowledge *knowledge)
 {
     if (knowledge->indexes->len == 0) {
-        FOR_EACH (const struct shelf, shelf, knowledge->shelves)
-            g_ptr_array_add(knowledge->indexes, index_open(shelf, knowledge->embedder));
+        FOR_EACH (const struct corpus, corpus, knowledge->corpora)
+            g_ptr_array_add(knowledge->indexes, index_open(corpus, knowledge->embedder));
     }
     return ranking_new(knowledge->indexes);
 }
@@ -213,10 +213,10 @@ static GChecksum *result_key(const struct knowledge *knowledge, const struct tar
     key_add_bytes(key, &limit, sizeof limit);
     key_add(key, knowledge->embedder ? knowledge->embedder->base : NULL);
     key_add(key, knowledge->embedder ? knowledge->embedder->model : NULL);
-    FOR_EACH (const struct shelf, shelf, knowledge->shelves) {
-        key_add(key, shelf->path);
-        key_add(key, shelf->fingerprint);
-        key_add(key, shelf->problem);
+    FOR_EACH (const struct corpus, corpus, knowledge->corpora) {
+        key_add(key, corpus->path);
+        key_add(key, corpus->fingerprint);
+        key_add(key, corpus->problem);
     }
     target_add_to_key(target, key);
     return key;

@@ -1,7 +1,7 @@
 /* Where a report goes: a file, replaced whole or not at all, or with a NULL path stdout. */
 #pragma once
 
-#include "report/format.h"
+#include "report/formats/format.h"
 
 /* Whether the path could be written now. Changes nothing. */
 bool output_check(const char *path, GError **error);

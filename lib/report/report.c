@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-#include "report/baseline.h"
+#include "report/baseline/baseline.h"
 #include "report/claims.h"
 #include "report/sources.h"
 #include "report/suppression.h"

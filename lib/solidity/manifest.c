@@ -1,7 +1,9 @@
 #include "solidity/manifest.h"
 
+#include "solidity/config/brownie.h"
+#include "solidity/config/foundry.h"
+#include "solidity/config/hardhat.h"
 #include "solidity/config/preference.h"
-#include "solidity/config/readers.h"
 #include "solidity/imports/remapping.h"
 #include "solidity/path.h"
 #include "solidity/repair.h"

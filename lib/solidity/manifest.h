@@ -42,3 +42,9 @@ void manifest_add(struct manifest *manifest, const char *name, const char *text)
 
 /* False if `text` is no remapping. */
 bool manifest_add_remapping(struct manifest *manifest, const char *text);
+
+/* The text of a further file, which is noted in the manifest; NULL, with a warning, on failure. */
+GString *manifest_load(struct manifest *manifest, const char *path);
+
+/* Adds to one of the manifest's lists a path as seen from its folder. */
+void manifest_add_path(const struct manifest *manifest, GPtrArray *paths, const char *relative);

@@ -1,5 +1,4 @@
-/* Names for files that do not depend on where the project, or the user, happens to be. */
-#include "solidity/target.h"
+#include "solidity/stable_path.h"
 
 #include "solidity/path.h"
 #include "solidity/stage.h"

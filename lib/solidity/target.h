@@ -40,22 +40,6 @@ struct target *target_resolve(const char *path, const struct choices *choices);
 struct target *target_of_files(const char *name, const GPtrArray *files,
                                const struct choices *choices);
 
-/* `paths` without those whose files another of them audits too: a second name for one file, or a
- * file beside its folder. The strings stay the caller's. */
-GPtrArray *paths_without_repeats(char **paths, const struct choices *choices);
-
-/* The record for a target without a problem. */
-cJSON *target_record(const struct target *target);
-
-/* An engine's input: the targets for `paths`, or without any, the target records on stdin. */
-GPtrArray *targets_for_engine(char **paths);
-
-/* Never NULL: see `problem`. A record with only `target` and `files` is resolved afresh. */
-struct target *target_from_record(const cJSON *record);
-
-/* For a stage: the target of that name among `records`, or else resolved from the name. */
-struct target *target_in_stream(const GPtrArray *records, const char *name);
-
 void target_free(struct target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
 
@@ -63,10 +47,3 @@ const struct source *target_source_named(const struct target *target, const char
 
 /* Adds all that an engine's result may depend on: names, paths, texts and settings. */
 void target_add_to_key(const struct target *target, GChecksum *key);
-
-/* The name of a file within the project of the path `target`: the same in every checkout, from
- * every working directory. The caller frees it. */
-char *project_relative_path(const char *target, const char *file);
-
-/* As project_relative_path, but from the top of the repository, which in a monorepo lies higher. */
-char *repository_relative_path(const char *target, const char *file);

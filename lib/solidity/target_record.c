@@ -1,9 +1,8 @@
-/* Targets to records and back. A record holds the choice of files, and no more that could go
- * stale: an engine reads the sources as they are, and follows their imports itself. */
-#include "solidity/target.h"
+#include "solidity/target_record.h"
 
 #include "solidity/config/preference.h"
 #include "solidity/path.h"
+#include "solidity/scope/repeats.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 

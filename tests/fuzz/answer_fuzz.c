@@ -1,7 +1,10 @@
 /* Any JSON as solc's output, as Aderyn's report and as a tool's answer. */
+#include "compile/attempt.h"
+#include "compile/diagnostic.h"
 #include "engines/aderyn.h"
+#include "engines/aderyn_adapt.h"
+#include "engines/aderyn_report.h"
 #include "engines/findings.h"
-#include "solidity/compile_attempt.h"
 #include "sys/list.h"
 
 #include <stdint.h>

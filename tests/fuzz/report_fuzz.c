@@ -1,7 +1,7 @@
 /* Any bytes as a saved stream, serving as its own baseline, through every format. */
-#include "report/baseline.h"
-#include "report/format.h"
-#include "report/saved.h"
+#include "report/baseline/baseline.h"
+#include "report/baseline/saved.h"
+#include "report/formats/format.h"
 
 #include <stdint.h>
 

@@ -1,9 +1,11 @@
 /* Properties of the plan, on random graphs of imports, and the reading of compilers' errors. */
-#include "solidity/compile_attempt.h"
-#include "solidity/compile_plan.h"
+#include "compile/attempt.h"
+#include "compile/plan.h"
 #include "sys/list.h"
 #include "toolchain/install.h"
 
+#include "compile/choice.h"
+#include "compile/diagnostic.h"
 #include "testing.h"
 
 #include <string.h>

@@ -1,8 +1,9 @@
 /* The entries of lib/data/knowledge: whole, typed, findable, and with snippets that compile. */
+#include "compile/compile.h"
 #include "rag/document.h"
+#include "rag/index/corpus.h"
 #include "rag/knowledge.h"
-#include "rag/shelf.h"
-#include "solidity/compile.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "stream/taxonomy.h"
 #include "sys/cleanup.h"
@@ -20,16 +21,16 @@ static GPtrArray *entries;
 static int read_entries(void **state G_GNUC_UNUSED)
 {
     g_autofree char *folder = data_path("knowledge");
-    struct shelf *shelf = shelf_list(folder, NULL);
+    struct corpus *corpus = corpus_list(folder, NULL);
     g_autofree const char **names =
-        (const char **)g_hash_table_get_keys_as_array(shelf->stamps, NULL);
+        (const char **)g_hash_table_get_keys_as_array(corpus->stamps, NULL);
     entries = g_ptr_array_new_with_free_func((GDestroyNotify)passage_free);
     for (const char **name = names; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
         g_autoptr(GString) text = file_read(path, DOCUMENT_LIMIT, NULL);
         g_ptr_array_extend_and_steal(entries, document_passages(*name, text->str, text->len));
     }
-    shelf_free(shelf);
+    corpus_free(corpus);
     return 0;
 }
 

@@ -4,7 +4,9 @@
 #include "solidity/imports/exports.h"
 #include "solidity/imports/remapping.h"
 #include "solidity/path.h"
+#include "solidity/stable_path.h"
 #include "solidity/target.h"
+#include "solidity/target_record.h"
 #include "sys/cleanup.h"
 #include "sys/list.h"
 

@@ -1,7 +1,7 @@
 /* Waivers and saved baselines by example; completeness, gating and escaping as properties. */
-#include "report/baseline.h"
-#include "report/format.h"
-#include "report/saved.h"
+#include "report/baseline/baseline.h"
+#include "report/baseline/saved.h"
+#include "report/formats/format.h"
 #include "report/waiver.h"
 #include "stream/stream.h"
 #include "sys/list.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/program/program.h"
-#include "solidity/compile.h"
+#include "compile/compile.h"
 
 struct program *unit_program(const struct unit *unit, GError **error);
 

@@ -4,6 +4,7 @@
 #include "analysis/program/unit.h"
 #include "analysis/refute/provers.h"
 #include "consensus/identity.h"
+#include "solidity/target_record.h"
 #include "sys/cache.h"
 
 #define FAMILY "refute"

@@ -4,6 +4,7 @@
 #include "llm/prompt/prompt.h"
 #include "llm/reply/model_finding.h"
 #include "llm/tasks/inquiry.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "stream/taxonomy.h"
 #include "sys/list.h"

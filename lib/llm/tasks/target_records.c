@@ -1,6 +1,7 @@
 #include "llm/tasks/target_records.h"
 
 #include "llm/abridge.h"
+#include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 

@@ -1,10 +1,9 @@
-/* Reads brownie-config.yaml. Brownie installs the packages of all projects in one folder, each as
- * OWNER/NAME@VERSION, and an import or a remapping may name them so. */
-#include "solidity/config/readers.h"
+#include "solidity/config/brownie.h"
 
 #include "solidity/config/preference.h"
 #include "solidity/config/yaml.h"
 #include "solidity/imports/remapping.h"
+#include "solidity/manifest.h"
 #include "solidity/path.h"
 #include "sys/list.h"
 

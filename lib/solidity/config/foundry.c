@@ -1,10 +1,10 @@
-/* Reads foundry.toml as `forge config` does. */
-#include "solidity/config/readers.h"
+#include "solidity/config/foundry.h"
 
 #include "solidity/config/evm.h"
 #include "solidity/config/glob.h"
 #include "solidity/config/preference.h"
 #include "solidity/config/toml.h"
+#include "solidity/manifest.h"
 #include "solidity/path.h"
 #include "sys/list.h"
 #include "sys/options.h"

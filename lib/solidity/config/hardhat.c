@@ -1,11 +1,9 @@
-/* Reads the configuration of Hardhat, or that of Truffle, which has much the same shape. A program
- * can put its settings together in many ways, so they are known by their keys, wherever they are.
- */
-#include "solidity/config/readers.h"
+#include "solidity/config/hardhat.h"
 
 #include "solidity/config/glob.h"
 #include "solidity/config/preference.h"
 #include "solidity/config/script.h"
+#include "solidity/manifest.h"
 #include "sys/list.h"
 
 struct compilers {

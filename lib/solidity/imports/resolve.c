@@ -1,6 +1,6 @@
 #include "solidity/imports/resolve.h"
 
-#include "solidity/imports/cure.h"
+#include "solidity/imports/advice.h"
 #include "solidity/imports/exports.h"
 #include "solidity/imports/forge.h"
 #include "solidity/imports/libraries.h"

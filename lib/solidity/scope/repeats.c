@@ -1,5 +1,4 @@
-/* Drops the paths of a command line that would have a file reported twice. */
-#include "solidity/target.h"
+#include "solidity/scope/repeats.h"
 
 #include "solidity/path.h"
 #include "sys/list.h"

@@ -1,0 +1,138 @@
+/* An id names a type of bug in a function, so it survives edits and other checkouts. It is also
+ * coarse: it counts only within the counterpart of its file, and a finding with a known id is
+ * still new if it has grown. */
+#include "report/baseline/baseline.h"
+
+#include "consensus/identity.h"
+#include "report/baseline/counterpart.h"
+#include "report/baseline/saved.h"
+#include "report/baseline/sighting.h"
+#include "sys/error.h"
+#include "sys/file.h"
+#include "sys/list.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#define BASELINE_LIMIT (1024 * MEGABYTE)
+
+struct baseline {
+    GPtrArray *records;
+    GHashTable *sightings;
+    GHashTable *families; /* that ran */
+};
+
+struct baseline *baseline_new(GPtrArray *records, GError **error)
+{
+    g_autoptr(GPtrArray) owned = records;
+    g_autoptr(GHashTable) ran = g_hash_table_new(g_str_hash, g_str_equal);
+
+    FOR_EACH (const cJSON, record, records) {
+        if (record_kind(record) == KIND_STATUS && status_state(record) == STATE_OK)
+            g_hash_table_add(ran, (char *)json_text(record, "family"));
+        /* Ids cannot be made now: the lines are those of a source that has changed since. */
+        if (record_kind(record) == KIND_FINDING && !json_string(record, "id")) {
+            fail(error, "its findings have no id, so it has not been through merge");
+            return NULL;
+        }
+    }
+    struct baseline baseline = {g_steal_pointer(&owned), sightings_in(records),
+                                g_steal_pointer(&ran)};
+    return g_memdup2(&baseline, sizeof baseline);
+}
+
+struct baseline *baseline_read(const char *path, GError **error)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC); /* not file_read: <(git show ...) is a pipe */
+
+    if (fd < 0) {
+        fail(error, "cannot read the baseline %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GString) bytes = file_slurp(fd, BASELINE_LIMIT, &cause);
+    GPtrArray *records = bytes ? saved_records(bytes->str, bytes->len, &cause) : NULL;
+    struct baseline *baseline = records ? baseline_new(records, &cause) : NULL;
+
+    close(fd);
+    if (!baseline)
+        fail(error, "%s is no baseline (%s); make one with auditai detect --format ndjson", path,
+             cause->message);
+    return baseline;
+}
+
+void baseline_free(struct baseline *baseline)
+{
+    g_ptr_array_unref(baseline->records);
+    g_hash_table_unref(baseline->sightings);
+    g_hash_table_unref(baseline->families);
+    g_free(baseline);
+}
+
+static struct sighting *earlier_sighting(const struct baseline *baseline, const char *file,
+                                         const struct sighting *now, bool by_line)
+{
+    g_autoptr(GPtrArray) ids = finding_earlier_ids(now->findings->pdata[0], by_line);
+
+    FOR_EACH (const char, id, ids) {
+        g_autofree char *key = sighting_key(id, file);
+        struct sighting *old = g_hash_table_lookup(baseline->sightings, key);
+
+        if (old)
+            return by_line && sighting_has_columns(old, NULL) ? NULL : old;
+    }
+    return NULL;
+}
+
+/* A finding without columns may stand for several of today's, but for no more than one engine
+ * then reported. */
+static unsigned capacity_of(const struct sighting *old)
+{
+    unsigned most = 0;
+
+    for (unsigned i = 0; i < old->claims->len; i++) {
+        const char *family = g_array_index(old->claims, struct claim, i).family;
+        unsigned count = 0;
+
+        for (unsigned j = 0; j < old->claims->len; j++)
+            count += g_str_equal(g_array_index(old->claims, struct claim, j).family, family);
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+/* `uses` counts the pairs that each sighting, old or present, is in. */
+static void pair_up(const struct baseline *baseline, GHashTable *sightings,
+                    GHashTable *counterparts, GHashTable *uses, bool by_line)
+{
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(sightings), (GCompareFunc)strcmp);
+
+    for (const GList *key = keys; key; key = key->next) {
+        struct sighting *now = g_hash_table_lookup(sightings, key->data);
+        const char *file = g_hash_table_lookup(counterparts, now->file);
+        struct sighting *old = file && !g_hash_table_contains(uses, now)
+                                   ? earlier_sighting(baseline, file, now, by_line)
+                                   : NULL;
+        unsigned used = GPOINTER_TO_UINT(g_hash_table_lookup(uses, old));
+
+        if (!old || (by_line && used >= capacity_of(old)))
+            continue;
+        g_hash_table_insert(uses, old, GUINT_TO_POINTER(used + 1));
+        g_hash_table_insert(uses, now, GUINT_TO_POINTER(1));
+        if (sighting_has_grown(old, now, baseline->families))
+            continue;
+        FOR_EACH (cJSON, finding, now->findings)
+            json_set_bool(finding, "known", true);
+    }
+}
+
+void baseline_mark(const struct baseline *baseline, const GPtrArray *records)
+{
+    g_autoptr(GHashTable) sightings = sightings_in(records);
+    g_autoptr(GHashTable) counterparts = counterparts_of(baseline->records, records);
+    g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
+
+    pair_up(baseline, sightings, counterparts, uses, false);
+    pair_up(baseline, sightings, counterparts, uses, true);
+}

@@ -1,0 +1,6 @@
+/* Reads foundry.toml as `forge config` does. */
+#pragma once
+
+#include "solidity/manifest.h"
+
+void read_foundry(struct manifest *manifest, const char *text);

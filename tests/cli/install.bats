@@ -53,6 +53,18 @@ teardown() {
     grep -q Reentrancy audit.md
 }
 
+@test "the pipes in auditai(7) work" {
+    mkdir src
+    cp "$SAMPLE" src/Bank.sol
+    sed -n '/^\.Sh EXAMPLES/,/^\.Sh/p' "$ROOT/man/auditai.7" |
+        sed -n 's/\\(dq/"/g; s/^\.Dl //p; /^\.Bd/,/^\.Ed/{/^\./!p}' >pipes
+    [ "$(grep -c . pipes)" -ge 10 ]
+    run -0 bash -e -o pipefail pipes
+    grep -qE '^ +[0-9]+ reentrancy$' <<<"$output"
+    grep -qx deposit <<<"$output"
+    jq -e '.runs[0].results != []' audit.sarif
+}
+
 @test "the engine in auditai-fan-out(1) works" {
     sed -n '/^#!/,/^\.Ed/p' "$ROOT/man/auditai-fan-out.1" | sed '$d; s/\\e/\\/g' >mine
     chmod +x mine

@@ -37,3 +37,23 @@ load records
         AUDITAI_MAX_STEPS=$limit run -2 --separate-stderr run-rules Bank.sol
     done
 }
+
+@test "a function with assembly that is nested too deep to read is named" {
+    # nested NAME DEPTH OPENING CORE CLOSING [PREFIX]
+    nested() {
+        local code=$4 i
+        for ((i = 0; i < $2; i++)); do code=$3$code$5; done
+        echo "function $1(uint n) external { assembly { ${6-}$code } }"
+    }
+    {
+        echo 'pragma solidity ^0.8.20; contract Deep {'
+        nested blocks 201 '{' 'sstore(0, n)' '}'
+        nested calls 201 'not(' n ')' 'n := '
+        nested shallow 190 '{' 'sstore(0, n)' '}'
+        echo '}'
+    } >Deep.sol
+    for command in run-rules facts; do
+        run -3 --separate-stderr "$command" Deep.sol
+        holds 'last | .state == "partial" and .gaps == ["Deep.blocks", "Deep.calls"]'
+    done
+}

@@ -5,13 +5,14 @@
 
 #include <string.h>
 
+/* The parser and the IR builder recurse for each level, and the stack must hold them all. */
 enum { NESTING_LIMIT = 200 };
 
 struct parser {
     struct syntax *syntax;
     struct scanner scanner;
     unsigned depth;
-    bool failed;
+    bool failed, is_too_deep;
 };
 
 static struct token peek(const struct parser *parser)
@@ -29,6 +30,12 @@ static bool accept(struct parser *parser, const char *text)
 static void expect(struct parser *parser, const char *text)
 {
     parser->failed |= !accept(parser, text);
+}
+
+static void descend(struct parser *parser)
+{
+    if (++parser->depth > NESTING_LIMIT)
+        parser->failed = parser->is_too_deep = true;
 }
 
 static struct node *open_node(struct parser *parser, enum node_kind kind)
@@ -91,7 +98,7 @@ static struct node *parse_expression(struct parser *parser)
         if (!accept(parser, "("))
             return node;
         node->kind = NODE_OPCODE;
-        parser->failed |= ++parser->depth > NESTING_LIMIT;
+        descend(parser);
         while (!parser->failed && !accept(parser, ")")) {
             node_append(parser->syntax, &node->items, parse_expression(parser));
             accept(parser, ",");
@@ -207,7 +214,7 @@ static struct node *parse_block(struct parser *parser)
     struct node *block = open_node(parser, NODE_BLOCK);
 
     expect(parser, "{");
-    parser->failed |= ++parser->depth > NESTING_LIMIT;
+    descend(parser);
     while (!parser->failed && !accept(parser, "}"))
         node_append(parser->syntax, &block->items, parse_statement(parser));
     parser->depth--;
@@ -223,5 +230,10 @@ struct node *read_assembly(struct syntax *syntax, const struct node *assembly)
         scan_code(&parser.scanner);
 
     struct node *block = parse_block(&parser);
-    return parser.failed ? node_new(syntax, NODE_UNKNOWN, assembly->start, assembly->end) : block;
+    if (!parser.failed)
+        return block;
+
+    struct node *unread = node_new(syntax, NODE_UNKNOWN, assembly->start, assembly->end);
+    unread->traits = parser.is_too_deep ? IS_TOO_DEEP : 0;
+    return unread;
 }

@@ -7,6 +7,7 @@
 #include "analysis/ast/operator.h"
 #include "solidity/source.h"
 
+/* Each comment names the fields that hold the children of that kind. */
 enum node_kind {
     NODE_UNKNOWN,
     NODE_EMPTY, /* an absent child, or a gap in a tuple */
@@ -76,12 +77,13 @@ enum trait {
     IS_POINTER = 1 << 14, /* a variable that refers to storage */
     IS_STRING = 1 << 15,
     IS_IMMUTABLE = 1 << 16,
+    IS_TOO_DEEP = 1 << 17, /* assembly that was left unread for its nesting */
 };
 
 struct node {
     enum node_kind kind;
     unsigned traits;
-    enum op op; /* of an operator, or of a name that may be a built-in; a compound assignment's */
+    enum op op;            /* of an operator, of a name that may be a built-in, or OP_ADD for += */
     const char *name;      /* a name, an operator, or the text of a literal */
     const char *type;      /* as solc spells it: "uint256", "struct Bank.Account storage ref" */
     const char *signature; /* of a function: "pay(address,uint256)" */

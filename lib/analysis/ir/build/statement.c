@@ -65,6 +65,7 @@ static void execute_try(struct builder *builder, const struct node *node)
     rejoin(builder, node, &done);
 }
 
+/* Adds the back edge, unless no path gets to the end of the body. */
 static void close_loop(struct builder *builder, struct step *head, const GArray *carried)
 {
     struct step *last = builder->path.last;
@@ -145,6 +146,7 @@ static void execute_return(struct builder *builder, const struct node *node)
     leave_for(builder, node, &builder->active->returned);
 }
 
+/* Code that is not lowered may have changed any variable of its function. */
 static void execute_unknown(struct builder *builder, const struct node *node)
 {
     add_unknown(builder, node);
@@ -215,6 +217,7 @@ void execute(struct builder *builder, const struct node *node)
     case NODE_FUNCTION:
         break;
     default:
+        within_limit(builder, !(node->traits & IS_TOO_DEEP));
         execute_unknown(builder, node);
     }
 }

@@ -45,7 +45,7 @@ static enum op op_of(const struct node *node)
     }
 }
 
-/* Sets parents and operators, and numbers the variables of each function. */
+/* Sets parents and operators, and numbers the local variables of each function. */
 static void adopt(struct syntax *syntax, struct node *node, struct node *parent, struct node *owner)
 {
     if (node->kind == NODE_EMPTY)
@@ -133,11 +133,11 @@ static int version_number(const char *version)
     return number;
 }
 
-static struct arena *json_pool;
+static struct arena *json_arena;
 
 static void *take_from_arena(size_t size)
 {
-    return arena_alloc(json_pool, size);
+    return arena_alloc(json_arena, size);
 }
 
 static void leave_in_arena(void *block G_GNUC_UNUSED)
@@ -147,7 +147,7 @@ static void leave_in_arena(void *block G_GNUC_UNUSED)
 /* Making and freeing millions of values one by one would take a third of an audit's time. */
 static const cJSON *parse_into(struct arena *arena, const char *text, size_t length, GError **error)
 {
-    json_pool = arena;
+    json_arena = arena;
     cJSON_InitHooks(&(cJSON_Hooks){take_from_arena, leave_in_arena});
 
     const cJSON *json = json_parse(text, length, error);

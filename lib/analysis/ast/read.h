@@ -1,4 +1,4 @@
-/* From the compiler's output to linked nodes. */
+/* Turns the compiler's output into an AST whose names are linked to their declarations. */
 #pragma once
 
 #include "analysis/ast/node.h"

@@ -15,12 +15,16 @@ struct syntax {
     GHashTable *bases;      /* a contract's node -> the JSON array of the ids of its bases */
 };
 
+/* A node of the file being read, with empty strings, lists and children. */
 struct node *node_new(struct syntax *syntax, enum node_kind kind, size_t start, size_t end);
 
 /* A node for a JSON object that has `id` and `src`. */
 struct node *node_from_json(struct syntax *syntax, enum node_kind kind, const cJSON *json);
 
+/* Empty lists are all one object, so a list gets its own memory with its first item. */
 void node_append(struct syntax *syntax, GPtrArray **list, void *item);
+
+/* A copy that lives as long as the AST. NULL becomes "". */
 const char *syntax_text(struct syntax *syntax, const char *text);
 
 /* A type without its data location. The caller frees it. */

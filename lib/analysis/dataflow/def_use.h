@@ -1,4 +1,4 @@
-/* Which steps read and write each part of storage. */
+/* Definitions and uses of storage: which steps write and read each slot. */
 #pragma once
 
 #include "analysis/ir/ir.h"

@@ -1,4 +1,3 @@
-/* The shape of a calculation. */
 #include "analysis/dataflow/formula.h"
 
 #include "analysis/ir/value.h"

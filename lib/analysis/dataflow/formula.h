@@ -3,12 +3,13 @@
 
 #include "analysis/ir/ir.h"
 
+/* Whether it is that operator with two operands. */
 bool value_is_binary(const struct value *value, enum op op);
 
 /* Whether it is a comparison or a negation, which in assembly gives the number 0 or 1. */
 bool value_is_test(const struct value *value);
 
-/* Of "zero, or else x", which is how checked multiplication returns, x. Otherwise the value. */
+/* For a phi of zero and x, which is what SafeMath's mul returns, x. Otherwise the value itself. */
 const struct value *value_unless_zero(const struct value *value);
 
 /* The operation that gives the value, seen through casts and value_unless_zero. */
@@ -17,7 +18,7 @@ const struct value *value_formula(const struct value *value);
 /* Whether the value is one of two, by a branch or by `b ^ ((a ^ b) * condition)`. */
 bool value_chooses(const struct value *value, const struct value *options[2]);
 
-/* A value_test. */
+/* A value_test: whether its formula is a division. */
 bool value_is_quotient(const struct value *value, const void *unused);
 
 /* Whether its entry goes on to divide it by something. */
@@ -30,7 +31,7 @@ bool step_computes(const struct step *step, enum op op);
 bool entry_is_helper(const struct entry *entry);
 
 /* Whether it is an internal function of a library that is audited with contracts. What matters then
- * is what those callers pass, and they are traced into it. */
+ * is what those callers pass, and it is inlined into each of them. */
 bool helper_has_callers(const struct entry *entry);
 
 /* Whether the step belongs to a pure function that works on bits or in assembly, such as a 512-bit

@@ -9,13 +9,13 @@ enum { EFFORT_PER_CHECK = 400 };
 struct query {
     predicate_test *test;
     const void *context;
-    const struct step **before; /* guard_before of the steps so far; NULL for check_mentions */
+    const struct step **guards; /* guard_before of the steps so far; NULL for one check alone */
     const struct step *check;
     int effort;
-    GSList *phis;               /* being read: one that comes round again adds nothing new */
+    GSList *phis;               /* those being read: meeting one again, in a loop, adds nothing */
     bool only_certain;          /* for check_predicates: no side of an `or` */
-    step_test *stops;           /* for barrier_of, */
-    const struct step *subject; /* which asks about this step */
+    step_test *stops;           /* for barrier_of */
+    const struct step *subject; /* the step that barrier_of asks about */
 };
 
 static bool holds(struct query *query, const struct value *left, enum relation relation,
@@ -28,6 +28,7 @@ static bool holds(struct query *query, const struct value *left, enum relation r
            (relation <= UNEQUAL && query->test(&mirrored, query->context));
 }
 
+/* Whether a condition with this truth value establishes a predicate that passes the test. */
 static bool implies(struct query *query, const struct value *condition, bool truth);
 
 static bool is_boolean(const struct value *value)
@@ -86,8 +87,8 @@ static bool is_possible(const struct value *value, const void *outcome)
     return value->kind != VALUE_PHI && !rules_out(value, *(const struct outcome *)outcome);
 }
 
-/* Each way that the phi can have this outcome must establish a predicate, in itself or on its path.
- */
+/* Each operand that can give the phi this outcome must establish a predicate, by itself or on its
+ * path to the join. */
 static bool ways_imply(struct query *query, const struct value *phi, struct outcome outcome)
 {
     bool has_way = false;
@@ -99,14 +100,14 @@ static bool ways_imply(struct query *query, const struct value *phi, struct outc
         if (outcome.constant ? !value_may_be(operand, is_possible, &outcome)
                              : rules_out(operand, outcome))
             continue;
-        if (!query->before && outcome_implies(query, operand, outcome))
+        if (!query->guards && outcome_implies(query, operand, outcome))
             return true;
-        if (query->before && !(from && query->before[from->index]) &&
+        if (query->guards && !(from && query->guards[from->index]) &&
             !outcome_implies(query, operand, outcome))
             return false;
         has_way = true;
     }
-    return query->before && has_way;
+    return query->guards && has_way;
 }
 
 static bool phi_implies(struct query *query, const struct value *phi, struct outcome outcome)
@@ -116,7 +117,7 @@ static bool phi_implies(struct query *query, const struct value *phi, struct out
     if (query->only_certain || --query->effort < 0)
         return false;
     if (g_slist_find(query->phis, phi))
-        return query->before && is_flag(phi);
+        return query->guards && is_flag(phi);
     query->phis = &reading;
     bool is_implied = ways_imply(query, phi, outcome);
     query->phis = reading.next;
@@ -131,7 +132,7 @@ static bool sides_imply(struct query *query, const struct value *condition, bool
     bool both_known =
         truth ? is_and || condition->op == OP_BIT_AND : is_or || condition->op == OP_BIT_OR;
     bool one_known = truth ? is_or || condition->op == OP_BIT_OR : is_and;
-    bool only_mentions = !query->before && !query->only_certain;
+    bool only_mentions = !query->guards && !query->only_certain;
 
     if (both_known || (only_mentions && (is_and || is_or)))
         return implies(query, sides[0], truth) || implies(query, sides[1], truth);
@@ -202,19 +203,20 @@ static const struct step **guards_before(const struct step *last, struct query q
 {
     const GPtrArray *steps = last->entry->steps;
 
-    query.before = g_new0(const struct step *, steps->len);
+    query.guards = g_new0(const struct step *, steps->len);
     for (unsigned index = 1; index <= last->index; index++) {
         const struct step *step = steps->pdata[index];
-        const struct step *guard = query.before[step->predecessors[0]->index];
+        const struct step *guard = query.guards[step->predecessors[0]->index];
 
-        if (step->kind == STEP_JOIN && !query.before[step->predecessors[1]->index])
+        if (step->kind == STEP_JOIN && !query.guards[step->predecessors[1]->index])
             guard = NULL;
-        query.before[index] = guard ? guard : establishes(&query, step) ? step : NULL;
+        query.guards[index] = guard ? guard : establishes(&query, step) ? step : NULL;
     }
-    return query.before;
+    return query.guards;
 }
 
-/* guard_after for the steps from `first` on: all are guarded but those that can slip to the end. */
+/* guard_after for the steps from `first` on. A step slips if it can reach the end without passing a
+ * guard, and all others are guarded. */
 static const struct step **guards_after(const struct step *first, struct query query)
 {
     const struct entry *entry = first->entry;
@@ -224,7 +226,7 @@ static const struct step **guards_after(const struct step *first, struct query q
     g_autofree bool *slips = g_new0(bool, count);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
 
-    query.before = nothing;
+    query.guards = nothing;
     if (entry->end)
         g_ptr_array_add(pending, (void *)entry->end);
     while (pending->len) {

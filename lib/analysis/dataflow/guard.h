@@ -1,4 +1,5 @@
-/* Which checks guard a step, and what they establish. */
+/* Guards. A check establishes predicates, and a check guards a step if the step can have no effect
+ * unless such a predicate holds. Each query gives one of the guarding checks, or NULL. */
 #pragma once
 
 #include "analysis/ir/cfg.h"
@@ -17,26 +18,25 @@ struct predicate {
 
 typedef bool predicate_test(const struct predicate *predicate, const void *context);
 
-/* If every path to the step establishes a predicate that passes the test, one such check. */
+/* Whether every path to the step establishes a predicate that passes the test. */
 const struct step *guard_before(const struct step *step, predicate_test *test, const void *context);
 
 /* The same for every path from the step to the successful end. */
 const struct step *guard_after(const struct step *step, predicate_test *test, const void *context);
 
-/* Either: the step has no effect unless such a predicate holds. */
+/* Either of the two. A later check serves too, since failing it reverts the step. */
 const struct step *guard_of(const struct step *step, predicate_test *test, const void *context);
 
-/* As guard_of, but a step that passes `stops` serves as well as a predicate, the step itself
- * included. So does another loop with such a step in it, although it may have no rounds. `test` may
- * be NULL.
- */
+/* As guard_of, but a step that passes `stops` is as good as a predicate, be it the step itself. So
+ * is another loop with such a step in it, although its body may never run. `test` may be NULL. */
 const struct step *barrier_of(const struct step *step, step_test *stops, predicate_test *test,
                               const void *context);
 
 /* guard_of for all steps at once, by their index. The caller frees the array. */
 const struct step **guards_of(const struct entry *entry, predicate_test *test, const void *context);
 
-/* The side of a predicate that it holds to be something, as opposed to nothing; or NULL. */
+/* The side that the predicate needs to be more than zero or false, such as x in `x != 0`, `x == y`
+ * or `y < x`; NULL if there is none, as in `x == 0`. */
 const struct value *predicate_affirms(const struct predicate *predicate);
 
 /* Appends to an array of struct predicate all that surely holds past a check. */

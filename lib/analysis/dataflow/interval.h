@@ -18,6 +18,8 @@ struct interval interval_of_type(const char *type);
 
 bool interval_within(struct interval inner, struct interval outer);
 bool interval_is_unsigned(struct interval interval);
+
+/* The intersection of two intervals, and the least interval that holds both. */
 struct interval interval_meet(struct interval one, struct interval other);
 struct interval interval_join(struct interval one, struct interval other);
 

@@ -54,7 +54,8 @@ static bool yields_between(const struct step *read, const struct step *write)
     return false;
 }
 
-/* A debit from an account's balance reverts, or should, if that is too small: it decides. */
+/* A debit from an account keeps the old balance live, since it reverts, or should, if that is too
+ * small. */
 static void mark_uses(GPtrArray *pending, const struct step *step)
 {
     struct tally tally;

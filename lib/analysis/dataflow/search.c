@@ -1,4 +1,3 @@
-/* Searches of a whole entry. */
 #include "analysis/dataflow/search.h"
 
 #include "analysis/ir/call.h"

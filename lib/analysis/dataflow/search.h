@@ -14,6 +14,7 @@ const struct step *check_beside(const struct step *step, predicate_test *test, c
 /* A call of a function with one of these names. */
 const struct step *entry_calling(const struct entry *entry, const char *names);
 
+/* A write that may change the slot. */
 const struct step *entry_writing(const struct entry *entry, const struct slot *slot);
 
 /* A write, or a call that may change state. */

@@ -3,6 +3,7 @@
 #include "analysis/ast/type.h"
 #include "analysis/ir/value.h"
 
+/* Whether the direct taint of its operands stops at this value. */
 static bool is_boundary(const struct value *value)
 {
     return (value->kind != VALUE_OPERATION && value->kind != VALUE_PHI) ||

@@ -9,4 +9,5 @@ struct tally {
     bool adds;
 };
 
+/* Whether the step is such a write. If so, it fills in the tally. */
 bool write_tallies(const struct step *write, struct tally *tally);

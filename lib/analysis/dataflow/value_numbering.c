@@ -11,7 +11,7 @@ static bool may_change(const struct step *step, const struct slot *slot)
 
 /* Two reads of a place agree if the last change that can reach them is the same, and so is the
  * loop that may change it again. `changes` are the steps that write or yield control. */
-static void date_state(struct value *state, const GPtrArray *changes)
+static void number_state(struct value *state, const GPtrArray *changes)
 {
     const struct step *read = state->step, *last = NULL, *loop = NULL;
     guint64 place = state->value_number;
@@ -48,6 +48,6 @@ void number_values(struct entry *entry)
     FOR_EACH (struct value, value, entry->values) {
         value->value_number = value_hash(value, true);
         if (value->kind == VALUE_STATE)
-            date_state(value, changes);
+            number_state(value, changes);
     }
 }

@@ -1,4 +1,5 @@
-/* Value numbering: which values of an entry are surely equal. */
+/* Value numbering: values of an entry that are surely equal get the same number, which value_same
+ * compares. */
 #pragma once
 
 #include "analysis/ir/ir.h"

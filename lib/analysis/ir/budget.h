@@ -1,4 +1,4 @@
-/* How much of one entry, with all that it calls, is analysed. */
+/* The limits on how much of one entry, with all that it calls, is analysed. */
 #pragma once
 
 struct budget {

@@ -1,4 +1,4 @@
-/* The control-flow graph of an entry: which steps reach, dominate and enclose which. */
+/* Questions about an entry's control-flow graph (CFG): reachability, dominance and loops. */
 #pragma once
 
 #include "analysis/ir/ir.h"
@@ -9,7 +9,7 @@ bool step_reaches(const struct step *from, const struct step *to);
 /* Whether one call can take both steps, as opposed to branches that exclude each other. */
 bool steps_share_path(const struct step *one, const struct step *other);
 
-/* Whether every path to `later` passes `earlier`. */
+/* Whether every path to `later` passes `earlier`. A step dominates itself. */
 bool step_dominates(const struct step *earlier, const struct step *later);
 
 typedef bool step_test(const struct step *step, const void *context);
@@ -18,4 +18,5 @@ typedef bool step_test(const struct step *step, const void *context);
 bool step_reaches_avoiding(const struct step *from, const struct step *to, step_test *blocks,
                            const void *context);
 
+/* Whether the step lies in that loop, at any depth, or is its head. */
 bool step_in_loop(const struct step *step, const struct step *head);

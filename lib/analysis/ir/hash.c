@@ -25,8 +25,8 @@ static guint64 hash_integer(guint64 hash, const struct integer *integer)
     return hash_mix(hash_mix(hash, (guint64)integer->size), INTEGER_BITS);
 }
 
-/* What two evaluations need not agree on, although their operands do. */
-static bool is_fleeting(const struct value *value)
+/* Whether two evaluations may differ although their operands are equal. */
+static bool is_volatile(const struct value *value)
 {
     switch (value->op) {
     case OP_BALANCE:
@@ -44,7 +44,6 @@ static bool is_fleeting(const struct value *value)
     }
 }
 
-/* The loose number of a value, or if `exact` its value number, but for when its state was read. */
 guint64 value_hash(const struct value *value, bool exact)
 {
     enum value_kind kind = value->kind == VALUE_PLACE ? VALUE_STATE : value->kind;
@@ -56,7 +55,7 @@ guint64 value_hash(const struct value *value, bool exact)
     if (value_is(value, OP_CAST) || (exact && kind == VALUE_OPERATION && type_bits(value->type)))
         hash = hash_text(hash, value->type);
     if (kind == VALUE_UNKNOWN || (value->slot && value->slot->is_unknown) ||
-        (exact && is_fleeting(value)))
+        (exact && is_volatile(value)))
         return hash_mix(hash, GPOINTER_TO_SIZE(value));
     for (unsigned i = 0; i < value->count; i++)
         hash = hash_mix(hash, exact ? value->operands[i]->value_number

@@ -21,7 +21,7 @@ static struct integer infinity(int sign)
     return (struct integer){.size = sign, .is_infinite = true};
 }
 
-/* Clears the number. */
+/* Converts a number of GMP, and frees it. */
 static struct integer take(mpz_ptr number)
 {
     struct integer integer = {.size = mpz_sgn(number) * (int)mpz_size(number)};

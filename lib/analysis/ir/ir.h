@@ -1,34 +1,37 @@
-/* The model that every rule and the refuter share.
+/* The intermediate representation (IR) that the passes, the rules and the refuter share.
+ * auditai-ir(7) has a worked example and a glossary.
  *
- * Each way into a contract is an entry: a graph of the steps that one call can take, with
- * modifiers, overrides, internal functions and libraries inlined. Steps act on symbolic values.
- * Local variables and the borders between functions leave no trace, so renaming or moving code
- * changes nothing. Steps that can only end in a revert are left out, as they have no effect. */
+ * Each way into a contract is an entry: a control-flow graph (CFG) of the steps that one call can
+ * take, with modifiers, overrides, internal functions and libraries inlined. Steps act on values in
+ * static single assignment (SSA) form. Local variables and the borders between functions are gone,
+ * so renaming or moving code changes nothing. Steps that can only end in a revert are left out, as
+ * they have no effect. */
 #pragma once
 
 #include "analysis/ast/node.h"
 #include "analysis/ir/integer.h"
 #include "sys/list.h"
 
+/* The sources that a value may be computed from. A set of them is an unsigned. */
 enum taint {
-    FROM_CALLER = 1 << 0,    /* msg.sender */
-    FROM_TX_ORIGIN = 1 << 1, /* tx.origin */
-    FROM_ARGUMENT = 1 << 2,  /* the entry's arguments, or msg.data */
-    FROM_PAYMENT = 1 << 3,   /* msg.value */
-    FROM_TIME = 1 << 4,      /* block.timestamp */
-    FROM_HEIGHT = 1 << 5,    /* block.number */
-    FROM_BLOCK = 1 << 6,     /* blockhash, prevrandao, difficulty, coinbase, gaslimit, basefee */
-    FROM_CHAIN = 1 << 7,     /* block.chainid */
-    FROM_THIS = 1 << 8,      /* address(this) */
-    FROM_STATE = 1 << 9,
+    FROM_CALLER = 1 << 0,     /* msg.sender */
+    FROM_TX_ORIGIN = 1 << 1,  /* tx.origin */
+    FROM_ARGUMENT = 1 << 2,   /* the entry's arguments, or msg.data */
+    FROM_PAYMENT = 1 << 3,    /* msg.value */
+    FROM_TIME = 1 << 4,       /* block.timestamp */
+    FROM_HEIGHT = 1 << 5,     /* block.number */
+    FROM_BLOCK = 1 << 6,      /* blockhash, prevrandao, difficulty, coinbase, gaslimit, basefee */
+    FROM_CHAIN = 1 << 7,      /* block.chainid */
+    FROM_THIS = 1 << 8,       /* address(this) */
+    FROM_STATE = 1 << 9,      /* storage */
     FROM_REPLY = 1 << 10,     /* of any external call */
     FROM_BALANCE = 1 << 11,   /* of ether, or a reply to balanceOf */
     FROM_RESERVES = 1 << 12,  /* a reply that tells a pool's present reserves or price */
     FROM_ORACLE = 1 << 13,    /* a reply of a price feed */
     FROM_SIGNATURE = 1 << 14, /* ecrecover */
-    FROM_UNKNOWN = 1 << 15,
+    FROM_UNKNOWN = 1 << 15,   /* code that was not followed */
 
-    FROM_SENDER = FROM_CALLER | FROM_TX_ORIGIN | FROM_ARGUMENT, /* theirs to choose */
+    FROM_SENDER = FROM_CALLER | FROM_TX_ORIGIN | FROM_ARGUMENT, /* the sender controls it */
 };
 
 /* Who can get to a step and have the call succeed, from the most callers to the fewest. */
@@ -52,7 +55,7 @@ struct slot {
     const struct node *variable; /* NULL where assembly chose the position */
     bool is_unknown;             /* it may be any part of storage */
     GPtrArray *reads, *writes;   /* of struct step, in all entries, of it or what overlaps it */
-    unsigned taint;              /* the influences of all that is ever written to it */
+    unsigned taint;              /* the transitive taint of all that is ever written to it */
     enum access granters;        /* who can get an address of their choice into it, or its keys */
     enum access writers; /* the widest access of its writes; an initializer's are APPOINTED */
 };
@@ -70,6 +73,7 @@ enum value_kind {
     VALUE_PHI, /* operand i if control came to step from step->predecessors[i]; in a loop, cyclic */
 };
 
+/* A value is defined once, and its operands are the values that it is computed from. */
 struct value {
     enum value_kind kind;
     enum op op;
@@ -80,15 +84,14 @@ struct value {
     const struct node *node;
     const struct step *step; /* that made it, or else the last one before it was made */
     const struct slot *slot;
-    const struct value *stored; /* for state: what this very call is sure to have put there */
+    const struct value *stored; /* for state: what this call is sure to have written there */
     struct object *object;      /* within the builder only: the memory that it refers to */
-    unsigned taint;             /* what it is computed from, up to storage and replies */
-    unsigned
-        transitive_taint; /* also through keys, the arguments of calls, and earlier transactions */
+    unsigned taint;             /* direct: it stops at reads of storage and at replies */
+    unsigned transitive_taint;  /* also through keys, calls' arguments and earlier transactions */
     guint64 value_number, loose_number; /* for value_same and value_alike */
     unsigned index;                     /* in entry->values */
-    bool matters; /* it bears on a check, a call, a result, or a write other than a running sum */
-    unsigned count;
+    bool matters;                       /* it is live: see dataflow/liveness.h */
+    unsigned count;                     /* of its operands */
     const struct value *operands[];
 };
 
@@ -125,8 +128,8 @@ struct frame {
 
 enum step_kind {
     STEP_START,
-    STEP_END, /* the one successful end */
-    STEP_JOIN,
+    STEP_END,        /* the one successful end */
+    STEP_JOIN,       /* where two paths meet */
     STEP_LOOP,       /* the head of a loop; value is its condition, or NULL */
     STEP_CHECK,      /* control passes only if value is `truth`: a require, or one side of an if */
     STEP_READ,       /* of place, giving value */
@@ -140,6 +143,7 @@ enum step_kind {
     STEP_UNKNOWN,    /* may do anything: unread assembly, a missing body, the limit of inlining */
 };
 
+/* A node of the CFG. A branch is a step with two successors, both of them checks. */
 struct step {
     enum step_kind kind;
     unsigned index; /* in entry->steps; only the edge back to a loop's head leads to a lower one */
@@ -147,7 +151,7 @@ struct step {
     const struct frame *frame;
     const struct node *node;
     const struct step *predecessors[2], *successors[2]; /* NULL where there are fewer */
-    const struct step *dominator; /* the nearest step that all paths here pass */
+    const struct step *dominator; /* its immediate dominator; NULL for the start */
     const struct step *loop;      /* the head of the innermost loop around it */
     const struct value *value, *place;
     const struct call *call;
@@ -157,7 +161,7 @@ struct step {
     bool in_assembly;
     enum access access;
     const struct step *gate; /* a check of the caller that accounts for `access`, or NULL */
-    const struct step *once; /* a check that lets only the first call by, as in an initializer */
+    const struct step *once; /* a check that only the first call passes, as in an initializer */
 };
 
 enum entry_kind {
@@ -166,13 +170,14 @@ enum entry_kind {
     ENTRY_INTERNAL,    /* a function that no other entry runs: its callers are not in sight */
 };
 
+/* One way into a contract, with its CFG and its values. */
 struct entry {
     enum entry_kind kind;
     const char *name;
     const struct contract *contract;
     const struct node *function; /* the contract, for a constructor that is not written out */
     GPtrArray *steps;            /* of struct step, the start first */
-    GPtrArray *values;           /* of struct value */
+    GPtrArray *values;           /* of struct value, the constant zero first */
     GPtrArray *frames;           /* of struct frame, the entry's own first */
     GPtrArray *results;          /* of struct value: what it returns */
     const struct step *end;      /* NULL if it always reverts */
@@ -180,7 +185,7 @@ struct entry {
     bool is_cut;                 /* some of its code was skipped, for one of the builder's limits */
     bool is_blurred;             /* it writes memory in a way that was not followed */
     bool calls_blindly;          /* through a pointer that may be any internal function */
-    guint64 *reach;              /* for step_reaches */
+    guint64 *reach;              /* the matrix of bits behind step_reaches */
 };
 
 /* A contract as it would be deployed, with all that it inherits; or a library. */
@@ -197,6 +202,7 @@ struct contract {
 /* Whether writing one can change the other. */
 bool slots_overlap(const struct slot *one, const struct slot *other);
 
+/* Loops over the steps of one kind, in the order of their indices. */
 #define FOR_EACH_STEP(item, wanted, entry)                                                         \
     FOR_EACH (const struct step, item, (entry)->steps)                                             \
         if ((item)->kind == (wanted))

@@ -1,4 +1,4 @@
-/* Values in words, for people and for `auditai facts`. */
+/* Prints values, for findings and for `auditai facts`. */
 #pragma once
 
 #include "analysis/ir/ir.h"

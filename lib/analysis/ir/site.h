@@ -3,14 +3,15 @@
 
 #include "analysis/ir/ir.h"
 
-/* The innermost place in an audited contract: a step within SafeMath or a dependency is shown at
- * the call that leads there. */
+/* The innermost node in an audited contract: a step within SafeMath or a dependency is shown at the
+ * call that leads there. */
 const struct node *step_site(const struct step *step);
 
 /* The same, within the innermost function that runs both steps. */
 const struct node *step_site_with(const struct step *step, const struct step *other);
 
-/* The place in the entry's own function; if that is a dependency's, an audited hook left empty. */
+/* The node in the entry's own function. If that function is a dependency's, and runs an audited
+ * hook that was left empty, it is that hook. */
 const struct node *step_entry_site(const struct step *step);
 
 /* The source text at step_site, for a description. */

@@ -1,4 +1,4 @@
-/* Questions about values. Each accepts NULL, and answers no. */
+/* Questions about SSA values. Each accepts NULL, and answers no. */
 #pragma once
 
 #include "analysis/ir/ir.h"
@@ -19,20 +19,21 @@ bool value_is_at_most(const struct value *value, double most);
 /* A value_test: whether it is a hash. */
 bool value_is_hash(const struct value *value, const void *unused);
 
+/* Whether it is msg.sender, or the sender that a trusted forwarder reports under ERC-2771. */
 bool value_is_caller(const struct value *value);
 
-/* Surely equal: the same computation, with no change of state between their reads. */
+/* Whether they are surely equal, by their value numbers: the same computation, with no change of
+ * state between their reads. */
 bool value_same(const struct value *one, const struct value *other);
 
 /* The same computation, whenever its reads and calls were made. It holds across entries, where
  * arguments are alike by position. A place is alike to the state read from it. */
 bool value_alike(const struct value *one, const struct value *other);
 
-/* Whether two places or states are of the same account or item: alike in the keys that both have.
- */
+/* Whether two places or states are of one account or item: the keys that both have are alike. */
 bool values_share_keys(const struct value *one, const struct value *other);
 
-/* Without casts, and for state that this call wrote, what it wrote. */
+/* The value without its casts. State that this call wrote becomes the value that was written. */
 const struct value *value_plain(const struct value *value);
 
 typedef bool value_test(const struct value *value, const void *context);
@@ -45,9 +46,13 @@ const struct value *value_trace(const struct value *value, value_test *test, con
 /* As value_find, over the alternatives of phis only. */
 const struct value *value_may_be(const struct value *value, value_test *test, const void *context);
 
-/* Shorthands for value_find. */
+/* Whether value_find meets a value that is the same as `part`. */
 bool value_contains(const struct value *value, const struct value *part); /* by value_same */
+
+/* The first read of the slot that value_find meets. */
 const struct value *value_reading(const struct value *value, const struct slot *slot);
+
+/* The first part that brings one of these kinds of direct taint into the value. */
 const struct value *value_source(const struct value *value, unsigned taint);
 
 /* The first step that checks, stores, emits or sends something computed from the value, or the

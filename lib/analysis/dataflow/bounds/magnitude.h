@@ -1,4 +1,4 @@
-/* The interval of a value. */
+/* The interval in which a value lies. */
 #pragma once
 
 #include "analysis/dataflow/bounds/solver.h"
@@ -6,6 +6,7 @@
 /* Whether it is a cast or arithmetic, whose interval follows from those of its operands. */
 bool value_is_computed(const struct value *value);
 
+/* Where the solver stands: from the value's type, its operands and the predicates on it. */
 struct interval solve_interval(struct solver *solver, const struct value *value);
 
 /* The results of an operation, were there no limit to its type. */

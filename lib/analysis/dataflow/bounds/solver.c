@@ -1,4 +1,3 @@
-/* Gathers what the checks around a step establish. */
 #include "analysis/dataflow/bounds/solver.h"
 
 #include "analysis/ast/type.h"
@@ -79,7 +78,7 @@ static void learn_between(struct solver *solver, const struct step *first, const
         learn(solver, step);
 }
 
-/* The nearest step that all successful paths from this one pass. */
+/* The end of the straight run of steps that starts at this one. */
 static const struct step *last_sure_step(const struct step *step)
 {
     while (step->successors[0] && !step->successors[1] &&
@@ -89,7 +88,7 @@ static const struct step *last_sure_step(const struct step *step)
 }
 
 /* A check that follows the step counts too, since failing it undoes the step. In a loop, a later
- * check speaks of the last turn only. */
+ * check speaks of the last iteration only. */
 struct solver solver_at(const struct step *step, const struct axioms *axioms)
 {
     struct solver solver = {step->entry, axioms,
@@ -101,7 +100,7 @@ struct solver solver_at(const struct step *step, const struct axioms *axioms)
         if (!step->loop && !later->loop)
             learn(&solver, later);
 
-    /* Nothing proves itself. */
+    /* That a subtraction is checked must not prove that it cannot fail. */
     for (guint i = solver.predicates->len; i-- > 0;)
         if (g_array_index(solver.predicates, struct predicate, i).check == step)
             g_array_remove_index_fast(solver.predicates, i);

@@ -1,11 +1,12 @@
-/* Bounds a number by its type, by how it is computed, and by the checks around a step. */
+/* The solver of bounds: it holds the predicates that are true at a step, and the axioms by which
+ * magnitude.h and order.h reason from them. */
 #pragma once
 
 #include "analysis/dataflow/interval.h"
 #include "analysis/ir/ir.h"
 
-/* What one question may spend: values visited, and predicates chained. Past them, the answer is no.
- */
+/* How many values one question may visit, and how many predicates it may chain. Past either limit,
+ * the answer is no. */
 enum { FUEL = 400, CHAIN_LIMIT = 2 };
 
 struct solver;
@@ -47,6 +48,11 @@ guint solver_enter_branch(struct solver *solver, const struct value *phi, unsign
 /* Unlike value_plain, it keeps the casts that can change a number. */
 const struct value *value_bare(const struct value *value);
 
+/* Whether they are the same value, but for casts that change no number. */
 bool same_number(const struct value *one, const struct value *other);
+
+/* Whether its type, or its being a constant, says that it is not negative. */
 bool value_is_unsigned(const struct value *value);
+
+/* Whether it is a phi at a loop's head. */
 bool value_is_loop_variable(const struct value *value);

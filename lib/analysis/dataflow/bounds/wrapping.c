@@ -1,4 +1,3 @@
-/* Whether a result stays in its type: by its interval, or by a test such as SafeMath makes. */
 #include "analysis/dataflow/bounds/wrapping.h"
 
 #include "analysis/ast/type.h"

@@ -1,4 +1,4 @@
-/* How large a number can get, from its type, its making and the checks around it. */
+/* Whether a result stays in its type: by its interval, or by a check such as SafeMath makes. */
 #pragma once
 
 #include "analysis/dataflow/bounds/solver.h"

@@ -1,4 +1,5 @@
-/* Tells apart all that is written like a call. */
+/* Lowers all that is written like a call: conversions, built-ins, events, struct constructors, and
+ * internal and external calls. */
 #pragma once
 
 #include "analysis/ir/build/state/builder.h"

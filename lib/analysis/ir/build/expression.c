@@ -16,7 +16,6 @@
 
 #include <string.h>
 
-/* Where a variable of the active function is kept; NULL for any other declaration. */
 const struct value **local(struct builder *builder, const struct node *variable)
 {
     const GPtrArray *variables = builder->active->frame->function->items;
@@ -29,7 +28,7 @@ const struct value **local(struct builder *builder, const struct node *variable)
         ->pdata[builder->active->base + variable->local];
 }
 
-/* What lies in calldata is copied, not shared, when memory is given it. */
+/* Only a variable in memory gives its reference. One in calldata is copied when it is assigned. */
 static const struct value *variable_value(struct builder *builder, const struct node *use)
 {
     const struct value *value = *local(builder, use->declaration);
@@ -241,7 +240,6 @@ static void assign_to(struct builder *builder, const struct node *node, struct t
         assign(builder, target.node, value);
 }
 
-/* `target` is a variable, a use of one, or a tuple of expressions. */
 void assign(struct builder *builder, const struct node *target, const struct value *value)
 {
     const struct node *variable = target->kind == NODE_VARIABLE ? target : target->declaration;
@@ -270,7 +268,6 @@ void assign(struct builder *builder, const struct node *target, const struct val
     }
 }
 
-/* Gives a variable the value that it has before any assignment. */
 void reset(struct builder *builder, const struct node *variable)
 {
     if (local(builder, variable))
@@ -333,7 +330,6 @@ static const struct value *prefix_or_postfix(struct builder *builder, const stru
     return node->traits & IS_PREFIX ? after : before;
 }
 
-/* A new struct or array. It shares the objects among its parts, and copies all else. */
 const struct value *compose(struct builder *builder, const struct node *node,
                             const GPtrArray *parts)
 {
@@ -383,7 +379,8 @@ const struct value *refer(struct builder *builder, const struct node *node)
 {
     struct integer integer;
 
-    /* The compiler has done the sum, unless it writes "1157...(70 digits omitted)...9935". */
+    /* The type of a constant expression holds its value, unless the compiler has shortened that to
+     * "1157...(70 digits omitted)...9935". */
     if (g_str_has_prefix(node->type, "int_const ") && !strchr(node->type, '.') &&
         integer_parse(node->type + strlen("int_const "), 1, &integer))
         return integer_constant(builder, node, integer);

@@ -80,7 +80,7 @@ static void find_requirements(struct entry *entry)
     }
 }
 
-static void find_reach(struct entry *entry)
+static void compute_reachability(struct entry *entry)
 {
     size_t words = entry->steps->len / 64 + 1;
 
@@ -109,5 +109,5 @@ void finish_cfg(struct entry *entry)
     drop_reverting(entry);
     forget_dropped(entry);
     find_requirements(entry);
-    find_reach(entry);
+    compute_reachability(entry);
 }

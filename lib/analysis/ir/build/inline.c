@@ -51,7 +51,6 @@ void activate(struct builder *builder, struct activation *activation, const stru
         reset(builder, result);
 }
 
-/* Keeps its results in the frame. The caller restores builder->active. */
 void deactivate(struct builder *builder, struct activation *activation)
 {
     builder->active = activation;
@@ -73,7 +72,6 @@ static void run_body(struct builder *builder, struct activation *activation)
     rejoin(builder, body, &activation->returned);
 }
 
-/* Runs a function from one of its modifiers on: each placeholder comes back for the rest. */
 void run_function(struct builder *builder, struct activation *function, unsigned first_modifier)
 {
     const GPtrArray *invocations = function->frame->function->modifiers;
@@ -117,7 +115,6 @@ static const struct node *argument_named(const struct node *call, const char *na
     return NULL;
 }
 
-/* In the order of the parameters. `attached` is x in x.f(y), where f comes from `using`. */
 GPtrArray *evaluate_arguments(struct builder *builder, const struct node *call,
                               const GPtrArray *parameters, const struct node *attached)
 {
@@ -148,7 +145,6 @@ static bool can_inline(struct builder *builder, const struct node *function)
                         depth < builder->budget.depth && builder->effort < builder->budget.steps);
 }
 
-/* The result of code that is not followed, which may also change the objects that it is given. */
 const struct value *skip_call(struct builder *builder, const struct node *site,
                               const GPtrArray *arguments, bool writes_memory)
 {
@@ -163,7 +159,7 @@ const struct value *skip_call(struct builder *builder, const struct node *site,
     return result;
 }
 
-/* A function that only computes is no unknown step. */
+/* A skipped call leaves an unknown step, unless the function only computes a result. */
 static const struct value *call_unseen(struct builder *builder, const struct node *site,
                                        const struct node *function, const GPtrArray *arguments)
 {

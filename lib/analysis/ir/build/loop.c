@@ -6,11 +6,11 @@
 #include "analysis/ir/build/state/storage.h"
 #include "analysis/ir/build/state/symbol.h"
 
-/* A variable, or else the contents of an object. */
+/* The phi of a variable that a loop changes, or else of an object's contents. */
 struct carried {
     const struct node *variable;
     const struct object *object;
-    struct value *merge;
+    struct value *phi;
 };
 
 static bool is_assignment(const struct node *node)
@@ -33,7 +33,8 @@ static bool is_target(const struct node *node)
 struct survey {
     const struct node *contract;
     GHashTable *seen;
-    bool writes, rebinds; /* a part of an object; a variable or a part, to another object */
+    bool writes;  /* the code may write a part of an object */
+    bool rebinds; /* it may make a variable or a part refer to another object */
 };
 
 static bool survey_node(const struct node *node, void *context);
@@ -92,9 +93,9 @@ struct search {
 static const struct value *carry(struct search *search, const struct node *node,
                                  struct carried item, const struct value *value)
 {
-    item.merge = value_new(search->builder, VALUE_PHI, node, "", OPERANDS(value, value));
+    item.phi = value_new(search->builder, VALUE_PHI, node, "", OPERANDS(value, value));
     g_array_append_val(search->carried, item);
-    return value_seal(item.merge);
+    return value_seal(item.phi);
 }
 
 static bool is_carried(const struct search *search, const struct node *variable)
@@ -199,7 +200,7 @@ void carry_around(struct builder *builder, const GArray *carried)
     for (unsigned i = 0; i < carried->len; i++) {
         const struct carried *item = &g_array_index(carried, struct carried, i);
 
-        item->merge->operands[1] = contents(
-            builder, item->object ? item->object->reference : *local(builder, item->variable));
+        item->phi->operands[1] = contents(builder, item->object ? item->object->reference
+                                                                : *local(builder, item->variable));
     }
 }

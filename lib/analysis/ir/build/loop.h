@@ -1,12 +1,15 @@
-/* What a loop changes is, at its head, a phi whose second operand is yet to come. The body is
- * lowered only once, so that is read off its syntax beforehand. */
+/* Makes the phis of a loop. The body is lowered only once, so its syntax is searched beforehand for
+ * the variables and objects that it may change. */
 #pragma once
 
 #include "analysis/ir/build/state/builder.h"
 
-/* The first is called at a loop's head, and the second at the end of its body. */
+/* At a loop's head, gives each of them a phi whose second operand is yet to come. The caller frees
+ * the list. */
 GArray *carry_into_loop(struct builder *builder, const struct node *loop);
 
+/* At the end of the body, sets the second operands. */
 void carry_around(struct builder *builder, const GArray *carried);
 
+/* Whether the code, or any that it calls, may write to an object in memory. */
 bool may_write_memory(const struct builder *builder, const struct node *code);

@@ -143,7 +143,7 @@ static const struct value *read_data(struct builder *builder, const struct node 
     }
 }
 
-/* False for an opcode that has no effect. */
+/* Lowers an opcode that has an effect. Gives false for any other. */
 static bool act(struct builder *builder, const struct node *node, GPtrArray *arguments)
 {
     enum op op = node->op;

@@ -1,5 +1,5 @@
-/* Lowers the calls of inline assembly. Memory is not followed by address: what is loaded or sent
- * is a "memory" operation over all that the function has lately put there. */
+/* Lowers the opcodes and function calls of inline assembly. Memory is not followed by address: what
+ * is loaded or sent is an OP_MEMORY of all that the function has lately stored. */
 #pragma once
 
 #include "analysis/ir/build/state/builder.h"

@@ -29,7 +29,8 @@ const struct value *string_constant(struct builder *builder, const struct node *
     return value_seal(value_new(builder, VALUE_CONSTANT, node, text, 0, NULL));
 }
 
-/* The compiler gives the product itself unless that has over 32 digits, as only money does. */
+/* The compiler applies the unit itself unless the result has over 32 digits, which only amounts of
+ * ether reach. */
 static double unit_of(const struct node *literal)
 {
     static const struct {

@@ -12,6 +12,7 @@ const struct value *string_constant(struct builder *builder, const struct node *
 /* A fraction, which only the compiler can work with, is an unknown value. */
 const struct value *literal(struct builder *builder, const struct node *node);
 
+/* Whether an integer type can hold the number. The type of a literal holds any finite one. */
 bool fits_type(struct integer integer, const char *type);
 
 /* NULL unless both operands are constants, and the true result fits the node's type. */

@@ -1,4 +1,3 @@
-/* Makes, reads, writes and merges the objects in memory. */
 #include "analysis/ir/build/state/object.h"
 
 #include "analysis/ir/build/state/constant.h"
@@ -35,7 +34,6 @@ static const char *bare_type(struct builder *builder, const char *type)
     return arena_text(builder->arena, bare->str, bare->len);
 }
 
-/* What it holds is NULL on a path that has not made it. */
 const struct value **held_by(const struct path *path, const struct object *object)
 {
     if (path->heap->len <= object->index)
@@ -191,7 +189,7 @@ struct change {
     const struct node *node;
     const struct value *key, *value;
     bool is_sure;
-    bool replaces; /* the part, and does not only renew what it contains */
+    bool replaces; /* the part is another object now, rather than one with new contents */
 };
 
 static const struct value *changed(struct builder *builder, const struct object *object,
@@ -290,10 +288,8 @@ void blur_object(struct builder *builder, const struct node *node, const struct 
         blur(builder, node, value->object->family, cause);
 }
 
-/* A variable that names one object here and another on the other path names a third, which may be
- * either. */
-const struct value *merge_references(struct builder *builder, const struct value *here,
-                                     struct path *other, const struct value *there)
+const struct value *phi_of_references(struct builder *builder, const struct value *here,
+                                      struct path *other, const struct value *there)
 {
     const struct value *one = contents(builder, here);
 
@@ -302,7 +298,7 @@ const struct value *merge_references(struct builder *builder, const struct value
     swap_path(builder, other);
 
     struct object *object =
-        object_new(builder, (here->object ? here : there)->type, merge_values(builder, one, two));
+        object_new(builder, (here->object ? here : there)->type, phi_of(builder, one, two));
     if (here->object)
         unite(object, here->object);
     if (there->object)

@@ -29,7 +29,6 @@ bool within_limit(struct builder *builder, bool is_kept)
     return is_kept;
 }
 
-/* Where no path leads, the step is made but belongs to no graph. */
 struct step *add_step(struct builder *builder, enum step_kind kind, const struct node *node,
                       const struct value *value)
 {
@@ -116,7 +115,6 @@ void path_clear(struct path *path)
     g_clear_pointer(&path->heap, g_ptr_array_unref);
 }
 
-/* Goes on where the condition holds, and gives the path on which it does not. */
 struct path branch(struct builder *builder, const struct node *node, const struct value *condition)
 {
     struct path other = path_copy(&builder->path);
@@ -128,8 +126,8 @@ struct path branch(struct builder *builder, const struct node *node, const struc
     return other;
 }
 
-const struct value *merge_values(struct builder *builder, const struct value *one,
-                                 const struct value *other)
+const struct value *phi_of(struct builder *builder, const struct value *one,
+                           const struct value *other)
 {
     if (one == other)
         return one;
@@ -143,27 +141,27 @@ const struct value *merge_values(struct builder *builder, const struct value *on
     return value_seal(value);
 }
 
-static const struct value *merge(struct builder *builder, const struct value *here,
-                                 struct path *other, const struct value *there)
+static const struct value *join_values(struct builder *builder, const struct value *here,
+                                       struct path *other, const struct value *there)
 {
     if (here == there || (!holds_reference(here) && !holds_reference(there)))
-        return merge_values(builder, here, there);
+        return phi_of(builder, here, there);
     if (here == builder->zero || there == builder->zero)
         return here == builder->zero ? there : here; /* one path has not declared the variable */
     if (here->object || there->object)
-        return merge_references(builder, here, other, there);
+        return phi_of_references(builder, here, other, there);
 
     const struct value *tuple = holds_reference(here) ? here : there;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (unsigned i = 0; i < tuple->count; i++) {
         const struct value *one = component(builder, tuple->node, here, i);
-        g_ptr_array_add(
-            parts, (void *)merge(builder, one, other, component(builder, tuple->node, there, i)));
+        g_ptr_array_add(parts, (void *)join_values(builder, one, other,
+                                                   component(builder, tuple->node, there, i)));
     }
     return operation_on(builder, tuple->node, OP_TUPLE, parts);
 }
 
-static void merge_heaps(struct builder *builder, const GPtrArray *other)
+static void join_heaps(struct builder *builder, const GPtrArray *other)
 {
     GPtrArray *heap = builder->path.heap;
 
@@ -171,11 +169,10 @@ static void merge_heaps(struct builder *builder, const GPtrArray *other)
     for (unsigned i = 0; i < other->len; i++)
         if (other->pdata[i])
             heap->pdata[i] = heap->pdata[i]
-                                 ? (void *)merge_values(builder, heap->pdata[i], other->pdata[i])
+                                 ? (void *)phi_of(builder, heap->pdata[i], other->pdata[i])
                                  : other->pdata[i];
 }
 
-/* Joins the other path into the current one, and uses it up. */
 void rejoin(struct builder *builder, const struct node *node, struct path *other)
 {
     if (!builder->path.last && other->last)
@@ -186,13 +183,13 @@ void rejoin(struct builder *builder, const struct node *node, struct path *other
         link_steps(other->last, add_step(builder, STEP_JOIN, node, NULL));
         for (unsigned i = 0; i < MIN(locals->len, other->locals->len); i++)
             locals->pdata[i] =
-                (void *)merge(builder, locals->pdata[i], other, other->locals->pdata[i]);
-        merge_heaps(builder, other->heap);
+                (void *)join_values(builder, locals->pdata[i], other, other->locals->pdata[i]);
+        join_heaps(builder, other->heap);
     }
     path_clear(other);
 }
 
-/* Joins two paths, each with a value. The stack of locals carries them, so they merge alike. */
+/* The two values ride on the stack of locals, so that they get their phi as variables do. */
 const struct value *either(struct builder *builder, const struct node *node,
                            const struct value *here, struct path *other, const struct value *there)
 {
@@ -202,7 +199,6 @@ const struct value *either(struct builder *builder, const struct node *node,
     return g_ptr_array_steal_index(builder->path.locals, builder->path.locals->len - 1);
 }
 
-/* For return, break and their like: hands the current path over, so that nothing follows here. */
 void leave_for(struct builder *builder, const struct node *node, struct path *destination)
 {
     if (!builder->path.last)

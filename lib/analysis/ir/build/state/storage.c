@@ -91,8 +91,8 @@ static const struct value *element_at(struct builder *builder, const struct node
                : NULL;
 }
 
-/* A position that assembly gives. A fixed hash, as in ERC-1967 or ERC-7201, is a variable of its
- * own, but a small number may be any declared one. `space` sets transient storage apart. */
+/* A fixed hash, as in ERC-1967 or ERC-7201, is a variable of its own, but a small number may be any
+ * declared one. */
 const struct value *place_at(struct builder *builder, const struct node *node,
                              const struct value *position, const char *space)
 {
@@ -138,14 +138,14 @@ static const struct value *narrow(struct builder *builder, const struct node *no
     return value_seal(part);
 }
 
-/* The same choice as a phi made, between other values. */
-static const struct value *choose_alike(struct builder *builder, const struct node *node,
-                                        const struct value *merge, const struct value *one,
-                                        const struct value *other)
+/* A phi of other values, at the same join as `phi`. */
+static const struct value *phi_beside(struct builder *builder, const struct node *node,
+                                      const struct value *phi, const struct value *one,
+                                      const struct value *other)
 {
     struct value *value = value_new(builder, VALUE_PHI, node, "", OPERANDS(one, other));
 
-    value->step = value->step ? merge->step : NULL;
+    value->step = value->step ? phi->step : NULL;
     value->slot = is_place(one) ? one->slot : NULL;
     return value_seal(value);
 }
@@ -211,7 +211,7 @@ static const struct value *member_in_memory(struct builder *builder, const struc
             member_in_memory(builder, node, whole->operands[0], member, depth + 1);
         const struct value *other =
             member_in_memory(builder, node, whole->operands[1], member, depth + 1);
-        return one == other ? one : choose_alike(builder, node, whole, one, other);
+        return one == other ? one : phi_beside(builder, node, whole, one, other);
     }
     /* Assembly may have changed memory unseen, so no branch must be cut on its contents. */
     if (found && found->kind != VALUE_CONSTANT)
@@ -221,7 +221,6 @@ static const struct value *member_in_memory(struct builder *builder, const struc
                        OPERANDS(found ? found : whole));
 }
 
-/* whole.member, or whole[key]. */
 const struct value *select_part(struct builder *builder, const struct node *node,
                                 const struct value *whole, const char *member,
                                 const struct value *key)
@@ -231,8 +230,8 @@ const struct value *select_part(struct builder *builder, const struct node *node
             return unknown_place(builder, node);
 
         const struct value *one = select_part(builder, node, whole->operands[0], member, key);
-        return choose_alike(builder, node, whole, one,
-                            select_part(builder, node, whole->operands[1], member, key));
+        return phi_beside(builder, node, whole, one,
+                          select_part(builder, node, whole->operands[1], member, key));
     }
     if (whole->kind == VALUE_PLACE || (whole->kind == VALUE_STATE && key))
         return narrow(builder, node, whole, member, key);
@@ -249,7 +248,7 @@ const struct value *load(struct builder *builder, const struct node *node,
         place = unknown_place(builder, node);
     if (place->kind == VALUE_PHI) {
         const struct value *one = load(builder, node, place->operands[0]);
-        return choose_alike(builder, node, place, one, load(builder, node, place->operands[1]));
+        return phi_beside(builder, node, place, one, load(builder, node, place->operands[1]));
     }
 
     struct step *step = add_step(builder, STEP_READ, node, NULL);

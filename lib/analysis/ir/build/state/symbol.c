@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+/* The taint that an operation or a global is the source of. */
 static unsigned taint_of(enum op op)
 {
     static const enum taint sources[] = {
@@ -44,7 +45,6 @@ struct value *value_new(struct builder *builder, enum value_kind kind, const str
     return value;
 }
 
-/* Completes a new value, once its other fields are set. */
 const struct value *value_seal(struct value *value)
 {
     switch (value->kind) {

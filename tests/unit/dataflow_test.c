@@ -204,6 +204,7 @@ static void arithmetic_is_proved_safe_only_where_it_cannot_wrap(void **state G_G
         {"unchecked { emit Probe(a - a / 3); }", true},
         {"unchecked { emit Probe(a - (a < b ? a : b)); }", true},
         {"unchecked { emit Probe(a - (a < b ? b : a)); }", false},
+        {"unchecked { emit Probe(a - (a < b ? a : m)); }", false},
         {"unchecked { uint sum = a + b; require(sum >= a); emit Probe(sum); }", true},
         {"require(a < 2**255 && b <= 2**255); unchecked { emit Probe(a + b); }", true},
         {"require(a <= 2**255 && b <= 2**255); unchecked { emit Probe(a + b); }", false},

@@ -45,11 +45,14 @@ void rule_array_length(struct audit *audit, const struct entry *entry)
         if (!element)
             continue;
 
-        cJSON *finding = audit_report(
-            audit, "arbitrary-storage-write", write, NULL,
-            "`%s` can make `%s` span all of storage. %s then writes wherever the caller likes.",
-            step_text(write), slot->parent->name, element->entry->name);
-        audit_evidence(finding, write, "the length becomes huge");
-        audit_evidence(finding, element, "an element that overlaps another variable is written");
+        cJSON *finding =
+            audit_report(audit, "arbitrary-storage-write", write, NULL,
+                         "`%s` can make the array `%s` so long that it spans all of storage. "
+                         "Through %s, the caller can then overwrite any variable.",
+                         step_text(write), slot->parent->name, element->entry->name);
+        audit_evidence(finding, write,
+                       "the attacker makes the array long enough to span all of storage");
+        audit_evidence(finding, element,
+                       "the attacker writes an element that lies over another variable");
     }
 }

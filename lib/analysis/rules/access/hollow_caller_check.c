@@ -96,13 +96,13 @@ void rule_hollow_caller_check(struct audit *audit, const struct entry *entry)
         if (!effect)
             continue;
 
-        cJSON *finding =
-            audit_report(audit, "hollow-caller-check", check, NULL,
-                         always_holds ? "`%s` holds for every caller."
-                                      : "`%s` believes a contract that the caller chooses, "
-                                        "and an attacker's contract can say anything.",
-                         step_text(check));
-        audit_evidence(finding, check, "a stranger passes the check");
-        audit_evidence(finding, effect, "and reaches `%s`", step_text(effect));
+        cJSON *finding = audit_report(
+            audit, "hollow-caller-check", check, NULL,
+            always_holds ? "`%s` looks like a check of the caller, but every caller passes it."
+                         : "`%s` trusts the answer of a contract that the caller chooses, and an "
+                           "attacker's contract can give any answer.",
+            step_text(check));
+        audit_evidence(finding, check, "an attacker without any rights passes this check");
+        audit_evidence(finding, effect, "the attacker then reaches `%s`", step_text(effect));
     }
 }

@@ -88,11 +88,13 @@ void rule_open_account(struct audit *audit, const struct entry *entry)
 
         cJSON *finding = audit_report(
             audit, wait ? "restarted-wait" : "open-account", write, step_entry_site(write),
-            wait ? "%s lets anyone restart another account's `%s`, and so keep it waiting for ever."
+            wait ? "%s lets anyone reset another account's `%s`, which restarts its waiting period "
+                   "and can keep it waiting for ever."
                  : "%s lets anyone overwrite another account's `%s`.",
             entry->name, state);
         audit_evidence(finding, write, "the attacker names the victim, and `%s` is written", state);
-        audit_evidence(finding, wait, "the victim fails this check");
-        audit_evidence(finding, use, "the victim's own calls keep the same state");
+        audit_evidence(finding, wait,
+                       "the victim's wait has started again, so they fail this check");
+        audit_evidence(finding, use, "here, each account sets this value for itself");
     }
 }

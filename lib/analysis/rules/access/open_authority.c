@@ -36,14 +36,15 @@ void rule_open_authority(struct audit *audit, const struct entry *entry)
         cJSON *finding = audit_report(
             audit, is_misnamed ? "misnamed-constructor" : "open-authority", write,
             step_entry_site(write), "%s%s lets anyone set `%s`, which %s %s.", entry->name,
-            is_misnamed ? " does a constructor's work, but is none. It" : "", state,
+            is_misnamed ? " does a constructor's work, but is an ordinary function. It" : "", state,
             is_consulted ? "decides who may call" : "names the deployer of",
             is_consulted ? prize->entry->name : entry->contract->name);
         audit_evidence(finding, write, "the attacker puts their address in `%s`", state);
         if (is_consulted) {
-            audit_evidence(finding, prize->gate, "they now pass the check in %s",
+            audit_evidence(finding, prize->gate,
+                           "the attacker now passes the check of the caller in %s",
                            prize->entry->name);
-            audit_evidence(finding, prize, "and reach `%s`", step_text(prize));
+            audit_evidence(finding, prize, "the attacker then reaches `%s`", step_text(prize));
         }
         return;
     }

@@ -46,10 +46,10 @@ void rule_open_books(struct audit *audit, const struct entry *entry)
         const char *state = write->place->slot->name;
         cJSON *finding = audit_report(
             audit, "open-books", write, step_entry_site(write),
-            "%s lets anyone move `%s`, which governs funds in %s, by a `%s` of their choice.",
+            "%s lets anyone change `%s`, which governs funds in %s, by a `%s` of their choice.",
             entry->name, state, harmed->entry->name, number->name);
-        audit_evidence(finding, write, "the attacker's number goes into `%s`", state);
-        audit_evidence(finding, harmed, "funds then move by it");
+        audit_evidence(finding, write, "a number that the attacker chooses changes `%s`", state);
+        audit_evidence(finding, harmed, "this transfer of funds depends on the changed value");
         return;
     }
 }

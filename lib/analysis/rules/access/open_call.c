@@ -67,7 +67,7 @@ static void check_approval(struct audit *audit, const struct step *step)
     cJSON *finding =
         audit_report(audit, "open-approval", step, step_entry_site(step),
                      "%s lets anyone name a spender of this contract's tokens.", step->entry->name);
-    audit_evidence(finding, step, "the attacker is approved");
+    audit_evidence(finding, step, "the attacker is approved to spend this contract's tokens");
 }
 
 void rule_open_call(struct audit *audit, const struct entry *entry)

@@ -136,9 +136,10 @@ void rule_open_callback(struct audit *audit, const struct entry *entry)
                                entry->name);
     else if (initiator && (effect = open_effect(entry, ACCESS_PRIVILEGED)) &&
              !takes_account_of(effect, initiator) && !guard_of(effect, expects_request, NULL))
-        finding = audit_report(audit, "unchecked-initiator", effect, step_entry_site(effect),
-                               "%s never checks `%s`, so anyone can have the trusted caller "
-                               "deliver a loan or a message, with data of their own.",
-                               entry->name, initiator->name);
-    audit_evidence(finding, effect, "the contract acts on the attacker's word");
+        finding =
+            audit_report(audit, "unchecked-initiator", effect, step_entry_site(effect),
+                         "%s never checks `%s`, so anyone can start a loan or a message that the "
+                         "trusted caller delivers here, with data of the attacker's choice.",
+                         entry->name, initiator->name);
+    audit_evidence(finding, effect, "the contract acts on data that the attacker supplied");
 }

@@ -62,7 +62,8 @@ void rule_open_delegatecall(struct audit *audit, const struct entry *entry)
                                    "`%s` runs the code at `%s`, which the delegatecall in %s lets "
                                    "anyone overwrite.",
                                    step_text(step), target->slot->name, forward->entry->name);
-            audit_evidence(finding, forward, "the attacker has other code write to storage");
+            audit_evidence(finding, forward,
+                           "the attacker uses this delegatecall to overwrite the address");
         }
         audit_evidence(finding, step, "code of the attacker's choice runs as this contract");
     }

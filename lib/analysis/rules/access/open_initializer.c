@@ -53,9 +53,11 @@ static bool is_deployed_plainly(const struct contract *contract)
 
 static void explain(cJSON *finding, const struct step *write, const struct step *prize)
 {
-    audit_evidence(finding, write->once, "the first caller of %s passes", write->entry->name);
-    audit_evidence(finding, write, "and puts their address in `%s`", write->place->slot->name);
-    audit_evidence(finding, prize, "which lets them reach `%s`", step_text(prize));
+    audit_evidence(finding, write->once, "whoever calls %s first passes this check",
+                   write->entry->name);
+    audit_evidence(finding, write, "that caller puts their own address in `%s`",
+                   write->place->slot->name);
+    audit_evidence(finding, prize, "they can then reach `%s`", step_text(prize));
 }
 
 void rule_open_initializer(struct audit *audit, const struct entry *entry)

@@ -99,8 +99,9 @@ void rule_open_item(struct audit *audit, const struct entry *entry)
             audit, "open-item", write, step_entry_site(write),
             "%s changes `%s` for any id, and never checks that the caller is its holder.",
             entry->name, write->place->slot->name);
-        audit_evidence(finding, holding, "%s shows that each has a holder", holding->entry->name);
-        audit_evidence(finding, write, "the attacker changes another's");
+        audit_evidence(finding, holding, "%s shows that each id has a holder",
+                       holding->entry->name);
+        audit_evidence(finding, write, "the attacker changes an item that someone else holds");
         return;
     }
 }

@@ -105,10 +105,11 @@ void rule_open_ledger(struct audit *audit, const struct entry *entry)
         const char *state = write->place->slot->name;
         cJSON *finding = audit_report(
             audit, tally.adds ? "open-mint" : "open-burn", write, step_entry_site(write),
-            tally.adds ? "%s lets anyone add to `%s`, and takes nothing for it."
+            tally.adds ? "%s lets anyone increase `%s` without paying anything for it."
                        : "%s lets anyone take any amount out of another account's `%s`.",
             entry->name, state);
-        audit_evidence(finding, write, "`%s` is changed, with no one's consent", state);
-        audit_evidence(finding, spending, "it is what %s spends", spending->entry->name);
+        audit_evidence(finding, write, "`%s` is changed without any authorization", state);
+        audit_evidence(finding, spending, "%s treats that value as a balance that can be spent",
+                       spending->entry->name);
     }
 }

@@ -76,11 +76,11 @@ void rule_open_relay(struct audit *audit, const struct entry *entry)
         if (!check)
             continue;
 
-        cJSON *finding = audit_report(
-            audit, check, step, step_entry_site(step),
-            "%s lets anyone have `%s` run %s, for an account and an amount of their choice, with "
-            "this contract's rights.",
-            entry->name, call->receiver->slot->name, call->name);
-        audit_evidence(finding, step, "the other contract sees only this one as its caller");
+        cJSON *finding = audit_report(audit, check, step, step_entry_site(step),
+                                      "%s lets anyone make this contract use its rights on `%s` to "
+                                      "call %s, for an account and an amount of their choice.",
+                                      entry->name, call->receiver->slot->name, call->name);
+        audit_evidence(finding, step,
+                       "the other contract allows the call, because it comes from this contract");
     }
 }

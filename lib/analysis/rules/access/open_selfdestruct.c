@@ -15,6 +15,7 @@ void rule_open_selfdestruct(struct audit *audit, const struct entry *entry)
         cJSON *finding =
             audit_report(audit, "open-selfdestruct", step, step_entry_site(step),
                          "%s lets anyone run `%s`.", entry->name, node_text(step->node));
-        audit_evidence(finding, step, "the contract gives up all its ether, and its code");
+        audit_evidence(finding, step,
+                       "the contract sends away all its ether, and may lose its code");
     }
 }

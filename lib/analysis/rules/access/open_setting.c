@@ -145,19 +145,22 @@ void rule_open_setting(struct audit *audit, const struct entry *entry)
             continue;
 
         const char *state = write->place->slot->name;
-        cJSON *finding = audit_report(
-            audit, harmed || twin ? "open-setting" : "unguarded-setter", write,
-            step_entry_site(write),
-            harmed ? "%s lets anyone replace `%s`, which governs funds in %s."
-            : twin ? "%s lets anyone change `%s`, although %s checks its caller to do so."
-                   : "%s lets anyone change `%s`, although %s has an administrator.",
-            entry->name, state,
-            harmed ? harmed->entry->name
-            : twin ? twin->entry->name
-                   : entry->contract->name);
+        cJSON *finding =
+            audit_report(audit, harmed || twin ? "open-setting" : "unguarded-setter", write,
+                         step_entry_site(write),
+                         harmed ? "%s lets anyone replace `%s`, which governs funds in %s."
+                         : twin ? "%s lets anyone change `%s`, although %s checks its caller "
+                                  "before it changes the same state."
+                                : "%s lets anyone change `%s`, although %s has an administrator.",
+                         entry->name, state,
+                         harmed ? harmed->entry->name
+                         : twin ? twin->entry->name
+                                : entry->contract->name);
         audit_evidence(finding, write, "`%s` is changed, with no check of the caller", state);
-        audit_evidence(finding, harmed, "funds then move by the attacker's value");
-        audit_evidence(finding, twin, "this write to it is restricted");
+        audit_evidence(finding, harmed,
+                       "this transfer of funds depends on the value that the attacker set");
+        audit_evidence(finding, twin,
+                       "here the same state is written only after a check of the caller");
         return;
     }
 }

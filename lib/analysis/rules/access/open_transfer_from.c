@@ -47,6 +47,6 @@ void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
             "%s takes tokens from an account that the caller names, so anyone can spend what "
             "others have approved.",
             entry->name);
-        audit_evidence(finding, step, "the victim's tokens move by `%s`", step_text(step));
+        audit_evidence(finding, step, "`%s` takes the victim's tokens", step_text(step));
     }
 }

@@ -192,6 +192,6 @@ void rule_open_withdrawal(struct audit *audit, const struct entry *entry)
                              "%s pays the caller's share, but changes nothing that it checks, "
                              "so the same share can be taken again and again.",
                              entry->name);
-        audit_evidence(finding, step, "the funds leave by `%s`", step_text(step));
+        audit_evidence(finding, step, "`%s` sends the funds to the attacker", step_text(step));
     }
 }

@@ -35,6 +35,7 @@ void rule_repeatable_initializer(struct audit *audit, const struct entry *entry)
         "%s sets `%s` but never checks it, so it can be called again to replace `%s` and the "
         "other settings.",
         entry->name, flag->place->slot->name, setting->place->slot->name);
-    audit_evidence(finding, flag, "the flag is raised, but was not checked");
+    audit_evidence(finding, flag,
+                   "the flag is set here, but nothing checks that it was still unset");
     audit_evidence(finding, setting, "a second call replaces `%s`", setting->place->slot->name);
 }

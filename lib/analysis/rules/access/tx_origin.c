@@ -45,8 +45,9 @@ void rule_tx_origin(struct audit *audit, const struct entry *entry)
                 "act for them in %s.",
                 step_text(check), entry->name);
             audit_evidence(finding, check,
-                           "the attacker's contract passes, on the victim's signature");
-            audit_evidence(finding, effect, "and reaches `%s`", step_text(effect));
+                           "the attacker's contract passes this check, because the victim sent the "
+                           "transaction");
+            audit_evidence(finding, effect, "the attacker then reaches `%s`", step_text(effect));
             break;
         }
     }

@@ -106,9 +106,10 @@ void rule_early_division(struct audit *audit, const struct entry *entry)
                 step_site_with(step, quotient->step),
                 "`%s` is rounded down before it is multiplied, so the error is multiplied too%s.",
                 step_text(quotient->step), is_bare ? ", and a ratio below one becomes zero" : "");
-            audit_evidence(finding, quotient->step, "the remainder is dropped");
-            audit_evidence(finding, step, "the quotient is multiplied");
-            audit_evidence(finding, value_use(step->value), "the product is used");
+            audit_evidence(finding, quotient->step, "the division drops its remainder");
+            audit_evidence(finding, step,
+                           "the rounded quotient is multiplied, and its error with it");
+            audit_evidence(finding, value_use(step->value), "the imprecise product is used here");
         }
     }
 }

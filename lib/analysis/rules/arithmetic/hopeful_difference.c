@@ -69,8 +69,8 @@ static void check_decay(struct audit *audit, const struct step *step)
                                   "`%s` falls below zero once enough time has passed, and from "
                                   "then on %s fails.",
                                   step_text(step), step->entry->name);
-    audit_evidence(finding, fall->step, "this grows without end");
-    audit_evidence(finding, step, "the difference is negative");
+    audit_evidence(finding, fall->step, "this amount grows with time, and has no upper limit");
+    audit_evidence(finding, step, "the subtraction falls below zero");
 }
 
 void rule_hopeful_difference(struct audit *audit, const struct entry *entry)
@@ -90,7 +90,7 @@ void rule_hopeful_difference(struct audit *audit, const struct entry *entry)
         cJSON *finding = audit_report(audit, "hopeful-difference", step, NULL,
                                       "`%s` falls below zero %s, and then %s fails.",
                                       step_text(step), cause, entry->name);
-        audit_evidence(finding, reply->step, "the other contract is asked");
-        audit_evidence(finding, step, "the difference is negative");
+        audit_evidence(finding, reply->step, "this value comes from another contract");
+        audit_evidence(finding, step, "the subtraction falls below zero");
     }
 }

@@ -147,13 +147,14 @@ static void check_pool_number(struct audit *audit, const struct step *step)
     if (!must_wrap && !is_squared)
         return;
 
-    cJSON *finding = audit_report(audit, "needless-revert", step, NULL,
-                                  must_wrap ? "`%s` subtracts from a counter that wraps by design, "
-                                              "so with checked arithmetic it reverts for good."
-                                            : "`%s` squares a number of up to 160 bits, so it "
-                                              "reverts in pools whose price is high.",
-                                  step_text(step));
-    audit_evidence(finding, step, "the check reverts");
+    cJSON *finding = audit_report(
+        audit, "needless-revert", step, NULL,
+        must_wrap ? "`%s` subtracts from a counter that wraps by design. The arithmetic is "
+                    "checked, so it reverts once the counter has wrapped."
+                  : "`%s` squares a number of up to 160 bits, so it "
+                    "reverts in pools whose price is high.",
+        step_text(step));
+    audit_evidence(finding, step, "the compiler's overflow check reverts the call");
 }
 
 void rule_needless_revert(struct audit *audit, const struct entry *entry)

@@ -150,7 +150,7 @@ void rule_overflow(struct audit *audit, const struct entry *entry)
             entry->name, step_text(step),
             step_computes(step, OP_SUB) ? "fall below its type's least value and wrap around"
                                         : "pass its type's greatest value and wrap around");
-        audit_evidence(finding, step, "the %s result wraps", step->value->type);
-        audit_evidence(finding, value_use(step->value), "the wrapped result is used");
+        audit_evidence(finding, step, "the %s result wraps around", step->value->type);
+        audit_evidence(finding, value_use(step->value), "the wrapped result is used here");
     }
 }

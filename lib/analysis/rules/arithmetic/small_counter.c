@@ -51,7 +51,7 @@ void rule_small_counter(struct audit *audit, const struct entry *entry)
                                       "`%s` counts in a %s, and anyone can make it reach that "
                                       "type's greatest value, after which it %s.",
                                       step_text(step), step->value->type,
-                                      step->wraps ? "starts again from zero" : "reverts for good");
-        audit_evidence(finding, step, "the count runs out");
+                                      step->wraps ? "starts again from zero" : "always reverts");
+        audit_evidence(finding, step, "the counter passes the greatest value of its type");
     }
 }

@@ -51,12 +51,12 @@ void rule_sure_underflow(struct audit *audit, const struct entry *entry)
 
         cJSON *finding = audit_report(
             audit, "sure-underflow", step, NULL,
-            check
-                ? "`%s` runs only when it takes the larger number from the smaller, so it reverts."
-                : "`%s` counts down an unsigned number for as long as it is at least zero, "
-                  "which it always is.",
+            check ? "`%s` runs only when it subtracts the larger number from the smaller, so it "
+                    "reverts."
+                  : "`%s` counts down an unsigned number for as long as it is at least zero, "
+                    "which it always is.",
             step_text(step));
-        audit_evidence(finding, check, "the first operand is the smaller");
+        audit_evidence(finding, check, "this check ensures that the first operand is the smaller");
         audit_evidence(finding, step, "the result falls below zero");
     }
 }

@@ -195,7 +195,8 @@ void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
                          "`%s` converts %s to %s with no check that the number fits, so a caller "
                          "of %s can have it changed silently.",
                          step_text(step), number->type, cast->type, entry->name);
-        audit_evidence(finding, step, "the number is cut to %s", cast->type);
-        audit_evidence(finding, value_use(cast), "the changed number is used");
+        audit_evidence(finding, step, "a number that does not fit in %s silently becomes another",
+                       cast->type);
+        audit_evidence(finding, value_use(cast), "the changed number is used here");
     }
 }

@@ -62,12 +62,13 @@ static void report_stamps(struct audit *audit, const struct step *check)
         if (!outsider_can_reach(write) || !is_now(write->value) || write->entry == check->entry)
             continue;
 
-        cJSON *finding = audit_report(audit, "timestamp-dependence", write, NULL,
-                                      "The block's time opens a window of seconds that decides a "
-                                      "payment in %s, and the block's producer can shift it.",
-                                      check->entry->name);
-        audit_evidence(finding, write, "the window opens");
-        audit_evidence(finding, check, "it is tested");
+        cJSON *finding =
+            audit_report(audit, "timestamp-dependence", write, NULL,
+                         "A payment in %s depends on a time window that is only seconds long, and "
+                         "the block's producer can shift the timestamp by that much.",
+                         check->entry->name);
+        audit_evidence(finding, write, "the time window starts from this timestamp");
+        audit_evidence(finding, check, "this check tests whether the window is still open");
     }
 }
 
@@ -90,8 +91,8 @@ void rule_timestamp_dependence(struct audit *audit, const struct entry *entry)
                                       "A shift of seconds in the block's time, which its producer "
                                       "controls, changes `%s` and with it a payment.",
                                       step_text(step));
-        audit_evidence(finding, step, "the time decides");
-        audit_evidence(finding, payout, "the payment follows");
+        audit_evidence(finding, step, "the outcome depends on the block's timestamp");
+        audit_evidence(finding, payout, "this payment depends on that outcome");
         if (is_close)
             report_stamps(audit, step);
     }

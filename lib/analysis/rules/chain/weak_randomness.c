@@ -21,11 +21,11 @@ static bool report_seeds(const struct value *value, const void *context)
             continue;
 
         cJSON *finding = audit_report(draw->audit, "weak-randomness", write, NULL,
-                                      "`%s` seeds a draw, but is made of block data and stored "
-                                      "where anyone can read it.",
+                                      "`%s` seeds a random number, but is made of block data and "
+                                      "stored where anyone can read it.",
                                       value->slot->name);
-        audit_evidence(finding, write, "the seed is stored");
-        audit_evidence(finding, draw->step, "it is drawn from");
+        audit_evidence(finding, write, "the seed is stored where anyone can read it");
+        audit_evidence(finding, draw->step, "the random number is computed from that seed");
     }
     return false;
 }
@@ -42,12 +42,14 @@ void rule_weak_randomness(struct audit *audit, const struct entry *entry)
         if (!number || value_find(step->value, is_drawn, step))
             continue;
 
-        cJSON *finding = audit_report(audit, "weak-randomness", step, NULL,
-                                      "`%s` takes public data for chance. An attacker can compute "
-                                      "the outcome first, and take part only when it wins.",
-                                      step_text(step));
-        audit_evidence(finding, step, "the number is drawn");
-        audit_evidence(finding, value_use(step->value), "it decides the outcome");
+        cJSON *finding =
+            audit_report(audit, "weak-randomness", step, NULL,
+                         "`%s` makes a random number from public data. An attacker can compute the "
+                         "outcome first, and take part only when they would win.",
+                         step_text(step));
+        audit_evidence(finding, step,
+                       "the random number is computed from data that the attacker knows");
+        audit_evidence(finding, value_use(step->value), "that number decides the outcome");
         value_find(number, report_seeds, &(struct draw){audit, step});
     }
 }

@@ -95,9 +95,11 @@ void rule_blocking_payment(struct audit *audit, const struct entry *entry)
             audit, "blocking-payment", step, NULL,
             "%s reverts if `%s` fails, so one recipient that refuses blocks it for everyone.",
             entry->name, step_text(step));
-        audit_evidence(finding, recipient->step, "the attacker's contract is in `%s`",
+        audit_evidence(finding, recipient->step,
+                       "the attacker's contract is the recipient stored in `%s`",
                        recipient->slot->name);
-        audit_evidence(finding, step, "it refuses, and the whole call reverts");
-        audit_evidence(finding, awaited, "so this never takes effect");
+        audit_evidence(finding, step,
+                       "that contract refuses the payment, and the whole call reverts");
+        audit_evidence(finding, awaited, "this step can therefore never take effect");
     }
 }

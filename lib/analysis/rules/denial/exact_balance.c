@@ -47,5 +47,5 @@ void rule_exact_balance(struct audit *audit, const struct entry *entry)
                      "`%s` demands an exact balance, so anyone can block %s by sending "
                      "the contract the smallest amount.",
                      step_text(check), entry->name);
-    audit_evidence(finding, check, "after the attacker's gift, this fails");
+    audit_evidence(finding, check, "once the attacker has sent a small amount, this check fails");
 }

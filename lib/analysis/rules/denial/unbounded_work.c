@@ -102,8 +102,8 @@ static void report(struct audit *audit, const char *check, const struct step *wo
         "gas than a block has.",
         work->entry->name, verb, size->name, growth->entry->name);
 
-    audit_evidence(finding, growth, "the attacker adds to it, over and over");
-    audit_evidence(finding, work, "this runs out of gas");
+    audit_evidence(finding, growth, "the attacker repeats this step to raise the size");
+    audit_evidence(finding, work, "this step then runs out of gas");
 }
 
 /* The caller says how many elements to append, and pays nothing for them. */
@@ -125,7 +125,7 @@ static void check_for_flooding(struct audit *audit, const struct step *write)
                      "%s lets anyone lengthen `%s` in a loop, free of charge, until it "
                      "is too long to walk or clear.",
                      write->entry->name, write->place->slot->parent->name);
-    audit_evidence(finding, write, "each round adds an element");
+    audit_evidence(finding, write, "each iteration of the loop adds an element");
 }
 
 void rule_unbounded_work(struct audit *audit, const struct entry *entry)

@@ -26,6 +26,8 @@ void rule_approval_race(struct audit *audit, const struct entry *entry)
         cJSON *finding = audit_report(audit, "approval-race", write, step_entry_site(write),
                                       "approve replaces the allowance whatever is left of it, so a "
                                       "spender who sees the change coming can spend both.");
-        audit_evidence(finding, write, "the allowance is overwritten");
+        audit_evidence(
+            finding, write,
+            "the allowance is overwritten, even if the spender has just used the old one");
     }
 }

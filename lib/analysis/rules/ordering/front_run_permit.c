@@ -39,7 +39,8 @@ void rule_front_run_permit(struct audit *audit, const struct entry *entry)
             "Anyone can copy the permit from the pending transaction and submit it first, and "
             "then %s reverts.",
             entry->name);
-        audit_evidence(finding, step, "the permit's nonce is already spent");
-        audit_evidence(finding, collection(entry), "the tokens are never taken");
+        audit_evidence(finding, step,
+                       "this call reverts, because the attacker has already used the permit");
+        audit_evidence(finding, collection(entry), "this transfer of the tokens is never reached");
     }
 }

@@ -23,10 +23,11 @@ void rule_no_deadline(struct audit *audit, const struct entry *entry)
         if (!never_passes || guard_of(step, is_own_deadline, NULL))
             continue;
 
-        cJSON *finding = audit_report(audit, "no-deadline", step, NULL,
-                                      "The deadline given to %s is met in whichever block the call "
-                                      "is mined, so it can be held back until the price suits.",
-                                      step->call->name);
-        audit_evidence(finding, step, "the trade never expires");
+        cJSON *finding =
+            audit_report(audit, "no-deadline", step, NULL,
+                         "The deadline given to %s is met in whichever block the call is mined, so "
+                         "the transaction can be held back until the price is worse.",
+                         step->call->name);
+        audit_evidence(finding, step, "the deadline of this trade never passes");
     }
 }

@@ -63,7 +63,7 @@ void rule_order_dependence(struct audit *audit, const struct entry *entry)
                                       "mined, and a call of %s can get in first and change it.",
                                       entry->name, is_charge ? "pays" : "receives",
                                       amount->slot->name, write->entry->name);
-        audit_evidence(finding, write, "the amount is replaced");
-        audit_evidence(finding, step, "the new amount is paid");
+        audit_evidence(finding, write, "the other transaction comes first, and changes the amount");
+        audit_evidence(finding, step, "the payment uses the changed amount");
     }
 }

@@ -74,7 +74,7 @@ void rule_revealed_secret(struct audit *audit, const struct entry *entry)
                                       "%s pays whoever presents the secret. An attacker can read "
                                       "it from the pending transaction and present it first.",
                                       entry->name);
-        audit_evidence(finding, check, "the secret is not tied to who is paid");
-        audit_evidence(finding, step, "the copier is paid");
+        audit_evidence(finding, check, "this check accepts the secret from any caller");
+        audit_evidence(finding, step, "the attacker who copied the secret is paid");
     }
 }

@@ -112,9 +112,10 @@ void rule_share_inflation(struct audit *audit, const struct entry *entry)
                 "deposit of one unit, donate just ahead of the next call of %s, and keep what that "
                 "depositor loses to rounding.",
                 entry->name);
-            audit_evidence(finding, balance->step, "a donation raises this balance");
-            audit_evidence(finding, step, "the shares round down");
-            audit_evidence(finding, issue, "too few are issued");
+            audit_evidence(finding, balance->step,
+                           "the attacker raises this balance by a direct transfer");
+            audit_evidence(finding, step, "the victim's shares are rounded down");
+            audit_evidence(finding, issue, "the victim receives too few shares, or none");
         }
     }
 }

@@ -52,8 +52,8 @@ void rule_unbounded_shares(struct audit *audit, const struct entry *entry)
                          call_argument(call, 1)->taint & FROM_SENDER;
         cJSON *finding = audit_report(
             audit, is_router ? "unbounded-shares" : "unbounded-shares-minor", step, NULL,
-            "The result of the vault's %s is held against no limit, so whoever moves the price of "
-            "its shares just before does so at %s cost.",
+            "The result of the vault's %s is not compared with any limit, so an attacker who moves "
+            "the price of its shares just before the call profits at %s cost.",
             call->name, is_router ? "the caller's" : "this contract's");
         audit_evidence(finding, step, "any number of shares or assets is accepted");
     }

@@ -176,7 +176,9 @@ void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
             "%s trades at a price that earlier trades move, and its caller cannot set a limit, "
             "so an attacker can trade just before and after them at their cost.",
             entry->name);
-        audit_evidence(finding, step, "the price follows the holdings");
-        audit_evidence(finding, settlement, "whatever results is settled");
+        audit_evidence(finding, step,
+                       "the price is computed from holdings that earlier trades change");
+        audit_evidence(finding, settlement,
+                       "the trade is settled at that price, however bad it is");
     }
 }

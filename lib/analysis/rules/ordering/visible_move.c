@@ -46,8 +46,8 @@ void rule_visible_move(struct audit *audit, const struct entry *entry)
         cJSON *finding = audit_report(audit, "visible-move", move, NULL,
                                       "A player's move is stored in the clear and decides who is "
                                       "paid, so whoever moves last can see it and always win.");
-        audit_evidence(finding, move, "the move becomes public");
-        audit_evidence(finding, check, "it decides the outcome");
-        audit_evidence(finding, payout, "the winner is paid");
+        audit_evidence(finding, move, "the move is stored where the other player can read it");
+        audit_evidence(finding, check, "this check decides the winner by that move");
+        audit_evidence(finding, payout, "the player who moved last wins, and is paid");
     }
 }

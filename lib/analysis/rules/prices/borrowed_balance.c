@@ -117,18 +117,18 @@ static const char *grant_at(const struct step *step, const struct value *weight)
 
     if (step->kind == STEP_WRITE && value_is_binary(value_formula(step->value), OP_ADD) &&
         value_contains(step->value, weight))
-        return "it is added to a tally";
+        return "that balance is added to a running total, such as a count of votes";
     if (step->kind == STEP_WRITE && value_same(value_plain(step->value), weight) &&
         step->place->count > 0 && !entry_calling(step->entry, "transfer transferFrom"))
-        return "it is recorded for later";
+        return "that balance is stored, and still counts after the loan is repaid";
     if (step->kind == STEP_CALL && step_pays(step, &payment) && !payment.from &&
         value_contains(payment.amount, weight))
-        return "it sets the amount paid";
+        return "that balance decides how much is paid";
     if (step->kind == STEP_CALL && call_is(step->call, "mint") &&
         value_contains(call_argument(step->call, 1), weight))
-        return "it sets the amount minted";
+        return "that balance decides how much is minted";
     if (step->kind == STEP_CHECK && step->required && check_mentions(step, demands_share, weight))
-        return "it passes for a large holding";
+        return "that balance passes this check for a large holding";
     return NULL;
 }
 
@@ -140,7 +140,7 @@ static void report(struct audit *audit, const struct step *weighing, const struc
                                   "attacker can borrow them for the one call.",
                                   step->entry->name);
 
-    audit_evidence(finding, weighing, "the borrowed balance is read");
+    audit_evidence(finding, weighing, "the balance that is read here includes the borrowed tokens");
     audit_evidence(finding, step, "%s", grant);
 }
 
@@ -162,9 +162,10 @@ void rule_borrowed_balance(struct audit *audit, const struct entry *entry)
             continue;
         FOR_EACH_STEP (write, STEP_WRITE, entry)
             if (write->place->count > 0 && is_tally(write, read->value))
-                report(audit, read, write, "it is added to a tally");
+                report(audit, read, write,
+                       "that balance is added to a running total, such as a count of votes");
         FOR_EACH_STEP (step, STEP_CALL, entry)
             if (pays_for_holding(step, read->value))
-                report(audit, read, step, "it sets the amount paid");
+                report(audit, read, step, "that balance decides how much is paid");
     }
 }

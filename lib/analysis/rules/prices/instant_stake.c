@@ -88,10 +88,10 @@ static const char *grant_at(const struct step *step, const struct value *stake)
 
     if (step->kind == STEP_WRITE && write_tallies(step, &tally) && tally.adds &&
         !keyed_by(step->place, FROM_CALLER) && value_same(value_plain(tally.amount), stake))
-        return "it is counted as votes";
+        return "the stake is counted as votes";
     if (step_pays_out(step, &payment) && value_is_quotient(payment.amount, NULL) &&
         value_contains(payment.amount, stake) && !(payment.amount->transitive_taint & FROM_TIME))
-        return "it sets the share that is paid";
+        return "the stake decides the share that is paid";
     return NULL;
 }
 
@@ -115,9 +115,10 @@ void rule_instant_stake(struct audit *audit, const struct entry *entry)
                 "%s counts a stake that is not locked. An attacker can borrow tokens, and call "
                 "%s, %s and %s in one transaction.",
                 entry->name, deposit->entry->name, entry->name, withdrawal->entry->name);
-            audit_evidence(finding, deposit, "borrowed tokens are staked");
+            audit_evidence(finding, deposit, "the attacker stakes borrowed tokens");
             audit_evidence(finding, entry->steps->pdata[i], "%s", grant);
-            audit_evidence(finding, withdrawal, "the stake is taken out again");
+            audit_evidence(finding, withdrawal,
+                           "the attacker withdraws the stake, and repays the loan");
         }
     }
 }

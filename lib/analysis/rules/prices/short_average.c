@@ -61,7 +61,7 @@ static void check_own_window(struct audit *audit, const struct step *step)
                                   "The price is averaged since the last call of %s, and an "
                                   "attacker can make that a single block.",
                                   step->entry->name);
-    audit_evidence(finding, step, "the average is taken");
+    audit_evidence(finding, step, "the average is computed over a period that may be one block");
 }
 
 void rule_short_average(struct audit *audit, const struct entry *entry)
@@ -83,6 +83,6 @@ void rule_short_average(struct audit *audit, const struct entry *entry)
                          "The price is averaged over only %.0f seconds, so an "
                          "attacker who holds the pool for a few blocks sets it.",
                          integer_to_double(*fixed_value(window->operands[2])->integer));
-        audit_evidence(finding, step, "the average is read");
+        audit_evidence(finding, step, "the average is read over this short period");
     }
 }

@@ -140,8 +140,8 @@ static void report(struct audit *audit, const struct step *source, const struct 
                      "The price from `%s` is that of this instant. An attacker can "
                      "move it with borrowed funds, call %s, and move it back.",
                      step_text(source), entry->name);
-    audit_evidence(finding, source, "the pool is read");
-    audit_evidence(finding, value_use(price), "the price is relied on");
+    audit_evidence(finding, source, "the pool is read after the attacker has moved its price");
+    audit_evidence(finding, value_use(price), "the manipulated price is used here");
 }
 
 static void check_ratio(struct audit *audit, const struct step *step)

@@ -165,8 +165,8 @@ static cJSON *judge(struct audit *audit, const struct step *step, const struct v
                             call->name);
     if (has_round && !entry_is_helper(step->entry) && !asks_sequencer(step->entry->contract))
         return audit_report(audit, "no-sequencer-check", step, NULL,
-                            "Nothing asks whether the sequencer is up. On a rollup, a price from "
-                            "before an outage can pass for a fresh one.");
+                            "Nothing checks that the sequencer is up. On a rollup, a price from "
+                            "before an outage can be taken for a fresh one.");
     return NULL;
 }
 
@@ -182,7 +182,7 @@ void rule_stale_price(struct audit *audit, const struct entry *entry)
         const struct value *price = replies->pdata[reply.price];
         const struct step *use = value_use(price);
         cJSON *finding = use ? judge(audit, step, price) : NULL;
-        audit_evidence(finding, step, "the feed is read");
-        audit_evidence(finding, use, "its answer is relied on");
+        audit_evidence(finding, step, "the feed is read here");
+        audit_evidence(finding, use, "the feed's answer is used here");
     }
 }

@@ -129,8 +129,8 @@ static void report(struct audit *audit, const struct attack *attack)
                                         : "reentrancy-cross-function";
     cJSON *finding = audit_report(
         audit, check, attack->call, site,
-        "`%s` %s before `%s` is updated. An attacker can call %s from there, while the old value "
-        "stands.",
+        "`%s` %s before `%s` is updated. From that code, an attacker can call %s while the old "
+        "value is still stored.",
         node_text(site),
         is_sure    ? "runs an outsider's code"
         : is_token ? "runs an outsider's code, if the token has hooks,"
@@ -140,8 +140,8 @@ static void report(struct audit *audit, const struct attack *attack)
     if (attack->before)
         audit_evidence(finding, attack->before->step, "`%s` is read", state);
     audit_evidence(finding, attack->call, "control passes to the attacker");
-    audit_evidence(finding, attack->again->step, "%s is entered, and relies on the old `%s`",
-                   door->name, state);
+    audit_evidence(finding, attack->again->step,
+                   "the attacker calls %s, which relies on the old `%s`", door->name, state);
     audit_evidence(finding, attack->write, "only now is `%s` updated", state);
 }
 

@@ -96,9 +96,10 @@ void rule_reentrancy_balance(struct audit *audit, const struct entry *entry)
             "%s relies on a balance measured before `%s`, during which an outsider's code can run. "
             "An attacker can pay in through %s from there, and be credited on the wrong balance.",
             entry->name, node_text(site), deposit->entry->name);
-        audit_evidence(finding, before->step, "the balance is measured");
+        audit_evidence(finding, before->step, "the balance is measured before the call");
         audit_evidence(finding, call, "control passes to the attacker");
-        audit_evidence(finding, deposit, "%s is entered, and gives credit", deposit->entry->name);
-        audit_evidence(finding, use, "the old balance is relied on");
+        audit_evidence(finding, deposit, "the attacker calls %s, and is credited for a deposit",
+                       deposit->entry->name);
+        audit_evidence(finding, use, "the balance from before the call is used here");
     }
 }

@@ -74,7 +74,7 @@ void rule_reentrancy_cross_contract(struct audit *audit, const struct entry *ent
                              "`%s` runs an outsider's code before `%s`. An attacker can %s from "
                              "there, while the other contract still gives the old answer.",
                              node_text(site), step_text(update), abuse);
-            audit_evidence(finding, answer->step, "the other contract is asked");
+            audit_evidence(finding, answer->step, "this value comes from another contract");
             audit_evidence(finding, call, "control passes to the attacker");
             audit_evidence(finding, update, "only now is the other contract updated");
         }

@@ -63,15 +63,18 @@ static void report(struct audit *audit, const struct step *call, const struct st
     const struct node *site = write ? step_site_with(call, write) : step_entry_site(call);
     cJSON *finding = audit_report(
         audit, "reentrancy-read-only", call, site,
-        "While `%s` runs an outsider's code, %s answers from state that is not fully updated, and "
-        "no lock shuts it. The attacker can make %s act on that answer.",
+        "While `%s` runs an outsider's code, %s computes its result from state that is not fully "
+        "updated, and no lock protects it. The attacker can make %s act on that wrong result.",
         node_text(site), view->name,
         asker ? node_within(asker, NODE_CONTRACT)->name : "any protocol that relies on it");
 
     audit_evidence(finding, call, "control passes to the attacker");
-    audit_evidence_at(finding, asker, "who has this ask");
-    audit_evidence_at(finding, view, "the answer is false");
-    audit_evidence(finding, write, "only now is the rest updated");
+    audit_evidence_at(finding, asker,
+                      "the attacker calls this code, which reads the view function");
+    audit_evidence_at(
+        finding, view,
+        "the view function returns a wrong value, because the state is only partly updated");
+    audit_evidence(finding, write, "only now is the rest of the state updated");
 }
 
 /* The entry has acted on the old state, or has already paid out or booked the other half. */

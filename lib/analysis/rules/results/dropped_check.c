@@ -35,13 +35,12 @@ static void report(struct audit *audit, const struct value *answer, const struct
     if (!effect)
         return;
 
-    cJSON *finding =
-        audit_report(audit, is_of_caller ? "dropped-caller-check" : "dropped-check", effect, site,
-                     "`%s` only gives an answer, which %s throws away. It goes on "
-                     "whether that is true or false.",
-                     node_text(site), effect->entry->name);
-    audit_evidence_at(finding, site, "the test fails, and nothing reverts");
-    audit_evidence(finding, effect, "this takes effect all the same");
+    cJSON *finding = audit_report(
+        audit, is_of_caller ? "dropped-caller-check" : "dropped-check", effect, site,
+        "`%s` only returns true or false, and %s ignores the result, so it goes on in either case.",
+        node_text(site), effect->entry->name);
+    audit_evidence_at(finding, site, "the condition is false, but nothing reverts");
+    audit_evidence(finding, effect, "this step takes effect all the same");
 }
 
 /* A question with a made-up argument only probes whether the other contract can answer. */
@@ -63,7 +62,7 @@ static void check_unmade_call(struct audit *audit, const struct step *step)
             audit_report(audit, "unmade-call", step, NULL,
                          "`%s` lacks its list of arguments, so it calls nothing and pays nothing.",
                          node_text(node)),
-            step, "the call is set up, and dropped");
+            step, "the call is prepared, but never made");
 }
 
 void rule_dropped_check(struct audit *audit, const struct entry *entry)

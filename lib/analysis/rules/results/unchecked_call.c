@@ -23,10 +23,11 @@ static void check_creation(struct audit *audit, const struct step *step)
         if (later->call->kind == CALL_FUNCTION && value_contains(later->call->receiver, address))
             return;
 
-    cJSON *finding = audit_report(audit, "unchecked-creation", step, NULL,
-                                  "`%s` gives address zero when it fails, but %s never looks.",
-                                  step_text(step), step->entry->name);
-    audit_evidence(finding, step, "no contract is made, and the call goes on");
+    cJSON *finding =
+        audit_report(audit, "unchecked-creation", step, NULL,
+                     "`%s` returns address zero when it fails, but %s never checks the result.",
+                     step_text(step), step->entry->name);
+    audit_evidence(finding, step, "no contract is created, and the function goes on");
 }
 
 /* ERC-4337 has an account ignore a failure to pay the entry point, which checks for itself. */
@@ -56,11 +57,10 @@ void rule_unchecked_call(struct audit *audit, const struct entry *entry)
             continue;
 
         const char *check = call->kind == CALL_SEND ? "unchecked-send" : "unchecked-low-level-call";
-        cJSON *finding = audit_report(
-            audit, check, step, NULL,
-            "`%s` returns false when it fails, but %s never looks, and goes on as if it had "
-            "succeeded.",
-            step_text(step), entry->name);
-        audit_evidence(finding, step, "the call fails, and its result is dropped");
+        cJSON *finding = audit_report(audit, check, step, NULL,
+                                      "`%s` returns false when it fails, but %s never checks the "
+                                      "result, and goes on as if it had succeeded.",
+                                      step_text(step), entry->name);
+        audit_evidence(finding, step, "the call fails, and its result is ignored");
     }
 }

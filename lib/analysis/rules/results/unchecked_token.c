@@ -84,9 +84,9 @@ static void check_for_code(struct audit *audit, const struct step *step)
     cJSON *finding = audit_report(
         audit, "token-without-code", step, NULL,
         "`%s` succeeds if the caller names a token that has no code yet. The deposit is recorded, "
-        "and can be taken out of others' once the token exists.",
+        "and once the token exists it can be withdrawn from other users' deposits.",
         step_text(step));
-    audit_evidence(finding, step, "nothing is transferred");
+    audit_evidence(finding, step, "the call succeeds, but no tokens are transferred");
     audit_evidence(finding, record, "the deposit is recorded all the same");
 }
 
@@ -98,10 +98,10 @@ void rule_unchecked_token(struct audit *audit, const struct entry *entry)
             entry_relies_on(entry, is_measured_after, step))
             continue;
 
-        cJSON *finding = audit_report(
-            audit, "unchecked-token-result", step, NULL,
-            "`%s` may tell of failure in its result instead of reverting, but %s never looks.",
-            step_text(step), entry->name);
+        cJSON *finding = audit_report(audit, "unchecked-token-result", step, NULL,
+                                      "`%s` may report failure in its result instead of reverting, "
+                                      "but %s never checks the result.",
+                                      step_text(step), entry->name);
         audit_evidence(finding, step, "no tokens move, and the contract goes on as if they had");
     }
 }

@@ -48,7 +48,9 @@ void rule_repeated_signer(struct audit *audit, const struct entry *entry)
                                       "%s does not check that the signers differ, so one of them "
                                       "can make up the whole quorum by repeating a signature.",
                                       entry->name);
-        audit_evidence(finding, step, "the same signature passes on each turn");
-        audit_evidence(finding, entry_effect(entry), "the call takes effect");
+        audit_evidence(finding, step,
+                       "the same signature is accepted in each iteration of the loop");
+        audit_evidence(finding, entry_effect(entry),
+                       "this step takes effect with the consent of one signer alone");
     }
 }

@@ -52,10 +52,10 @@ static void check_fork(struct audit *audit, const struct step *step, const struc
             return;
 
     cJSON *finding = audit_report(audit, "signature-fork", step, step_entry_site(step),
-                                  "%s trusts a chain id that was stored earlier, so after a fork "
-                                  "a signature is good on both chains.",
+                                  "%s trusts a chain id that was stored earlier, so after a fork a "
+                                  "signature is valid on both chains.",
                                   step->entry->name);
-    audit_evidence(finding, step, "a signature from the other chain passes");
+    audit_evidence(finding, step, "a signature made for the other chain is accepted");
 }
 
 /* An ERC-1271 wallet that asks only whether its owner signed the hash. */
@@ -68,10 +68,11 @@ static void check_wallet(struct audit *audit, const struct step *step)
         if (value->transitive_taint & FROM_THIS)
             return;
 
-    cJSON *finding = audit_report(audit, "signature-domain", step, step_entry_site(step),
-                                  "isValidSignature does not tie the hash to this wallet, so a "
-                                  "signature for one wallet is good for all of the same owner.");
-    audit_evidence(finding, step, "a signature for another wallet passes");
+    cJSON *finding =
+        audit_report(audit, "signature-domain", step, step_entry_site(step),
+                     "isValidSignature does not tie the hash to this wallet, so a signature for "
+                     "one wallet is valid for every wallet of the same owner.");
+    audit_evidence(finding, step, "a signature made for another wallet is accepted");
 }
 
 void rule_signature_domain(struct audit *audit, const struct entry *entry)
@@ -91,13 +92,14 @@ void rule_signature_domain(struct audit *audit, const struct entry *entry)
             continue;
         }
 
-        cJSON *finding = audit_report(
-            audit, "signature-domain", step, step_entry_site(step),
-            "The message that %s accepts leaves out %s, so a signature made for another %s is good "
-            "here too.",
-            entry->name, names_contract ? "the chain id" : "this contract's address",
-            names_contract ? "chain" : "deployment");
-        audit_evidence(finding, digest->step, "the message is hashed");
-        audit_evidence(finding, step, "a signature from elsewhere passes");
+        cJSON *finding =
+            audit_report(audit, "signature-domain", step, step_entry_site(step),
+                         "The message that %s accepts leaves out %s, so a signature made for "
+                         "another %s is valid here too.",
+                         entry->name, names_contract ? "the chain id" : "this contract's address",
+                         names_contract ? "chain" : "deployment");
+        audit_evidence(finding, digest->step, "the signed message is hashed here");
+        audit_evidence(finding, step,
+                       "a signature made for another chain or deployment is accepted");
     }
 }

@@ -71,9 +71,11 @@ void rule_signature_expiry(struct audit *audit, const struct entry *entry)
 
         cJSON *finding = audit_report(
             audit, "signature-expiry", step, step_entry_site(step),
-            "The deadline that %s takes is %s, so a signature can be held back for any time.",
-            entry->name, check ? "not signed" : "never compared with the clock");
-        audit_evidence(finding, check, "the caller chooses the deadline");
-        audit_evidence(finding, step, "an expired signature passes");
+            "The deadline that %s takes is %s, so a signature can still be used after it has "
+            "expired.",
+            entry->name, check ? "not signed" : "never compared with the block's timestamp");
+        audit_evidence(finding, check,
+                       "this check tests a deadline that the caller is free to choose");
+        audit_evidence(finding, step, "an expired signature is accepted");
     }
 }

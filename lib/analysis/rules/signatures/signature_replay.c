@@ -163,13 +163,13 @@ static const struct step *rewinding(const struct step *spend, const struct value
 static void check_rewinding(struct audit *audit, const struct step *step, const struct step *reset)
 {
     cJSON *finding = reset ? audit_report(audit, "signature-replay", step, step_entry_site(step),
-                                          "%s sets the nonce back to zero, so the signatures "
-                                          "that %s has accepted become good again.",
+                                          "%s sets the nonce back to zero, so the signatures that "
+                                          "%s has accepted become valid again.",
                                           reset->entry->name, step->entry->name)
                            : NULL;
 
-    audit_evidence(finding, reset, "the nonce is cleared");
-    audit_evidence(finding, step, "an old signature passes");
+    audit_evidence(finding, reset, "the nonce is set back to zero");
+    audit_evidence(finding, step, "a signature that was already used is accepted again");
 }
 
 static bool rebuilds_hash(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
@@ -186,12 +186,14 @@ static void check_given_digest(struct audit *audit, const struct step *step)
         check_beside(step, rebuilds_hash, NULL) || !payout_after(step))
         return;
 
-    cJSON *finding = audit_report(audit, "signature-replay", step, step_entry_site(step),
-                                  "%s takes the signed hash from its caller, so anything that the "
-                                  "signer has ever signed will do, whatever the other arguments.",
-                                  entry->name);
-    audit_evidence(finding, step, "a signature of something else passes");
-    audit_evidence(finding, payout_after(step), "the payment is made");
+    cJSON *finding =
+        audit_report(audit, "signature-replay", step, step_entry_site(step),
+                     "%s takes the signed hash from its caller, so it accepts anything that the "
+                     "signer has ever signed, whatever the other arguments are.",
+                     entry->name);
+    audit_evidence(finding, step, "a signature of an unrelated message is accepted");
+    audit_evidence(finding, payout_after(step),
+                   "this payment is made without the signer's consent");
 }
 
 void rule_signature_replay(struct audit *audit, const struct entry *entry)
@@ -214,13 +216,13 @@ void rule_signature_replay(struct audit *audit, const struct entry *entry)
         cJSON *finding = audit_report(
             audit, "signature-replay", step, step_entry_site(step),
             has_twin
-                ? "%s remembers the signature instead of the message, so anyone can derive its "
-                  "twin with the other value of s, and use it again."
+                ? "%s marks the signature as used instead of the message. Anyone can derive a "
+                  "second valid signature, with the other value of s, and use the message again."
                 : "%s spends no nonce and marks nothing as used, so anyone who has seen a "
                   "signature can use it again.",
             entry->name);
-        audit_evidence(finding, step, "the signature passes a second time");
+        audit_evidence(finding, step, "the signature is accepted a second time");
         audit_evidence(finding, payout_after(step) ? payout_after(step) : entry_effect(entry),
-                       "its effect is repeated");
+                       "this step takes effect a second time");
     }
 }

@@ -107,11 +107,11 @@ void rule_unsigned_argument(struct audit *audit, const struct entry *entry)
                 continue;
 
             cJSON *finding = audit_report(audit, "unsigned-argument", step, NULL,
-                                          "The %s here is not signed, so whoever has "
-                                          "seen the signature can use it with another.",
+                                          "The %s here is not signed, so whoever has seen the "
+                                          "signature can use it with a different one.",
                                           part);
-            audit_evidence(finding, recovery, "the signature passes whatever the %s", part);
-            audit_evidence(finding, step, "it takes effect");
+            audit_evidence(finding, recovery, "the signature is accepted whatever the %s is", part);
+            audit_evidence(finding, step, "this step uses the value that was not signed");
         }
     }
 }

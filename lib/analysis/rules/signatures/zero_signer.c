@@ -46,7 +46,7 @@ void rule_zero_signer(struct audit *audit, const struct entry *entry)
                                       "ecrecover gives address zero for a bad signature, so anyone "
                                       "can call %s in the name of a signer that is zero or unset.",
                                       entry->name);
-        audit_evidence(finding, step, "a bad signature gives zero");
-        audit_evidence(finding, check, "zero passes for the signer");
+        audit_evidence(finding, step, "ecrecover returns address zero for an invalid signature");
+        audit_evidence(finding, check, "this check accepts address zero as the signer");
     }
 }

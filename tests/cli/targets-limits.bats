@@ -74,3 +74,11 @@ chain() {
     seq -f 'import "./%g.sol";' 200000 >Lost.sol
     has_problem Lost.sol
 }
+
+@test "deep nesting in a project file is no burden" {
+    contract contracts/A.sol
+    for opening in '[' '{a:' '[...' '{...'; do
+        { echo 'module.exports =' && yes "$opening" | head -n 200000; } >hardhat.config.js
+        resolves .
+    done
+}

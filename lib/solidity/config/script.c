@@ -95,7 +95,7 @@ static cJSON *read_value(struct parser *parser, int depth)
 static void read_spread(struct parser *parser, cJSON *container, int depth)
 {
     scan_if(&parser->scanner, ".");
-    g_autoptr(cJSON) spread = read_value(parser, depth - 1);
+    g_autoptr(cJSON) spread = read_value(parser, depth);
     while (spread && spread->child && spread->type == container->type) {
         cJSON *part = cJSON_DetachItemViaPointer(spread, spread->child);
         g_autofree char *key = g_strdup(part->string);

@@ -386,10 +386,21 @@ END
     lists files contracts/A.sol
     for config in 'const config: Config = {paths: {cache: "c", sources: ["./contracts", "more"]}}' \
         'x = {paths: {tests: {a: "docs"}, "sources": {solidity: ["contracts", "more",]}}}' \
+        'x = {glob: `${docs}/*.md`, paths: {sources: [`contracts`, `more`]}}' \
         'config.paths.sources = ["contracts", "more"]'; do
         put hardhat.config.ts "$config"
         run -0 --separate-stderr targets .
         lists files contracts/A.sol more/B.sol
+    done
+}
+
+@test "Hardhat: a source folder that is computed sets no file aside" {
+    contract contracts/A.sol && contract src/B.sol
+    for paths in '{sources: path.join(__dirname, "src")}' '{sources: `./${folder}`}' \
+        '{sources: process.env.OLD ? "contracts" : "src"}' 'require("./paths")'; do
+        put hardhat.config.js "module.exports = {paths: $paths}"
+        resolves .
+        lists files contracts/A.sol src/B.sol
     done
 }
 

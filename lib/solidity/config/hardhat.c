@@ -21,8 +21,12 @@ static void find_source_folders(struct manifest *manifest, const cJSON *value)
     const cJSON *sources = has_key(value, "paths") ? json_get(value, "sources") : NULL;
     if (cJSON_IsObject(sources))
         sources = json_get(sources, "solidity");
-    g_autoptr(GPtrArray) folders =
-        tree_strings(has_key(value, "contracts_directory") ? value : sources);
+    if (has_key(value, "contracts_directory") || (has_key(value, "paths") && cJSON_IsNull(value)))
+        sources = value;
+    /* A folder that is computed may be any, so none is set aside. */
+    if (cJSON_IsNull(sources))
+        manifest_add_path(manifest, manifest->source_folders, ".");
+    g_autoptr(GPtrArray) folders = tree_strings(sources);
     FOR_EACH (const char, folder, folders)
         manifest_add_path(manifest, manifest->source_folders, folder);
     for (const cJSON *part = value->child; part; part = part->next)

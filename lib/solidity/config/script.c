@@ -1,4 +1,4 @@
-/* JavaScript has the comments and strings of Solidity, which is all that this needs. */
+/* But for its templates, JavaScript has the comments and strings of Solidity. */
 #include "solidity/config/script.h"
 
 #include "solidity/token.h"
@@ -52,7 +52,8 @@ static cJSON *read_constant(struct parser *parser, struct token name, int depth)
         g_autofree char *member = text_of(scan_code(&parser->scanner));
         value = json_get(value, member);
     }
-    return value && is_affordable(parser, value, depth) ? cJSON_Duplicate(value, true) : NULL;
+    bool is_known = value && !cJSON_IsNull(value) && is_affordable(parser, value, depth);
+    return is_known ? cJSON_Duplicate(value, true) : NULL;
 }
 
 static cJSON *read_members(struct parser *parser, cJSON *container, int depth);
@@ -113,9 +114,9 @@ static void read_property(struct parser *parser, cJSON *object, int depth)
         return;
     struct token name = scan_code(&parser->scanner);
     g_autofree char *key = text_of(name);
-    tree_put(object, key,
-             scan_if(&parser->scanner, ":") ? read_value(parser, depth)
-                                            : read_constant(parser, name, depth));
+    cJSON *value = scan_if(&parser->scanner, ":") ? read_value(parser, depth)
+                                                  : read_constant(parser, name, depth);
+    tree_put(object, key, value ? value : cJSON_CreateNull());
 }
 
 /* Passes what remains of a member, and says whether another follows. */
@@ -174,8 +175,28 @@ static cJSON *read_assignment(struct parser *parser, struct token name)
     return g_steal_pointer(&assignment);
 }
 
-cJSON *script_parse(const char *text)
+/* A template that is plain text becomes a string. Any other is blanked, since a glob or an address
+ * in it would look like a comment. */
+static char *without_templates(const char *script)
 {
+    char *text = g_strdup(script);
+    struct scanner scanner = scanner_on(text, strlen(text));
+    for (struct token token; (token = scan_code(&scanner)).kind != TOKEN_END;) {
+        char *open = (char *)token.start, *close = *open == '`' ? strchr(open + 1, '`') : NULL;
+        if (!close)
+            continue;
+        if (open + 1 + strcspn(open + 1, "`$\"\n") == close)
+            *open = *close = '"';
+        else
+            memset(open + 1, ' ', close - open);
+        scanner.at = close + 1;
+    }
+    return text;
+}
+
+cJSON *script_parse(const char *script)
+{
+    g_autofree char *text = without_templates(script);
     g_autoptr(GHashTable) constants = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct parser parser = {scanner_on(text, strlen(text)), constants};
     cJSON *values = cJSON_CreateArray();

@@ -4,5 +4,6 @@
 #include "solidity/config/tree.h"
 
 /* An array of what the text assigns, and of the other objects in it. `a.b = "c"` gives
- * {"a": {"b": "c"}}. A constant stands for its value, and what is computed is left out. */
-cJSON *script_parse(const char *text);
+ * {"a": {"b": "c"}}. A constant stands for its value. A computed property is null, and anything
+ * else that is computed is left out. */
+cJSON *script_parse(const char *script);

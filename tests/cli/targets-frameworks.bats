@@ -138,3 +138,13 @@ audit_with_stub() {
     lists files contracts/Vault.sol interfaces/I.sol vendor/Own.sol
     lists imports ../home/.brownie/packages/Acme/{auth@1.0.0/contracts/{Base,Root},maths@2.0/Maths}.sol
 }
+
+@test "Brownie: a list in brackets may take several lines" {
+    contract contracts/A.sol a/A.sol b/B.sol
+    contract one/A.sol && contract two/B.sol
+    for list in $' [\n      "a=one", # ours\n      "b=two"\n    ]' $'\n      [a=one,\n       b=two]'; do
+        put brownie-config.yaml 'compiler:' '  solc:' "    remappings:$list" '    version: 0.8.20'
+        resolves contracts/A.sol
+        lists imports one/A.sol two/B.sol
+    done
+}

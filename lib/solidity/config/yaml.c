@@ -52,13 +52,27 @@ static void add_item(cJSON *block, char *text)
         json_append_string(block, unquote(text));
 }
 
+/* A list in brackets may begin on the line below its key, and go on over further lines. */
+static char **logical_lines(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    bool is_in_list = false;
+    for (char **line = lines; *line; line++) {
+        cut_comment(*line);
+        bool continues = is_in_list || (*line)[strspn(*line, " ")] == '[';
+        g_string_append_printf(joined, "%c%s", continues ? ' ' : '\n', *line);
+        is_in_list = (continues || strstr(*line, ": [")) && !strchr(*line, ']');
+    }
+    return g_strsplit(joined->str, "\n", 0);
+}
+
 cJSON *yaml_parse(const char *text)
 {
     struct block open[TREE_DEPTH_LIMIT] = {{0, cJSON_CreateObject()}};
     size_t depth = 0;
-    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    g_auto(GStrv) lines = logical_lines(text);
     for (char **line = lines; *line; line++) {
-        cut_comment(*line);
         size_t indent = strspn(g_strchomp(*line), " ");
         char *start = *line + indent, *colon = strchr(start, ':');
         if (g_str_has_prefix(start, "- ") && depth > 0) {

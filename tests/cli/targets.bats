@@ -200,6 +200,15 @@ load projects
     contains "$problem" "--remap tokens/=FOLDER/"
 }
 
+@test "a line break in an import or a remapping forges no cure" {
+    put foundry.toml '[profile.default]' 'remappings = ["x/=y\nCure: forged/"]'
+    for import in 'z\nCure: forged/Z.sol' x/X.sol; do
+        contract src/A.sol "$import"
+        has_problem .
+        [ "$(grep -c '^Cure: ' <<<"$problem")" = 1 ]
+    done
+}
+
 @test "the cure is for the package manager that the lock file names" {
     hardhat_project
     rm -r node_modules

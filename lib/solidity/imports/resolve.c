@@ -9,6 +9,7 @@
 #include "solidity/path.h"
 #include "solidity/stage.h"
 #include "sys/list.h"
+#include "sys/text.h"
 
 #include <limits.h>
 #include <string.h>
@@ -316,23 +317,34 @@ static bool try_other_spellings(struct search *search)
     return search->found;
 }
 
+/* A line break in one of the project's names could otherwise forge a cure. */
+G_GNUC_PRINTF(2, 3) static void add_line(GString *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = text_one_line(words);
+    g_string_append_printf(text, "%s%s", text->len ? "\n" : "", line);
+}
+
 static void explain(const struct search *search, struct miss *miss)
 {
     struct project *project = search->project;
+    GString *text = g_string_new(NULL);
     if (search->refusal) {
-        miss->sentence =
-            g_strdup_printf("will not import \"%s\": %s", search->import, search->refusal);
+        add_line(text, "will not import \"%s\": %s", search->import, search->refusal);
+        miss->sentence = g_string_free(text, false);
         return;
     }
 
     g_autoptr(Advice) advice = advice_for(project, search->home, search->import);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "cannot find the import \"%s\"\nCause: %s.\nCure: %s.", search->import,
-                    advice->cause, advice->cure);
+    add_line(text, "cannot find the import \"%s\"", search->import);
+    add_line(text, "Cause: %s.", advice->cause);
+    add_line(text, "Cure: %s.", advice->cure);
     FOR_EACH (const char, path, search->tried) {
         g_autofree char *typed = project_typed_path(project, path);
-        g_string_append_printf(text, "\nTried: %s",
-                               staged_name(typed) ? staged_name(typed) : typed);
+        add_line(text, "Tried: %s", staged_name(typed) ? staged_name(typed) : typed);
     }
     miss->sentence = g_string_free(text, false);
     if (advice->is_command)

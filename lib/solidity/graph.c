@@ -67,10 +67,16 @@ static struct source *unusable(const char *path, char *problem)
     return source;
 }
 
+/* A comment that is never closed is a mistake, which may hide the whole of a contract. */
 static bool is_blank(const struct source *source)
 {
     struct scanner scanner = scanner_on(source->text, source->length);
-    return scan_code(&scanner).kind == TOKEN_END;
+    struct token token;
+    while ((token = scan_token(&scanner)).kind == TOKEN_COMMENT) {
+        if (token.start[1] == '*' && !strstr(token.start + strlen("/*"), "*/"))
+            return false;
+    }
+    return token.kind == TOKEN_END;
 }
 
 /* What is no Solidity is not kept, so that it cannot reach a prompt. */

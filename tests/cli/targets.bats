@@ -344,6 +344,14 @@ END
     find . -name '*.sol' -print0 | auditai batch --engines rules >/dev/null
 }
 
+@test "a file that an unclosed comment swallows is not passed over" {
+    contract A.sol
+    put Open.sol '/* a note' 'contract Open {}'
+    put Closed.sol '/* contract Closed {} */'
+    run -2 targets A.sol Open.sol
+    run -0 targets A.sol Closed.sol
+}
+
 @test "the case of .sol does not matter" {
     contract Z.SOL ./Y.Sol && contract Y.Sol && contract A.T.SOL
     resolves .

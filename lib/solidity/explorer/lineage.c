@@ -30,21 +30,6 @@ static struct meaning *meaning_of(GHashTable *meanings, const char *name)
     return meaning;
 }
 
-/* The words of the heading outside parentheses. Those that are no contracts lead nowhere. */
-static void add_bases(GPtrArray *names, const struct source *source, const struct span *contract)
-{
-    struct scanner scanner =
-        scanner_on(source->text + contract->start, contract->end - contract->start);
-    int open = 0;
-    for (struct token token; (token = scan_code(&scanner)).kind != TOKEN_END;) {
-        open += token_is(token, "(") - token_is(token, ")");
-        if (open == 0 && token_is(token, "{"))
-            return;
-        if (open == 0 && token.kind == TOKEN_WORD)
-            g_ptr_array_add(names, token_text(token));
-    }
-}
-
 /* import {Base as Parent} */
 static void add_aliases(GHashTable *meanings, const struct source *source)
 {
@@ -66,7 +51,8 @@ GPtrArray *lineage_of(const char *contract, const GPtrArray *sources)
         FOR_EACH (const struct span, declared, source->contracts) {
             struct meaning *meaning = meaning_of(meanings, declared->name);
             g_ptr_array_add(meaning->sources, source);
-            add_bases(meaning->names, source, declared);
+            FOR_EACH (const char, base, declared->bases)
+                g_ptr_array_add(meaning->names, g_strdup(base));
         }
     }
 

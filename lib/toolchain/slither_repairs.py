@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -139,6 +140,11 @@ def find_by_id(original: Original, name: str, context: Any, *rest: Any, **option
     return found, False
 
 
+def find_with_dollars(pattern: str, text: str) -> list[Any]:
+    """Slither's pattern for the parameters in a signature forgets that a name may have a `$`."""
+    return re.findall(pattern.replace("a-zA-Z", "$a-zA-Z"), text)
+
+
 def name_super_call(original: Original, member: Json, is_compact: bool) -> Any:
     """Slither cuts the signature at its first space, which a mapping or a function type has."""
     if not is_compact:
@@ -168,6 +174,7 @@ def install() -> None:
     wrap(convert, "propagate_types", bind_call)
     wrap(convert, "propagate_types", type_function_array)
     wrap(expression_parsing, "find_variable", find_by_id)
+    expression_parsing.re = types.SimpleNamespace(findall=find_with_dollars)
     wrap(expression_parsing, "parse_super_name", name_super_call)
     wrap(parse_yul, "_parse_yul_magic_suffixes", find_pointer)
     # No detector reads the layout, and Slither cannot size every type.

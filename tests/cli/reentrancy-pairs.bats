@@ -3,9 +3,9 @@
 
 load common
 
-@test "the default pipeline judges at least 90% of the pairs right" {
+@test "the default pipeline judges every pair right" {
     cp -r "$FIXTURES/reentrancy-pairs" pairs
     auditai detect --format ndjson pairs >stream
     run -0 jq --slurp --from-file "$ROOT/tests/bench/pairs.jq" stream
-    holds '.[0] | .pairs == 40 and .right >= 36'
+    holds '.[0] | .pairs >= 40 and .right == .pairs'
 }

@@ -1,29 +1,17 @@
 #!/usr/bin/env bats
-# Each contract in fixtures/rules marks the lines to be reported with "// finds: CHECK...". The
-# checks that a file names must report those lines and no others.
+# What holds for the rules as a whole. each-rule compares their findings with the fixtures' marks.
 
 load common
+load rules
 
-expected() {
-    grep -Hn '// finds:' "$@" |
-        awk '{ split($0, at, ":"); sub(/.*\/\/ finds: */, ""); for (i = 1; i <= NF; i++) print at[1], at[2], $i }' |
-        sort
+@test "every rule has a fixture, and every fixture belongs to a rule or is shared" {
+    cd "$FIXTURES/rules"
+    diff <(rule_names) <(printf '%s\n' [![:upper:]]* | sed -E 's/(\..+)?\.sol$//' | sort -u)
 }
 
-# Reads a stream; $1 is a file of what `expected` printed.
-reported() {
-    jq -r 'select(.kind == "finding") | "\(.location.file) \(.location.line) \(.check)"' |
-        awk 'NR == FNR { named[$1 " " $3]; next } ($1 " " $3) in named' "$1" - | sort
-}
-
-@test "each rule reports its vulnerable contracts, and not its safe ones" {
-    cp "$FIXTURES"/rules/*.sol .
-    local files=(*.sol)
-    expected "${files[@]}" >marks
-    run -0 --separate-stderr run-rules "${files[@]}"
-    diff marks <(reported marks <<<"$output")
-    meets_schema
-    holds 'map(select(.kind == "finding")) | all(.evidence | length >= 2)'
+@test "every check is marked in a fixture, and every mark names a check" {
+    diff <(basename -a -s .md "$ROOT"/lib/data/checks/*.md | sort) \
+        <(marks "$FIXTURES"/rules/*.sol | awk '{ print $NF }' | sort -u)
 }
 
 @test "a lock is trusted exactly when its check fails on the value that it holds" {

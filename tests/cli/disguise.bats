@@ -39,19 +39,27 @@ setup_file() {
     grep -q ' mine ' before
 }
 
+# A disguise that changed next to nothing would pass whatever the analysis did.
+changed_many_files() {
+    run -1 diff -rq -x homes.json "$ORIGINAL/keep" "$1"
+    [ "${#lines[@]}" -ge 15 ]
+}
+
 keeps_verdicts() {
     verdicts "$1" >after
-    run -1 diff -rq -x homes.json "$ORIGINAL/keep" "$1"
+    changed_many_files "$1"
     diff "$ORIGINAL/before" after
 }
 
 @test "renaming identifiers" { keeps_verdicts rename; }
 @test "reordering functions" { keeps_verdicts reorder; }
 @test "moving bodies into internal functions" { keeps_verdicts move; }
+@test "giving structs a second name" { keeps_verdicts alias; }
+@test "naming arguments, in another order" { keeps_verdicts name; }
 
 # A guard may rightly cost a proof, so only the rules are compared.
 @test "adding guards that keep no caller out" {
     verdicts guard >after
-    run -1 diff -rq -x homes.json "$ORIGINAL/keep" guard
+    changed_many_files guard
     diff <(grep ' rules ' "$ORIGINAL/before") <(grep ' rules ' after)
 }

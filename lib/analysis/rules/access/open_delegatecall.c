@@ -20,7 +20,14 @@ static bool forwards_blindly(const struct step *step)
     return is_delegation(step) && !step->in_assembly && step->access == ACCESS_ANYONE &&
            !entry_returns(step->entry, step->call->replies->pdata[0]) && !*step->call->name &&
            step->call->data && step->call->data->taint & FROM_ARGUMENT &&
-           value_plain(step->call->receiver)->kind != VALUE_ARGUMENT;
+           !caller_picks(step->call->receiver);
+}
+
+/* An immutable lies in the code, where no write reaches it. */
+static bool is_in_storage(const struct value *value)
+{
+    return value->kind == VALUE_STATE && value->slot->variable &&
+           !(value->slot->variable->traits & IS_IMMUTABLE);
 }
 
 static const struct step *blind_forward_in(const struct contract *contract)
@@ -56,8 +63,7 @@ void rule_open_delegatecall(struct audit *audit, const struct entry *entry)
                              "`%s` lets anyone run any function of the other contract on this "
                              "one's storage, its setters and initializers too.",
                              step_text(step));
-        } else if (target->kind == VALUE_STATE && target->slot->variable &&
-                   (forward = blind_forward_in(entry->contract))) {
+        } else if (is_in_storage(target) && (forward = blind_forward_in(entry->contract))) {
             finding = audit_report(audit, "forwarded-delegatecall", step, NULL,
                                    "`%s` runs the code at `%s`, which the delegatecall in %s lets "
                                    "anyone overwrite.",

@@ -2,6 +2,7 @@
  * and nothing bounds it, or it is all there is, or another's, or their claim is never used up. */
 #include "analysis/dataflow/liveness.h"
 #include "analysis/dataflow/taint.h"
+#include "analysis/dataflow/tally.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
@@ -81,16 +82,36 @@ static bool spends_claim(const struct step *payout)
     return false;
 }
 
+static bool is_balance_before(const struct value *value, const void *payout)
+{
+    return balance_holder(value) && value->step->index < ((const struct step *)payout)->index;
+}
+
+static bool is_balance_after(const struct value *value, const void *payout)
+{
+    return balance_holder(value) && !is_balance_before(value, payout);
+}
+
+/* A contract that allows for fees on transfer books how much a balance changed, not the amount. */
+static bool books_change_of_balance(const struct step *write, const struct step *payout)
+{
+    struct tally tally;
+
+    return write_tallies(write, &tally) && keyed_by(write->place, FROM_SENDER) &&
+           value_find(tally.amount, is_balance_before, payout) &&
+           value_find(tally.amount, is_balance_after, payout);
+}
+
 /* The write that books the amount to some account, in a way that cannot wrap; or NULL. */
 static const struct step *booking_of(const struct step *payout, const struct value *amount)
 {
     FOR_EACH_STEP (write, STEP_WRITE, payout->entry) {
         const struct step *sum = write->value->step;
         bool may_wrap = value_is(write->value, OP_SUB) && sum->value == write->value && sum->wraps;
+        bool books = value_contains(write->value, amount) || books_change_of_balance(write, payout);
 
         if (steps_share_path(write, payout) &&
-            (write->place->slot->is_unknown ||
-             (write->place->count && !may_wrap && value_contains(write->value, amount))))
+            (write->place->slot->is_unknown || (write->place->count && !may_wrap && books)))
             return write;
     }
     return NULL;

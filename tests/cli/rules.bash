@@ -15,12 +15,12 @@ analyse_fixtures() {
     BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR common_setup
     export ANALYSED=$PWD
     cp "$FIXTURES"/rules/*.sol .
-    run-rules -- *.sol >stream
+    run-rules . >stream
     jq -r 'select(.kind == "finding") | "\(.location.file) \(.location.line) \(.check)"' stream >found
 }
 
 findings_are_well_formed() {
-    output=$(<"$ANALYSED/stream")
+    run -0 cat "$ANALYSED/stream"
     meets_schema
     holds 'map(select(.kind == "status").state) | unique == ["ok"]'
     holds 'map(select(.kind == "finding")) | all(.evidence | length >= 2)'

@@ -138,11 +138,11 @@ static char *package_around(const char *name)
     return g_strv_length(parts) > 1 ? g_strdup(parts[1]) : NULL;
 }
 
-static char *verified_package(const struct bundle *bundle)
+static const char *verified_file(const struct bundle *bundle)
 {
     for (GTreeNode *file = g_tree_node_first(bundle->files); file; file = g_tree_node_next(file)) {
         if (declares_contract(g_tree_node_value(file), bundle->contract))
-            return package_around(g_tree_node_key(file));
+            return g_tree_node_key(file);
     }
     return NULL;
 }
@@ -152,8 +152,9 @@ static char *verified_package(const struct bundle *bundle)
 static void choose_files(const struct bundle *bundle, const struct project *project,
                          const struct patterns *patterns, struct scope *scope)
 {
-    g_autofree char *package = verified_package(bundle);
-    bool has_own = bundle->contract;
+    const char *verified = verified_file(bundle);
+    g_autofree char *package = verified ? package_around(verified) : NULL;
+    bool has_own = verified;
     for (GTreeNode *file = g_tree_node_first(bundle->files); file; file = g_tree_node_next(file))
         has_own = has_own || !is_set_aside(g_tree_node_key(file));
 

@@ -127,6 +127,16 @@ END
     names files lib/core/src/{Vault,Fees}.sol @a/b/Base.sol
 }
 
+@test "the verified contract is audited though its name is qualified, or is not in the sources" {
+    jq -n '{compilation: {name: "lib/a/Vault.sol:Vault"}, sources: {
+        "lib/a/Vault.sol": "contract Vault {}", "lib/b/Other.sol": "contract Other {}"}}' >reply.json
+    resolves reply.json
+    names files lib/a/Vault.sol
+    jq '.compilation.name = "Renamed"' reply.json >renamed.json
+    resolves renamed.json
+    names files lib/a/Vault.sol lib/b/Other.sol
+}
+
 @test "remappings work as in solc: the last of a prefix, relative imports, and outside paths" {
     jq -n '{sources: ({"src/A.sol": "import \"x/All.sol\"; import \"y/Y.sol\"; contract A {}",
         "lib/one/All.sol": "", "lib/two/All.sol": "import \"./B.sol\";", "lib/two/B.sol": "",

@@ -253,6 +253,14 @@ static bool read_any(struct bundle *bundle, const cJSON *json, GError **error)
     return read_sourcify(bundle, json, error);
 }
 
+/* As solc does, a reply may name the contract as "src/Vault.sol:Vault". */
+static void drop_qualifier(char *contract)
+{
+    const char *colon = contract ? strrchr(contract, ':') : NULL;
+    if (colon)
+        memmove(contract, colon + 1, strlen(colon + 1) + 1);
+}
+
 static int by_path(const void *a, const void *b, G_GNUC_UNUSED void *unused)
 {
     return strcmp(a, b);
@@ -271,6 +279,7 @@ struct bundle *bundle_parse(const char *text, GError **error)
         fail(error, "is not Solidity, standard JSON input, or an explorer's reply with sources");
         return NULL;
     }
+    drop_qualifier(bundle->contract);
     return g_steal_pointer(&bundle);
 }
 

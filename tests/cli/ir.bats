@@ -9,8 +9,14 @@ block() {
     sed -n "\\|^\\.\\\\\" block: $1\$|,/^\\.Ed/{/^\\./d; s/\\\\e/\\\\/g; p}" "$ROOT/man/auditai-ir.7"
 }
 
+# save FILE: writes the block of that name, and fails if the page has none.
+save() {
+    mkdir -p "$(dirname "$1")"
+    block "$1" | tee "$1" | grep -c .
+}
+
 @test "the worked example has the steps and the taint that the page shows" {
-    block Bank.sol >Bank.sol
+    save Bank.sol
     run -0 --separate-stderr bash -o pipefail <(block print-steps)
     diff --ignore-trailing-space <(block steps) - <<<"$output"
     run -0 --separate-stderr facts Bank.sol
@@ -19,16 +25,15 @@ block() {
 }
 
 @test "the page's three files make a rule that reports the marked lines and no others" {
-    local variant=release bin=bin file fixture=tests/fixtures/rules/zero_owner.sol
+    local variant=release bin=bin fixture=tests/fixtures/rules/zero_owner.sol
     if [[ ${AUDITAI_TEST_BIN-} =~ /(build/([a-z]+)/bin)$ ]]; then
         bin=${BASH_REMATCH[1]} variant=${BASH_REMATCH[2]}
     fi
     # With the objects and their times, make has only the rule and the list of rules to compile.
     tar -C "$ROOT" -c --format=posix Makefile bin/auditai filters lib "build/$variant/obj" | tar -x
-    mkdir -p tests/fixtures/rules
-    for file in lib/analysis/rules/access/zero_owner.c lib/data/checks/zero-owner.md $fixture; do
-        block $file >$file
-    done
+    save lib/analysis/rules/access/zero_owner.c
+    save lib/data/checks/zero-owner.md
+    save $fixture
     make --silent VARIANT="$variant" WERROR=-Werror "$bin/run-rules"
 
     sed -n '/^```solidity/,/^```$/{/^```/!p}' lib/data/checks/zero-owner.md >Example.sol

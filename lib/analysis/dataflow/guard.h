@@ -35,8 +35,8 @@ const struct step *barrier_of(const struct step *step, step_test *stops, predica
 /* guard_of for all steps at once, by their index. The caller frees the array. */
 const struct step **guards_of(const struct entry *entry, predicate_test *test, const void *context);
 
-/* The side that the predicate needs to be more than zero or false, such as x in `x != 0`, `x == y`
- * or `y < x`; NULL if there is none, as in `x == 0`. */
+/* The side that the predicate holds to be set, rather than zero or false, or NULL. It is x in
+ * `x != 0`, `x == y` and `y < x`, and there is none in `x == 0`. */
 const struct value *predicate_affirms(const struct predicate *predicate);
 
 /* Appends to an array of struct predicate all that surely holds past a check. */

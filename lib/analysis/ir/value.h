@@ -47,7 +47,7 @@ const struct value *value_trace(const struct value *value, value_test *test, con
 const struct value *value_may_be(const struct value *value, value_test *test, const void *context);
 
 /* Whether value_find meets a value that is the same as `part`. */
-bool value_contains(const struct value *value, const struct value *part); /* by value_same */
+bool value_contains(const struct value *value, const struct value *part);
 
 /* The first read of the slot that value_find meets. */
 const struct value *value_reading(const struct value *value, const struct slot *slot);

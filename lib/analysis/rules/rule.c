@@ -39,7 +39,7 @@ static void add_way_in(cJSON *finding, const struct frame *frame, const struct n
         return;
     add_way_in(finding, inner->caller, inner->site);
 
-    g_autofree char *note = g_strdup_printf("it runs %s", inner->function->name);
+    g_autofree char *note = g_strdup_printf("this line runs %s", inner->function->name);
     audit_evidence_at(finding, inner->site, note);
 }
 

@@ -1,8 +1,9 @@
 /* What a rule is, and how it reports.
  *
  * The file rules/GROUP/NAME.c holds the function rule_NAME. It is shown each entry of each
- * most derived contract. The rows `check rules NAME TYPE IMPACT` of lib/data/taxonomy.tsv give its
- * findings their type and impact, so a rule that tells grave cases from mild has several checks. */
+ * most derived contract. The file lib/data/checks/CHECK.md gives the findings of a check their type
+ * and impact, so a rule that tells grave cases from mild has several checks. auditai-ir(7) writes a
+ * rule from start to end. */
 #pragma once
 
 #include "analysis/program/program.h"

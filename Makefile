@@ -1,6 +1,6 @@
 # make run [SOL=path] and make test set everything up first. auditai-hacking(7) has the rest.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-print-directory

@@ -96,8 +96,8 @@ static char *describe_gaps(const cJSON *cut)
         g_string_append(text, ", and that gap was accepted");
     else
         g_string_append_printf(text,
-                               "; raise the limit of %u with --max-steps (AUDITAI_MAX_STEPS), or "
-                               "pass --accept-gaps (AUDITAI_ACCEPT_GAPS=1)",
+                               "; try more than %u steps with --max-steps (AUDITAI_MAX_STEPS), or "
+                               "accept the gap with --accept-gaps (AUDITAI_ACCEPT_GAPS=1)",
                                analysis_budget().steps);
     return g_string_free(text, false);
 }

@@ -3,6 +3,7 @@
 #include "analysis/ast/compact.h"
 #include "analysis/ast/legacy.h"
 #include "analysis/ast/scope.h"
+#include "analysis/ast/type.h"
 #include "analysis/ast/words.h"
 #include "sys/arena.h"
 #include "sys/error.h"

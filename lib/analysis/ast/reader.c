@@ -45,14 +45,3 @@ const char *syntax_text(struct syntax *syntax, const char *text)
 {
     return text && *text ? arena_text(syntax->ast->arena, text, strlen(text)) : "";
 }
-
-char *type_without_location(const char *type)
-{
-    static const char *const locations[] = {" storage pointer", " storage ref", " storage",
-                                            " memory", " calldata"};
-    GString *text = g_string_new(type);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(locations); i++)
-        g_string_replace(text, locations[i], "", 0);
-    return g_string_free(text, false);
-}

@@ -26,6 +26,3 @@ void node_append(struct syntax *syntax, GPtrArray **list, void *item);
 
 /* A copy that lives as long as the AST. NULL becomes "". */
 const char *syntax_text(struct syntax *syntax, const char *text);
-
-/* A type without its data location. The caller frees it. */
-char *type_without_location(const char *type);

@@ -1,6 +1,7 @@
 #include "analysis/ast/scope.h"
 
 #include "analysis/ast/reader.h"
+#include "analysis/ast/type.h"
 
 #include <string.h>
 

@@ -27,3 +27,14 @@ bool type_is_address(const char *type)
     return (g_str_has_prefix(type, "address") || g_str_has_prefix(type, "contract ")) &&
            !strchr(type, '[');
 }
+
+char *type_without_location(const char *type)
+{
+    static const char *const locations[] = {" storage pointer", " storage ref", " storage",
+                                            " memory", " calldata"};
+    GString *text = g_string_new(type);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(locations); i++)
+        g_string_replace(text, locations[i], "", 0);
+    return g_string_free(text, false);
+}

@@ -9,3 +9,6 @@ int type_bits(const char *type);
 bool type_is_signed(const char *type);
 
 bool type_is_address(const char *type); /* contracts too */
+
+/* A type without its data location. The caller frees it. */
+char *type_without_location(const char *type);

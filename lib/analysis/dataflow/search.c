@@ -1,6 +1,5 @@
 #include "analysis/dataflow/search.h"
 
-#include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 
 const struct step *entry_comparing(const struct entry *entry, predicate_test *test,
@@ -17,14 +16,6 @@ const struct step *check_beside(const struct step *step, predicate_test *test, c
     FOR_EACH_STEP (check, STEP_CHECK, step->entry)
         if (steps_share_path(check, step) && check_mentions(check, test, context))
             return check;
-    return NULL;
-}
-
-const struct step *entry_calling(const struct entry *entry, const char *names)
-{
-    FOR_EACH_STEP (step, STEP_CALL, entry)
-        if (call_is(step->call, names))
-            return step;
     return NULL;
 }
 

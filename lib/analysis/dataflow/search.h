@@ -11,9 +11,6 @@ const struct step *entry_comparing(const struct entry *entry, predicate_test *te
 /* Such a check on some path through the step, as opposed to a branch that excludes it. */
 const struct step *check_beside(const struct step *step, predicate_test *test, const void *context);
 
-/* A call of a function with one of these names. */
-const struct step *entry_calling(const struct entry *entry, const char *names);
-
 /* A write that may change the slot. */
 const struct step *entry_writing(const struct entry *entry, const struct slot *slot);
 

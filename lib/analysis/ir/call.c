@@ -1,6 +1,5 @@
 #include "analysis/ir/call.h"
 
-#include "analysis/ast/words.h"
 #include "analysis/ir/value.h"
 
 /* What `send` and `transfer` forward: too little to move a balance or to pay, even twice over. */
@@ -9,11 +8,6 @@ enum { STIPEND = 2300 };
 const struct value *call_argument(const struct call *call, unsigned position)
 {
     return position < call->arguments->len ? call->arguments->pdata[position] : NULL;
-}
-
-bool call_is(const struct call *call, const char *names)
-{
-    return call && word_among(call->name, names);
 }
 
 static bool is_precompile(const struct value *address)

@@ -6,9 +6,6 @@
 /* NULL when there are fewer. */
 const struct value *call_argument(const struct call *call, unsigned position);
 
-/* Whether the called function has one of these names, given as "transfer transferFrom". */
-bool call_is(const struct call *call, const char *names);
-
 /* Whether the step runs other code that has the gas and the right to change state. */
 bool step_yields_control(const struct step *step);
 

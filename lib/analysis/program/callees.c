@@ -5,11 +5,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/program/program.h"
 #include "analysis/security/permissionless.h"
-#include "analysis/standards/payments.h"
-
-/* The standard calls that must notify a recipient. */
-#define NOTIFYING                                                                                  \
-    "safeTransferFrom safeBatchTransferFrom safeMint send operatorSend transferAndCall"
+#include "analysis/standards/calls.h"
 
 static const struct node *created_by(const struct value *address)
 {
@@ -79,7 +75,7 @@ enum runner step_runner(const struct step *step)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER
                                                                        : RUNS_TRUSTED;
     if ((outsider_chooses(call->receiver) && !is_listed_token(step)) ||
-        (call_is_receiver_hook(call) && call->receiver->taint & FROM_ARGUMENT))
+        (call_is(call, ROLE_RECEIVER_HOOK) && call->receiver->taint & FROM_ARGUMENT))
         return RUNS_OUTSIDER;
     if (call->kind == CALL_DELEGATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER : RUNS_HOOK;
@@ -87,9 +83,7 @@ enum runner step_runner(const struct step *step)
         return RUNS_HOOK;
     if (call->is_view || !is_given_outsider(call))
         return RUNS_TRUSTED;
-    if (!call_is(call, NOTIFYING))
-        return RUNS_HOOK;
 
-    bool has_sender = call_is(call, "safeTransferFrom safeBatchTransferFrom operatorSend");
-    return outsider_chooses(call_argument(call, has_sender)) ? RUNS_OUTSIDER : RUNS_HOOK;
+    const struct value *notified = call_marked(call, ROLE_NOTIFIES, MARK_TO);
+    return notified && outsider_chooses(notified) ? RUNS_OUTSIDER : RUNS_HOOK;
 }

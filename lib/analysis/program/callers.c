@@ -1,7 +1,7 @@
 #include "analysis/program/callers.h"
 
-#include "analysis/ast/words.h"
 #include "analysis/program/unit.h"
+#include "analysis/standards/interfaces.h"
 
 #include <string.h>
 
@@ -14,8 +14,7 @@ struct question {
  */
 static bool may_stand_for(const struct node *type, const struct question *question)
 {
-    if (type->traits & IS_INTERFACE &&
-        word_among(question->asked->name, "balanceOf totalSupply allowance ownerOf owner"))
+    if (type->traits & IS_INTERFACE && name_has_role(question->asked->name, ROLE_COMMON))
         return false;
     return g_ptr_array_find(question->contract->node->parameters, type, NULL) ||
            (type->traits & IS_INTERFACE && contract_is_most_derived(question->contract->ast, type));

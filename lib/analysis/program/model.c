@@ -6,6 +6,7 @@
 #include "analysis/dataflow/value_numbering.h"
 #include "analysis/ir/build/entry.h"
 #include "analysis/security/access.h"
+#include "analysis/standards/interfaces.h"
 #include "analysis/standards/markets.h"
 #include "sys/arena.h"
 
@@ -18,7 +19,7 @@ static bool is_final_function(const struct node *contract, const struct node *it
 static struct entry *analyse_entry(struct contract *contract, enum entry_kind kind,
                                    const struct node *function)
 {
-    struct entry *entry = build_entry(contract, kind, function);
+    struct entry *entry = build_entry(contract, kind, function, interface_selectors());
 
     number_values(entry);
     mark_live_values(entry);

@@ -2,8 +2,8 @@
 #include "analysis/program/summaries.h"
 
 #include "analysis/ast/type.h"
-#include "analysis/ir/call.h"
 #include "analysis/program/program.h"
+#include "analysis/standards/calls.h"
 
 static bool returns_spot_price(const struct entry *view, unsigned position)
 {
@@ -24,7 +24,7 @@ const struct node *reply_relays_spot_price(const struct value *reply)
     const struct node *found = NULL;
 
     if (!call->is_view || !call->function || call->function->kind != NODE_FUNCTION ||
-        call_is(call, "totalSupply decimals allowance"))
+        call_is(call, ROLE_SUPPLY) || call_is(call, ROLE_DECIMALS) || call_is(call, ROLE_ALLOWANCE))
         return NULL;
     FOR_EACH (const struct node, contract, program->ast->contracts) {
         if (contract->traits & (IS_INTERFACE | IS_ABSTRACT | IS_LIBRARY) ||

@@ -3,6 +3,7 @@
 #include "analysis/ast/read.h"
 #include "analysis/ir/budget.h"
 #include "analysis/ir/call.h"
+#include "analysis/standards/interfaces.h"
 #include "sys/cache.h"
 #include "sys/options.h"
 
@@ -43,6 +44,7 @@ GChecksum *unit_key_new(const char *purpose, const struct unit *unit)
 
     key_add_stamp(key, "/proc/self/exe");
     key_add_bytes(key, &budget, sizeof budget);
+    key_add(key, interfaces_digest());
     key_add(key, unit->key);
     FOR_EACH (const struct source, source, unit->sources) {
         key_add(key, source->path);

@@ -5,7 +5,7 @@
 #include "analysis/dataflow/bounds/wrapping.h"
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
-#include "analysis/standards/markets.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
 #include <math.h>
@@ -53,7 +53,7 @@ static double ordinary_size(const struct solver *solver, const struct value *val
     }
     if (value_is_loop_variable(value))
         return value->taint & amounts ? TOKEN_AMOUNT : LIST_LENGTH;
-    if (value_replies_to(value, "decimals"))
+    if (value_replies_to(value, ROLE_DECIMALS))
         return 18;
     return value->taint & FROM_ARGUMENT && !is_paid(solver->entry, value) ? INFINITY : TOKEN_AMOUNT;
 }

@@ -7,6 +7,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/payments.h"
 
@@ -34,7 +35,7 @@ static bool carries_ether(const struct call *call)
 static bool calls_back(const struct call *call)
 {
     return call->kind == CALL_FUNCTION && value_is_caller(call->receiver) && !call->is_view &&
-           !call->ether && !call_is_receiver_hook(call);
+           !call->ether && !call_is(call, ROLE_RECEIVER_HOOK);
 }
 
 /* Ether that is only added to a total, as a tip is, buys nothing. */
@@ -52,7 +53,7 @@ static bool takes_payment(const struct step *step, const void *unused G_GNUC_UNU
 static bool checks_signature(const struct step *step, const void *unused G_GNUC_UNUSED)
 {
     return (step->kind == STEP_BUILTIN && value_is(step->value, OP_ECRECOVER)) ||
-           call_is(step->call, "isValidSignature");
+           call_is(step->call, ROLE_SIGNATURE_CHECK);
 }
 
 /* The hash of the arguments names something that another call has prepared, such as a proposal. */
@@ -83,7 +84,8 @@ static bool is_verdict(const struct value *value, const void *unused G_GNUC_UNUS
     struct payment payment;
 
     if (!call || is_own_balance(value) || !(*call->name || call->is_static) ||
-        step_pays(value->step, &payment) || call_is(call, "approve") || call_is_receiver_hook(call))
+        step_pays(value->step, &payment) || call_is(call, ROLE_APPROVAL) ||
+        call_is(call, ROLE_RECEIVER_HOOK))
         return false;
     for (unsigned i = 1; i < value->count; i++)
         if (value->operands[i]->taint & FROM_CALLER || may_be_proof(value->operands[i]))
@@ -226,7 +228,7 @@ static bool is_callers_record(const struct value *value, const void *unused G_GN
 
     if (value->kind == VALUE_REPLY || value->kind == VALUE_SUCCESS)
         return keyed_by(value, FROM_CALLER) && !step_pays(value->step, &payment) &&
-               !call_is_receiver_hook(value->step->call);
+               !call_is(value->step->call, ROLE_RECEIVER_HOOK);
     return value->kind == VALUE_STATE && (keyed_by(value, FROM_CALLER) || value->slot->is_unknown);
 }
 

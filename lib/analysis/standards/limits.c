@@ -5,6 +5,7 @@
 #include "analysis/ast/words.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 
 #include <string.h>
@@ -108,9 +109,9 @@ static bool read_part(struct reading *reading, const struct node *declared,
 static bool is_approved(const struct step *trade, const struct value *amount)
 {
     FOR_EACH_STEP (step, STEP_CALL, trade->entry)
-        if (call_is(step->call, "approve") && step->index < trade->index &&
-            value_alike(call_argument(step->call, 0), trade->call->receiver) &&
-            value_same(call_argument(step->call, 1), amount))
+        if (step->index < trade->index && call_is(step->call, ROLE_APPROVAL) &&
+            value_alike(call_marked(step->call, ROLE_APPROVAL, MARK_TO), trade->call->receiver) &&
+            value_same(call_marked(step->call, ROLE_APPROVAL, MARK_AMOUNT), amount))
             return true;
     return false;
 }

@@ -1,22 +1,15 @@
-/* The standard interfaces of pools and price feeds. */
 #include "analysis/standards/markets.h"
 
-#include "analysis/ast/type.h"
 #include "analysis/ast/words.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
-
-bool value_replies_to(const struct value *value, const char *names)
-{
-    return value && value->kind == VALUE_REPLY && call_is(value->step->call, names);
-}
+#include "analysis/standards/calls.h"
 
 const struct value *balance_holder(const struct value *value)
 {
     if (value_is(value, OP_BALANCE) && value->count > 0)
         return value_plain(value->operands[0]);
-    if (value_replies_to(value, "balanceOf"))
-        return value_plain(call_argument(value->step->call, 0));
+    if (value && value->kind == VALUE_REPLY)
+        return value_plain(call_marked(value->step->call, ROLE_BALANCE, MARK_ACCOUNT));
     return NULL;
 }
 
@@ -38,42 +31,30 @@ static const char *reply_name(const struct call *call, unsigned position)
     return ((const struct node *)call->function->returns->pdata[position])->name;
 }
 
-static const struct {
-    const char *names;
-    unsigned replies;
-    struct dated_price reply;
-} DATED_FEEDS[] = {
-    {"latestRoundData", 5, {1, 3}},                                         /* Chainlink */
-    {"getPriceUnsafe getEmaPriceUnsafe getReferenceData", 1, {0, 0}},       /* Pyth, Band */
-    {"readWithAge readDataFeedWithId readDataFeedWithDapiName", 2, {0, 1}}, /* Chronicle, API3 */
-    {"tryReadWithAge getDataBefore getCurrentValue", 3, {1, 2}},            /* Chronicle, Tellor */
-    {"getDataBefore", 2, {0, 1}},
-};
-
-/* API3's `read` and DIA's `getValue` have common names, and are known by their replies. */
-static bool is_known_by_type(const struct call *call)
+/* The price of a past round is meant to be old. */
+static bool asks_for_present(const struct call *call)
 {
-    const GPtrArray *returns = call->function->returns;
-    const char *type = returns->len == 2 ? ((const struct node *)returns->pdata[0])->type : "";
+    const struct value *round = value_plain(call_marked(call, ROLE_FEED, MARK_ROUND));
 
-    return (call_is(call, "read") && g_str_equal(type, "int224")) ||
-           (call_is(call, "getValue") && g_str_equal(type, "uint128"));
+    return !round || value_replies_to(round, ROLE_FEED_ROUND);
 }
 
 bool call_reads_dated_feed(const struct call *call, struct dated_price *reply)
 {
-    unsigned replies = call->function ? call->function->returns->len : 0;
+    const struct meaning *feed = call_meaning(call, ROLE_FEED);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(DATED_FEEDS); i++)
-        if (replies == DATED_FEEDS[i].replies && call_is(call, DATED_FEEDS[i].names)) {
-            *reply = DATED_FEEDS[i].reply;
-            return true;
-        }
-    *reply = (struct dated_price){0, 1};
-    return replies == 2 &&
-           (is_known_by_type(call) ||
-            (call->is_view && name_has_word(reply_name(call, 0), "price answer") &&
-             name_has_word(reply_name(call, 1), "timestamp updated update publish")));
+    if (feed) {
+        int price = pattern_find(&feed->replies, MARK_PRICE);
+        int time = pattern_find(&feed->replies, MARK_TIME);
+
+        *reply = (struct dated_price){price, time < 0 ? price : time,
+                                      pattern_find(&feed->replies, MARK_STARTED)};
+        return asks_for_present(call);
+    }
+    *reply = (struct dated_price){0, 1, -1};
+    return call->is_view && call->replies->len == 2 &&
+           name_has_word(reply_name(call, 0), "price answer") &&
+           name_has_word(reply_name(call, 1), "timestamp updated update publish");
 }
 
 static bool names_spot_price(const struct call *call)
@@ -86,49 +67,39 @@ static bool names_spot_price(const struct call *call)
             name_has_word(reply_name(call, 1), "tick"));
 }
 
-/* A Solidly pair's metadata starts with the decimals of its tokens. */
-static unsigned first_reserve(const struct call *call)
+static bool names_reserves(const struct call *call)
 {
-    return call_is(call, "metadata") && call->function && call->function->returns->len == 7 ? 2 : 0;
-}
-
-static bool tells_holdings(const struct call *call)
-{
-    if (call_is(call, "balances"))
-        return call->arguments->len == 1 && !type_is_address(call_argument(call, 0)->type);
-    return call_is(call, POOL_HOLDINGS) || first_reserve(call) > 0 ||
-           (call->is_view && name_has_word(reply_name(call, 0), "reserve reserves") &&
-            name_has_word(reply_name(call, 1), "reserve reserves"));
+    return call->is_view && name_has_word(reply_name(call, 0), "reserve reserves") &&
+           name_has_word(reply_name(call, 1), "reserve reserves");
 }
 
 bool value_is_reserve(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    if (value->kind != VALUE_REPLY || !(value->taint & FROM_RESERVES))
-        return false;
-
-    const struct call *call = value->step->call;
-    return tells_holdings(call) && value->position >= first_reserve(call) &&
-           value->position < first_reserve(call) + 2;
+    return value->kind == VALUE_REPLY && value->taint & FROM_RESERVES &&
+           (value_is_marked_reply(value, ROLE_RESERVES, MARK_RESERVE) ||
+            (value->position < 2 && names_reserves(value->step->call)));
 }
 
-/* Uniswap 4 has no getters: its StateLibrary reads the pool's storage. */
+/* A pool may have no getters, and a library that reads its storage in their stead. */
 bool step_reads_spot_price(const struct step *step)
 {
-    return call_is(step->call, SPOT_QUOTES) || (step->call && names_spot_price(step->call)) ||
-           (call_is(step->call, "extsload") &&
-            g_str_equal(step->frame->function->name, "getSlot0"));
+    return call_is(step->call, ROLE_SPOT_PRICE) || (step->call && names_spot_price(step->call)) ||
+           (call_is(step->call, ROLE_POOL_STORAGE) &&
+            name_has_role(step->frame->function->name, ROLE_SPOT_PRICE));
 }
 
 static unsigned reply_taint(const struct call *call)
 {
     struct dated_price reply;
 
-    if (call_is(call, "balanceOf"))
+    if (call_is(call, ROLE_BALANCE))
         return FROM_BALANCE;
-    if (tells_holdings(call) || names_spot_price(call) || call_is(call, SPOT_QUOTES " extsload"))
+    if (call_is(call, ROLE_RESERVES) || call_is(call, ROLE_SPOT_PRICE) ||
+        call_is(call, ROLE_POOL_STORAGE) || names_reserves(call) || names_spot_price(call))
         return FROM_RESERVES;
-    if (call_reads_dated_feed(call, &reply) ||
-        call_is(call, UNDATED_FEEDS " " AVERAGES " " KEPT_FEEDS))
+    if (call_is(call, ROLE_FEED) || call_is(call, ROLE_UNDATED_FEED) ||
+        call_is(call, ROLE_CHECKED_FEED) || call_is(call, ROLE_AVERAGE) ||
+        call_reads_dated_feed(call, &reply))
         return FROM_ORACLE;
     return 0;
 }

@@ -1,31 +1,44 @@
 #include "analysis/standards/payments.h"
 
-#include "analysis/ast/words.h"
 #include "analysis/dataflow/liveness.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/cfg.h"
 #include "analysis/ir/value.h"
-
-bool call_is_receiver_hook(const struct call *call)
-{
-    return call_is(call, "onERC721Received onERC1155Received onERC1155BatchReceived "
-                         "tokensReceived onTokenTransfer onTransferReceived tokenFallback");
-}
+#include "analysis/standards/calls.h"
 
 /* ERC-20 and ERC-721 share transferFrom; only the former returns a value. */
 static bool moves_nft(const struct call *call)
 {
     const struct node *interface = call->function ? call->function->parent : NULL;
 
-    if (call_is(call, "safeTransferFrom safeBatchTransferFrom"))
+    if (call_is(call, ROLE_NFT_TRANSFER))
         return true;
-    if (!interface || !call_is(call, "transferFrom"))
+    if (!interface || !call_marked(call, ROLE_TRANSFER, MARK_FROM))
         return false;
     FOR_EACH (const struct node, base, interface->parameters)
-        FOR_EACH (const struct node, item, base->items)
-            if (word_among(item->name, "ownerOf setApprovalForAll getApproved"))
-                return true;
+        if (contract_declares(base, ROLE_NFT_ONLY))
+            return true;
     return false;
+}
+
+static bool moves_tokens(const struct call *call, enum role role, struct payment *payment)
+{
+    if (!call_is(call, role))
+        return false;
+
+    const struct value *token = call_marked(call, role, MARK_TOKEN);
+    const struct value *from = call_marked(call, role, MARK_FROM);
+    *payment =
+        (struct payment){moves_nft(call) ? ASSET_NFT : ASSET_TOKEN, token ? token : call->receiver,
+                         value_is(from, OP_THIS) ? NULL : from, call_marked(call, role, MARK_TO),
+                         call_marked(call, role, MARK_AMOUNT)};
+    return true;
+}
+
+/* A contract that redeems its own shares for itself pays nobody. */
+static bool leaves_vault(const struct call *call, struct payment *payment)
+{
+    return moves_tokens(call, ROLE_VAULT_EXIT, payment) &&
+           (payment->from || !value_is(payment->to, OP_THIS));
 }
 
 bool step_pays(const struct step *step, struct payment *payment)
@@ -34,20 +47,9 @@ bool step_pays(const struct step *step, struct payment *payment)
 
     if (!call || call->kind == CALL_DELEGATE || call->is_static)
         return false;
-    if (call->ether) {
-        *payment = (struct payment){ASSET_ETHER, NULL, NULL, call->receiver, call->ether};
-    } else if (call_is(call, "transfer") && call_argument(call, 1)) {
-        *payment = (struct payment){ASSET_TOKEN, call->receiver, NULL, call_argument(call, 0),
-                                    call_argument(call, 1)};
-    } else if (call_is(call, "transferFrom safeTransferFrom safeBatchTransferFrom") &&
-               call_argument(call, 2)) {
-        const struct value *from = call_argument(call, 0);
-        *payment = (struct payment){moves_nft(call) ? ASSET_NFT : ASSET_TOKEN, call->receiver,
-                                    value_is(from, OP_THIS) ? NULL : from, call_argument(call, 1),
-                                    call_argument(call, 2)};
-    } else {
-        return false;
-    }
+    if (!call->ether)
+        return moves_tokens(call, ROLE_TRANSFER, payment) || leaves_vault(call, payment);
+    *payment = (struct payment){ASSET_ETHER, NULL, NULL, call->receiver, call->ether};
     return true;
 }
 

@@ -1,10 +1,8 @@
-/* What an external call means, by the standard interfaces: ether, ERC-20, ERC-721, ERC-1155. */
+/* What an external call means, by the standard interfaces: ether, tokens and the shares of vaults.
+ */
 #pragma once
 
 #include "analysis/ir/ir.h"
-
-/* Whether it tells a recipient of the tokens that they have been sent. */
-bool call_is_receiver_hook(const struct call *call);
 
 enum asset { ASSET_ETHER, ASSET_TOKEN, ASSET_NFT };
 

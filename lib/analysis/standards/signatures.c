@@ -3,8 +3,8 @@
 
 #include "analysis/ast/words.h"
 #include "analysis/dataflow/search.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
+#include "analysis/standards/calls.h"
 
 enum { DIGEST, V, R, S }; /* the operands of ecrecover */
 
@@ -12,9 +12,7 @@ static const struct value *digest_at(const struct step *step)
 {
     if (step->kind == STEP_BUILTIN && value_is(step->value, OP_ECRECOVER) && step->value->count > S)
         return step->value->operands[DIGEST];
-    if (step->kind == STEP_CALL && call_is(step->call, "isValidSignature"))
-        return call_argument(step->call, 0);
-    return NULL;
+    return call_marked(step->call, ROLE_SIGNATURE_CHECK, MARK_DIGEST);
 }
 
 static bool is_message(const struct value *value, const void *unused G_GNUC_UNUSED)

@@ -4,7 +4,6 @@
 #include "analysis/ir/value.h"
 #include "analysis/standards/markets.h"
 
-#define BOUNDLESS 0x1p120
 #define ALL_BASIS_POINTS 10000
 
 static bool is_never_raised(const struct value *state)

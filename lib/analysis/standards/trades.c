@@ -1,89 +1,13 @@
-/* The standard interfaces of exchanges. */
 #include "analysis/standards/trades.h"
 
 #include "analysis/ast/type.h"
-#include "analysis/ast/words.h"
 #include "analysis/dataflow/tally.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/limits.h"
 
 #include <string.h>
-
-/* Each letter stands for a parameter, or for a field if the only parameter is a struct: A is an
- * amount, L the least to receive, M the most to spend, D the deadline, and a dot is anything else.
- * Forks add suffixes to the names, so these are prefixes. The first row that fits counts. */
-static const struct {
-    const char *name, *parameters;
-} TRADES[] = {
-    /* Uniswap 1 and 2 */
-    {"ethToTokenSwapInput", "LD"},
-    {"tokenToEthSwapInput", "ALD"},
-    {"swapExactTokensFor", "AL..D"},
-    {"swapExactTokensFor", "AL...D"},
-    {"swapExactTokensFor", "AL....D"},
-    {"swapExactTokensFor", "AL.."},
-    {"swapExact", "L..D"},
-    {"swapExact", "L...D"},
-    {"swapTokensForExact", "AM..D"},
-    {"addLiquidity", ".ALL.D"},
-    {"addLiquidity", "..AALL.D"},
-    {"addLiquidity", "...AALL.D"},
-    {"addLiquidity", "..ALL.D"},
-    {"removeLiquidity", ".ALL.D"},
-    {"removeLiquidity", "..ALL.D"},
-    {"removeLiquidity", "...ALL.D"},
-    /* Uniswap 3, and Algebra, which has no fee among its fields */
-    {"exactInputSingle", "....DAL."},
-    {"exactInputSingle", "...DAL."},
-    {"exactInputSingle", "....AL."},
-    {"exactInput", "..DAL"},
-    {"exactInput", "..AL"},
-    {"exactOutputSingle", "....DAM."},
-    {"exactOutputSingle", "....AM."},
-    {"exactOutput", "..DAM"},
-    {"exactOutput", "..AM"},
-    {"mint", ".....AALL.D"},
-    {"mint", "....AALL.D"},
-    {"increaseLiquidity", ".AALLD"},
-    {"decreaseLiquidity", ".ALLD"},
-    /* Curve and Saddle */
-    {"exchange", "..AL"},
-    {"exchange", "..AL."},
-    {"exchange", "..AL.."},
-    {"exchange", "...AL"},
-    {"exchange", "...AL."},
-    {"add_liquidity", ".L"},
-    {"add_liquidity", ".L."},
-    {"add_liquidity", "..L"},
-    {"remove_liquidity_one_coin", "A.L"},
-    {"remove_liquidity_one_coin", ".A.L"},
-    {"remove_liquidity_one_coin", "A.L."},
-    {"remove_liquidity_imbalance", ".M"},
-    {"remove_liquidity", "AL"},
-    {"remove_liquidity", "AL."},
-    {"addLiquidity", ".LD"},
-    {"removeLiquidityOneToken", "A.LD"},
-    {"swap", "..ALD"},
-    /* Balancer */
-    {"swapExactAmountIn", ".A.L."},
-    {"joinswapExternAmountIn", ".AL"},
-    {"exitswapPoolAmountIn", ".AL"},
-    {"swap", "..LD"},
-    /* GMX and Pendle */
-    {"mintAndStakeGlp", ".ALL"},
-    {"unstakeAndRedeemGlp", ".AL."},
-    {"swapExactTokenFor", "..L..."},
-    {"redeem", ".A.L."},
-    /* The convention of the rest: the least to receive follows the amount. */
-    {"swap", "AL"},
-    {"swap", "AL.D"},
-    {"swap", ".AL"},
-    {"swap", ".AL."},
-    {"swap", "..AL"},
-    {"swap", "..AL."},
-    {"swap", "...AL"},
-};
 
 /* A number, or a list of them. The constants `false` and `address(0)` are none. */
 static bool is_quantity(const struct value *value)
@@ -93,55 +17,86 @@ static bool is_quantity(const struct value *value)
             !g_str_equal(value->type, "bool"));
 }
 
-static bool fits(const char *parameters, const struct value *const *given, unsigned count,
-                 struct trade *trade)
-{
-    if (strlen(parameters) != count)
-        return false;
+/* The arguments of a call, or the fields of its only argument if that is a struct. */
+struct terms {
+    const struct call *call;
+    const struct value *const *values;
+    unsigned count;
+    bool are_fields;
+};
 
-    *trade = (struct trade){0};
-    for (unsigned i = 0; i < count; i++) {
-        if (parameters[i] != '.' && !is_quantity(given[i]))
+static struct terms arguments_of(const struct call *call)
+{
+    return (struct terms){call, (const struct value *const *)call->arguments->pdata,
+                          call->arguments->len};
+}
+
+static struct terms terms_of(const struct call *call)
+{
+    const struct value *only = call->arguments->len == 1 ? call_argument(call, 0) : NULL;
+
+    return value_is(only, OP_TUPLE) ? (struct terms){call, only->operands, only->count, true}
+                                    : arguments_of(call);
+}
+
+static bool fits_terms(const struct meaning *meaning, const void *context)
+{
+    const struct terms *terms = context;
+    const struct pattern *pattern = &meaning->arguments;
+
+    if (terms->are_fields ? !pattern_admits(pattern, terms->count)
+                          : !meaning_fits_call(meaning, terms->call))
+        return false;
+    for (unsigned i = 0; i < pattern->count; i++) {
+        enum mark mark = pattern->marks[i];
+        bool is_number =
+            mark == MARK_AMOUNT || mark == MARK_LEAST || mark == MARK_MOST || mark == MARK_DEADLINE;
+
+        if ((is_number && !is_quantity(terms->values[i])) ||
+            (mark == MARK_DEADLINE && value_is_number(terms->values[i], 0)))
             return false;
-        if (parameters[i] == 'D' && value_is_number(given[i], 0))
-            return false;
-        if (parameters[i] == 'L')
-            trade->least[trade->least[0] != NULL] = given[i];
-        if (parameters[i] == 'M')
-            trade->most = given[i];
-        if (parameters[i] == 'D')
-            trade->deadline = given[i];
     }
     return true;
 }
 
-static bool has_signature(const struct call *call, const char *signatures)
+static struct trade limits_in(const struct meaning *meaning, struct terms terms)
 {
-    return call->function && word_among(call->function->signature, signatures);
+    struct trade trade = {0};
+
+    for (unsigned i = 0; i < meaning->arguments.count; i++) {
+        enum mark mark = meaning->arguments.marks[i];
+
+        if (mark == MARK_LEAST)
+            trade.least[trade.least[0] != NULL] = terms.values[i];
+        if (mark == MARK_MOST)
+            trade.most = terms.values[i];
+        if (mark == MARK_STOP)
+            trade.price = terms.values[i];
+        if (mark == MARK_DEADLINE)
+            trade.deadline = terms.values[i];
+    }
+    return trade;
 }
 
+/* To burn no liquidity only updates the fees. */
 static bool deals_with_pool(const struct call *call, struct trade *trade)
 {
-    *trade = (struct trade){.is_raw = true};
-    if (has_signature(call, "swap(uint256,uint256,address,bytes)")) {
-        trade->least[0] = call_argument(call, 0);
-        trade->least[1] = call_argument(call, 1);
-        return true;
-    }
-    if (has_signature(call, "swap(address,bool,int256,uint160,bytes)")) {
-        trade->price = call_argument(call, 3);
-        return true;
-    }
-    if (call_is(call, "swap") && call->arguments->len == 3 && call->function &&
-        !g_str_has_prefix(call->function->signature, "swap(address") &&
-        g_str_has_prefix(call_argument(call, 1)->type, "struct")) {
-        trade->price = struct_field(call_argument(call, 1), 2, "sqrtPriceLimitX96");
-        return trade->price != NULL;
-    }
-    if (has_signature(call, "burn(int24,int24,uint128)"))
-        return !value_is_number(call_argument(call, 2), 0); /* which only updates the fees */
-    return has_signature(call, "mint(address,int24,int24,uint128,bytes)") ||
-           (has_signature(call, "burn(address)") && call->replies->len == 2);
+    const struct meaning *meaning = call_meaning(call, ROLE_POOL_TRADE);
+
+    if (!meaning || value_is_number(call_marked(call, ROLE_POOL_TRADE, MARK_AMOUNT), 0))
+        return false;
+    *trade = limits_in(meaning, arguments_of(call));
+    trade->is_raw = true;
+    return true;
+}
+
+/* The request is (direction, amount, price at which to stop). */
+static bool swaps_by_key(const struct call *call, struct trade *trade)
+{
+    const struct value *request = call_marked(call, ROLE_KEYED_SWAP, MARK_REQUEST);
+
+    *trade = (struct trade){.price = struct_field(request, 2, "sqrtPriceLimitX96"), .is_raw = true};
+    return trade->price != NULL;
 }
 
 static bool may_be_negative(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -157,53 +112,75 @@ static bool may_be_negative(const struct value *value, const void *unused G_GNUC
 /* A batch has a limit for each asset, and only a negative one demands anything in return. */
 static bool swaps_in_batch(const struct call *call, struct trade *trade)
 {
-    if (!call_is(call, "batchSwap") || call->arguments->len != 6)
-        return false;
+    const struct value *limits = call_marked(call, ROLE_BATCH_SWAP, MARK_LEAST);
 
-    const struct value *limits = call_argument(call, 4);
-    *trade = (struct trade){.deadline = call_argument(call, 5)};
+    if (!limits)
+        return false;
+    *trade = (struct trade){.deadline = call_marked(call, ROLE_BATCH_SWAP, MARK_DEADLINE)};
     trade->least[0] = value_find(limits, may_be_negative, NULL);
     return true;
 }
 
 /* A request is (assets, limits, data, flag). Where the tokens are exact, the limit is on the pool's
  * shares, and is last in the data. */
-static bool deals_with_balancer(const struct call *call, struct trade *trade)
+static bool joins_or_exits(const struct call *call, struct trade *trade)
 {
     enum { EXACT_TOKENS_IN = 1 };
-    const struct value *request = call_argument(call, 3);
+    bool exits = call_is(call, ROLE_POOL_EXIT);
+    const struct value *request =
+        call_marked(call, exits ? ROLE_POOL_EXIT : ROLE_POOL_JOIN, MARK_REQUEST);
     const struct value *data = struct_field(request, 2, "userData");
     bool has_exact_tokens =
         value_is(data, OP_ENCODE) && data->count == 3 && strchr(data->operands[1]->type, '[');
 
     *trade = (struct trade){0};
-    if (call_is(call, "exitPool") && has_exact_tokens)
+    if (exits && has_exact_tokens)
         trade->most = data->operands[2];
-    else if (call_is(call, "exitPool"))
+    else if (exits)
         trade->least[0] = struct_field(request, 1, "minAmountsOut");
-    else if (call_is(call, "joinPool") && value_is(data, OP_ENCODE) && data->count == 3 &&
+    else if (value_is(data, OP_ENCODE) && data->count == 3 &&
              value_is_number(value_plain(data->operands[0]), EXACT_TOKENS_IN))
         trade->least[0] = data->operands[2];
     return trade->least[0] || trade->most;
 }
 
-/* Uniswap's universal router takes a swap as (recipient, amount, limit, path, payer). */
-static bool is_swap_command(const struct value *value, const void *unused G_GNUC_UNUSED)
+/* A router of commands takes a swap as (recipient, amount, limit, path, payer). */
+static bool is_path_swap(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value_is(value, OP_ENCODE) && value->count == 5 && is_quantity(value->operands[1]) &&
            is_quantity(value->operands[2]) && g_str_equal(value->operands[4]->type, "bool");
 }
 
-static bool commands_swap(const struct call *call, struct trade *trade)
+/* Or as one struct of (pool's key, direction, amount, limit, data for the hook). */
+static bool is_keyed_swap(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     const struct value *swap =
-        has_signature(call, "execute(bytes,bytes[],uint256) execute(bytes,bytes[])")
-            ? value_find(call_argument(call, 1), is_swap_command, NULL)
-            : NULL;
+        value_is(value, OP_ENCODE) && value->count == 1 ? value->operands[0] : NULL;
 
-    if (swap)
-        *trade = (struct trade){.least = {swap->operands[2]}, .deadline = call_argument(call, 2)};
-    return swap != NULL;
+    return value_is(swap, OP_TUPLE) && swap->count == 5 &&
+           g_str_equal(swap->operands[1]->type, "bool") && is_quantity(swap->operands[2]) &&
+           is_quantity(swap->operands[3]);
+}
+
+/* The command says whether the limit is the least to receive or the most to spend. It need not be
+ * read: a limit of nothing can only be the one, and a boundless limit only the other, or no swap
+ * would pass. */
+static bool commands_swap(const struct call *call, struct trade *trade)
+{
+    const struct value *inputs = call_marked(call, ROLE_COMMANDS, MARK_REQUEST);
+    const struct value *by_path = inputs ? value_find(inputs, is_path_swap, NULL) : NULL;
+    const struct value *by_key = inputs ? value_find(inputs, is_keyed_swap, NULL) : NULL;
+
+    if (!by_path && !by_key)
+        return false;
+
+    const struct value *limit = by_path ? by_path->operands[2] : by_key->operands[0]->operands[3];
+    *trade = (struct trade){.deadline = call_marked(call, ROLE_COMMANDS, MARK_DEADLINE)};
+    if (value_is_at_least(value_plain(limit), BOUNDLESS))
+        trade->most = limit;
+    else
+        trade->least[0] = limit;
+    return true;
 }
 
 /* A pair mints for the two tokens that it has been sent, at whatever its ratio is. */
@@ -212,7 +189,7 @@ static bool mints_at_pair(const struct step *step, struct trade *trade)
     struct payment payment;
     unsigned sent = 0;
 
-    if (!has_signature(step->call, "mint(address)") || step->call->replies->len != 1)
+    if (!call_is(step->call, ROLE_PAIR_MINT))
         return false;
     FOR_EACH_STEP (other, STEP_CALL, step->entry)
         sent += other->index < step->index && step_pays(other, &payment) &&
@@ -227,27 +204,23 @@ bool step_trades(const struct step *step, struct trade *trade)
         return false;
 
     const struct call *call = step->call;
-    const struct value *const *given = (const struct value *const *)call->arguments->pdata;
-    unsigned count = call->arguments->len;
 
-    if (deals_with_pool(call, trade) || deals_with_balancer(call, trade) ||
+    if (deals_with_pool(call, trade) || swaps_by_key(call, trade) || joins_or_exits(call, trade) ||
         swaps_in_batch(call, trade) || commands_swap(call, trade) || mints_at_pair(step, trade))
         return true;
-    if (count == 1 && value_is(given[0], OP_TUPLE)) {
-        count = given[0]->count;
-        given = given[0]->operands;
-    }
+
+    struct terms terms = terms_of(call);
+    const struct meaning *standard = meaning_find(call->name, ROLE_TRADE, fits_terms, &terms);
     struct trade declared;
-    bool is_standard = false;
-    for (size_t i = 0; !is_standard && i < G_N_ELEMENTS(TRADES); i++)
-        is_standard = g_str_has_prefix(call->name, TRADES[i].name) &&
-                      fits(TRADES[i].parameters, given, count, trade);
-    if (!step_declares_limits(step, &declared) || (is_standard && !declared.least[0]))
-        return is_standard;
+
+    if (standard)
+        *trade = limits_in(standard, terms);
+    if (!step_declares_limits(step, &declared) || (standard && !declared.least[0]))
+        return standard != NULL;
 
     /* A fork may keep a standard's name and reorder its parameters, so their names count for more.
      */
-    if (is_standard && !declared.deadline)
+    if (standard && !declared.deadline)
         declared.deadline = trade->deadline;
     *trade = declared;
     return true;
@@ -273,9 +246,9 @@ bool step_settles(const struct step *step, struct payment *payment)
     struct tally tally;
 
     *payment = (struct payment){ASSET_TOKEN};
-    if (call_is(step->call, "mint") && step->call->arguments->len == 2) {
-        payment->to = call_argument(step->call, 0);
-        payment->amount = call_argument(step->call, 1);
+    if (call_marked(step->call, ROLE_MINT, MARK_TO)) {
+        payment->to = call_marked(step->call, ROLE_MINT, MARK_TO);
+        payment->amount = call_marked(step->call, ROLE_MINT, MARK_AMOUNT);
     } else if (step->kind == STEP_WRITE && account_of(step->place) && write_tallies(step, &tally) &&
                tally.adds) {
         payment->to = account_of(step->place);

@@ -4,6 +4,9 @@
 
 #include "analysis/standards/payments.h"
 
+/* More than there is of any token. */
+#define BOUNDLESS 0x1p120
+
 /* Each value may be NULL. */
 struct trade {
     const struct value *least[2];  /* to receive, of one token or of two */

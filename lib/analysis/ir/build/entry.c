@@ -101,7 +101,7 @@ static struct entry *entry_new(struct contract *contract, enum entry_kind kind,
 
 /* For the constructor, `function` is the contract. */
 struct entry *build_entry(struct contract *contract, enum entry_kind kind,
-                          const struct node *function)
+                          const struct node *function, GHashTable *selectors)
 {
     if (kind == ENTRY_CONSTRUCTOR && constructor_of(function))
         function = constructor_of(function);
@@ -116,6 +116,7 @@ struct entry *build_entry(struct contract *contract, enum entry_kind kind,
     builder.objects = arena_list(contract->arena);
     builder.pointers = arena_list(contract->arena);
     builder.budget = analysis_budget();
+    builder.selectors = selectors;
     builder.active = &outside;
     struct step *start = add_step(&builder, STEP_START, function, NULL);
     builder.active = NULL;

@@ -3,5 +3,6 @@
 
 #include "analysis/ir/ir.h"
 
+/* `selectors` maps eight hexadecimal digits to the name of a function, for low-level calls. */
 struct entry *build_entry(struct contract *contract, enum entry_kind kind,
-                          const struct node *function);
+                          const struct node *function, GHashTable *selectors);

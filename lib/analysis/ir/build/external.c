@@ -7,22 +7,15 @@
 
 #include <string.h>
 
-static const char *name_of_number(const struct value *value)
+static const char *name_of_number(const struct builder *builder, const struct value *value)
 {
-    static const struct {
-        const char *selector, *name;
-    } standard[] = {{"a9059cbb", "transfer"},
-                    {"23b872dd", "transferFrom"},
-                    {"095ea7b3", "approve"},
-                    {"70a08231", "balanceOf"}};
     const char *written = value->node->name;
 
     if (!g_str_has_prefix(written, "0x"))
         return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(standard); i++)
-        if (g_str_has_prefix(written + 2, standard[i].selector))
-            return standard[i].name;
-    return NULL;
+
+    g_autofree char *digits = g_ascii_strdown(written + 2, (gssize)strnlen(written + 2, 8));
+    return g_hash_table_lookup(builder->selectors, digits);
 }
 
 /* The function that a selector, a signature or a reference names, or NULL. */
@@ -39,7 +32,7 @@ static const char *name_of_selector(struct builder *builder, const struct value 
         return NULL;
     if (value_is_string(value) && strchr(value->name, '('))
         return arena_text(builder->arena, value->name, strcspn(value->name, "("));
-    return name_of_number(value);
+    return name_of_number(builder, value);
 }
 
 static bool is_encoding(const struct value *value, const void *unused)

@@ -1,13 +1,13 @@
 #include "analysis/refute/proofs/access.h"
 
 #include "analysis/ast/type.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/refute/proofs/privilege.h"
 #include "analysis/security/access.h"
 #include "analysis/security/authority.h"
 #include "analysis/security/effects.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
 /* The privileged caller passes on the word of a user, whom the function then checks in turn. */
@@ -103,10 +103,9 @@ bool prove_recipient_fixed(const struct proof_context *proof)
     return pays;
 }
 
-static bool is_answer(const struct value *reply, const char *function, const struct value *token)
+static bool is_answer(const struct value *reply, enum role role, const struct value *token)
 {
-    return reply->kind == VALUE_REPLY && g_str_equal(reply->name, function) &&
-           value_same(reply->operands[0], token);
+    return value_replies_to(reply, role) && value_same(reply->operands[0], token);
 }
 
 /* from == msg.sender, or the token itself says that the caller acts for the holder. */
@@ -118,12 +117,24 @@ static bool shows_consent(const struct predicate *predicate, const void *context
     if (predicate->relation == EQUAL && value_is_caller(predicate->right) &&
         !caller_can_be_faked(predicate->right))
         return value_same(left, payment->from) ||
-               (is_answer(left, "getApproved", payment->token) && left->count == 2 &&
+               (is_answer(left, ROLE_NFT_SPENDER, payment->token) && left->count == 2 &&
                 value_same(left->operands[1], payment->amount));
     return predicate->relation == UNEQUAL && value_is_number(predicate->right, 0) &&
-           is_answer(left, "isApprovedForAll", payment->token) && left->count == 3 &&
+           is_answer(left, ROLE_NFT_OPERATOR, payment->token) && left->count == 3 &&
            value_same(left->operands[1], payment->from) && value_is_caller(left->operands[2]) &&
            !caller_can_be_faked(left);
+}
+
+static bool names_payer(const struct meaning *meaning, const void *unused G_GNUC_UNUSED)
+{
+    return pattern_has(&meaning->arguments, MARK_FROM);
+}
+
+/* By its name alone, so that a call with unusual arguments is not passed over. */
+static bool may_collect(const struct call *call)
+{
+    return call && (meaning_find(call->name, ROLE_TRANSFER, names_payer, NULL) ||
+                    call_is(call, ROLE_VAULT_EXIT) || call_is(call, ROLE_SIGNED_TRANSFER));
 }
 
 /* Privilege is no answer: those who gave an allowance did not give it to the administrator. */
@@ -133,7 +144,7 @@ bool prove_payer_consents(const struct proof_context *proof)
     bool transfers = false;
 
     FOR_EACH (const struct step, step, proof->steps) {
-        if (!call_is(step->call, "transferFrom safeTransferFrom safeBatchTransferFrom"))
+        if (!may_collect(step->call))
             continue;
         if (!step_pays(step, &payment) || !payment.token)
             return false;

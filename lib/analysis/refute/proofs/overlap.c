@@ -7,6 +7,7 @@
 #include "analysis/refute/proofs/privilege.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/window.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/payments.h"
 
@@ -22,7 +23,8 @@ static void note_call(struct part *part, const struct step *step)
     const struct call *call = step->call;
 
     part->moves_funds |= call->ether || is_plain_payment(step);
-    if (is_plain_payment(step) || value_is_caller(call->receiver) || call_is_receiver_hook(call) ||
+    if (is_plain_payment(step) || value_is_caller(call->receiver) ||
+        call_is(call, ROLE_RECEIVER_HOOK) ||
         (call->replies->len && is_own_balance(call->replies->pdata[0])))
         return;
     if (call->is_static || call->is_view) {
@@ -127,8 +129,8 @@ static bool changes(const struct part *part, const struct value *value)
     if (value->kind == VALUE_STATE)
         return writes_to(part, value->slot);
     return part->moves_funds &&
-           (is_own_balance(value) || (value->kind == VALUE_REPLY &&
-                                      call_is(value->step->call, "balanceOf ownerOf allowance")));
+           (is_own_balance(value) || value_replies_to(value, ROLE_BALANCE) ||
+            value_replies_to(value, ROLE_NFT_OWNER) || value_replies_to(value, ROLE_ALLOWANCE));
 }
 
 /* Whether the part pays the account out in full or in part, so that what it read of it is a limit.

@@ -1,22 +1,13 @@
 #include "analysis/refute/proofs/privilege.h"
 
 #include "analysis/ast/type.h"
-#include "analysis/ast/words.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/dataflow/tally.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
 #include "analysis/security/authority.h"
-
-/* Pools, lenders, bridges and tokens call these for whoever asks. */
-#define CALLBACKS                                                                                  \
-    "onFlashLoan executeOperation receiveFlashLoan callFunction uniswapV2Call pancakeCall "        \
-    "uniswapV3SwapCallback uniswapV3FlashCallback uniswapV3MintCallback unlockCallback "           \
-    "onERC721Received onERC1155Received onERC1155BatchReceived tokensReceived tokenFallback "      \
-    "onTokenTransfer onTransferReceived receiveApproval lzReceive ccipReceive xReceive "           \
-    "lzCompose sgReceive pancakeV3SwapCallback algebraSwapCallback onMorphoFlashLoan beforeSwap "  \
-    "afterSwap beforeAddLiquidity afterAddLiquidity beforeRemoveLiquidity afterRemoveLiquidity"
+#include "analysis/standards/calls.h"
 
 /* A stranger can act while the owner is tx.origin, or with a signature that they have copied. */
 #define BORROWED_STANDING (FROM_TX_ORIGIN | FROM_SIGNATURE)
@@ -131,10 +122,16 @@ static bool surely_admits_few(const struct predicate *predicate, const void *tru
     return !is_contract(value_plain(right), predicate->check->entry->contract);
 }
 
+/* Pools, lenders, bridges and tokens call these for whoever asks. */
+static bool is_called_back(const struct entry *entry)
+{
+    return entry_is(entry, ROLE_CALLBACK) || entry_is(entry, ROLE_RECEIVER_HOOK);
+}
+
 static const struct step *sure_gate(const struct step *step, enum access least)
 {
-    if (step->access < least || step->access == ACCESS_DEPLOYER ||
-        word_among(step->entry->name, CALLBACKS) || storage_is_exposed(step->entry->contract))
+    if (step->access < least || step->access == ACCESS_DEPLOYER || is_called_back(step->entry) ||
+        storage_is_exposed(step->entry->contract))
         return NULL;
     return guard_of(step, surely_admits_few, &(struct trust){least, COPIES_FOLLOWED});
 }

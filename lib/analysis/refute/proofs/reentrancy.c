@@ -8,12 +8,10 @@
 #include "analysis/refute/proofs/privilege.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/window.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
 #include <string.h>
-
-/* Prices that a pool gives wrongly while it is paying someone out. */
-#define MIDWAY_PRICES "get_virtual_price getPoolTokens getRate"
 
 /* Why no code that could change state runs during the call. */
 static const char *why_inert(const struct step *step)
@@ -195,7 +193,7 @@ static bool cite_harmless(const struct proof_context *proof, const struct step *
 {
     if (step_runner(call) == RUNS_NOTHING) {
         cite(proof, step_site(call), "%s", why_inert(call));
-        return !call_is(call->call, MIDWAY_PRICES) &&
+        return !call_is(call->call, ROLE_MIDWAY_PRICE) &&
                (call->call->is_static || !keeps_transient_state(proof->contract));
     }
 

@@ -2,13 +2,17 @@
 
 #include "analysis/dataflow/guard.h"
 #include "analysis/dataflow/liveness.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/security/effects.h"
+#include "analysis/standards/interfaces.h"
 #include "analysis/standards/payments.h"
 
-#define TOKEN_CALLS "transfer transferFrom approve"
+static bool may_answer_false(const struct call *call)
+{
+    return name_has_role(call->name, ROLE_ERC20_TRANSFER) ||
+           name_has_role(call->name, ROLE_ERC20_APPROVAL);
+}
 
 static bool is_identical(const struct value *value, const void *other)
 {
@@ -100,7 +104,7 @@ static bool success_may_mislead(const struct proof_context *proof, const struct 
 
     if (call->kind == CALL_SEND || call->kind == CALL_FUNCTION)
         return false;
-    if (!call_is(call, TOKEN_CALLS) &&
+    if (!may_answer_false(call) &&
         !claim_speaks_of(proof->claim, "exist|no code|code size|return.?data"))
         return false;
     return !entry_relies_on(step->entry, measures_code, call->receiver) ||
@@ -149,7 +153,7 @@ static bool cite_call(const struct proof_context *proof, const struct step *step
 
     /* An interface may leave out the answer that the token gives. */
     cite(proof, step_site(step), "reverts by itself if the call fails");
-    return call->kind == CALL_TRANSFER || !call_is(call, TOKEN_CALLS) ||
+    return call->kind == CALL_TRANSFER || !may_answer_false(call) ||
            (step_pays(step, &payment) && payment.asset == ASSET_NFT);
 }
 

@@ -3,14 +3,13 @@
  * their choice comes to the same. */
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/guard.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/authority.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/security/toll.h"
-#include "analysis/standards/markets.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
 static bool is_argument_of(const struct value *value, const void *context)
@@ -26,7 +25,7 @@ static bool is_lookup(const struct value *value, const void *call)
     return (value->kind == VALUE_STATE ||
             (value->kind == VALUE_REPLY && value->step->call->is_view)) &&
            value_trace(value, is_argument_of, call) && !(value->taint & FROM_BALANCE) &&
-           !value_replies_to(value, "allowance");
+           !value_replies_to(value, ROLE_ALLOWANCE);
 }
 
 /* The call, or a hash of it, has to be on a list. */
@@ -56,12 +55,12 @@ static bool has_something_to_lose(const struct contract *contract)
 
 static void check_approval(struct audit *audit, const struct step *step)
 {
-    const struct value *spender = call_argument(step->call, 0);
+    const struct value *spender = call_marked(step->call, ROLE_APPROVAL, MARK_TO);
 
-    if (!call_is(step->call, "approve setApprovalForAll increaseAllowance") ||
-        !caller_picks(spender) || !type_is_address(spender->type) ||
-        value_is_number(call_argument(step->call, 1), 0) || !step_is_free(step) ||
-        value_is_vetted(spender, step) || !has_something_to_lose(step->entry->contract))
+    if (!spender || !caller_picks(spender) || !type_is_address(spender->type) ||
+        value_is_number(call_marked(step->call, ROLE_APPROVAL, MARK_AMOUNT), 0) ||
+        !step_is_free(step) || value_is_vetted(spender, step) ||
+        !has_something_to_lose(step->entry->contract))
         return;
 
     cJSON *finding =

@@ -1,7 +1,6 @@
 /* A pool, lender, bridge or oracle calls back through a public function, whose arguments are to be
  * believed only if it really is that contract that calls, and on this contract's own request. */
 #include "analysis/ast/type.h"
-#include "analysis/ast/words.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/dataflow/liveness.h"
 #include "analysis/ir/call.h"
@@ -10,20 +9,8 @@
 #include "analysis/rules/rule.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
-
-#define CALLBACKS                                                                                  \
-    "uniswapV2Call pancakeCall uniswapV3SwapCallback uniswapV3MintCallback "                       \
-    "uniswapV3FlashCallback pancakeV3SwapCallback algebraSwapCallback unlockCallback onFlashLoan " \
-    "executeOperation receiveFlashLoan callFunction onMorphoFlashLoan rawFulfillRandomWords "      \
-    "rawFulfillRandomness __callback lzReceive lzCompose sgReceive ccipReceive xReceive "          \
-    "beforeSwap afterSwap beforeAddLiquidity afterAddLiquidity beforeRemoveLiquidity "             \
-    "afterRemoveLiquidity"
-
-/* Any token may call these, so they are at fault only if they do not note which one did. */
-#define RECEIVERS                                                                                  \
-    "onERC721Received onERC1155Received onERC1155BatchReceived tokensReceived tokenFallback "      \
-    "onTokenTransfer onTransferReceived"
 
 static bool is_caller(const struct value *value, const void *unused)
 {
@@ -44,28 +31,6 @@ static const struct step *open_effect(const struct entry *entry, enum access acc
         first = first ? first : step;
     }
     return first;
-}
-
-/* The argument that tells who asked for the loan, or who sent the message from another chain. */
-static const struct value *initiator_of(const struct entry *entry)
-{
-    static const struct {
-        const char *names;
-        unsigned count, position;
-    } standards[] = {
-        {"onFlashLoan lzReceive lzCompose", 5, 0},
-        {"uniswapV2Call pancakeCall", 4, 0},
-        {"executeOperation", 5, 3},
-        {"callFunction", 3, 0},
-        {"lzReceive", 4, 1},
-        {"xReceive", 6, 3},
-    };
-    const GPtrArray *arguments = ((struct frame *)entry->frames->pdata[0])->arguments;
-
-    for (size_t i = 0; i < G_N_ELEMENTS(standards); i++)
-        if (word_among(entry->name, standards[i].names) && arguments->len == standards[i].count)
-            return arguments->pdata[standards[i].position];
-    return NULL;
 }
 
 static bool is_set_around_call(const struct slot *slot)
@@ -117,15 +82,41 @@ static bool takes_account_of(const struct step *effect, const struct value *part
     return party && barrier_of(effect, acts_for, vets, party);
 }
 
+/* The data is signed, or is held against what this contract has stored. */
+static bool recognises(const struct predicate *predicate, const void *request)
+{
+    return predicate->relation <= UNEQUAL && predicate->left->kind != VALUE_REPLY && predicate->left->kind != VALUE_SUCCESS &&
+           (predicate->left->taint | predicate->right->taint) & (FROM_STATE | FROM_SIGNATURE) && vets(predicate, request);
+}
+
+/* Some lenders call whichever recipient they are told to, and do not say who asked. */
+static void check_request(struct audit *audit, const struct entry *entry)
+{
+    const struct value *request = entry_marked(entry, ROLE_CALLBACK, MARK_REQUEST);
+    const struct step *effect = request ? open_effect(entry, ACCESS_PRIVILEGED) : NULL;
+
+    if (!effect || !acts_for(effect, request) || guard_of(effect, recognises, request) ||
+        guard_of(effect, expects_request, NULL))
+        return;
+
+    cJSON *finding =
+        audit_report(audit, "unchecked-initiator", effect, step_entry_site(effect),
+                     "%s never checks that this contract asked for the loan, so anyone can have "
+                     "the trusted caller deliver one, with data of their own.",
+                     entry->name);
+    audit_evidence(finding, effect, "the contract acts on data that the attacker supplied");
+}
+
 void rule_open_callback(struct audit *audit, const struct entry *entry)
 {
-    bool is_receiver = word_among(entry->name, RECEIVERS);
+    /* Any token may call its hook, which is at fault only if it does not note which one did. */
+    bool is_receiver = entry_is(entry, ROLE_RECEIVER_HOOK);
 
-    if (!entry_is_callable(entry) || (!is_receiver && !word_among(entry->name, CALLBACKS)))
+    if (!entry_is_callable(entry) || (!is_receiver && !entry_is(entry, ROLE_CALLBACK)))
         return;
 
     const struct step *effect = open_effect(entry, ACCESS_ANYONE);
-    const struct value *initiator = initiator_of(entry);
+    const struct value *initiator = entry_marked(entry, ROLE_CALLBACK, MARK_INITIATOR);
     cJSON *finding = NULL;
     if (effect && is_receiver && takes_account_of(effect, entry_relies_on(entry, is_caller, NULL)))
         return;
@@ -141,5 +132,7 @@ void rule_open_callback(struct audit *audit, const struct entry *entry)
                          "%s never checks `%s`, so anyone can start a loan or a message that the "
                          "trusted caller delivers here, with data of the attacker's choice.",
                          entry->name, initiator->name);
+else
+check_request(audit, entry);
     audit_evidence(finding, effect, "the contract acts on data that the attacker supplied");
 }

@@ -9,6 +9,7 @@
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/security/toll.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
 static bool is_by_id(const struct value *place)
@@ -63,7 +64,7 @@ static bool serves_holder(const struct entry *entry)
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (step_pays_out(step, &payment) && payment.to->taint & FROM_SENDER)
             return false;
-        pays |= step_deals_elsewhere(step) && !call_is_receiver_hook(step->call);
+        pays |= step_deals_elsewhere(step) && !call_is(step->call, ROLE_RECEIVER_HOOK);
     }
     return pays;
 }

@@ -12,7 +12,7 @@
 #include "analysis/security/permissionless.h"
 #include "analysis/security/toll.h"
 #include "analysis/security/window.h"
-#include "analysis/standards/payments.h"
+#include "analysis/standards/calls.h"
 
 /* The debit, by an account's own leave, that shows a slot to hold something of worth. */
 static const struct step *spending_of(const struct step *write)
@@ -41,7 +41,7 @@ static bool pays_for(const struct step *step, const void *credit)
 {
     return step->kind == STEP_WRITE
                ? gives_up(step, credit)
-               : step_deals_elsewhere(step) && !call_is_receiver_hook(step->call);
+               : step_deals_elsewhere(step) && !call_is(step->call, ROLE_RECEIVER_HOOK);
 }
 
 static bool is_exchange(const struct step *credit)

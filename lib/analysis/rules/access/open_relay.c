@@ -2,13 +2,13 @@
  * entry that passes on a stranger's account and amount to it lends that trust to anyone. */
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/guard.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/authority.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/security/toll.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
 static bool is_picked(const struct step *step, bool address)
@@ -45,13 +45,13 @@ static bool is_careful_elsewhere(const struct step *relay)
 static const char *abuse_of(const struct step *step)
 {
     const struct call *call = step->call;
-    const struct value *account = call_argument(call, 0);
+    const struct value *account = call_marked(call, ROLE_MINT, MARK_TO);
 
-    if (call->arguments->len == 2 && call_is(call, "mint") && account->taint & FROM_SENDER)
+    if (account && account->taint & FROM_SENDER)
         return step_is_free(step) && !step_depends_on_caller(step) ? "open-mint" : NULL;
     if (!is_picked(step, true) || step_depends_on_caller(step))
         return NULL;
-    if (call_is(call, "burn burnFrom"))
+    if (call_is(call, ROLE_BURN))
         return step_is_free(step) ? "open-burn" : NULL;
     if (is_careful_elsewhere(step))
         return "open-relay";
@@ -66,10 +66,10 @@ void rule_open_relay(struct audit *audit, const struct entry *entry)
         const struct call *call = step->call;
 
         if (step->access != ACCESS_ANYONE || step->once || call->kind != CALL_FUNCTION ||
-            !step_is_effect(step) || step_pays(step, &payment) || call_is(call, "approve permit") ||
-            call->receiver->kind != VALUE_STATE || outsider_chooses(call->receiver) ||
-            !is_picked(step, false) || step_needs_payment(step) ||
-            barrier_of(step, pays_for, NULL, step))
+            !step_is_effect(step) || step_pays(step, &payment) || call_is(call, ROLE_APPROVAL) ||
+            call_is(call, ROLE_PERMIT) || call->receiver->kind != VALUE_STATE ||
+            outsider_chooses(call->receiver) || !is_picked(step, false) ||
+            step_needs_payment(step) || barrier_of(step, pays_for, NULL, step))
             continue;
 
         const char *check = abuse_of(step);

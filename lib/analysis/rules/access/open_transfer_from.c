@@ -1,10 +1,12 @@
 /* Users approve a contract so that it can take their tokens when they ask. If any caller can name
  * the account that pays, anyone can spend those approvals. */
 #include "analysis/dataflow/guard.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
+#include "analysis/security/permissionless.h"
+#include "analysis/standards/calls.h"
+#include "analysis/standards/limits.h"
 #include "analysis/standards/payments.h"
 
 static bool shows_consent(const struct predicate *predicate, const void *payer)
@@ -28,7 +30,30 @@ static bool shows_consent(const struct predicate *predicate, const void *payer)
 /* A flash lender takes its repayment from a borrower who has just agreed to the loan. */
 static bool asks_consent(const struct step *step, const void *unused G_GNUC_UNUSED)
 {
-    return call_is(step->call, "permit isValidSignature onFlashLoan executeOperation");
+    return call_is(step->call, ROLE_PERMIT) || call_is(step->call, ROLE_SIGNATURE_CHECK) ||
+           call_is(step->call, ROLE_BORROWER);
+}
+
+/* The owner signs for the token and the amount, but not for the request, which is (recipient,
+ * amount). */
+static void check_signed_transfer(struct audit *audit, const struct step *step)
+{
+    const struct value *from = call_marked(step->call, ROLE_SIGNED_TRANSFER, MARK_FROM);
+    const struct value *request = call_marked(step->call, ROLE_SIGNED_TRANSFER, MARK_REQUEST);
+    const struct value *to =
+        request && request->kind == VALUE_ARGUMENT ? request : struct_field(request, 0, "to");
+
+    if (!to || step->access != ACCESS_ANYONE || from->taint != FROM_ARGUMENT ||
+        value_is_caller(from) || !(caller_picks(to) || value_is_caller(to)) ||
+        value_same(to, from) || guard_of(step, shows_consent, from) || value_is_vetted(to, step))
+        return;
+
+    cJSON *finding =
+        audit_report(audit, "open-transfer-from", step, step_entry_site(step),
+                     "%s lets its caller name the recipient, which the owner's signature does not "
+                     "cover, so anyone who sees the signature can take the tokens.",
+                     step->entry->name);
+    audit_evidence(finding, step, "the victim's tokens move by `%s`", step_text(step));
 }
 
 void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
@@ -36,6 +61,7 @@ void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
     struct payment payment;
 
     FOR_EACH_STEP (step, STEP_CALL, entry) {
+        check_signed_transfer(audit, step);
         if (step->access != ACCESS_ANYONE || !step_collects(step, &payment) ||
             payment.from->taint != FROM_ARGUMENT || value_is_caller(payment.from))
             continue;

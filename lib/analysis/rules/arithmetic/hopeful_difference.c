@@ -7,15 +7,11 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
-#include "analysis/standards/markets.h"
-
-#define VAULT_WORTH                                                                                \
-    "totalAssets convertToAssets previewRedeem maxWithdraw pricePerShare getPricePerFullShare "    \
-    "estimatedTotalAssets getPooledEthByShares"
+#include "analysis/standards/calls.h"
 
 static bool is_vault_worth(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_replies_to(value, VAULT_WORTH);
+    return value_replies_to(value, ROLE_VAULT_WORTH);
 }
 
 static bool compares(const struct predicate *predicate, const void *reply)
@@ -31,7 +27,7 @@ static const struct value *hope_of(const struct step *step)
     const struct value *left = value_plain(step->value->operands[0]);
     const struct value *right = value_plain(step->value->operands[1]);
 
-    if (value_is_at_most(left, 18) && value_replies_to(right, "decimals"))
+    if (value_is_at_most(left, 18) && value_replies_to(right, ROLE_DECIMALS))
         return right->step->call->receiver->taint == FROM_ARGUMENT && outsider_can_reach(step)
                    ? right
                    : NULL;

@@ -7,7 +7,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/estimate.h"
-#include "analysis/standards/markets.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
 /* Whether the result goes on into a wider type, where it would have fitted. */
@@ -90,19 +90,11 @@ static void check_signed_difference(struct audit *audit, const struct step *cast
     audit_evidence(finding, difference->step, "a negative difference reverts");
 }
 
-/* A pool of Uniswap 3 tells of a position in 5 numbers, and its manager in 12. */
-static bool is_growth_of_position(const struct value *value)
-{
-    return value_replies_to(value, "positions") && g_str_equal(value->type, "uint256") &&
-           value->position > 0 &&
-           (value->step->call->replies->len == 5 || value->step->call->replies->len == 12);
-}
-
 /* A pool's running total, or the clock taken modulo a power of two. */
 static bool is_counter(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     value = value_plain(value);
-    return value_replies_to(value, WRAPPING_COUNTERS) || is_growth_of_position(value) ||
+    return value_is_marked_reply(value, ROLE_WRAPS, MARK_COUNTER) ||
            (value_is_binary(value, OP_MOD) && value->operands[0]->taint == FROM_TIME &&
             value_is_number(value->operands[1], 0x1p32));
 }

@@ -4,12 +4,12 @@
 #include "analysis/dataflow/search.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/dataflow/tally.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
 /* Whoever gets to run code in the step, and so can make it fail; or NULL. */
@@ -22,8 +22,7 @@ static const struct value *refuser_of(const struct step *step)
                        outsider_chooses(step->call->receiver)
                    ? step->call->receiver
                    : NULL;
-    return !payment.from &&
-                   (payment.asset == ASSET_ETHER || call_is(step->call, "safeTransferFrom"))
+    return !payment.from && (payment.asset == ASSET_ETHER || call_is(step->call, ROLE_NFT_TRANSFER))
                ? payment.to
                : NULL;
 }
@@ -57,7 +56,7 @@ static bool replaces(const struct value *recipient, const struct step *write)
 /* The step that others wait for, and that cannot happen without the payment; or NULL. */
 static const struct step *held_up_by(const struct step *call, const struct value *recipient)
 {
-    bool delivers_nft = call_is(call->call, "safeTransferFrom");
+    bool delivers_nft = call_is(call->call, ROLE_NFT_TRANSFER);
     struct payment payment;
 
     FOR_EACH (const struct step, step, call->entry->steps) {

@@ -4,6 +4,7 @@
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
+#include "analysis/standards/calls.h"
 
 static bool reads(const struct predicate *predicate, const void *slot)
 {
@@ -12,7 +13,7 @@ static bool reads(const struct predicate *predicate, const void *slot)
 
 void rule_approval_race(struct audit *audit, const struct entry *entry)
 {
-    if (entry->kind != ENTRY_EXTERNAL || !g_str_equal(entry->function->name, "approve"))
+    if (entry->kind != ENTRY_EXTERNAL || !entry_is(entry, ROLE_ERC20_APPROVAL))
         return;
 
     FOR_EACH_STEP (write, STEP_WRITE, entry) {

@@ -1,12 +1,10 @@
 /* A call that fails unless it is the one to submit an ERC-2612 permit, which anyone can copy from
  * the pending transaction and submit first. */
-#include "analysis/dataflow/search.h"
-#include "analysis/ir/call.h"
+#include "analysis/ir/cfg.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/effects.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
-
-enum { PERMIT_ARGUMENTS = 7 };
 
 static const struct step *collection(const struct entry *entry)
 {
@@ -21,7 +19,7 @@ static const struct step *collection(const struct entry *entry)
 static bool can_do_without(const struct contract *contract)
 {
     FOR_EACH (const struct entry, entry, contract->entries)
-        if (entry_is_callable(entry) && collection(entry) && !entry_calling(entry, "permit"))
+        if (entry_is_callable(entry) && collection(entry) && !entry_calling(entry, ROLE_PERMIT))
             return true;
     return false;
 }
@@ -29,9 +27,8 @@ static bool can_do_without(const struct contract *contract)
 void rule_front_run_permit(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_CALL, entry) {
-        if (!call_is(step->call, "permit") || step->call->arguments->len < PERMIT_ARGUMENTS ||
-            step->call->success || !entry->end || !step_dominates(step, entry->end) ||
-            !collection(entry))
+        if (!call_is(step->call, ROLE_OPEN_PERMIT) || step->call->success || !entry->end ||
+            !step_dominates(step, entry->end) || !collection(entry))
             continue;
 
         cJSON *finding = audit_report(

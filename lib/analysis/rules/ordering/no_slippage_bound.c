@@ -6,6 +6,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/program/summaries.h"
 #include "analysis/rules/rule.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/tolerance.h"
 
@@ -115,7 +116,8 @@ static bool is_set_by_stranger(const struct step *step, const struct value *limi
  * price against its average. */
 static const char *flaw_of(const struct step *step, const struct trade *trade)
 {
-    if (trade->is_raw && (step->access == ACCESS_UNKNOWN || entry_calling(step->entry, AVERAGES)))
+    if (trade->is_raw &&
+        (step->access == ACCESS_UNKNOWN || entry_calling(step->entry, ROLE_AVERAGE)))
         return NULL;
     if (quote_in(step, trade))
         return "takes its limit from the pool's own present quote";

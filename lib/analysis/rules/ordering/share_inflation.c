@@ -4,9 +4,9 @@
 #include "analysis/dataflow/search.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/dataflow/tally.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/payments.h"
 
@@ -37,8 +37,8 @@ static const struct step *issuing(const struct value *shares, const struct value
             step->place->slot == supply->slot && value_is(value_formula(step->value), OP_ADD) &&
             value_contains(step->value, shares))
             return step;
-        if (step->kind == STEP_CALL && value_replies_to(supply, "totalSupply") &&
-            call_is(step->call, "mint") && value_contains(call_argument(step->call, 1), shares))
+        if (step->kind == STEP_CALL && value_replies_to(supply, ROLE_SUPPLY) &&
+            value_contains(call_marked(step->call, ROLE_MINT, MARK_AMOUNT), shares))
             return step;
     }
     return NULL;
@@ -78,7 +78,7 @@ static bool is_gift(const struct step *write, const struct value *supply)
     return write->access == ACCESS_ANYONE && write_tallies(write, &tally) && tally.adds &&
            tally.amount->taint & (FROM_ARGUMENT | FROM_PAYMENT) &&
            !keyed_by(write->place, FROM_CALLER) && supply->kind == VALUE_STATE &&
-           !entry_writing(write->entry, supply->slot) && !entry_calling(write->entry, "mint") &&
+           !entry_writing(write->entry, supply->slot) && !entry_calling(write->entry, ROLE_MINT) &&
            !payout_after(write->entry->steps->pdata[0]);
 }
 
@@ -89,7 +89,7 @@ static bool can_be_donated_to(const struct value *value, const void *supply)
         if (is_gift(value->slot->writes->pdata[i], supply))
             return true;
     return (balance_holder(value) && !(balance_holder(value)->taint & FROM_CALLER)) ||
-           value_replies_to(value, "totalAssets balanceOfUnderlying");
+           value_replies_to(value, ROLE_VAULT_ASSETS);
 }
 
 void rule_share_inflation(struct audit *audit, const struct entry *entry)

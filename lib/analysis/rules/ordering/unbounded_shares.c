@@ -1,24 +1,19 @@
 /* A deposit into another's vault, or a redemption, at whatever a share is worth by then. ERC-4626
  * takes no limit, and leaves it to the caller to check the result. */
-#include "analysis/ast/words.h"
 #include "analysis/dataflow/search.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
-
-#define VAULT_TRADES                                                                               \
-    "deposit(uint256,address) mint(uint256,address) redeem(uint256,address,address) "              \
-    "withdraw(uint256,address,address)"
 
 static bool is_outcome(const struct value *value, const void *context)
 {
     const struct step *trade = context;
 
     return (value->kind == VALUE_REPLY &&
-            (value->step == trade || g_str_has_prefix(value->name, "preview"))) ||
+            (value->step == trade || value_replies_to(value, ROLE_PREVIEW))) ||
            (balance_holder(value) && step_reaches(trade, value->step));
 }
 
@@ -38,18 +33,17 @@ static bool bounds_outcome(const struct predicate *predicate, const void *trade)
 
 void rule_unbounded_shares(struct audit *audit, const struct entry *entry)
 {
-    if (!entry_is_callable(entry) || word_among(entry->function->signature, VAULT_TRADES))
+    if (!entry_is_callable(entry) || entry_is(entry, ROLE_VAULT_TRADE))
         return;
 
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         const struct call *call = step->call;
-        if (!call->function || !word_among(call->function->signature, VAULT_TRADES) ||
-            call->replies->len != 1 || call->arguments->len < 2 ||
+        if (!call_is(call, ROLE_VAULT_TRADE) || call->replies->len != 1 ||
             check_beside(step, bounds_outcome, step))
             continue;
 
         bool is_router = outsider_can_reach(step) && call->receiver->taint == FROM_ARGUMENT &&
-                         call_argument(call, 1)->taint & FROM_SENDER;
+                         call_marked(call, ROLE_VAULT_TRADE, MARK_TO)->taint & FROM_SENDER;
         cJSON *finding = audit_report(
             audit, is_router ? "unbounded-shares" : "unbounded-shares-minor", step, NULL,
             "The result of the vault's %s is not compared with any limit, so an attacker who moves "

@@ -8,6 +8,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/trades.h"
 
@@ -152,7 +153,7 @@ static bool serves_routers(const struct entry *entry)
 
     FOR_EACH_STEP (step, STEP_CALL, entry)
         if (step->call->kind == CALL_FUNCTION && value_is_caller(step->call->receiver) &&
-            !step->call->is_view && !call_is_receiver_hook(step->call) &&
+            !step->call->is_view && !call_is(step->call, ROLE_RECEIVER_HOOK) &&
             !step_pays(step, &payment))
             return true;
     return false;

@@ -2,15 +2,11 @@
  * be borrowed for one transaction. */
 #include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/search.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
-#include "analysis/standards/markets.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
-
-#define PRESENT_WEIGHT "balanceOf getVotes getCurrentVotes"
-#define PAST_WEIGHT "balanceOfAt getPriorVotes getPastVotes"
 
 /* In a token, what its own balanceOf returns for the caller. */
 static bool reads_own_ledger(const struct step *read)
@@ -19,9 +15,9 @@ static bool reads_own_ledger(const struct step *read)
         entry_writing(read->entry, read->place->slot))
         return false;
     FOR_EACH (const struct step, other, read->place->slot->reads)
-        if (g_str_equal(other->entry->function->name, "balanceOf"))
+        if (entry_is(other->entry, ROLE_BALANCE))
             return true;
-    return g_str_equal(read->place->slot->root->name, "balanceOf");
+    return name_has_role(read->place->slot->root->name, ROLE_BALANCE);
 }
 
 /* The caller, or an account that they name and that the call pays. */
@@ -39,13 +35,11 @@ static bool is_claimant(const struct value *account, const struct entry *entry)
 static bool weighs_caller(const struct step *step)
 {
     const struct call *call = step->call;
+    const struct value *account = call_marked(call, ROLE_VOTES, MARK_ACCOUNT);
+    const struct value *block = call_marked(call, ROLE_VOTES, MARK_BLOCK);
 
-    if (!call_is(call, PRESENT_WEIGHT " " PAST_WEIGHT) || call->replies->len != 1 ||
-        !is_claimant(value_plain(call_argument(call, 0)), step->entry))
-        return false;
-    return (call_is(call, PRESENT_WEIGHT) && call->arguments->len == 1) ||
-           (call_is(call, PAST_WEIGHT) &&
-            value_is(value_plain(call_argument(call, 1)), OP_BLOCK_NUMBER));
+    return account && call->replies->len == 1 && is_claimant(value_plain(account), step->entry) &&
+           (!block || value_is(value_plain(block), OP_BLOCK_NUMBER));
 }
 
 /* Tokens that this call takes, burns or sends are not merely shown. */
@@ -54,14 +48,15 @@ static bool moves_token(const struct step *weighing)
     FOR_EACH_STEP (step, STEP_CALL, weighing->entry)
         if (step != weighing && !step->call->is_view &&
             value_alike(value_plain(step->call->receiver), value_plain(weighing->call->receiver)) &&
-            !call_is(step->call, "mint balanceOf totalSupply"))
+            !call_is(step->call, ROLE_MINT) && !call_is(step->call, ROLE_BALANCE) &&
+            !call_is(step->call, ROLE_SUPPLY))
             return true;
     return false;
 }
 
 static bool is_supply(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_replies_to(value, "totalSupply");
+    return value_replies_to(value, ROLE_SUPPLY);
 }
 
 static bool demands_share(const struct predicate *predicate, const void *weight)
@@ -76,7 +71,7 @@ static bool demands_share(const struct predicate *predicate, const void *weight)
 static bool moves_with_tokens(const struct slot *slot)
 {
     FOR_EACH (const struct step, write, slot->writes)
-        if (g_str_equal(write->entry->function->name, "transfer"))
+        if (entry_is(write->entry, ROLE_ERC20_TRANSFER))
             return true;
     return false;
 }
@@ -119,13 +114,12 @@ static const char *grant_at(const struct step *step, const struct value *weight)
         value_contains(step->value, weight))
         return "that balance is added to a running total, such as a count of votes";
     if (step->kind == STEP_WRITE && value_same(value_plain(step->value), weight) &&
-        step->place->count > 0 && !entry_calling(step->entry, "transfer transferFrom"))
+        step->place->count > 0 && !entry_calling(step->entry, ROLE_TRANSFER))
         return "that balance is stored, and still counts after the loan is repaid";
     if (step->kind == STEP_CALL && step_pays(step, &payment) && !payment.from &&
         value_contains(payment.amount, weight))
         return "that balance decides how much is paid";
-    if (step->kind == STEP_CALL && call_is(step->call, "mint") &&
-        value_contains(call_argument(step->call, 1), weight))
+    if (value_contains(call_marked(step->call, ROLE_MINT, MARK_AMOUNT), weight))
         return "that balance decides how much is minted";
     if (step->kind == STEP_CHECK && step->required && check_mentions(step, demands_share, weight))
         return "that balance passes this check for a large holding";

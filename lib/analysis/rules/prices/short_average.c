@@ -1,10 +1,9 @@
 /* A time-weighted price over so few blocks that holding the pool off its price costs little. */
 #include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/search.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
-#include "analysis/standards/markets.h"
+#include "analysis/standards/calls.h"
 
 enum { SOUND_WINDOW = 300 }; /* seconds */
 
@@ -27,7 +26,7 @@ static bool is_short_window(const struct value *value, const void *unused G_GNUC
 
 static bool is_cumulative(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_replies_to(value, CUMULATIVE_PRICES);
+    return value_replies_to(value, ROLE_CUMULATIVE_PRICE);
 }
 
 /* A test of the time that has passed, against a setting or a constant that is long enough. */
@@ -70,11 +69,8 @@ void rule_short_average(struct audit *audit, const struct entry *entry)
         if (step_computes(step, OP_DIV))
             check_own_window(audit, step);
     FOR_EACH_STEP (step, STEP_CALL, entry) {
-        if (!call_is(step->call, "observe getTimepoints"))
-            continue;
-
-        const struct value *window =
-            value_find(call_argument(step->call, 0), is_short_window, NULL);
+        const struct value *ages = call_marked(step->call, ROLE_AVERAGE, MARK_WINDOW);
+        const struct value *window = ages ? value_find(ages, is_short_window, NULL) : NULL;
         if (!window)
             continue;
 

@@ -2,12 +2,12 @@
 #include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/search.h"
 #include "analysis/dataflow/taint.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/summaries.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/trades.h"
 
@@ -21,7 +21,7 @@ static bool is_counterpart(const struct value *value, const void *balance)
 {
     const struct value *holder = balance_holder(balance);
 
-    if (value_replies_to(value, "totalSupply"))
+    if (value_replies_to(value, ROLE_SUPPLY))
         return !value_is(holder, OP_THIS) && value_alike(token_of(value), holder);
     return value_alike(balance_holder(value), holder) && token_of(value) != token_of(balance) &&
            !value_alike(token_of(value), token_of(balance));
@@ -51,7 +51,7 @@ static bool is_spot_only(const struct value *value)
 
 static bool is_average(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value_replies_to(value, AVERAGES);
+    return value_replies_to(value, ROLE_AVERAGE);
 }
 
 /* Whether the pool's price is compared with a feed's, subtracted, or divided by its average. */
@@ -81,7 +81,8 @@ static bool is_callers_limit(const struct predicate *predicate, const void *unus
 static bool provides_within_limits(const struct step *source)
 {
     FOR_EACH_STEP (step, STEP_CALL, source->entry)
-        if (call_is(source->call, "getReserves slot0") && call_is(step->call, "mint burn") &&
+        if ((call_is(source->call, ROLE_RESERVES) || call_is(source->call, ROLE_SPOT_PRICE)) &&
+            (call_is(step->call, ROLE_MINT) || call_is(step->call, ROLE_BURN)) &&
             step->call->arguments->len != 2 /* a token's takes two */)
             return check_beside(source, is_callers_limit, NULL);
     return false;
@@ -104,7 +105,7 @@ static bool sizes_trade(const struct value *price)
     struct trade trade;
 
     FOR_EACH_STEP (step, STEP_CALL, price->step->entry) {
-        if (!step_trades(step, &trade) && !call_is(step->call, "swap"))
+        if (!step_trades(step, &trade) && !call_is(step->call, ROLE_SWAP))
             continue;
         FOR_EACH (const struct value, argument, step->call->arguments)
             if (value_contains(argument, price))
@@ -226,7 +227,7 @@ static void check_getter(struct audit *audit, const struct step *step)
 
 void rule_spot_price(struct audit *audit, const struct entry *entry)
 {
-    if (entry->kind == ENTRY_CONSTRUCTOR || entry_calling(entry, CUMULATIVE_PRICES))
+    if (entry->kind == ENTRY_CONSTRUCTOR || entry_calling(entry, ROLE_CUMULATIVE_PRICE))
         return;
 
     FOR_EACH (const struct step, step, entry->steps) {

@@ -1,12 +1,11 @@
 /* A feed's price, used with no check that it is recent or that it is a price at all. */
 #include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/search.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 
-enum { ANSWER = 1, STARTED_AT, UPDATED_AT };   /* among the replies of latestRoundData */
 enum { SLOWEST_HEARTBEAT = 3 * 24 * 60 * 60 }; /* feeds of shares rest over a weekend */
 
 /* Pyth and Band reply with one struct. */
@@ -16,15 +15,14 @@ static bool is_time_of(const struct value *value, const void *context)
     unsigned replies = call->call->replies->len;
     struct dated_price reply;
 
-    if (value_replies_to(value, "latestTimestamp"))
+    if (value_replies_to(value, ROLE_FEED_TIME))
         return true;
     if (replies == 1)
         return value_is(value, OP_MEMBER) && value->operands[0]->step == call &&
                !value_is_member(value, "rate") && g_str_equal(value->type, "uint256");
     return value->kind == VALUE_REPLY && value->step == call &&
            call_reads_dated_feed(call->call, &reply) &&
-           (value->position == reply.time ||
-            (replies > UPDATED_AT && value->position == STARTED_AT));
+           (value->position == reply.time || (int)value->position == reply.started);
 }
 
 /* Whether the value grows (1) or shrinks (-1) with the feed's time; 0 if that is not plain. */
@@ -127,12 +125,19 @@ static bool is_status(const struct value *answer)
     return is_tested && !g_ptr_array_find(answer->step->entry->results, answer, NULL);
 }
 
+static bool has_rounds(const struct call *call, struct dated_price *reply)
+{
+    return call_reads_dated_feed(call, reply) && reply->started >= 0;
+}
+
 static bool asks_sequencer(const struct contract *contract)
 {
+    struct dated_price reply;
+
     FOR_EACH (const struct entry, entry, contract->entries)
         FOR_EACH_STEP (step, STEP_CALL, entry)
-            if (call_is(step->call, "latestRoundData") && step->call->replies->len > UPDATED_AT &&
-                is_status(step->call->replies->pdata[ANSWER]))
+            if (has_rounds(step->call, &reply) &&
+                is_status(step->call->replies->pdata[reply.price]))
                 return true;
     return false;
 }
@@ -146,7 +151,8 @@ static bool compares(const struct predicate *predicate, const void *price)
 static cJSON *judge(struct audit *audit, const struct step *step, const struct value *price)
 {
     const struct call *call = step->call;
-    bool has_round = call->replies->len > UPDATED_AT;
+    struct dated_price reply;
+    bool has_round = has_rounds(call, &reply);
 
     if (has_round && is_status(price))
         return is_dated(step, false)
@@ -170,12 +176,19 @@ static cJSON *judge(struct audit *audit, const struct step *step, const struct v
     return NULL;
 }
 
+/* A feed that checks the age itself does so only as strictly as it is told to. */
+static bool leaves_age_unchecked(const struct call *call)
+{
+    return call_is(call, ROLE_UNDATED_FEED) ||
+           is_too_long(value_plain(call_marked(call, ROLE_CHECKED_FEED, MARK_AGE)), NULL);
+}
+
 void rule_stale_price(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         const GPtrArray *replies = step->call->replies;
         struct dated_price reply = {0};
-        if (!(call_is(step->call, UNDATED_FEEDS) || call_reads_dated_feed(step->call, &reply)) ||
+        if (!(leaves_age_unchecked(step->call) || call_reads_dated_feed(step->call, &reply)) ||
             reply.price >= replies->len)
             continue;
 

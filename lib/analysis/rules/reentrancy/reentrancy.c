@@ -5,7 +5,6 @@
 #include "analysis/dataflow/liveness.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/dataflow/tally.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/callees.h"
@@ -16,6 +15,7 @@
 #include "analysis/security/pending.h"
 #include "analysis/security/toll.h"
 #include "analysis/security/window.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
 struct attack {
@@ -32,7 +32,7 @@ static bool is_open_to_attacker(const struct step *step, const struct step *call
 {
     return outsider_can_reach(step) ||
            (step->entry == call->entry &&
-            (call_is_receiver_hook(call->call) || step_pays_admitted_party(call) ||
+            (call_is(call->call, ROLE_RECEIVER_HOOK) || step_pays_admitted_party(call) ||
              step_needs_signature(call)));
 }
 
@@ -52,7 +52,7 @@ static bool misleads_unread(const struct attack *attack, const struct value *aga
 
     FOR_EACH_STEP (write, STEP_WRITE, call->entry)
         if (write->index < call->index && step_reaches(write, call) && write->place->count &&
-            call_is_receiver_hook(call->call))
+            call_is(call->call, ROLE_RECEIVER_HOOK))
             return true;
     return payout && step_pays_out(call, &payment) && keyed_by(attack->write->place, FROM_CALLER) &&
            !value_is_number(attack->write->value, 0) && guard_of(payout, wants_little, again);
@@ -86,7 +86,8 @@ static bool hands_over(const struct call *call, const struct value *state)
 {
     FOR_EACH (const struct value, argument, call->arguments)
         if (type_bits(argument->type) && value_contains(argument, state))
-            return !call_is(call, "mint burn burnFrom approve");
+            return !call_is(call, ROLE_MINT) && !call_is(call, ROLE_BURN) &&
+                   !call_is(call, ROLE_APPROVAL);
     return false;
 }
 

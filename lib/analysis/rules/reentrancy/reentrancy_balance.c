@@ -2,7 +2,6 @@
  * What an outsider pays in meanwhile, through an entry that gives credit for it, counts twice. */
 #include "analysis/dataflow/liveness.h"
 #include "analysis/dataflow/taint.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/callees.h"
@@ -10,6 +9,7 @@
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/window.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/payments.h"
 
@@ -46,9 +46,9 @@ static const struct step *credit_in_advance(const struct step *call)
     if (!step_collects(call, &payment) || payment.asset != ASSET_TOKEN)
         return NULL;
     FOR_EACH (const struct step, step, call->entry->steps) {
-        const struct value *amount = step->kind == STEP_WRITE      ? step->value
-                                     : call_is(step->call, "mint") ? call_argument(step->call, 1)
-                                                                   : NULL;
+        const struct value *amount = step->kind == STEP_WRITE
+                                         ? step->value
+                                         : call_marked(step->call, ROLE_MINT, MARK_AMOUNT);
         if (amount && step->index < call->index && step_reaches(step, call) &&
             value_find(amount, is_measured_before, call))
             return step;
@@ -64,7 +64,7 @@ static const struct step *open_deposit(const struct step *call)
         if (!entry_is_callable(door) || !entry_is_paid(door))
             continue;
         FOR_EACH (const struct step, step, door->steps)
-            if ((call_is(step->call, "mint") ||
+            if ((call_is(step->call, ROLE_MINT) ||
                  (step->kind == STEP_WRITE && keyed_by(step->place, FROM_SENDER))) &&
                 outsider_can_reach(step) && !window_shuts(window, step))
                 return step;

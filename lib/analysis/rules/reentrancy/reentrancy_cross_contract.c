@@ -3,7 +3,6 @@
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/liveness.h"
 #include "analysis/dataflow/taint.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/callees.h"
@@ -12,6 +11,7 @@
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/security/window.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/payments.h"
 
@@ -21,7 +21,7 @@ static bool updates_books(const struct step *step)
     struct payment payment;
 
     return step->call->kind == CALL_FUNCTION && step_is_effect(step) &&
-           !step_pays_out(step, &payment) && !call_is(step->call, "approve") &&
+           !step_pays_out(step, &payment) && !call_is(step->call, ROLE_APPROVAL) &&
            step->call->receiver->kind == VALUE_STATE && !outsider_chooses(step->call->receiver);
 }
 
@@ -35,7 +35,7 @@ static bool is_asked_before(const struct value *value, const void *context)
 
     return value->kind == VALUE_REPLY && value->step->call->is_view && !is_own_balance(value) &&
            value->step->index < attack->call->index && step_reaches(value->step, attack->call) &&
-           (keyed_by(value, FROM_SENDER) || call_is(value->step->call, "totalSupply")) &&
+           (keyed_by(value, FROM_SENDER) || call_is(value->step->call, ROLE_SUPPLY)) &&
            value_alike(value->operands[0], attack->update->call->receiver);
 }
 
@@ -46,7 +46,7 @@ static bool escapes_lock(const struct value *answer, const struct step *update)
     FOR_EACH (const struct value, argument, update->call->arguments)
         if (!type_is_address(argument->type))
             return false;
-    return call_is(answer->step->call, "balanceOf");
+    return call_is(answer->step->call, ROLE_BALANCE);
 }
 
 void rule_reentrancy_cross_contract(struct audit *audit, const struct entry *entry)

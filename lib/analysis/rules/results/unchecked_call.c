@@ -5,6 +5,7 @@
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
+#include "analysis/standards/calls.h"
 
 static bool mentions(const struct predicate *predicate, const void *address)
 {
@@ -35,7 +36,7 @@ static bool may_fail_silently(const struct step *step)
 {
     const struct call *call = step->call;
 
-    if (g_str_equal(step->entry->name, "validateUserOp") && value_is_caller(call->receiver))
+    if (entry_is(step->entry, ROLE_PREFUND) && value_is_caller(call->receiver))
         return true;
     /* A query or a precompile can be judged by what it returns. */
     return call->kind != CALL_SEND && !step_yields_control(step) && !call->ether &&

@@ -1,23 +1,18 @@
 /* An ERC-20 token may tell of failure by returning false, and a Compound market by returning an
  * error code. A low-level call to an address without code succeeds, and moves nothing. */
 #include "analysis/dataflow/liveness.h"
-#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
-#define ERROR_CODES "redeem redeemUnderlying borrow repayBorrow repayBorrowBehalf mint"
-
-static bool is_compound_market(const struct call *call)
+/* Its functions have common names, so the interface must have one that is its own. */
+static bool returns_error_code(const struct call *call)
 {
-    if (!call_is(call, ERROR_CODES) || !call->function || !call->function->parent)
-        return false;
-    FOR_EACH (const struct node, item, call->function->parent->items)
-        if (g_str_equal(item->name, "redeemUnderlying"))
-            return true;
-    return false;
+    return call_is(call, ROLE_ERROR_CODE) && call->function && call->function->parent &&
+           contract_declares(call->function->parent, ROLE_ERROR_CODE_ONLY);
 }
 
 static bool tells_failure_in_reply(const struct call *call)
@@ -26,11 +21,10 @@ static bool tells_failure_in_reply(const struct call *call)
 
     if (!reply || call->kind == CALL_DELEGATE || value_is(call->receiver, OP_THIS))
         return false;
-    if (call_is(call, "transfer transferFrom") &&
-        call->arguments->len == 2U + call_is(call, "transferFrom"))
+    if (call_is(call, ROLE_ERC20_TRANSFER))
         return call->kind == CALL_FUNCTION ? g_str_equal(reply->type, "bool")
                                            : value_use(call->success) != NULL;
-    return is_compound_market(call);
+    return returns_error_code(call);
 }
 
 /* The entry sees for itself what has arrived. */

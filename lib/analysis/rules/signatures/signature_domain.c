@@ -5,6 +5,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/effects.h"
+#include "analysis/standards/calls.h"
 #include "analysis/standards/signatures.h"
 
 #define FIRST_WITH_CHAIN_ID 512
@@ -62,7 +63,7 @@ static void check_fork(struct audit *audit, const struct step *step, const struc
 static void check_wallet(struct audit *audit, const struct step *step)
 {
     if (step->kind != STEP_BUILTIN || !entry_is_callable(step->entry) ||
-        !g_str_equal(step->entry->function->name, "isValidSignature") || !digest_is_given(step))
+        !entry_is(step->entry, ROLE_SIGNATURE_CHECK) || !digest_is_given(step))
         return;
     FOR_EACH (const struct value, value, step->entry->values)
         if (value->transitive_taint & FROM_THIS)
@@ -70,8 +71,8 @@ static void check_wallet(struct audit *audit, const struct step *step)
 
     cJSON *finding =
         audit_report(audit, "signature-domain", step, step_entry_site(step),
-                     "isValidSignature does not tie the hash to this wallet, so a signature for "
-                     "one wallet is valid for every wallet of the same owner.");
+                     "%s does not tie the hash to this wallet, so a signature for "
+                     "one wallet is valid for every wallet of the same owner.", step->entry->name);
     audit_evidence(finding, step, "a signature made for another wallet is accepted");
 }
 

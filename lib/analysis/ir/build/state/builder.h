@@ -39,8 +39,9 @@ struct builder {
     GPtrArray *objects, *pointers; /* all in memory so far, and the addresses that assembly took */
     unsigned round;                /* counts the writes to memory */
     struct budget budget;
-    unsigned effort; /* steps, frames and statements so far */
-    unsigned depth;  /* of constants defined by constants */
+    GHashTable *selectors; /* as build_entry was given them */
+    unsigned effort;       /* steps, frames and statements so far */
+    unsigned depth;        /* of constants defined by constants */
 };
 
 #define OPERANDS(...)                                                                              \

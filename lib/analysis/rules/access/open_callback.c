@@ -85,8 +85,10 @@ static bool takes_account_of(const struct step *effect, const struct value *part
 /* The data is signed, or is held against what this contract has stored. */
 static bool recognises(const struct predicate *predicate, const void *request)
 {
-    return predicate->relation <= UNEQUAL && predicate->left->kind != VALUE_REPLY && predicate->left->kind != VALUE_SUCCESS &&
-           (predicate->left->taint | predicate->right->taint) & (FROM_STATE | FROM_SIGNATURE) && vets(predicate, request);
+    return predicate->relation <= UNEQUAL && predicate->left->kind != VALUE_REPLY &&
+           predicate->left->kind != VALUE_SUCCESS &&
+           (predicate->left->taint | predicate->right->taint) & (FROM_STATE | FROM_SIGNATURE) &&
+           vets(predicate, request);
 }
 
 /* Some lenders call whichever recipient they are told to, and do not say who asked. */
@@ -132,7 +134,7 @@ void rule_open_callback(struct audit *audit, const struct entry *entry)
                          "%s never checks `%s`, so anyone can start a loan or a message that the "
                          "trusted caller delivers here, with data of the attacker's choice.",
                          entry->name, initiator->name);
-else
-check_request(audit, entry);
+    else
+        check_request(audit, entry);
     audit_evidence(finding, effect, "the contract acts on data that the attacker supplied");
 }

@@ -69,10 +69,10 @@ static void check_wallet(struct audit *audit, const struct step *step)
         if (value->transitive_taint & FROM_THIS)
             return;
 
-    cJSON *finding =
-        audit_report(audit, "signature-domain", step, step_entry_site(step),
-                     "%s does not tie the hash to this wallet, so a signature for "
-                     "one wallet is valid for every wallet of the same owner.", step->entry->name);
+    cJSON *finding = audit_report(audit, "signature-domain", step, step_entry_site(step),
+                                  "%s does not tie the hash to this wallet, so a signature for "
+                                  "one wallet is valid for every wallet of the same owner.",
+                                  step->entry->name);
     audit_evidence(finding, step, "a signature made for another wallet is accepted");
 }
 

@@ -87,6 +87,19 @@ families_are() {
     is_tidy
 }
 
+@test "a pipeline that is called by its path uses its own commands, whatever else is on PATH" {
+    write_good_engine
+    own=$(auditai --exec-path)
+    program other/auditai 'echo /nowhere'
+    for pipeline in detect batch; do
+        PATH=$PWD/other:$PATH run -1 "$own/$pipeline" --engines none --engine ./good --fail-on high Bank.sol
+    done
+    PATH=$PWD/other:$PATH run -0 "$own/multi-expert" Bank.sol
+    # A copy may lie in the audited project, whose programs are never run.
+    cp "$own/detect" other/my-audit
+    run -0 other/my-audit --version
+}
+
 @test "an option's value reaches its stage whole, and may be a pipe" {
     write_good_engine
     audit=(auditai detect --engines none --engine ./good --no-refute --fail-on high)

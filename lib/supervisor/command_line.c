@@ -152,7 +152,7 @@ static void note_option(struct command_line *line, const char *name, const char 
     else if (g_str_equal(name, "knowledge"))
         add_knowledge(value);
     else if (g_str_equal(name, "targets"))
-        line->records = value;
+        line->records = *value ? value : NULL;
     else if (g_str_equal(name, "output"))
         line->output = value;
 }

@@ -12,6 +12,7 @@
 #include "sys/options.h"
 #include "sys/paths.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -162,8 +163,18 @@ static int run_audit(struct command_line *line, const char *script)
     return found.any_unusable && !is_batch ? EXIT_UNUSABLE : code;
 }
 
+/* Else the file of targets would take a closed stream's number. Writing to these still fails. */
+static void occupy_standard_streams(void)
+{
+    int fd;
+    while ((fd = open("/dev/null", O_RDONLY)) >= 0 && fd <= STDERR_FILENO)
+        continue;
+    close(fd);
+}
+
 int pipeline_run(struct command_line *line, const char *script)
 {
+    occupy_standard_streams();
     g_autofree char *commands = product_path("bin");
     g_setenv("AUDITAI_EXEC_PATH", commands, TRUE);
     lookup_prefer_commands();

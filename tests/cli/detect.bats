@@ -111,6 +111,15 @@ families_are() {
     grep -x AUDITAI_ACCEPT_GAPS=1 told
 }
 
+@test "a closed standard stream, or an empty --targets, does not stop an audit" {
+    write_good_engine
+    audit='--engines none --engine ./good --no-refute --fail-on high Bank.sol'
+    run -1 bash -c "auditai detect $audit --targets= <&-"
+    run -1 bash -c "auditai batch $audit -o report <&- >&- 2>&-"
+    contains "$(<report)" Reentrancy
+    run -3 bash -c "auditai detect $audit >&-"
+}
+
 @test "unusable input gets one sentence and exit 2" {
     mkdir empty
     echo 'Dear reader' >notes.txt

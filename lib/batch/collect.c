@@ -1,6 +1,5 @@
 #include "batch/collect.h"
 
-#include "batch/inputs.h"
 #include "batch/journal.h"
 #include "stream/stream.h"
 #include "sys/list.h"
@@ -34,9 +33,7 @@ static bool settings_hold(struct collector *collector)
 {
     if (collector->settings_changed)
         return false;
-    g_autoptr(GString) planned = plan_load(collector->plan, "settings");
-    g_autofree char *present = settings_stamp(collector->plan->options);
-    collector->settings_changed = !planned || !g_str_equal(planned->str, present);
+    collector->settings_changed = !plan_settings_hold(collector->plan);
     if (collector->settings_changed)
         complain("a file of your engines, stages, data or knowledge has changed, so no further "
                  "result is kept for --resume");

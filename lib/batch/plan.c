@@ -16,7 +16,7 @@ static void save(const struct plan *plan, const char *name, const char *text)
         die(EXIT_INCOMPLETE, "%s", error->message);
 }
 
-GString *plan_load(const struct plan *plan, const char *name)
+static GString *load(const struct plan *plan, const char *name)
 {
     g_autofree char *path = g_build_filename(plan->folder, name, NULL);
     return file_read(path, G_MAXSSIZE, NULL);
@@ -25,7 +25,7 @@ GString *plan_load(const struct plan *plan, const char *name)
 GString *plan_load_result(const struct plan *plan, const char *key)
 {
     g_autofree char *name = g_strconcat(key, ".result", NULL);
-    return plan_load(plan, name);
+    return load(plan, name);
 }
 
 void plan_save_result(const struct plan *plan, const char *key, const GString *stream)
@@ -52,13 +52,35 @@ static void add_job(const struct plan *plan, const char *key, const cJSON *job)
     printf("%s/%s\n", plan->folder, key);
 }
 
+/* The options are saved with the stamp, since the collector is not given them. */
+static void save_settings(const struct plan *plan)
+{
+    g_autofree char *stamp = settings_stamp(plan->options);
+    g_autoptr(GVariant) settings = g_variant_new("(s^aay)", stamp, plan->options);
+    g_autofree char *text = g_variant_print(settings, FALSE);
+    save(plan, "settings", text);
+}
+
+bool plan_settings_hold(const struct plan *plan)
+{
+    g_autoptr(GString) text = load(plan, "settings");
+    g_autoptr(GVariant) settings =
+        text ? g_variant_parse(G_VARIANT_TYPE("(saay)"), text->str, NULL, NULL, NULL) : NULL;
+    if (!settings)
+        return false;
+    const char *planned;
+    g_auto(GStrv) options = NULL;
+    g_variant_get(settings, "(&s^aay)", &planned, &options);
+    g_autofree char *present = settings_stamp(options);
+    return g_str_equal(planned, present);
+}
+
 void plan_make(const struct plan *plan)
 {
     journal_expire(plan->journal);
-    g_autofree char *stamp = settings_stamp(plan->options);
+    save_settings(plan);
     g_autofree char *digest = settings_digest(plan->options);
     g_autofree char *settings = g_strconcat(digest, plan->settings, NULL);
-    save(plan, "settings", stamp);
 
     size_t jobs = 0;
     g_autoptr(GHashTable) planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 struct plan {
     char *folder;
@@ -20,7 +21,9 @@ struct plan {
 /* Reads targets from stdin, and prints the path of each job. */
 void plan_make(const struct plan *plan);
 
-/* Files in the plan's folder. Loading gives NULL for one that is not there. */
-GString *plan_load(const struct plan *plan, const char *name);
+/* Whether the user's programs, data and knowledge are untouched since the plan was made. */
+bool plan_settings_hold(const struct plan *plan);
+
+/* Results in the plan's folder. Loading gives NULL for one that is not there. */
 GString *plan_load_result(const struct plan *plan, const char *key);
 void plan_save_result(const struct plan *plan, const char *key, const GString *stream);

@@ -173,6 +173,17 @@ is_audited_again() {
     AUDITAI_DATA=data is_audited_again 1 --engine ./edit
 }
 
+@test "batch-plan and batch-job work in a user's own pipe, and fill the journal" {
+    mkdir plan journal
+    plan=(auditai batch-plan --folder plan --journal journal)
+    for _ in 1 2; do
+        output=$(auditai targets "${names[@]}" |
+            "${plan[@]}" --reuse -- --engines none --no-refute --engine ./logged |
+            xargs -rn1 auditai batch-job | "${plan[@]}" --collect)
+        each_was_audited_once
+    done
+}
+
 @test "--no-cache leaves the journal alone, and a running batch does not depend on it" {
     touch block
     start "${batch[@]}" --jobs 1 A.sol D.sol

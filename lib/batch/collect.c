@@ -66,7 +66,8 @@ static void read_jobs(struct collector *collector)
             g_strlcpy(key, line + strlen("begin "), sizeof key);
             g_string_truncate(result, 0);
         } else if (g_str_has_prefix(line, "end ") && *key) {
-            keep(collector, key, result, g_str_equal(line, "end 0"));
+            /* A user's copy of detect may have a gate, which a complete audit can fail. */
+            keep(collector, key, result, g_str_equal(line, "end 0") || g_str_equal(line, "end 1"));
             *key = '\0';
         } else if (*line) {
             g_string_append_c(g_string_append(result, line), '\n');

@@ -94,12 +94,18 @@ static bool holds_working_directory(const char *path)
     return length == 1 || (g_str_has_prefix(here, folder) && strchr("/", here[length]));
 }
 
+/* Such a path leads to another file in each process. */
+static bool names_an_open_file(const char *path)
+{
+    return g_regex_match_simple("^/(dev/std|dev/fd/|proc/)", path, G_REGEX_RAW, 0);
+}
+
 static void list_named(GPtrArray *files, char *word)
 {
     char *program = strchr(word, '/') ? NULL : g_find_program_in_path(word);
     if (program)
         g_ptr_array_add(files, program);
-    if (!holds_working_directory(word))
+    if (!holds_working_directory(word) && !names_an_open_file(word))
         list_tree(files, word);
 }
 

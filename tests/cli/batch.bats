@@ -163,6 +163,15 @@ is_audited_again() {
     AUDITAI_MAX_STEPS=5000 is_audited_again 0
 }
 
+@test "--resume works with an engine that names its stdin, and with a detect that has a gate" {
+    is_audited_again 1 --engine 'cat /dev/stdin | ./good'
+    is_audited_again 0 --engine 'cat /dev/stdin | ./good'
+    # shellcheck disable=SC2016
+    program mine/detect 'exec "$AUDITAI_EXEC_PATH/detect" --fail-on high "$@"'
+    AUDITAI_PATH=mine is_audited_again 1
+    AUDITAI_PATH=mine is_audited_again 0
+}
+
 @test "a result is not kept if the user's data changed while it was made" {
     mkdir data
     echo one >data/x

@@ -27,23 +27,27 @@ static GPtrArray *split_logins(char **lists)
     GPtrArray *logins = g_ptr_array_new_with_free_func(g_free);
     for (; lists && *lists; lists++) {
         g_auto(GStrv) list = g_regex_split_simple("(?<![\\\\,]),(?!,)|\n", *lists, G_REGEX_RAW, 0);
-        for (char **login = list; *login; login++)
-            g_ptr_array_add(logins, g_strdup(*login));
+        for (char **login = list; *login; login++) {
+            if (*g_strstrip(*login))
+                g_ptr_array_add(logins, g_strdup(*login));
+        }
     }
     return logins;
 }
 
-/* GNU parallel names a host by its login, without the number of slots. */
+/* GNU parallel names a host by its login, without its groups and the number of slots. */
 static void drop_host(GPtrArray *logins, const char *host)
 {
+    g_autofree char *name = g_regex_escape_string(host, -1);
+    g_autofree char *pattern = g_strconcat("^(@[^/]+/)?([0-9]+/)?", name, "$", NULL);
     for (guint i = logins->len; i-- > 0;) {
-        const char *login = logins->pdata[i], *slash = login + strspn(login, "0123456789");
-        if (g_str_equal(slash > login && *slash == '/' ? slash + 1 : login, host))
+        if (g_regex_match_simple(pattern, logins->pdata[i], G_REGEX_RAW, 0))
             g_ptr_array_remove_index(logins, i);
     }
 }
 
-/* Names and drops each host that cannot run auditai. Returns how many can. */
+/* Names and drops each host that cannot run auditai. Returns how many were tried, or 0 if none
+ * can: a dead host that is listed in a file cannot be dropped, and costs each job one try. */
 static int probe_hosts(GPtrArray *logins)
 {
     enum { HOST = 1, EXIT_CODE = 6, SIGNAL, COLUMNS }; /* of parallel's job log */
@@ -57,12 +61,13 @@ static int probe_hosts(GPtrArray *logins)
     if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &log, NULL, NULL, &error))
         die(EXIT_INCOMPLETE, "%s", error->message);
 
-    int alive = 0;
+    int tried = 0, alive = 0;
     g_auto(GStrv) rows = g_strsplit(log, "\n", 0);
     for (char **row = rows; *row; row++) {
         g_auto(GStrv) cells = g_strsplit(*row, "\t", 0);
         if (g_strv_length(cells) < COLUMNS || !g_ascii_isdigit(**row))
             continue;
+        tried++;
         if (g_str_equal(cells[EXIT_CODE], "0") && g_str_equal(cells[SIGNAL], "0")) {
             alive++;
         } else {
@@ -70,7 +75,7 @@ static int probe_hosts(GPtrArray *logins)
             drop_host(logins, cells[HOST]);
         }
     }
-    return alive;
+    return alive ? tried : 0;
 }
 
 /* Writes a line for each job into the file that becomes stdin: the job itself if it has to travel,

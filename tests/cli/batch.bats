@@ -275,6 +275,15 @@ fake_host() {
     eventually is_tidy
 }
 
+@test "dead hosts cost no job when they are in a group or a file, or follow a space" {
+    fake_host dead "echo >>'$PWD/calls'; exit 255"
+    run -0 "${batch[@]}" -S "@all/1/$PWD/dead one, 1/$PWD/dead two, 1/:, " A.sol D.sol
+    [ "$(wc -l <calls)" -eq 2 ]
+    mkdir -p "$PARALLEL_HOME"
+    printf '1/%s\n' "$PWD/dead "{one,two,three} : >"$PARALLEL_HOME/sshloginfile"
+    run -0 "${batch[@]}" -S .. A.sol D.sol
+}
+
 @test "the rules' limits and --no-cache reach another host, and keys do not" {
     fake_host far
     program tell "env >'$PWD/told'; '$PWD/good'"

@@ -1,5 +1,14 @@
 # Bash completion for auditai. Options come from each command's --help, so they cannot go stale.
 
+# The checks of the family that the command line names, or else of all. The list indents them.
+_auditai_checks() {
+    local family families=(rules slither aderyn)
+    [[ ! ${COMP_WORDS[*]} =~ --family[\ =]+([a-z]+) ]] || families=("${BASH_REMATCH[1]}")
+    for family in "${families[@]}"; do
+        "$1" explain --family "$family" 2>/dev/null
+    done | sed -nE 's/^  ([[:alnum:]_-]+) .*/\1/p' | sort -u
+}
+
 _auditai_words() {
     local file
     case $COMP_CWORD:$2 in
@@ -9,7 +18,10 @@ _auditai_words() {
         done
         echo --exec-path --help --version
         ;;
-    *:--format) echo text ndjson json markdown sarif html ;;
+    *:--format)
+        echo text json markdown
+        [ "${COMP_WORDS[1]}" = explain ] || echo ndjson sarif html
+        ;;
     *:--fail-on | *:--min-impact) echo critical high medium low informational ;;
     *:--strategy) echo ba ta all ;;
     *:--evm-version)
@@ -17,8 +29,15 @@ _auditai_words() {
             istanbul berlin london paris shanghai cancun prague osaka
         ;;
     *:--engines) echo slither aderyn rules mimo ba ta expert1 expert2 triager rag none ;;
+    *:--family) echo rules slither aderyn ;;
     2:cache) echo size path clear ;;
-    *) [[ $3 != -* ]] || "$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+' ;;
+    *)
+        if [[ $3 == -* ]]; then
+            "$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+'
+        elif [ "${COMP_WORDS[1]}" = explain ]; then
+            _auditai_checks "$1"
+        fi
+        ;;
     esac
 }
 

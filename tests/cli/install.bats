@@ -87,6 +87,12 @@ teardown() {
     completes sarif detect --format s
     completes json report --format = j
     completes rules,slither detect --engines rules,s
+    completes stale-price explain stale-pr
+    completes reentrancy-no-eth explain stale-price reentrancy-no-e
+    completes '' explain --family rules reentrancy-no-e
+    completes slither explain --family s
+    completes '' explain --format s
+    completes '' detect stale-pr
 }
 
 @test "installed from the tarball, with the source deleted, an ordinary user audits a read-only project" {

@@ -40,6 +40,7 @@ stands() {
 @test "Solidity before 0.5" { judges old.sol; }
 @test "memory with two names" { judges memory.sol; }
 @test "code that only looks like what a proof accepts" { judges traps.sol; }
+@test "constants, tuples and positions that are not what they seem" { judges words.sol; }
 
 @test "no bug that the rules find in their fixtures is refuted when a user reports it" {
     cp "$FIXTURES"/{rules,reentrancy-pairs}/*.sol .

@@ -17,6 +17,15 @@ int type_bits(const char *type)
     return *rest || bits > 256 ? 0 : (int)bits;
 }
 
+unsigned type_fixed_bytes(const char *type)
+{
+    guint64 bytes = 0;
+
+    if (g_str_has_prefix(type, "bytes"))
+        g_ascii_string_to_unsigned(type + strlen("bytes"), 10, 1, 32, &bytes, NULL);
+    return (unsigned)bytes;
+}
+
 bool type_is_signed(const char *type)
 {
     return *type == 'i' && type_bits(type);

@@ -6,6 +6,9 @@
 /* The width of an integer type, or 0 for any other. */
 int type_bits(const char *type);
 
+/* The N of bytesN, or 0 for any other type. */
+unsigned type_fixed_bytes(const char *type);
+
 bool type_is_signed(const char *type);
 
 bool type_is_address(const char *type); /* contracts too */

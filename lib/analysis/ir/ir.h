@@ -50,6 +50,7 @@ struct slot {
     const char *name;
     const char *key; /* what sets it apart within its parent: a member's name, or "[]" */
     const char *type;
+    const char *layout;          /* the struct that assembly takes it for, or NULL */
     const struct slot *parent;   /* NULL for a whole variable */
     const struct slot *root;     /* the whole variable */
     const struct node *variable; /* NULL where assembly chose the position */
@@ -197,6 +198,7 @@ struct contract {
     GPtrArray *slots;   /* of struct slot */
     struct arena *arena;
     struct program *program; /* that owns it, and the contracts that it may call */
+    bool overlays_storage;   /* assembly lets a write to one slot change another */
 };
 
 /* Whether writing one can change the other. */

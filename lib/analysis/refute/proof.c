@@ -134,7 +134,7 @@ static bool has_gap(const struct contract *contract)
     FOR_EACH (const struct entry, entry, contract->entries)
         if (entry->is_cut || entry->calls_blindly || entry_is_overgrown(entry))
             return true;
-    return false;
+    return contract->overlays_storage;
 }
 
 static void try_contract(struct program *program, const struct node *node, const GPtrArray *claims,

@@ -38,12 +38,22 @@ bool value_is_fixed(const struct value *value)
     return value->kind == VALUE_CONSTANT || value_is(value, OP_THIS) || is_literal_hash(value);
 }
 
+/* Whether a cast on the way from the constant to the value changes its number. */
+static bool is_cut_short(const struct value *value, struct integer integer)
+{
+    for (; !value->integer; value = value->stored ? value->stored : value->operands[0])
+        if (type_bits(value->type) && (integer_compare(integer, integer_least(value->type)) < 0 ||
+                                       integer_compare(integer, integer_greatest(value->type)) > 0))
+            return true;
+    return false;
+}
+
 static struct interval interval_held(const struct step *write)
 {
     const struct value *held = value_plain(write->value);
     struct tally tally;
 
-    if (held->integer)
+    if (held->integer && !is_cut_short(write->value, *held->integer))
         return interval_of_integer(*held->integer);
     if (is_clock(held))
         return interval_between(THE_PRESENT, THE_PRESENT);

@@ -70,12 +70,31 @@ static const struct value *declared(struct builder *builder, const struct node *
                   arena_printf(builder->arena, "type %s", declaration->name));
 }
 
+/* Assembly sees a whole word, in which bytes stand at the left and a negative number is huge. So a
+ * constant may be another number once it is read from a variable (OP_SHL) or put there (OP_SHR). */
+static const struct value *across_assembly(struct builder *builder, const struct node *use,
+                                           enum op shift, const struct value *value)
+{
+    const char *type = use->declaration->type;
+    unsigned bytes = type_fixed_bytes(type);
+
+    if (!value->integer || value_is_number(value, 0))
+        return value;
+    if (bytes && bytes < 32)
+        return operation(builder, use, shift,
+                         OPERANDS(value, constant(builder, use, 256 - 8 * bytes)));
+    if (type_bits(type) && !(value_is_at_least(value, 0) && fits_type(*value->integer, type)))
+        return operation(builder, use, OP_CAST, OPERANDS(value));
+    return value;
+}
+
 static const struct value *identifier(struct builder *builder, const struct node *node)
 {
+    if (node_within(node, NODE_ASSEMBLY))
+        return node->declaration ? across_assembly(builder, node, OP_SHL, declared(builder, node))
+                                 : evaluate_opcode(builder, node);
     if (node->declaration)
         return declared(builder, node);
-    if (node_within(node, NODE_ASSEMBLY))
-        return evaluate_opcode(builder, node);
     if (node->op == OP_TIMESTAMP)
         return global(builder, node, OP_TIMESTAMP);
     if (node->op == OP_THIS || g_str_equal(node->name, "super"))
@@ -198,7 +217,13 @@ static const struct value *infix(struct builder *builder, const struct node *nod
         return short_circuit(builder, node);
 
     const struct value *left = evaluate(builder, node->left);
-    return binary(builder, node, node->op, left, evaluate(builder, node->right));
+    const struct value *right = evaluate(builder, node->right);
+
+    /* Bytes are widened on the right, so two such constants do not compare as their numbers do. */
+    if ((type_fixed_bytes(node->left->type) || type_fixed_bytes(node->right->type)) &&
+        value_is_at_least(left, 1) && value_is_at_least(right, 1))
+        return operation(builder, node, node->op, OPERANDS(left, right));
+    return binary(builder, node, node->op, left, right);
 }
 
 /* What an assignment changes, lowered once. */
@@ -249,14 +274,17 @@ void assign(struct builder *builder, const struct node *target, const struct val
         assign_all(builder, target->items, value);
     } else if (target->kind != NODE_MEMBER && local(builder, variable)) {
         if (variable->traits & IS_POINTER)
-            value = place_at(builder, target, value, "");
+            value = in_assembly ? place_as(builder, target, value, variable->type)
+                                : place_at(builder, target, value, "");
         else if (variable_holds_object(variable))
             value = in_assembly ? object_at(builder, variable, value)
                                 : reference_to(builder, variable, value);
         else if (value->object || (!in_assembly && !type_bits(variable->type) &&
                                    !g_str_equal(variable->type, "bytes32")))
             value = load(builder, target, value);
-        *local(builder, variable) = value;
+        *local(builder, variable) = in_assembly && target->declaration
+                                        ? across_assembly(builder, target, OP_SHR, value)
+                                        : value;
     } else if (in_assembly && g_str_equal(target->name, "slot")) {
         assign(builder, target->left, value);
     } else if (in_assembly && local(builder, target->left->declaration)) {
@@ -276,22 +304,28 @@ void reset(struct builder *builder, const struct node *variable)
                                         : builder->zero;
 }
 
-/* Before 0.5 the counts may differ, and a gap at one end stands for all that is missing. */
+/* The compiler finds all the targets first, and then assigns to them from right to left. Before 0.5
+ * the counts may differ, and a gap at one end stands for all that is missing. */
 void assign_all(struct builder *builder, const GPtrArray *targets, const struct value *tuple)
 {
-    unsigned position = 0;
+    g_autofree struct target *found = g_new0(struct target, targets->len);
+    unsigned skipped = 0;
 
     if (value_is(tuple, OP_TUPLE) && targets->len && tuple->count > targets->len &&
         ((struct node *)targets->pdata[0])->kind == NODE_EMPTY)
-        position = tuple->count - targets->len;
-    FOR_EACH (const struct node, target, targets) {
-        const struct value *part = component(builder, target, tuple, position++);
+        skipped = tuple->count - targets->len;
+    for (unsigned i = 0; i < targets->len; i++) {
+        const struct node *target = targets->pdata[i];
 
         if (target->kind == NODE_VARIABLE || target->kind == NODE_TUPLE)
-            assign(builder, target, part);
+            assign(builder, target, component(builder, target, tuple, skipped + i));
         else if (target->kind != NODE_EMPTY)
-            assign_to(builder, target, build_target(builder, target), part);
+            found[i] = build_target(builder, target);
     }
+    for (unsigned i = targets->len; i-- > 0;)
+        if (found[i].node)
+            assign_to(builder, found[i].node, found[i],
+                      component(builder, found[i].node, tuple, skipped + i));
 }
 
 static const struct value *assignment(struct builder *builder, const struct node *node)

@@ -1,6 +1,7 @@
 #include "analysis/ir/build/opcode.h"
 
 #include "analysis/ast/type.h"
+#include "analysis/ast/words.h"
 #include "analysis/ir/build/expression.h"
 #include "analysis/ir/build/external.h"
 #include "analysis/ir/build/inline.h"
@@ -113,6 +114,24 @@ static void write_memory(struct builder *builder, const struct node *node,
     }
 }
 
+/* Whether a variable of this type may share its word of storage with its neighbours. */
+static bool is_packed(const char *type)
+{
+    return !word_among(type, "uint256 int256 bytes32 bytes string") &&
+           !g_str_has_prefix(type, "mapping") && !g_str_has_suffix(type, "]");
+}
+
+static void write_storage(struct builder *builder, const struct node *node,
+                          const GPtrArray *arguments)
+{
+    const struct value *place =
+        place_at(builder, node, at(builder, arguments, 0), node->op == OP_TSTORE ? TRANSIENT : "");
+    const struct slot *slot = place->slot;
+
+    builder->contract->overlays_storage |= slot->variable && !slot->parent && is_packed(slot->type);
+    store(builder, node, place, at(builder, arguments, 1));
+}
+
 /* NULL for an opcode that reads no data. */
 static const struct value *read_data(struct builder *builder, const struct node *node,
                                      const struct value *address)
@@ -157,9 +176,7 @@ static bool act(struct builder *builder, const struct node *node, GPtrArray *arg
     else if (op >= OP_LOG0 && op <= OP_LOG4)
         add_step(builder, STEP_EMIT, node, operation_on(builder, node, OP_TUPLE, arguments));
     else if (op == OP_SSTORE || op == OP_TSTORE)
-        store(builder, node,
-              place_at(builder, node, at(builder, arguments, 0), op == OP_TSTORE ? TRANSIENT : ""),
-              at(builder, arguments, 1));
+        write_storage(builder, node, arguments);
     else if (op_writes_memory(op))
         write_memory(builder, node, arguments);
     else

@@ -51,11 +51,17 @@ static GHashTable *parts_of(const struct value *address)
     return parts;
 }
 
+/* To add a huge number is to go back. */
+static bool is_offset(const struct value *value)
+{
+    return value_is_at_most(value, G_MAXUINT32);
+}
+
 static const struct value *without_offsets(const struct value *address)
 {
-    while (value_is(address, OP_ADD) && (address->operands[0]->kind == VALUE_CONSTANT ||
-                                         address->operands[1]->kind == VALUE_CONSTANT))
-        address = address->operands[address->operands[0]->kind == VALUE_CONSTANT];
+    while (value_is(address, OP_ADD) &&
+           (is_offset(address->operands[0]) || is_offset(address->operands[1])))
+        address = address->operands[is_offset(address->operands[0])];
     return address;
 }
 
@@ -80,8 +86,8 @@ void overwrite(struct builder *builder, const struct node *node, const struct va
                const struct value *size, const struct value *value)
 {
     /* To move the free pointer back lets new objects lie over old ones. */
-    builder->entry->is_blurred |=
-        value_is_number(address, FREE_POINTER) && value->kind == VALUE_CONSTANT;
+    if (value_is_number(address, FREE_POINTER) && !is_free(builder, value))
+        builder->entry->is_blurred |= value->kind == VALUE_CONSTANT || builder->objects->len;
     if (value_is_number(size, 0) || is_scratch(address, size) || is_free(builder, address))
         return;
 

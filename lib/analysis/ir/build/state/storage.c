@@ -116,6 +116,21 @@ const struct value *place_at(struct builder *builder, const struct node *node,
     return place_in(builder, node, slot);
 }
 
+/* Assembly may lay two structs over one position, so that a field has two names. */
+const struct value *place_as(struct builder *builder, const struct node *node,
+                             const struct value *position, const char *type)
+{
+    const struct value *place = place_at(builder, node, position, "");
+    struct slot *slot = (struct slot *)place->slot;
+
+    if (slot->is_unknown || !g_str_has_prefix(type, "struct "))
+        return place;
+    if (!slot->layout)
+        slot->layout = !slot->parent && g_str_has_prefix(slot->type, "struct ") ? slot->type : type;
+    builder->contract->overlays_storage |= !g_str_equal(slot->layout, type);
+    return place;
+}
+
 /* A part of a place, or of a copy of one in memory. */
 static const struct value *narrow(struct builder *builder, const struct node *node,
                                   const struct value *whole, const char *member,

@@ -15,6 +15,10 @@ const struct value *place_of_variable(struct builder *builder, const struct node
 const struct value *place_at(struct builder *builder, const struct node *node,
                              const struct value *position, const char *space);
 
+/* As place_at, for a pointer of that type which assembly sets. */
+const struct value *place_as(struct builder *builder, const struct node *node,
+                             const struct value *position, const char *type);
+
 /* whole.member, or whole[key]; the other of the two is NULL. */
 const struct value *select_part(struct builder *builder, const struct node *node,
                                 const struct value *whole, const char *member,

@@ -3,6 +3,7 @@
 #include "analysis/security/access.h"
 
 #include "analysis/ast/type.h"
+#include "analysis/dataflow/taint.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 #include "analysis/standards/payments.h"
@@ -353,7 +354,7 @@ static bool awaits_first_call(const struct predicate *predicate, const void *unu
 
     (void)unused;
     if (!is_unset || state->kind != VALUE_STATE || state->slot->is_unknown ||
-        is_looked_up_by_sender(state, NULL))
+        is_looked_up_by_sender(state, NULL) || keyed_by(state, FROM_TIME | FROM_HEIGHT))
         return false;
     FOR_EACH (const struct step, write, state->slot->writes) {
         bool is_here = write->entry == predicate->check->entry;

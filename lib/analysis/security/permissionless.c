@@ -13,13 +13,18 @@ static bool is_per_account(const struct value *value, const void *unused)
     return value->slot && keyed_by(value, FROM_ARGUMENT);
 }
 
-bool step_is_free(const struct step *step)
+bool step_is_unguarded(const struct step *step)
 {
     bool is_open =
         step->access == ACCESS_ANYONE ||
         (caller_vouches_for_self(step) && !entry_relies_on(step->entry, is_per_account, NULL));
 
-    return is_open && !step->once && !step_is_earned(step);
+    return is_open && !step_is_earned(step);
+}
+
+bool step_is_free(const struct step *step)
+{
+    return !step->once && step_is_unguarded(step);
 }
 
 bool caller_picks(const struct value *value)

@@ -7,6 +7,9 @@
  */
 bool step_is_free(const struct step *step);
 
+/* As step_is_free, but it may be for the first caller alone. */
+bool step_is_unguarded(const struct step *step);
+
 /* Whether the only check of the caller compares them with an argument, which is theirs to give. */
 bool caller_vouches_for_self(const struct step *step);
 

@@ -7,13 +7,21 @@
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
+#include "analysis/security/window.h"
 #include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/payments.h"
 
-static bool is_hash_of_arguments(const struct value *value, const void *unused G_GNUC_UNUSED)
+/* The selector is no secret, and is the same in every call of a function. */
+static bool is_input(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
-    return value->taint & FROM_ARGUMENT && op_is_hash(value->op);
+    return value->kind == VALUE_ARGUMENT || value_is(value, OP_MSG_DATA);
+}
+
+static bool is_hash_of_arguments(const struct value *value, const void *unused)
+{
+    return value->taint & FROM_ARGUMENT && op_is_hash(value->op) &&
+           value_find(value, is_input, unused);
 }
 
 static bool demands_ether(const struct predicate *predicate)
@@ -56,7 +64,14 @@ static bool checks_signature(const struct step *step, const void *unused G_GNUC_
            call_is(step->call, ROLE_SIGNATURE_CHECK);
 }
 
-/* The hash of the arguments names something that another call has prepared, such as a proposal. */
+static bool finds_unset(const struct predicate *predicate, const void *state)
+{
+    return predicate->relation == EQUAL && predicate->left == state &&
+           value_is_number(predicate->right, 0);
+}
+
+/* The hash of the arguments names something that another call has prepared, such as a proposal. A
+ * list on which it must not stand asks nothing of the caller. */
 static bool finds_prepared(const struct step *step)
 {
     if (step->kind != STEP_READ || !step->value->matters || !step->place->count ||
@@ -64,16 +79,16 @@ static bool finds_prepared(const struct step *step)
         return false;
     FOR_EACH (const struct step, write, step->place->slot->writes)
         if (write->entry != step->entry)
-            return true;
+            return !guard_after(step, finds_unset, step->value);
     return false;
 }
 
 /* Bytes, a hash, a list or a struct, as opposed to an account, an amount or a selector. */
 static bool may_be_proof(const struct value *value)
 {
-    return value->taint & FROM_ARGUMENT && !type_is_address(value->type) &&
-           !type_bits(value->type) && !g_str_equal(value->type, "bool") &&
-           !g_str_equal(value->type, "bytes4");
+    return !type_is_address(value->type) && !type_bits(value->type) &&
+           !g_str_equal(value->type, "bool") && !g_str_equal(value->type, "bytes4") &&
+           value->taint & FROM_ARGUMENT && value_find(value, is_input, NULL);
 }
 
 /* Another contract's answer about the caller, about their proof, or about what it has just done for
@@ -103,17 +118,13 @@ static const struct value *approved_by(const struct predicate *predicate)
     return is_error_code ? predicate->left : predicate_affirms(predicate);
 }
 
-/* A sum that outsiders have put in: the caller's own, or a total that has reached its goal. */
+/* A sum that the caller has put in. A total that has reached its goal lets everyone by alike. */
 static bool demands_stake(const struct predicate *predicate)
 {
     const struct value *stake = value_plain(predicate->right);
 
     return predicate->relation >= BELOW && stake->slot && stake->slot->writers <= ACCESS_MEMBER &&
-           !(predicate->right->taint & FROM_ARGUMENT) &&
-           (keyed_by(stake, FROM_CALLER) ||
-            (!stake->count &&
-             !(predicate->left->taint & (FROM_ARGUMENT | FROM_TIME | FROM_HEIGHT)) &&
-             predicate->right->transitive_taint & (FROM_CALLER | FROM_PAYMENT)));
+           !(predicate->right->taint & FROM_ARGUMENT) && keyed_by(stake, FROM_CALLER);
 }
 
 /* A permit for these very arguments, which not everyone can give and this call uses up, as in a
@@ -232,6 +243,11 @@ static bool is_callers_record(const struct value *value, const void *unused G_GN
     return value->kind == VALUE_STATE && (keyed_by(value, FROM_CALLER) || value->slot->is_unknown);
 }
 
+bool write_only_paces(const struct step *write)
+{
+    return write->value->taint & (FROM_TIME | FROM_HEIGHT) || write_is_locking(write);
+}
+
 /* A mark or a count that this very call uses up, as for one claim to each account. */
 static bool is_callers_ration(const struct value *value, const void *unused)
 {
@@ -239,7 +255,7 @@ static bool is_callers_ration(const struct value *value, const void *unused)
         return false;
     FOR_EACH (const struct step, write, value->slot->writes)
         if (write->entry == value->step->entry)
-            return !(write->value->taint & (FROM_TIME | FROM_HEIGHT));
+            return !write_only_paces(write);
     return false;
 }
 

@@ -21,6 +21,9 @@ bool step_is_earned(const struct step *step);
  * accounts does not count, since an attacker uses a new one. */
 bool step_depends_on_caller(const struct step *step);
 
+/* Whether the write keeps a lock or notes the time, which at most makes the next call wait. */
+bool write_only_paces(const struct step *write);
+
 /* A check of how the account or item with this key stands, as for a liquidation or an expiry. The
  * key may be NULL. */
 bool step_weighs(const struct step *step, const struct value *key);

@@ -16,6 +16,8 @@ static bool books_to_someone(const struct step *step, const void *unused G_GNUC_
 {
     if (step->kind != STEP_WRITE)
         return step_deals_elsewhere(step);
+    if (keyed_by(step->place, FROM_CALLER))
+        return !write_only_paces(step);
     return keyed_by(step->place, FROM_SENDER) || keyed_by_address(step->place) ||
            value_is_caller(step->value);
 }

@@ -107,6 +107,7 @@ static bool is_plain_setter(const struct entry *entry)
 
     FOR_EACH (const struct step, step, entry->steps)
         if (step->kind == STEP_WRITE &&
+            !(keyed_by(step->place, FROM_CALLER) && write_only_paces(step)) &&
             (keyed_by(step->place, FROM_CALLER) ||
              (step->place->count &&
               (step->value->taint & FROM_CALLER || write_tallies(step, &tally) ||

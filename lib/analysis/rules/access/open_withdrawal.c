@@ -102,6 +102,14 @@ static bool books_change_of_balance(const struct step *write, const struct step 
            value_find(tally.amount, is_balance_after, payout);
 }
 
+/* A sum for each day caps what all can take, and is no one's account. */
+static bool is_account(const struct value *place)
+{
+    const unsigned clock = FROM_TIME | FROM_HEIGHT;
+
+    return place->count && (!keyed_by(place, clock) || keyed_by(place, FROM_SENDER));
+}
+
 /* The write that books the amount to some account, in a way that cannot wrap; or NULL. */
 static const struct step *booking_of(const struct step *payout, const struct value *amount)
 {
@@ -111,7 +119,7 @@ static const struct step *booking_of(const struct step *payout, const struct val
         bool books = value_contains(write->value, amount) || books_change_of_balance(write, payout);
 
         if (steps_share_path(write, payout) &&
-            (write->place->slot->is_unknown || (write->place->count && !may_wrap && books)))
+            (write->place->slot->is_unknown || (is_account(write->place) && !may_wrap && books)))
             return write;
     }
     return NULL;
@@ -154,13 +162,42 @@ static bool is_emptied(const struct value *state)
     return false;
 }
 
+static bool is_picked(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind != VALUE_PHI && caller_picks(value);
+}
+
+static bool is_whole_balance(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind != VALUE_PHI && is_own_balance(value_plain(value));
+}
+
+static bool is_measured(const struct value *value, const void *unused)
+{
+    return value->kind != VALUE_PHI && !is_picked(value, unused) &&
+           !is_whole_balance(value, unused);
+}
+
+/* A choice between what the caller asks for and all there is gives them what they ask for. */
+static const struct value *amount_of(const struct payment *payment)
+{
+    const struct value *amount = value_plain(payment->amount);
+    const struct value *balance = value_may_be(amount, is_whole_balance, NULL);
+
+    if (!balance || value_may_be(amount, is_measured, NULL))
+        return amount;
+
+    const struct value *picked = value_may_be(amount, is_picked, NULL);
+    return value_plain(picked ? picked : balance);
+}
+
 /* What the payment hands over, in words, if the caller has no claim to it; or NULL. */
 static const char *unclaimed(const struct step *step, const struct payment *payment)
 {
-    const struct value *amount = value_plain(payment->amount);
+    const struct value *amount = amount_of(payment);
     const struct step *booking = booking_of(step, amount);
 
-    if (!step_is_free(step) || guard_of(step, is_payee, payment->to) ||
+    if (!step_is_unguarded(step) || guard_of(step, is_payee, payment->to) ||
         value_is_vetted(payment->to, step))
         return NULL;
     if (payment->asset == ASSET_NFT)

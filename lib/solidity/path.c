@@ -78,6 +78,16 @@ bool folder_has(const char *folder, const char *name)
     return access(path, F_OK) == 0;
 }
 
+char *checkout_around(const char *path)
+{
+    g_autofree char *folder = g_strdup(path);
+    do {
+        if (folder_has(folder, ".git"))
+            return g_steal_pointer(&folder);
+    } while (path_go_up(folder));
+    return NULL;
+}
+
 static int by_bytes(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

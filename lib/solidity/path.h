@@ -34,6 +34,9 @@ bool path_has_extension(const char *path, const char *extension);
 
 bool folder_has(const char *folder, const char *name);
 
+/* The nearest folder from `path` up that is a git checkout, or NULL. */
+char *checkout_around(const char *path);
+
 /* The names in a folder, sorted. NULL, with errno set, if it cannot be read. */
 GPtrArray *folder_names(const char *folder);
 

@@ -104,6 +104,28 @@ audit() {
     run -1 gate < <(audit ../moved/a ../moved/b)
 }
 
+@test "a project's baseline does not excuse its neighbour, but follows a move or another checkout" {
+    mkdir -p top/{.git,a/src,b/src}
+    cd top
+    touch {a,b}/foundry.toml
+    echo 'contract Token {}' | tee a/src/Token.sol >b/src/Token.sol
+    cp ../Vault.sol a/src
+    audit . >../whole
+    audit a >../base
+    cp -r . ../clone
+    cp ../Vault.sol b/src
+    run -0 gate < <(audit ../clone/a)
+    run -1 gate < <(audit b)
+    run -1 gate < <(audit b/src/Vault.sol)
+    rmdir .git
+    run -1 report --baseline ../whole --fail-on low < <(audit b)
+    mkdir .git
+    rm a/src/Vault.sol
+    run -1 gate < <(audit b)
+    rm -r a
+    run -0 gate < <(audit b)
+}
+
 @test "with no project marker, a baseline matches from any folder and checkout" {
     mkdir -p one/src/core one/other
     cp Vault.sol one/src/core

@@ -132,12 +132,43 @@ static GHashTable *targets_in(const GPtrArray *records)
     return targets;
 }
 
-/* A target that both audits name has not moved. But "." names whatever folder one is in. */
+/* "." and ".." are other folders from wherever one stands. */
+static bool is_named(const char *target)
+{
+    return target[strspn(target, "./")];
+}
+
+/* A target that both audits name has not moved. */
 static bool has_stayed(const char *target, GHashTable *present_targets)
 {
     g_autofree char *path = g_canonicalize_filename(target, NULL);
 
-    return target[strspn(target, "./")] && g_hash_table_contains(present_targets, path);
+    return is_named(target) && g_hash_table_contains(present_targets, path);
+}
+
+/* From each earlier target to a number that is positive if it is still where it was. One file
+ * shows that of a named target, but it takes most files for ".", where a namesake may lie. */
+static GHashTable *presence_of_targets(const GPtrArray *earlier)
+{
+    GHashTable *presence = g_hash_table_new(g_str_hash, g_str_equal);
+
+    FOR_EACH (const struct file, old, earlier) {
+        int count = GPOINTER_TO_INT(g_hash_table_lookup(presence, old->target));
+
+        count += g_file_test(old->key, G_FILE_TEST_EXISTS) ? 1 : is_named(old->target) ? 0 : -1;
+        g_hash_table_insert(presence, (char *)old->target, GINT_TO_POINTER(count));
+    }
+    return presence;
+}
+
+/* Whether the two are in one tree, and not in two copies of it. Outside git, only the earlier
+ * target shows how far the tree reaches. */
+static bool are_neighbours(const struct file *old, const struct file *new)
+{
+    g_autofree char *target = g_canonicalize_filename(old->target, NULL);
+    g_autofree char *ours = checkout_around(old->key), *theirs = checkout_around(new->key);
+
+    return ours || theirs ? g_strcmp0(ours, theirs) == 0 : path_within(new->key, target) != NULL;
 }
 
 static GPtrArray *proposals_for(const GPtrArray *earlier, const GPtrArray *present,
@@ -145,10 +176,12 @@ static GPtrArray *proposals_for(const GPtrArray *earlier, const GPtrArray *prese
 {
     GPtrArray *proposals = g_ptr_array_new_with_free_func(proposal_free);
     g_autoptr(GHashTable) endings = index_endings(present);
+    g_autoptr(GHashTable) presence = presence_of_targets(earlier);
 
     FOR_EACH (const struct file, old, earlier) {
         const GPtrArray *same = g_hash_table_lookup(endings, old->key), *alike = NULL;
         const char *ending = has_stayed(old->target, present_targets) ? NULL : old->path;
+        bool is_in_place = GPOINTER_TO_INT(g_hash_table_lookup(presence, old->target)) > 0;
 
         for (guint i = 0; same && i < same->len; i++) {
             if (g_str_equal(((const struct file *)same->pdata[i])->key, old->key))
@@ -157,8 +190,10 @@ static GPtrArray *proposals_for(const GPtrArray *earlier, const GPtrArray *prese
         for (; ending && !alike; ending = strchr(ending + 1, '/'))
             alike = g_hash_table_lookup(endings, ending);
         for (guint i = 0; alike && alike->len <= MOST_CANDIDATES && i < alike->len; i++) {
-            if (!g_str_equal(((const struct file *)alike->pdata[i])->key, old->key))
-                propose(proposals, old, alike->pdata[i]);
+            const struct file *new = alike->pdata[i];
+
+            if (!g_str_equal(new->key, old->key) && !(is_in_place && are_neighbours(old, new)))
+                propose(proposals, old, new);
         }
     }
     return proposals;

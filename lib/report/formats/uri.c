@@ -5,18 +5,6 @@
 #include "solidity/stage.h"
 #include "solidity/target.h"
 
-/* The nearest folder from `start` up that is a git checkout, or NULL. */
-static char *checkout_around(const char *start)
-{
-    g_autofree char *folder = g_strdup(start);
-
-    do {
-        if (folder_has(folder, ".git"))
-            return g_steal_pointer(&folder);
-    } while (path_go_up(folder));
-    return NULL;
-}
-
 /* GitHub shows no result in a linked file, so the real path goes first; the path as typed serves
  * when a link leads out of the repository. The working directory's repository goes before the
  * file's own, which may be a submodule of it. */

@@ -186,6 +186,12 @@ audit() {
     run -1 gate < <(sends Vault.sol | jq -c '., .check = "second"')
 }
 
+@test "a bug that takes a fixed one's place is new, but the harmless rest of that one is not" {
+    IMPACT=high sends Vault.sol | merge >base
+    run -1 gate < <(sends Vault.sol | jq -c '.check = "other"')
+    run -0 gate < <(IMPACT=low sends Vault.sol | jq -c '.check = "other"')
+}
+
 @test "bugs that share a line stay apart, however the file is saved" {
     found() {
         run-rules "$1" | merge | jq -c 'select(.kind == "finding") |

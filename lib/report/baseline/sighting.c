@@ -100,6 +100,27 @@ bool sighting_has_columns(const struct sighting *sighting, const char *family)
     return false;
 }
 
+static bool has_check(const struct sighting *sighting, const struct claim *wanted)
+{
+    for (unsigned i = 0; i < sighting->claims->len; i++) {
+        const struct claim *claim = &g_array_index(sighting->claims, struct claim, i);
+
+        if (claim->stands && g_str_equal(claim->family, wanted->family) &&
+            g_str_equal(claim->check, wanted->check))
+            return true;
+    }
+    return false;
+}
+
+/* One change may fix a bug and add another, which leaves their number as it was. A check of low
+ * impact is rather what remains of the fixed bug, such as a harmless reentrancy. */
+static bool replaces_bug(const struct sighting *old, const struct claim *claim)
+{
+    return claim->stands && !family_is_llm(claim->family) &&
+           finding_impact(claim->record) >= MIN(old->impact, IMPACT_MEDIUM) &&
+           !has_check(old, claim) && count_bugs(old, (struct measure){claim->family}) > 0;
+}
+
 /* An engine that has joined since adds no bug, nor does one that now agrees, nor a model that
  * words the same lines in another way. */
 static bool sees_second_bug(GHashTable *ran, const struct sighting *old, const struct sighting *now,
@@ -188,6 +209,8 @@ bool sighting_has_grown(const struct sighting *old, const struct sighting *now, 
     for (unsigned i = 0; i < now->claims->len; i++) {
         const struct claim *claim = &g_array_index(now->claims, struct claim, i);
 
+        if (replaces_bug(old, claim))
+            return true;
         if (g_hash_table_add(compared, (char *)claim->family) &&
             sees_second_bug(ran, old, now, claim->family))
             return true;

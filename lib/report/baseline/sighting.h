@@ -18,6 +18,6 @@ char *sighting_key(const char *id, const char *file);
 /* Whether a claim of that family, or with NULL of any, has a column. */
 bool sighting_has_columns(const struct sighting *sighting, const char *family);
 
-/* Whether it is worse than it was, holds a second bug, or affects another contract. `ran` is the
+/* Whether it is worse than it was, holds another bug, or affects another contract. `ran` is the
  * set of the families that completed the earlier audit. */
 bool sighting_has_grown(const struct sighting *old, const struct sighting *now, GHashTable *ran);

@@ -68,6 +68,20 @@ load llm
         and any(.prompt | contains("\n\nLook for gas griefing.\nQuote the call.\n"))'
 }
 
+@test "a model's bugs on one line stay apart, and the verifier is told their functions" {
+    echo 'contract Bank { address owner; function a() external { owner = msg.sender; }' \
+        'function b() external { owner = msg.sender; } function c() external {} }' >Bank.sol
+    script '{content: {findings: [{type: "access_control", impact: "high", description: "Open."} |
+        (.function = ("a", "b") | .quote = "owner = msg.sender;"),
+        (.function = "c" | .description = ("One bug.", "Another.", "Another."))]}}'
+    llm-analyze Bank.sol | merge >merged
+    run -0 cat merged
+    finds 'map([.location.function, (.sources | length)]) | sort == [["a", 1], ["b", 1], ["c", 2]]'
+    script '{content: {verdict: "true_positive"}}'
+    run -0 verify <merged
+    requested 'map(.prompt | capture(", function (?<name>.)").name) | sort == ["a", "b", "c"]'
+}
+
 @test "a quote corrects the line, and an invented one is marked" {
     script "{content: {findings: [$REENTRANCY + {line: 7, file: \"src/Other.sol\"},
         $OPEN_SETTER + {quote: \"selfdestruct(payable(owner));\"}]}}"

@@ -44,14 +44,50 @@ static bool names_function(const char *words, const struct span *span)
 
 static int match_merit(const struct source *source, struct quote_match match, const char *named)
 {
-    const struct span *function = source_function_at(source, match.line);
+    const struct span *function = source_function_around(source, match.start);
     int merit = match.contiguous ? MERIT_CONTIGUOUS : 0;
 
     if (names_function(named, function))
         merit |= MERIT_NAMED_FUNCTION;
-    if (match.contiguous || (function && match.end_line <= function->end_line))
+    if (match.contiguous || (function && match.last < function->end))
         merit |= MERIT_ONE_FUNCTION;
     return merit;
+}
+
+/* The offset tells apart the functions that share a line. */
+static struct place place_at(const struct source *source, size_t offset, bool exists)
+{
+    int line = source_line_at(source, offset);
+
+    return (struct place){source,
+                          line,
+                          line,
+                          exists,
+                          source_column_at(source, offset),
+                          source_contract_around(source, offset),
+                          source_function_around(source, offset)};
+}
+
+static struct place place_on_line(const struct source *source, int line, bool exists)
+{
+    return (struct place){source,
+                          line,
+                          line,
+                          exists,
+                          0,
+                          source_contract_at(source, line),
+                          source_function_at(source, line)};
+}
+
+/* A quote may join two functions; the finding is in the first. */
+static struct place place_of_match(const struct source *source, struct quote_match match)
+{
+    struct place place = place_at(source, match.start, true);
+
+    place.end_line = source_line_at(source, match.last);
+    if (place.function)
+        place.end_line = MIN(place.end_line, place.function->end_line);
+    return place;
 }
 
 static struct place by_quote(const struct target *target, const struct stated_location *said)
@@ -66,10 +102,11 @@ static struct place by_quote(const struct target *target, const struct stated_lo
         for (guint i = 0; matches && i < matches->len; i++) {
             struct quote_match seen = g_array_index(matches, struct quote_match, i);
             int merit = file_merit(source, said->file) + match_merit(source, seen, said->function);
-            bool nearer = ABS(seen.line - said->line) < ABS(best.line - said->line);
+            int line = source_line_at(source, seen.start);
+            bool nearer = ABS(line - said->line) < ABS(best.line - said->line);
 
             if (merit > best_merit || (merit == best_merit && nearer)) {
-                best = (struct place){source, seen.line, seen.end_line, true};
+                best = place_of_match(source, seen);
                 best_merit = merit;
             }
         }
@@ -93,11 +130,11 @@ static struct place by_name(const struct target *target, const struct stated_loc
     const struct span *function = source_function_at(file, line);
 
     if (names_function(said->function, function))
-        return (struct place){file, line, line, is_named};
+        return place_on_line(file, line, is_named);
     FOR_EACH (const struct span, span, file->spans)
         if (names_function(said->function, span))
-            return (struct place){file, span->line, span->line, is_named};
-    return (struct place){file, line, line, is_named && !*said->function && line == said->line};
+            return place_at(file, span->start, is_named);
+    return place_on_line(file, line, is_named && !*said->function && line == said->line);
 }
 
 struct place ground(const struct target *target, const struct stated_location *said)
@@ -106,12 +143,6 @@ struct place ground(const struct target *target, const struct stated_location *s
     if (!place.exists) {
         place = by_name(target, said);
         place.exists &= !*said->quote;
-        return place;
     }
-
-    /* A quote may join two functions; the finding is in the first. */
-    const struct span *function = source_function_at(place.source, place.line);
-    if (function)
-        place.end_line = MIN(place.end_line, function->end_line);
     return place;
 }

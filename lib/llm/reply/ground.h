@@ -15,6 +15,8 @@ struct place {
     const struct source *source; /* NULL only for a target with no audited source */
     int line, end_line;          /* always lines of the source */
     bool exists;                 /* false if the code is invented, and the place a mere guess */
+    int column;                  /* 0 if only the line is known */
+    const struct span *contract, *function; /* each NULL outside any */
 };
 
 struct place ground(const struct target *target, const struct stated_location *said);

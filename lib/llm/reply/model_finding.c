@@ -78,9 +78,8 @@ cJSON *model_finding_record(const cJSON *entry, const struct target *target, con
         .check = *words ? words : type,
         .type = type,
         .impact = impact_of(entry),
-        .location = {place.source->path, place.line, place.end_line,
-                     name_of(source_contract_at(place.source, place.line)),
-                     name_of(source_function_at(place.source, place.line))},
+        .location = {place.source->path, place.line, place.end_line, name_of(place.contract),
+                     name_of(place.function), place.column},
         .description = *description ? description : "The model gave no description.",
         .recommendation = *recommendation ? recommendation : NULL,
     });
@@ -97,11 +96,14 @@ static bool same_field(const cJSON *a, const cJSON *b, const char *key)
     return first == second || cJSON_Compare(first, second, true);
 }
 
-void findings_add_new(GPtrArray *findings, cJSON *finding)
+void findings_add_new(GPtrArray *findings, guint earlier, cJSON *finding)
 {
-    FOR_EACH (const cJSON, known, findings) {
+    for (guint i = 0; i < findings->len; i++) {
+        const cJSON *known = findings->pdata[i];
+
         if (same_field(known, finding, "type") && same_field(known, finding, "location") &&
-            same_field(known, finding, "impact") && same_field(known, finding, "grounded")) {
+            same_field(known, finding, "impact") && same_field(known, finding, "grounded") &&
+            (i < earlier || same_field(known, finding, "description"))) {
             cJSON_Delete(finding);
             return;
         }

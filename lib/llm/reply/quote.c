@@ -117,11 +117,6 @@ static bool has_every_word(const struct quote *quote, const struct source *sourc
     return true;
 }
 
-static int line_of(const struct source *source, struct token token)
-{
-    return source_line_at(source, token.start - source->text);
-}
-
 static bool only_closers(const GArray *code, guint from, guint to)
 {
     while (from < to && is_closer(TOKEN_AT(code, from)))
@@ -154,8 +149,8 @@ GArray *quote_find(const struct quote *quote, const struct source *source)
             match.contiguous &= i == 0 || only_closers(code, end, found[i]);
             end = found[i] + phrase->len;
         }
-        match.line = line_of(source, TOKEN_AT(code, found[0]));
-        match.end_line = line_of(source, TOKEN_AT(code, end - 1));
+        match.start = TOKEN_AT(code, found[0]).start - source->text;
+        match.last = TOKEN_AT(code, end - 1).start - source->text;
         g_array_append_val(matches, match);
     }
 }

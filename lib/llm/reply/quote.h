@@ -5,8 +5,8 @@
 #include "solidity/source.h"
 
 struct quote_match {
-    int line, end_line;
-    bool contiguous; /* nothing was left out */
+    size_t start, last; /* the offsets of its first and last tokens */
+    bool contiguous;    /* nothing was left out */
 };
 
 typedef struct quote Quote;

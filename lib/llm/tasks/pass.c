@@ -59,6 +59,7 @@ static void write_findings(const struct inquiry *inquiry, const char *family)
     g_autoptr(GPtrArray) findings = records_new();
 
     FOR_EACH (const struct question, question, inquiry->questions) {
+        guint earlier = findings->len;
         const cJSON *claim;
 
         cJSON_ArrayForEach (claim, question->answer) {
@@ -66,7 +67,7 @@ static void write_findings(const struct inquiry *inquiry, const char *family)
             cJSON *finding = model_finding_record(claim, inquiry->target, family,
                                                   brief->is_class ? brief->name : NULL);
             if (finding)
-                findings_add_new(findings, finding);
+                findings_add_new(findings, earlier, finding);
         }
     }
     stream_write_all(findings);

@@ -26,7 +26,8 @@ static int by_place(const void *a, const void *b)
     struct location here = finding_location(first), there = finding_location(second);
     int order = g_strcmp0(here.file, there.file);
 
-    order = order ? order : (here.line > there.line) - (here.line < there.line);
+    order = order ? order : COMPARE(here.line, there.line);
+    order = order ? order : COMPARE(here.column, there.column);
     return order ? order : strcmp(json_text(first, "family"), json_text(second, "family"));
 }
 
@@ -128,19 +129,29 @@ static void add_line(GString *text, const char *lead, int line, const char *word
     g_string_append_printf(text, "%s line %d: %s\n", lead, line, shown);
 }
 
+/* Where functions share a line, only the finding knows which one it means. */
+static const char *function_of(const struct source *source, struct location at)
+{
+    const struct span *first = source_function_at(source, at.line);
+
+    return !first ? NULL : first->end_line == at.line && at.function ? at.function : first->name;
+}
+
 char *target_records_describe(const struct target_records *group, const cJSON *finding, int room)
 {
     struct location location = finding_location(finding);
     const struct source *source = source_at(group->target, location.file);
-    const struct span *function = source_function_at(source, location.line);
+    const char *function = function_of(source, location);
     g_autofree char *type = abridge(json_text(finding, "type"), NAME_CHARACTERS);
     GString *text = g_string_new(NULL);
     const cJSON *item;
 
     g_string_append_printf(text, "%s, %s impact, in %s", type, json_text(finding, "impact"),
                            source->name);
-    if (function)
-        g_string_append_printf(text, ", function %s", function->name);
+    if (function) {
+        g_autofree char *name = abridge(function, NAME_CHARACTERS);
+        g_string_append_printf(text, ", function %s", name);
+    }
     g_string_append_c(text, '\n');
 
     /* A merged finding stands for several claims, and falls only if all of them do. */

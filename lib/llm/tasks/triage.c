@@ -128,7 +128,7 @@ static void apply(const struct question *question, GPtrArray *confirmed)
             cJSON *own = cJSON_Duplicate(finding, true);
             json_set_string(own, "family", FAMILY);
             json_set_string(own, "verification_reason", reason);
-            findings_add_new(confirmed, own);
+            findings_add_new(confirmed, confirmed->len, own);
         } else if (question->answer && !judgement) {
             json_set_string(finding, "verification_reason", "triager: gave no verdict");
         }

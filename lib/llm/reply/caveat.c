@@ -30,7 +30,8 @@ static const char remark_keys[] =
 static const char dismissal_keys[] = "^(rejected|dismissed|discarded|ruled_out|false_positives)";
 
 static const char success_keys[] =
-    "^(is_?)?(ok|success|safe|secure|clean|completed?|analy[sz]ed|audited)$";
+    "^(is_?|\\w+_)?(ok|success(ful)?|safe|secure|clean|passed|valid|completed?|done|finished|"
+    "analy[sz]ed|audited|reviewed|checked)$";
 
 static const char good_news[] =
     "\\A(ok|success(ful)?|clean|safe|secure|pass(ed)?|completed?|done|none|"
@@ -56,9 +57,9 @@ enum member_role caveat_role(const cJSON *member)
 {
     const char *key = member->string;
 
-    if (cJSON_IsBool(member) && matches(success_keys, key))
-        return cJSON_IsTrue(member) ? MEMBER_HARMLESS : MEMBER_UNKNOWN;
-    if (is_blank(member) || matches(dismissal_keys, key))
+    if ((cJSON_IsBool(member) || cJSON_IsNumber(member)) && matches(success_keys, key))
+        return is_blank(member) ? MEMBER_UNKNOWN : MEMBER_HARMLESS;
+    if (is_blank(member) || (cJSON_IsArray(member) && matches(dismissal_keys, key)))
         return MEMBER_HARMLESS;
     if (matches(error_keys, key) ||
         (cJSON_IsString(member) && g_ascii_strcasecmp(key, "status") == 0 &&

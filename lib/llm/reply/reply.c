@@ -6,6 +6,7 @@
 #include "llm/reply/verdict.h"
 
 #define LIST_WITH_ENTRIES "\\[\\s*+[^].]"
+#define OUTSIDE_STRING "\\A([^\"\\n]*+(\\n|\\z)|[[{ ]++\"\\w)"
 
 const cJSON *reply_field(const cJSON *entry, const char *names)
 {
@@ -50,17 +51,20 @@ static bool is_all_clear(const struct survey *survey)
                                            : rejections == cJSON_GetArraySize(survey->entries);
 }
 
-/* Drafts within the reasoning are no answer. The server's template may have opened the tag. */
+/* Drafts within the reasoning are no answer. The server's template may have opened the tag. Then
+ * what follows it must be impossible in a JSON string, since a finding could quote the tag. */
 static const char *after_reasoning(const char *text)
 {
     static const char *const tags[][2] = {{"<think>", "</think>"}, {"<thinking>", "</thinking>"}};
 
     text = skip_space(text);
     for (size_t i = 0; i < G_N_ELEMENTS(tags) && *text != '{' && *text != '`'; i++) {
-        const char *end = strstr(text, tags[i][1]);
-        if (end)
-            return skip_space(end + strlen(tags[i][1]));
-        if (g_str_has_prefix(text, tags[i][0]))
+        bool opened = g_str_has_prefix(text, tags[i][0]);
+        const char *end = strstr(text, tags[i][1]), *rest = end ? end + strlen(tags[i][1]) : NULL;
+
+        if (rest && (opened || g_regex_match_simple(OUTSIDE_STRING, rest, G_REGEX_RAW, 0)))
+            return skip_space(rest);
+        if (opened)
             return "";
     }
     return text;

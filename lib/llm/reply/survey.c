@@ -137,6 +137,15 @@ static bool is_answer_list(const cJSON *value, enum shape shape, bool in_remark)
            (is_answer_key(value->string, shape) || holds_entries(value, shape, in_remark));
 }
 
+/* Too little to be taken for an entry within a remark, but too much to stand beside an all-clear.
+ */
+static bool hints_at_entry(const cJSON *value, enum shape shape)
+{
+    return shape == SHAPE_FINDINGS &&
+           (is_answer_key(value->string, shape) || cJSON_GetArraySize(reply_field(value, "bugs")) ||
+            (reply_field(value, "type") && reply_field(value, "description line function")));
+}
+
 static void visit(struct survey *survey, const cJSON *value, bool in_remark)
 {
     const cJSON *child;
@@ -152,6 +161,7 @@ static void visit(struct survey *survey, const cJSON *value, bool in_remark)
     }
     note_words(survey, value);
     survey->has_unknown |= !in_remark && !cJSON_IsObject(value) && !cJSON_IsArray(value);
+    survey->has_unknown |= in_remark && hints_at_entry(value, survey->shape);
 
     cJSON_ArrayForEach (child, value) {
         enum member_role role = child->string ? role_of(survey, child) : MEMBER_UNKNOWN;

@@ -126,6 +126,15 @@ setup_file() {
     [ "$(rules low)" = 'reentrancy/low 3.0' ]
 }
 
+@test "a type that all its checks give one impact is its own sarif rule id" {
+    for family in rules slither aderyn; do explain --family "$family" --format json; done |
+        jq -sc 'add | group_by(.type)[] | unique_by(.impact) | select(length == 1)[] |
+            {kind: "finding", target: "Vault.sol", family, type, impact, description: "d",
+             location: {file: "Vault.sol", line: 1}}' >findings
+    run -0 report --all --format sarif findings <(ended ok)
+    holds '.[0].runs[0].results | length > 8 and all(.ruleId | contains("/") | not)'
+}
+
 @test "a clean audit writes a sarif file, so that old alerts close" {
     echo old >audit.sarif
     report -o audit.sarif < <(ended ok)

@@ -94,30 +94,29 @@ static cJSON *set_place(const struct log *log, cJSON *location, const struct ent
     return location;
 }
 
-/* GitHub knows an alert by its rule's id, so these lists must not change. */
+/* GitHub knows an alert by its rule's id, so this table must not change. The rest are medium. */
 static enum impact usual_impact(const char *type)
 {
-    static const char *const high[] = {"access_control",   "bad_randomness",        "compiler_bug",
-                                       "delegatecall",     "flash_loan_attack",     "front_running",
-                                       "misleading_code",  "msg_value_misuse",      "reentrancy",
-                                       "signature_replay", "uninitialized_storage", NULL};
-    static const char *const low[] = {"deprecated_feature",
-                                      "hash_collision",
-                                      "interface_mismatch",
-                                      "locked_ether",
-                                      "precision_loss",
-                                      "shadowing",
-                                      "signature_malleability",
-                                      "strict_equality",
-                                      "uninitialized_variable",
-                                      "unsafe_assembly",
-                                      "unsafe_token_use",
-                                      "unused_code",
-                                      NULL};
+    static const char *const types[] = {
+        [IMPACT_INFORMATIONAL] = "centralization code_style compiler_version gas_waste "
+                                 "low_level_code missing_event missing_validation unused_result",
+        [IMPACT_LOW] = "deprecated_feature hash_collision interface_mismatch locked_ether "
+                       "precision_loss shadowing signature_malleability storage_misuse "
+                       "strict_equality uninitialized_variable unsafe_assembly unsafe_token_use "
+                       "unused_code",
+        [IMPACT_MEDIUM] = "",
+        [IMPACT_HIGH] = "access_control bad_randomness compiler_bug delegatecall "
+                        "flash_loan_attack front_running misleading_code msg_value_misuse "
+                        "oracle_manipulation reentrancy signature_replay uninitialized_storage",
+    };
 
-    return g_strv_contains(high, type)  ? IMPACT_HIGH
-           : g_strv_contains(low, type) ? IMPACT_LOW
-                                        : IMPACT_MEDIUM;
+    for (enum impact impact = IMPACT_INFORMATIONAL; impact <= IMPACT_HIGH; impact++) {
+        g_auto(GStrv) names = g_strsplit(types[impact], " ", 0);
+
+        if (g_strv_contains((const char *const *)names, type))
+            return impact;
+    }
+    return IMPACT_MEDIUM;
 }
 
 /* GitHub takes severity from the rule, so each impact of a type is a rule of its own. */

@@ -37,6 +37,12 @@ GArray *claims_of(const cJSON *finding)
     return claims;
 }
 
+bool claims_are_alike(const struct claim *one, const struct claim *other)
+{
+    return one->stands && other->stands && g_str_equal(one->family, other->family) &&
+           g_str_equal(one->check, other->check);
+}
+
 GPtrArray *families_of(const cJSON *finding)
 {
     GPtrArray *families = g_ptr_array_new();

@@ -15,6 +15,9 @@ struct claim {
 /* An array of struct claim, never empty. */
 GArray *claims_of(const cJSON *finding);
 
+/* Whether both stand, and come from one check of one family. */
+bool claims_are_alike(const struct claim *one, const struct claim *other);
+
 /* The names of the families that agree, each once. For a rejected finding, those that made it. */
 GPtrArray *families_of(const cJSON *finding);
 

@@ -211,6 +211,18 @@ audit() {
     holds 'map(.id) | unique | length == 4'
 }
 
+@test "each source of a finding without columns excuses one bug of its line" {
+    echo 'contract A { function e() {} function f() {} function g() {} function h() {} }' >Vault.sol
+    at() {
+        finding x high 1 "$1" | jq -c --arg function "$2" '.location += {$function}'
+        ended ok "$1"
+    }
+    { at one e && at two e; } | merge >base
+    run -0 gate < <(at one f && at two g)
+    run -1 gate < <(at one f && at two g && at two h)
+    run -1 gate < <(at one f && at two f && at two g)
+}
+
 @test "the first release's stream opens whole, and its baseline still knows every finding" {
     cp -r "$FIXTURES"/report/released .
     cd released

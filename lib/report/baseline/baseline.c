@@ -85,41 +85,45 @@ static struct sighting *earlier_sighting(const struct baseline *baseline, const 
     return NULL;
 }
 
-/* A finding without columns may stand for several of today's, but for no more than one engine
- * then reported. */
-static unsigned capacity_of(const struct sighting *old)
+static bool take_claim(const struct sighting *old, const struct claim *wanted, GHashTable *taken)
 {
-    unsigned most = 0;
-
     for (unsigned i = 0; i < old->claims->len; i++) {
-        const char *family = g_array_index(old->claims, struct claim, i).family;
-        unsigned count = 0;
+        struct claim *claim = &g_array_index(old->claims, struct claim, i);
 
-        for (unsigned j = 0; j < old->claims->len; j++)
-            count += g_str_equal(g_array_index(old->claims, struct claim, j).family, family);
-        most = MAX(most, count);
+        if (claims_are_alike(claim, wanted) && g_hash_table_add(taken, claim))
+            return true;
     }
-    return most;
+    return false;
 }
 
-/* `uses` counts the pairs that each sighting, old or present, is in. */
+/* A finding without columns may stand for several of today's, but each of its claims for only one.
+ * Returns whether one was left for the winner. */
+static bool take_claims(const struct sighting *old, const struct sighting *now, GHashTable *taken)
+{
+    const struct claim *claims = &g_array_index(now->claims, struct claim, 0);
+    bool was_left = take_claim(old, claims, taken);
+
+    for (unsigned i = 1; was_left && i < now->claims->len; i++)
+        take_claim(old, &claims[i], taken);
+    return was_left;
+}
+
+/* `taken` holds the present sightings that are paired, and the old claims that they took. */
 static void pair_up(const struct baseline *baseline, GHashTable *sightings,
-                    GHashTable *counterparts, GHashTable *uses, bool by_line)
+                    GHashTable *counterparts, GHashTable *taken, bool by_line)
 {
     g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(sightings), (GCompareFunc)strcmp);
 
     for (const GList *key = keys; key; key = key->next) {
         struct sighting *now = g_hash_table_lookup(sightings, key->data);
         const char *file = g_hash_table_lookup(counterparts, now->file);
-        struct sighting *old = file && !g_hash_table_contains(uses, now)
+        struct sighting *old = file && !g_hash_table_contains(taken, now)
                                    ? earlier_sighting(baseline, file, now, by_line)
                                    : NULL;
-        unsigned used = GPOINTER_TO_UINT(g_hash_table_lookup(uses, old));
 
-        if (!old || (by_line && used >= capacity_of(old)))
+        if (!old || (!take_claims(old, now, taken) && by_line))
             continue;
-        g_hash_table_insert(uses, old, GUINT_TO_POINTER(used + 1));
-        g_hash_table_insert(uses, now, GUINT_TO_POINTER(1));
+        g_hash_table_add(taken, now);
         if (sighting_has_grown(old, now, baseline->families))
             continue;
         FOR_EACH (cJSON, finding, now->findings)
@@ -131,8 +135,8 @@ void baseline_mark(const struct baseline *baseline, const GPtrArray *records)
 {
     g_autoptr(GHashTable) sightings = sightings_in(records);
     g_autoptr(GHashTable) counterparts = counterparts_of(baseline->records, records);
-    g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
 
-    pair_up(baseline, sightings, counterparts, uses, false);
-    pair_up(baseline, sightings, counterparts, uses, true);
+    pair_up(baseline, sightings, counterparts, taken, false);
+    pair_up(baseline, sightings, counterparts, taken, true);
 }

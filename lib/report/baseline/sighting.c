@@ -103,10 +103,7 @@ bool sighting_has_columns(const struct sighting *sighting, const char *family)
 static bool has_check(const struct sighting *sighting, const struct claim *wanted)
 {
     for (unsigned i = 0; i < sighting->claims->len; i++) {
-        const struct claim *claim = &g_array_index(sighting->claims, struct claim, i);
-
-        if (claim->stands && g_str_equal(claim->family, wanted->family) &&
-            g_str_equal(claim->check, wanted->check))
+        if (claims_are_alike(&g_array_index(sighting->claims, struct claim, i), wanted))
             return true;
     }
     return false;

@@ -1,6 +1,7 @@
 #include "report/claims.h"
 
 #include "consensus/identity.h"
+#include "stream/taxonomy.h"
 
 static void add_claim(GArray *claims, const cJSON *record, struct location at)
 {
@@ -41,6 +42,13 @@ bool claims_are_alike(const struct claim *one, const struct claim *other)
 {
     return one->stands && other->stands && g_str_equal(one->family, other->family) &&
            g_str_equal(one->check, other->check);
+}
+
+bool claim_is_explained(const struct claim *claim)
+{
+    const struct check *check = taxonomy_check(claim->family, claim->check);
+
+    return claim->stands && check && check->explanation;
 }
 
 GPtrArray *families_of(const cJSON *finding)

@@ -18,6 +18,9 @@ GArray *claims_of(const cJSON *finding);
 /* Whether both stand, and come from one check of one family. */
 bool claims_are_alike(const struct claim *one, const struct claim *other);
 
+/* Whether it stands, and its check has a description of its own. */
+bool claim_is_explained(const struct claim *claim);
+
 /* The names of the families that agree, each once. For a rejected finding, those that made it. */
 GPtrArray *families_of(const cJSON *finding);
 

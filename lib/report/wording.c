@@ -231,6 +231,21 @@ char *say_knowledge(const struct entry *entry)
     return phrase(words);
 }
 
+char *say_explain_command(const struct entry *entry)
+{
+    g_autoptr(GArray) claims = claims_of(entry->record);
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) words = g_string_new("auditai explain");
+
+    for (unsigned i = 0; i < claims->len; i++) {
+        const struct claim *claim = &g_array_index(claims, struct claim, i);
+
+        if (claim_is_explained(claim) && g_hash_table_add(named, (char *)claim->check))
+            add(words, " ", "%s", claim->check);
+    }
+    return g_hash_table_size(named) > 0 ? phrase(words) : NULL;
+}
+
 char *say_left_out(const struct coverage *coverage)
 {
     g_autoptr(GString) words = g_string_new("");

@@ -6,12 +6,16 @@
 #include "report/report.h"
 
 /* For readers who get the report without the manual. */
-#define METHOD_NOTE                                                                                \
-    "AuditAI " AUDITAI_VERSION " ran independent engines on the code and merged their findings. "  \
+#define SUPPORT_NOTE                                                                               \
     "Support counts the engines that agree, out of those that completed and can detect that type " \
-    "of bug. Confidence is the share of all engine families that agree, whether they ran or not; " \
-    "it is not a probability. Automated analysis misses some bugs and reports some that are not "  \
-    "real."
+    "of bug."
+#define CONFIDENCE_NOTE                                                                            \
+    "Confidence is the share of all engine families that agree, whether they ran or not; it is "   \
+    "not a probability."
+#define METHOD_NOTE                                                                                \
+    "AuditAI " AUDITAI_VERSION                                                                     \
+    " ran independent engines on the code and merged their findings. " SUPPORT_NOTE                \
+    " " CONFIDENCE_NOTE " Automated analysis misses some bugs and reports some that are not real."
 
 /* A path as a reader knows it, without the staging folder. Unlike the rest, it is not a copy. */
 const char *say_path(const char *path);
@@ -55,6 +59,9 @@ char *say_verification(const struct entry *entry);
 
 /* The titles and ids of its knowledge sources, or NULL. */
 char *say_knowledge(const struct entry *entry);
+
+/* "auditai explain no-deadline", with each check of the rules that reported it, or NULL. */
+char *say_explain_command(const struct entry *entry);
 
 /* The paths that the targets name as not audited, such as tests, or NULL. */
 char *say_left_out(const struct coverage *coverage);

@@ -21,11 +21,20 @@ load report
     run -0 report audit.ndjson
     diff - <(tail -n 5 <<<"$output") <<'END'
 4 findings in Vault.sol: 1 critical, 1 high, 1 medium, 1 low
-  Folded    1 rejected, 1 ungrounded, 1 suppressed, 1 informational (--all shows them)
+  Not shown 1 rejected, 1 ungrounded, 1 suppressed, 1 informational (--all shows them)
   Engines   mimo, rules, slither: ok
             aderyn: skipped (this Solidity version is not supported)
   LLM use   2 requests and 1 from the cache, 1200 tokens in (400 cached), 300 out, $0.0125
 END
+}
+
+@test "text explains its terms, and names the command that explains a rule's check" {
+    run -0 report audit.ndjson
+    contains "$output" 'it is not a probability'
+    run -0 report < <(finding front_running high 10 rules |
+        jq -c '.check = ("no-deadline", "no-slippage-bound", "unknown")' | merge && ended ok rules)
+    grep -x '  Read more auditai explain no-deadline no-slippage-bound' <<<"$output"
+    lacks "$output" probability
 }
 
 @test "a dry run's estimate is not told as money spent" {

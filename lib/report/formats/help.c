@@ -32,9 +32,8 @@ void help_add_finding(struct help *help, const struct entry *entry)
 
     for (unsigned i = 0; i < claims->len; i++) {
         const struct claim *claim = &g_array_index(claims, struct claim, i);
-        const struct check *check = taxonomy_check(claim->family, claim->check);
 
-        if (claim->stands && check && check->explanation && !json_get(help->topics, claim->check))
+        if (claim_is_explained(claim) && !json_get(help->topics, claim->check))
             cJSON_AddItemToObject(help->topics, claim->check,
                                   topic_of_check(claim->family, claim->check));
     }

@@ -151,6 +151,7 @@ static void put_in_full(const struct page *page, const struct entry *entry)
     g_autofree char *agreement = say_agreement(entry);
     g_autofree char *verification = say_verification(entry);
     g_autofree char *knowledge = say_knowledge(entry);
+    g_autofree char *command = say_explain_command(entry);
     g_autoptr(GPtrArray) steps = steps_of(entry);
 
     put_heading(page, entry);
@@ -161,7 +162,7 @@ static void put_in_full(const struct page *page, const struct entry *entry)
         put_field(page, "Copy in", entry->location.file);
     put_field(page, "Affects", affected);
     put_excerpt(page, entry);
-    put_field(page, "Folded", standing);
+    put_field(page, "Uncounted", standing);
     put_description(page, entry);
     put_evidence(page, steps);
     put_field(page, "Fix", entry->fix);
@@ -169,6 +170,7 @@ static void put_in_full(const struct page *page, const struct entry *entry)
     put_field(page, "Found by", agreement);
     put_field(page, "Verifier", verification);
     put_field(page, "Sources", knowledge);
+    put_field(page, "Read more", command);
     put(page, PLAIN, "\n");
 }
 
@@ -257,6 +259,18 @@ static void put_findings(const struct page *page)
         put_low_group(page, group);
 }
 
+static void put_legend(const struct page *page)
+{
+    FOR_EACH (const struct entry, entry, page->report->shown) {
+        if (entry->confidence >= 0) {
+            put_field(page, "Terms", SUPPORT_NOTE);
+            put_field(page, "", CONFIDENCE_NOTE);
+            put(page, PLAIN, "\n");
+            return;
+        }
+    }
+}
+
 static char *outcome_of(const void *family, const void *coverage)
 {
     return say_outcome(coverage, family);
@@ -294,7 +308,7 @@ static void put_summary(const struct page *page)
 
     put(page, coverage_is_complete(coverage) ? style : RED, "%s", verdict);
     put(page, PLAIN, "\n");
-    put_field(page, report->criteria.unfold ? "Also" : "Folded",
+    put_field(page, report->criteria.unfold ? "Uncounted" : "Not shown",
               report->criteria.unfold ? folded : hint);
     put_field(page, "Gate", gate);
     put_field(page, "Left out", left_out);
@@ -310,5 +324,6 @@ void render_text(GString *out, const struct report *report, struct screen screen
     struct page page = {out, report, screen};
 
     put_findings(&page);
+    put_legend(&page);
     put_summary(&page);
 }

@@ -1,6 +1,6 @@
 #include "batch/inputs.h"
 
-#include "solidity/target.h"
+#include "solidity/scope/catalog.h"
 #include "solidity/target_record.h"
 #include "sys/cache.h"
 #include "sys/file.h"
@@ -40,11 +40,14 @@ static void add_last_change(GChecksum *stamp, const char *path)
 char *target_digest(const cJSON *record, char **stamp)
 {
     g_autoptr(Target) target = target_from_record(record);
+    g_autoptr(Catalog) catalog = catalog_new(target);
+    g_autoptr(GPtrArray) callees = catalog_callees(catalog, target->sources);
     g_autofree char *line = json_print(record);
     g_autofree char *compiler = target->solc ? g_find_program_in_path(target->solc) : NULL;
     g_autoptr(GChecksum) digest = key_new("target");
     key_add(digest, line);
     target_add_to_key(target, digest);
+    catalog_add_to_key(catalog, target->sources, digest);
     key_add_stamp(digest, compiler ? compiler : "");
     FOR_EACH (const char, manifest, target->manifests)
         add_contents(digest, manifest);
@@ -55,6 +58,8 @@ char *target_digest(const cJSON *record, char **stamp)
     FOR_EACH (const char, manifest, target->manifests)
         add_last_change(changes, manifest);
     FOR_EACH (const struct source, source, target->sources)
+        add_last_change(changes, source->path);
+    FOR_EACH (const struct source, source, callees)
         add_last_change(changes, source->path);
     *stamp = g_strdup(g_checksum_get_string(changes));
     return g_strdup(g_checksum_get_string(digest));

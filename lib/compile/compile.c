@@ -211,12 +211,8 @@ static char *describe(const GPtrArray *left_out)
     return g_string_free(text, text->len == 0);
 }
 
-struct build *compile_target(const struct target *target)
-{
-    return compile_target_while(target, NULL);
-}
-
-struct build *compile_target_while(const struct target *target, void (*meanwhile)(void))
+static struct build *compile(const struct target *target, const GPtrArray *wanted,
+                             void (*meanwhile)(void))
 {
     struct build *build = g_new(struct build, 1);
     g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
@@ -230,8 +226,8 @@ struct build *compile_target_while(const struct target *target, void (*meanwhile
     for (;;) {
         g_autoptr(GPtrArray) files = g_ptr_array_new();
 
-        FOR_EACH (struct source, source, target->sources)
-            if (source->audited && !g_hash_table_contains(settled, source))
+        FOR_EACH (struct source, source, wanted)
+            if (!g_hash_table_contains(settled, source))
                 g_ptr_array_add(files, source);
         if (files->len == 0)
             break;
@@ -248,6 +244,26 @@ struct build *compile_target_while(const struct target *target, void (*meanwhile
     campaign_end(&job.campaign);
     build->problem = target->problem ? g_strdup(target->problem) : describe(left_out);
     return build;
+}
+
+struct build *compile_target(const struct target *target)
+{
+    return compile_target_while(target, NULL);
+}
+
+struct build *compile_target_while(const struct target *target, void (*meanwhile)(void))
+{
+    g_autoptr(GPtrArray) audited = g_ptr_array_new();
+
+    FOR_EACH (struct source, source, target->sources)
+        if (source->audited)
+            g_ptr_array_add(audited, source);
+    return compile(target, audited, meanwhile);
+}
+
+struct build *compile_files(const struct target *target, const GPtrArray *sources)
+{
+    return compile(target, sources, NULL);
 }
 
 void build_free(struct build *build)

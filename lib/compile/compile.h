@@ -27,6 +27,9 @@ struct build *compile_target(const struct target *target);
 /* Calls `meanwhile`, unless it is NULL, before any wait for a compiler. */
 struct build *compile_target_while(const struct target *target, void (*meanwhile)(void));
 
+/* Compiles these of its sources in place of the audited ones. */
+struct build *compile_files(const struct target *target, const GPtrArray *sources);
+
 /* How a message names a file: by its path, or by its name in the bundle that it came from. */
 const char *source_label(const struct source *source);
 

@@ -112,6 +112,7 @@ struct call {
     const char *name;            /* "" if unknown */
     const struct node *function; /* the declaration, or the contract created, or NULL */
     const struct value *receiver;
+    const char *receiver_type; /* "contract IVault", in a call of a declared function; else NULL */
     const struct value *ether, *gas, *data, *success; /* each may be NULL */
     GPtrArray *arguments, *replies;                   /* of struct value */
     bool is_static;                                   /* the EVM forbids it to change state */

@@ -4,47 +4,24 @@
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/program.h"
+#include "analysis/program/resolve.h"
+#include "analysis/program/summaries.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/standards/calls.h"
 
-static const struct node *created_by(const struct value *address)
+bool step_keeps_control(const struct step *step)
 {
-    const struct call *call = address->kind == VALUE_REPLY ? address->step->call : NULL;
+    if (!step_yields_control(step))
+        return true;
 
-    return call && call->kind == CALL_CREATE ? call->function : NULL;
-}
-
-/* The contract that a call is sure to run, since this one has created it; or NULL. */
-static const struct node *known_callee(const struct step *step)
-{
-    const struct value *receiver = value_plain(step->call->receiver);
-    const struct node *created = NULL;
-
-    if (step->call->kind == CALL_CREATE)
-        return step->call->function;
-    if (step->call->kind != CALL_FUNCTION || !step->call->function ||
-        step->call->function->kind != NODE_FUNCTION)
-        return NULL;
-    if (receiver->kind != VALUE_STATE)
-        return created_by(receiver);
-    FOR_EACH (const struct step, write, receiver->slot->writes) {
-        if (!created_by(write->value) || (created && created != created_by(write->value)))
-            return NULL;
-        created = created_by(write->value);
-    }
-    return receiver->slot->granters >= ACCESS_PRIVILEGED ? created : NULL;
-}
-
-static bool keeps_control(const struct step *step)
-{
-    const struct node *callee = known_callee(step);
-
-    if (!callee || callee->kind != NODE_CONTRACT)
+    const struct node *callee = call_created_callee(step), *function = step->call->function;
+    bool is_named = step->call->kind == CALL_FUNCTION && function && function->kind == NODE_FUNCTION;
+    if (!callee || !(is_named || step->call->kind == CALL_CREATE))
         return false;
 
     const struct entry *entry = program_function(
         step->entry->contract->program, callee,
-        step->call->kind == CALL_CREATE ? NULL : node_override(callee, step->call->function, NULL));
+        step->call->kind == CALL_CREATE ? NULL : node_override(callee, function, NULL));
     bool yields = entry->is_opaque;
     FOR_EACH (const struct step, inner, entry->steps)
         yields |= step_yields_control(inner);
@@ -69,7 +46,7 @@ enum runner step_runner(const struct step *step)
 {
     const struct call *call = step->call;
 
-    if (!step_yields_control(step) || keeps_control(step))
+    if (step_keeps_control(step))
         return RUNS_NOTHING;
     if (call->kind == CALL_CREATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER
@@ -79,6 +56,10 @@ enum runner step_runner(const struct step *step)
         return RUNS_OUTSIDER;
     if (call->kind == CALL_DELEGATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER : RUNS_HOOK;
+    if (call_entries(step)->len)
+        return call_flows_to_outsider(step, FLOW_CONTROL)  ? RUNS_OUTSIDER
+               : call_flows_to_outsider(step, FLOW_HANDED) ? RUNS_HOOK
+                                                           : RUNS_TRUSTED;
     if (call->ether && !value_is(call->receiver, OP_THIS))
         return RUNS_HOOK;
     if (call->is_view || !is_given_outsider(call))

@@ -11,4 +11,8 @@ enum runner {
     RUNS_OUTSIDER,
 };
 
+/* It looks into the project's own callees, and takes each for what its type says. */
 enum runner step_runner(const struct step *step);
+
+/* Whether it is certain that no other code can change state: this is RUNS_NOTHING. */
+bool step_keeps_control(const struct step *step);

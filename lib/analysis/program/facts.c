@@ -4,6 +4,7 @@
 #include "analysis/ir/printer.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
+#include "analysis/program/protocol.h"
 #include "analysis/program/unit.h"
 #include "analysis/security/access.h"
 #include "stream/stream.h"
@@ -204,12 +205,13 @@ cJSON *write_facts(const struct target *target)
 {
     g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Build) build = compile_target(target);
+    g_autoptr(Protocol) protocol = protocol_new(target, build);
     g_autoptr(GError) error = NULL;
     g_autoptr(cJSON) cut = cJSON_CreateArray();
     unsigned done = 0;
 
     FOR_EACH (const struct unit, unit, build->units) {
-        g_autoptr(Program) program = unit_program(unit, error ? NULL : &error);
+        struct program *program = protocol_program(protocol, unit, error ? NULL : &error);
 
         done += program != NULL;
         if (program)

@@ -12,13 +12,16 @@ struct program *program_new(struct ast *ast)
 {
     struct program program = {
         ast, models_new(),
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref)};
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+ g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
 
     return g_memdup2(&program, sizeof program);
 }
 
 void program_free(struct program *program)
 {
+    g_hash_table_unref(program->summaries);
+    g_hash_table_unref(program->resolutions);
     g_hash_table_unref(program->functions);
     g_hash_table_unref(program->contracts);
     ast_free(program->ast);

@@ -12,6 +12,8 @@ struct program {
     struct ast *ast;
     GHashTable *contracts; /* a contract's node -> its struct contract */
     GHashTable *functions; /* a contract's node -> (a function's node -> a struct contract) */
+    GHashTable *resolutions, *summaries; /* kept for resolve.h and summaries.h */
+    struct protocol *protocol; /* that it is a part of; or NULL, and no type has implementers */
 };
 
 /* Takes the tree. */

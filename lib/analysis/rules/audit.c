@@ -1,6 +1,7 @@
 /* From a target to the records of the family `rules`, by way of the cache. */
 #include "analysis/rules/audit.h"
 
+#include "analysis/program/protocol.h"
 #include "analysis/program/unit.h"
 #include "analysis/rules/rule.h"
 #include "stream/taxonomy.h"
@@ -10,17 +11,20 @@
 #define FAMILY "rules"
 
 /* The entry holds no type or impact, so that a changed taxonomy takes effect at once. */
-static cJSON *audit_unit(const struct unit *unit, GError **error)
+static cJSON *audit_unit(struct protocol *protocol, const struct unit *unit, GError **error)
 {
     g_autoptr(GChecksum) key = unit_key_new(FAMILY, unit);
-    cJSON *results = recall_json(key);
-    g_autoptr(Program) program = results ? NULL : unit_program(unit, error);
 
+    protocol_add_to_key(protocol, unit, key);
+
+    cJSON *results = recall_json(key);
+    struct program *program = results ? NULL : protocol_program(protocol, unit, error);
     if (program) {
         results = cJSON_CreateObject();
         json_set(results, "findings",
                  audit_program(program, json_set(results, "cut", cJSON_CreateArray())));
-        keep_json(key, results);
+        if (!protocol_has_gaps(protocol))
+            keep_json(key, results);
     }
     return results;
 }
@@ -81,12 +85,13 @@ static void sort_and_join_repeats(GPtrArray *findings)
 cJSON *audit_target(const struct target *target, GPtrArray *findings)
 {
     g_autoptr(Build) build = compile_target(target);
+    g_autoptr(Protocol) protocol = protocol_new(target, build);
     g_autoptr(GError) error = NULL;
     g_autoptr(cJSON) cut = cJSON_CreateArray();
     unsigned audited = 0;
 
     FOR_EACH (const struct unit, unit, build->units) {
-        g_autoptr(cJSON) results = audit_unit(unit, error ? NULL : &error);
+        g_autoptr(cJSON) results = audit_unit(protocol, unit, error ? NULL : &error);
         const cJSON *result = NULL;
 
         audited += results != NULL;

@@ -171,6 +171,7 @@ static const struct value *call_declared(struct builder *builder, const struct n
     if (has_operand && owner && owner->kind == NODE_CONTRACT && !(owner->traits & IS_LIBRARY)) {
         call->name = function->name;
         call->function = function;
+        call->receiver_type = base;
         call->receiver = evaluate(builder, callee->left);
         return call_function(builder, node, callee, call);
     }

@@ -191,7 +191,7 @@ static bool keeps_transient_state(const struct contract *contract)
 
 static bool cite_harmless(const struct proof_context *proof, const struct step *call)
 {
-    if (step_runner(call) == RUNS_NOTHING) {
+    if (step_keeps_control(call)) {
         cite(proof, step_site(call), "%s", why_inert(call));
         return !call_is(call->call, ROLE_MIDWAY_PRICE) &&
                (call->call->is_static || !keeps_transient_state(proof->contract));
@@ -207,7 +207,7 @@ static bool is_never_victim(const struct entry *victim)
 {
     FOR_EACH (const struct entry, entry, victim->contract->entries)
         FOR_EACH_STEP (call, STEP_CALL, entry) {
-            if (entry == victim || !entry_is_callable(entry) || step_runner(call) == RUNS_NOTHING)
+            if (entry == victim || !entry_is_callable(entry) || step_keeps_control(call))
                 continue;
 
             g_auto(Interruption) interruption = interruption_at(call);
@@ -225,7 +225,7 @@ static bool yields_for_others(const struct proof_context *proof, const struct en
     FOR_EACH (const struct node, request, proof->requests)
         is_requested |= request->declaration == entry->function;
     FOR_EACH_STEP (call, STEP_CALL, entry)
-        if (is_requested && step_runner(call) != RUNS_NOTHING)
+        if (is_requested && !step_keeps_control(call))
             return true;
     return false;
 }

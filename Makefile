@@ -18,7 +18,7 @@ SANITIZERS := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sani
 FLAGS_sanitize := $(SANITIZERS)
 FLAGS_fuzz := $(SANITIZERS) -fsanitize=fuzzer-no-link
 
-PACKAGES := glib-2.0 gmp libcjson libcurl sqlite3 zlib
+PACKAGES := glib-2.0 gmp libcjson libcurl nettle sqlite3 zlib
 INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 # The file lib/analysis/rules/GROUP/NAME.c holds the function rule_NAME.
 RULE_SOURCES := $(sort $(wildcard lib/analysis/rules/*/*.c))

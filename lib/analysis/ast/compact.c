@@ -58,6 +58,7 @@ static const struct shape {
     {"UnaryOperation", NODE_UNARY, "operator", "subExpression"},
     {"UncheckedBlock", NODE_UNCHECKED, .items = "statements"},
     {"UserDefinedTypeName", NODE_IDENTIFIER, "name"},
+    {"UserDefinedValueTypeDefinition", NODE_VALUE_TYPE, "name", "underlyingType"},
     {"VariableDeclaration", NODE_VARIABLE, "name", .right = "value"},
     {"VariableDeclarationStatement", NODE_DECLARE, .right = "initialValue",
      .items = "declarations"},

@@ -23,7 +23,8 @@ enum node_kind {
     NODE_ENUM_VALUE,
     NODE_EVENT,
     NODE_ERROR,
-    NODE_USING, /* left: the library */
+    NODE_USING,      /* left: the library */
+    NODE_VALUE_TYPE, /* type name is left */
 
     NODE_BLOCK,     /* items */
     NODE_UNCHECKED, /* items */

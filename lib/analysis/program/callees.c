@@ -15,7 +15,8 @@ bool step_keeps_control(const struct step *step)
         return true;
 
     const struct node *callee = call_created_callee(step), *function = step->call->function;
-    bool is_named = step->call->kind == CALL_FUNCTION && function && function->kind == NODE_FUNCTION;
+    bool is_named =
+        step->call->kind == CALL_FUNCTION && function && function->kind == NODE_FUNCTION;
     if (!callee || !(is_named || step->call->kind == CALL_CREATE))
         return false;
 

@@ -1,10 +1,13 @@
 #include "analysis/program/facts.h"
 
+#include "analysis/ast/abi.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/printer.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
+#include "analysis/program/principals.h"
 #include "analysis/program/protocol.h"
+#include "analysis/program/resolve.h"
 #include "analysis/program/unit.h"
 #include "analysis/security/access.h"
 #include "stream/stream.h"
@@ -54,6 +57,31 @@ static void set_location(cJSON *json, const struct node *node)
     json_set_number(location, "line", node->line);
 }
 
+static void set_signature(cJSON *json, const struct contract *user, const struct node *function)
+{
+    g_autofree char *signature = abi_signature(user->ast, function);
+    g_autofree char *selector = abi_selector(signature);
+
+    json_set_string(json, "signature", signature);
+    json_set_string(json, "selector", selector);
+}
+
+static cJSON *callees_json(const struct step *step)
+{
+    cJSON *callees = cJSON_CreateArray();
+
+    FOR_EACH (const struct contract, contract, call_contracts(step)) {
+        const struct node *member = call_member(step, contract);
+        cJSON *callee = cJSON_CreateObject();
+
+        json_set_string(callee, "contract", contract->name);
+        json_set_string(callee, "name", member ? member->name : NULL);
+        set_location(callee, member ? member : contract->node);
+        cJSON_AddItemToArray(callees, callee);
+    }
+    return callees;
+}
+
 static void describe_call(cJSON *json, const struct step *step)
 {
     static const char *const kinds[] = {"function", "low_level", "delegate",
@@ -63,6 +91,8 @@ static void describe_call(cJSON *json, const struct step *step)
 
     json_set_string(json, "call", kinds[call->kind]);
     json_set_string(json, "function", *call->name ? call->name : NULL);
+    set_signature(json, step->entry->contract, call->function);
+    json_set(json, "callee", callees_json(step));
     set_value(json, "receiver", call->kind == CALL_CREATE ? NULL : call->receiver);
     set_value(json, "ether", call->ether);
 
@@ -130,6 +160,16 @@ static cJSON *fact_new(const struct contract *contract, const char *target, cons
     return fact;
 }
 
+static cJSON *roles_json(const struct entry *entry)
+{
+    g_autoptr(GArray) principals = entry_principals(entry);
+    cJSON *roles = cJSON_CreateArray();
+
+    for (unsigned i = 0; i < principals->len; i++)
+        json_append_string(roles, g_array_index(principals, struct principal, i).name);
+    return roles;
+}
+
 static cJSON *entry_fact(const struct entry *entry, const char *target)
 {
     static const char *const kinds[] = {"external", "constructor", "internal"};
@@ -137,6 +177,8 @@ static cJSON *entry_fact(const struct entry *entry, const char *target)
 
     set_location(fact, entry->function);
     json_set_string(fact, "entry", kinds[entry->kind]);
+    set_signature(fact, entry->contract, entry->function);
+    json_set(fact, "role", roles_json(entry));
     json_set_bool(fact, "payable", entry->function->traits & IS_PAYABLE);
     json_set_bool(fact, "view", entry->function->traits & IS_VIEW);
     json_set_bool(fact, "opaque", entry->is_opaque);

@@ -13,7 +13,7 @@ struct program *program_new(struct ast *ast)
     struct program program = {
         ast, models_new(),
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
- g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+        g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
 
     return g_memdup2(&program, sizeof program);
 }

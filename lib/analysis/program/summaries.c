@@ -83,8 +83,8 @@ const struct step *footprint_touching(const struct footprint *footprint, const s
 static void add_own_call(struct summary *summary, const struct step *step)
 {
     const struct call *call = step->call;
-    unsigned receiver = value_is_vetted(call->receiver, step) ? PARTY(PARTY_TRUSTED)
-                                                              : parties_in(call->receiver);
+    unsigned receiver =
+        value_is_vetted(call->receiver, step) ? PARTY(PARTY_TRUSTED) : parties_in(call->receiver);
     bool stays = call_contracts(step)->len > 0;
     struct payment payment;
 
@@ -99,7 +99,8 @@ static void add_own_call(struct summary *summary, const struct step *step)
     add_flow(summary, FLOW_CONTROL,
              stays ? receiver & ~(PARTY(PARTY_TRUSTED) | PARTY(PARTY_THIS)) : receiver, step);
     if (call_marked(call, ROLE_NOTIFIES, MARK_TO))
-        add_flow(summary, FLOW_CONTROL, parties_in(call_marked(call, ROLE_NOTIFIES, MARK_TO)), step);
+        add_flow(summary, FLOW_CONTROL, parties_in(call_marked(call, ROLE_NOTIFIES, MARK_TO)),
+                 step);
     FOR_EACH (const struct value, argument, call->arguments)
         if (!stays && !call->is_view && type_is_address(argument->type))
             add_flow(summary, FLOW_HANDED, parties_in(argument), step);

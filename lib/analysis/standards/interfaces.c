@@ -159,6 +159,14 @@ bool name_has_role(const char *name, enum role role)
     return first_with_role(name, role, NULL, NULL) != NULL;
 }
 
+bool name_is_standard(const char *name)
+{
+    for (enum role role = ROLE_NOTHING + 1; role < G_N_ELEMENTS(table()->named); role++)
+        if (g_hash_table_contains(table()->named[role], name))
+            return true;
+    return false;
+}
+
 GHashTable *interface_selectors(void)
 {
     return table()->selectors;

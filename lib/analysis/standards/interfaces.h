@@ -14,6 +14,9 @@ const struct meaning *meaning_find(const char *name, enum role role, meaning_tes
 /* Whether some function of this name has the role, whatever its arguments. */
 bool name_has_role(const char *name, enum role role);
 
+/* Whether a row names this very function, in any role. */
+bool name_is_standard(const char *name);
+
 /* From eight hexadecimal digits in lower case to the name of a function. */
 GHashTable *interface_selectors(void);
 

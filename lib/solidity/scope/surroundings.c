@@ -23,7 +23,7 @@ static GPtrArray *own_files(const struct target *target)
     GPtrArray *files = paths_new();
     g_autoptr(GPtrArray) ignored = paths_new();
     bool is_alone = target->problem || is_bundle(target->name);
- g_autoptr(Project) project = is_alone ? NULL : project_around(target->root);
+    g_autoptr(Project) project = is_alone ? NULL : project_around(target->root);
 
     if (project && project->root->is_marked)
         scope_of_folder(project, &(struct patterns){0},

@@ -1,0 +1,82 @@
+/* One contract holds funds and obeys another, which passes on any caller's order. */
+#include "analysis/dataflow/guard.h"
+#include "analysis/ir/site.h"
+#include "analysis/program/principals.h"
+#include "analysis/program/resolve.h"
+#include "analysis/program/summaries.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/effects.h"
+#include "analysis/security/permissionless.h"
+#include "analysis/security/toll.h"
+#include "analysis/standards/payments.h"
+
+/* The caller gives something up, here or in another call. */
+static bool costs_caller(const struct step *step, const void *order)
+{
+    struct payment payment;
+
+    if (step->kind == STEP_WRITE)
+        return write_debits(step);
+    return step != order && step->call && step_deals_elsewhere(step) &&
+           !step_pays_out(step, &payment);
+}
+
+/* The callee is told who asks, and charges them or looks at their standing. */
+static bool names_caller_as_source(const struct summary *summary)
+{
+    return summary->flows[FLOW_CHARGED][PARTY_CALLER] || summary->flows[FLOW_DEBITED][PARTY_CALLER];
+}
+
+/* A step of the callee that pays out to, or takes from, an account that the caller names. */
+static const struct step *harm_of(const struct step *order)
+{
+    static const enum flow flows[] = {FLOW_TOKENS, FLOW_ETHER, FLOW_CHARGED};
+    const struct summary *summary = call_summary(order);
+
+    if (!summary || names_caller_as_source(summary))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(flows); i++)
+        for (enum party party = 0; party <= PARTY_CALLER; party++) {
+            const struct step *step = summary->flows[flows[i]][party];
+
+            if (step && step->access >= ACCESS_APPOINTED && step->gate && !step_is_earned(step) &&
+                step->entry->contract != order->entry->contract)
+                return step;
+        }
+    return NULL;
+}
+
+static bool orders_amount(const struct step *order)
+{
+    FOR_EACH (const struct value, argument, order->call->arguments)
+        if (is_number_argument(argument, NULL))
+            return true;
+    return false;
+}
+
+void rule_confused_deputy(struct audit *audit, const struct entry *entry)
+{
+    FOR_EACH_STEP (order, STEP_CALL, entry) {
+        if (order->access != ACCESS_ANYONE || order->call->kind != CALL_FUNCTION ||
+            !step_is_effect(order) || !orders_amount(order))
+            continue;
+
+        const struct step *harm = harm_of(order);
+        if (!harm || !step_is_free(order) || step_depends_on_caller(order) ||
+            barrier_of(order, costs_caller, NULL, order))
+            continue;
+
+        const struct entry *callee = harm->entry;
+        cJSON *finding = audit_report(
+            audit, "confused-deputy", order, step_entry_site(order),
+            "%s lets anyone order %s.%s to move funds for an account of their choice. %s obeys, "
+            "because the order comes from %s.",
+            entry->name, callee->contract->name, callee->name, callee->contract->name,
+            entry->contract->name);
+        audit_evidence(finding, order, "`%s` passes the order on, with no check of the caller",
+                       step_text(order));
+        audit_evidence(finding, harm->gate, "%s checks only which contract is calling",
+                       callee->contract->name);
+        audit_evidence(finding, harm, "`%s` moves the funds", step_text(harm));
+    }
+}

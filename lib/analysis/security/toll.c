@@ -227,6 +227,16 @@ bool step_needs_signature(const struct step *step)
     return always_takes(step, checks_signature);
 }
 
+static bool demands_schedule(const struct predicate *predicate, const void *unused)
+{
+    return value_find(predicate_affirms(predicate), is_scheduled, unused);
+}
+
+bool step_is_scheduled(const struct step *step)
+{
+    return guard_of(step, demands_schedule, NULL);
+}
+
 bool step_is_earned(const struct step *step)
 {
     return guard_of(step, demands_toll, NULL) || always_takes(step, takes_toll) ||

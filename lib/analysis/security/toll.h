@@ -14,7 +14,10 @@ bool step_needs_payment(const struct step *step);
 /* A signature is checked. */
 bool step_needs_signature(const struct step *step);
 
-/* Either of those, or a secret, a proof, a stake that the caller holds, or a scheduled permit. */
+/* A permit for these very arguments is used up, as in a timelock. */
+bool step_is_scheduled(const struct step *step);
+
+/* Any of those, or a secret, a proof, or a stake that the caller holds. */
 bool step_is_earned(const struct step *step);
 
 /* What the contract knows of the caller can stop the step, or goes into it. A list of banned

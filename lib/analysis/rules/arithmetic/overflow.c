@@ -60,11 +60,39 @@ static bool debits_blindly(const struct step *step)
            !value_reading(price, account->slot) && !check_beside(step, reads_slot, account->slot);
 }
 
+static bool is_marked_unchecked(const struct step *step)
+{
+    return node_within(step->node, NODE_UNCHECKED);
+}
+
+static bool is_part_of(const struct value *value, const void *whole)
+{
+    const struct value *product =
+        value_is_binary(value, OP_DIV) ? value_formula(value->operands[0]) : NULL;
+
+    return value_is_binary(product, OP_MUL) &&
+           (value_same(product->operands[0], whole) || value_same(product->operands[1], whole));
+}
+
+/* Whoever writes `unchecked` has a bound in mind. It is believed in a dependency, in what only the
+ * deployer is meant to call, and where a fee is taken from the amount that it is a part of. */
+static bool is_vouched_for(const struct step *step)
+{
+    const struct value *const *operands = step->value->operands;
+
+    return is_marked_unchecked(step) && (!step->node->source->audited || step->once ||
+                                         (step_computes(step, OP_SUB) && !is_stated(operands[1]) &&
+                                          value_find(operands[1], is_part_of, operands[0])));
+}
+
 /* Amounts computed from state are usually in order by an invariant that we cannot see, so a
  * subtraction needs an operand that the caller states outright. */
 static bool outsider_drives(const struct step *step)
 {
-    if ((step->loop && value_is_number(step->value->operands[1], 1)) || is_obscure(step->value))
+    bool counts = value_is_number(step->value->operands[1], 1) &&
+                  (step->loop || (step_computes(step, OP_ADD) && is_marked_unchecked(step)));
+
+    if (counts || is_obscure(step->value))
         return false;
     if (step_computes(step, OP_SUB))
         return is_stated(step->value->operands[0]) || is_stated(step->value->operands[1]) ||
@@ -99,7 +127,8 @@ static bool is_bounded_by_ledger(const struct step *step)
             continue;
 
         const struct value *its = other->value->operands[0];
-        if (its->kind != VALUE_STATE || !value_alike(other->value->operands[1], amount))
+        if (its->kind != VALUE_STATE ||
+            !value_alike(value_plain(other->value->operands[1]), value_plain(amount)))
             continue;
 
         bool covers = step_computes(other, OP_SUB)
@@ -139,8 +168,8 @@ void rule_overflow(struct audit *audit, const struct entry *entry)
 
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         if (!step->wraps || !(is_helper ? is_open_to_callers(step) : outsider_can_reach(step)) ||
-            !outsider_drives(step) || step_in_numeric_kernel(step) || !likely_to_wrap(step) ||
-            is_examined(step->value) || is_bounded_by_ledger(step) ||
+            !outsider_drives(step) || is_vouched_for(step) || step_in_numeric_kernel(step) ||
+            !likely_to_wrap(step) || is_examined(step->value) || is_bounded_by_ledger(step) ||
             (step_computes(step, OP_SUB) && guard_before(step, checks_copy, step->value)))
             continue;
 

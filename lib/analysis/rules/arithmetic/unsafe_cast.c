@@ -114,7 +114,15 @@ static bool is_summed(const struct value *cast)
     return false;
 }
 
-/* A number that only serves as a key or goes into a hash is a name, and may be cut. */
+static bool is_returned_as_number(const struct value *cast)
+{
+    FOR_EACH (const struct value, result, cast->step->entry->results)
+        if (!g_str_has_prefix(result->type, "bytes") && value_contains(result, cast))
+            return true;
+    return false;
+}
+
+/* A number that only serves as a key or goes into bytes or a hash is a name, and may be cut. */
 static bool is_quantity(const struct value *cast)
 {
     FOR_EACH (const struct step, step, cast->step->entry->steps) {
@@ -126,11 +134,11 @@ static bool is_quantity(const struct value *cast)
             if (is_cast_of(call_argument(step->call, i), cast))
                 return true;
     }
-    return is_summed(cast) || entry_returns(cast->step->entry, cast);
+    return is_summed(cast) || is_returned_as_number(cast);
 }
 
 /* A trusted caller who adds to an account is most often another contract, passing on what its own
- * caller said. One who stores a setting is not. */
+ * caller said. One who stores a setting is not, and nor is one who initializes. */
 static bool is_grave(const struct step *step)
 {
     if (entry_is_helper(step->entry))
@@ -138,8 +146,11 @@ static bool is_grave(const struct step *step)
     if (step->entry->function->traits & IS_VIEW)
         return type_is_signed(step->value->operands[0]->type) &&
                may_turn_negative(step->value->operands[0]);
-    return (step->access <= ACCESS_UNKNOWN ||
-            (is_summed(step->value) && type_bits(step->value->type) < 256));
+    if (step->once)
+        return false;
+    return step->access <= ACCESS_UNKNOWN ||
+           (is_summed(step->value) && type_bits(step->value->type) < 256 &&
+            !(step->value->taint & FROM_STATE));
 }
 
 static bool has_ceiling(const struct predicate *predicate, const void *amount)

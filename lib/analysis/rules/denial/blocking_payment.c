@@ -7,6 +7,7 @@
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/standards/calls.h"
@@ -53,6 +54,21 @@ static bool replaces(const struct value *recipient, const struct step *write)
            value_alike(write->place, recipient) && !keyed_by(recipient, FROM_CALLER);
 }
 
+/* The caller's own money, which they take out while another is paid on the side. */
+static bool is_callers_exit(const struct step *step, const struct value *recipient)
+{
+    struct payment payment;
+
+    if (!outsider_can_reach(step) || !step_pays_out(step, &payment) ||
+        !value_is_caller(value_plain(payment.to)) || keyed_by(recipient, FROM_CALLER) ||
+        entry_is_paid(step->entry))
+        return false;
+    FOR_EACH_STEP (write, STEP_WRITE, step->entry)
+        if (keyed_by(write->place, FROM_CALLER) && write_debits(write))
+            return true;
+    return false;
+}
+
 /* The step that others wait for, and that cannot happen without the payment; or NULL. */
 static const struct step *held_up_by(const struct step *call, const struct value *recipient)
 {
@@ -62,6 +78,8 @@ static const struct step *held_up_by(const struct step *call, const struct value
     FOR_EACH (const struct step, step, call->entry->steps) {
         if (step->kind == STEP_WRITE &&
             (replaces(recipient, step) || is_head_of_queue(recipient, step)))
+            return step;
+        if (step != call && is_callers_exit(step, recipient) && steps_share_path(call, step))
             return step;
         if (delivers_nft && !entry_is_paid(call->entry) && step_pays_out(step, &payment) &&
             payment.asset != ASSET_NFT && !value_alike(payment.to, recipient) &&

@@ -7,6 +7,7 @@
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
+#include "analysis/security/toll.h"
 #include "analysis/standards/payments.h"
 
 static bool caps(const struct predicate *predicate, const void *slot)
@@ -17,6 +18,27 @@ static bool caps(const struct predicate *predicate, const void *slot)
            !value_reading(predicate->right, slot) && predicate->check->required;
 }
 
+static bool is_alike(const struct value *value, const void *other)
+{
+    return value_alike(value, other);
+}
+
+static bool names_keeper(const struct predicate *predicate, const void *key)
+{
+    return predicate->relation == EQUAL && value_is_caller(predicate->left) &&
+           predicate->right->taint & (FROM_STATE | FROM_REPLY) &&
+           value_trace(predicate->right, is_alike, key);
+}
+
+/* The caller had to be in charge of the account or item whose list it is. */
+static bool is_keepers_list(const struct step *write)
+{
+    for (unsigned i = 0; write->gate && i < write->place->count; i++)
+        if (guard_of(write, names_keeper, write->place->operands[i]))
+            return true;
+    return false;
+}
+
 /* A list that only its own user can lengthen harms no one else. */
 static const struct step *growth_of(const struct slot *slot)
 {
@@ -25,7 +47,8 @@ static const struct step *growth_of(const struct slot *slot)
     FOR_EACH (const struct step, write, slot->writes)
         if (outsider_can_reach(write) && !write->once && write->place->slot == slot &&
             write_tallies(write, &tally) && tally.adds && value_is_number(tally.amount, 1) &&
-            !keyed_by(write->place, FROM_CALLER) && !guard_of(write, caps, slot))
+            !keyed_by(write->place, FROM_CALLER) && !guard_of(write, caps, slot) &&
+            !is_keepers_list(write) && !step_is_scheduled(write))
             return write;
     return NULL;
 }

@@ -14,6 +14,17 @@ static bool is_at_chosen_key(const struct step *write)
     return true;
 }
 
+static bool finds_unset(const struct predicate *predicate, const void *context)
+{
+    const struct step *write = context;
+    const struct value *flag = predicate->left;
+
+    return predicate->relation == EQUAL && value_is_number(predicate->right, 0) &&
+           flag->kind == VALUE_STATE && flag->count &&
+           flag->slot->root == write->place->slot->root && values_share_keys(flag, write->place) &&
+           entry_writing(write->entry, flag->slot);
+}
+
 /* A write, in another entry, of a number that its caller states outright. */
 static const struct step *replacement(const struct value *amount, enum access widest)
 {
@@ -21,7 +32,8 @@ static const struct step *replacement(const struct value *amount, enum access wi
         const struct value *value = value_plain(write->value);
         if (write->entry != amount->step->entry && write->access <= widest &&
             write->place->slot == amount->slot && is_at_chosen_key(write) &&
-            (value->kind == VALUE_ARGUMENT || value_is(value, OP_MSG_VALUE)))
+            (value->kind == VALUE_ARGUMENT || value_is(value, OP_MSG_VALUE)) &&
+            !guard_before(write, finds_unset, write))
             return write;
     }
     return NULL;

@@ -6,8 +6,10 @@
 #include "analysis/dataflow/tally.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
+#include "analysis/program/resolve.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
+#include "analysis/security/effects.h"
 #include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
 #include "analysis/standards/trades.h"
@@ -18,13 +20,37 @@ static bool is_holding(const struct value *value, const void *context)
 {
     if (value->kind == VALUE_STATE)
         return entry_writing(context, value->slot) && type_bits(value->type);
-    return value_is(balance_holder(value), OP_THIS);
+    return value_is(balance_holder(value), OP_THIS) || value_is_reserve(value, NULL);
 }
 
+/* A balance of ether has the payment in it already. */
 static bool is_holding_before_payment(const struct value *value)
 {
     return value_is_binary(value, OP_SUB) &&
-           value_is(value_plain(value->operands[1]), OP_MSG_VALUE);
+           (value_is(value_plain(value->operands[1]), OP_MSG_VALUE) ||
+            (value_is(value_plain(value->operands[0]), OP_BALANCE) &&
+             value->step->entry->function->traits & IS_PAYABLE));
+}
+
+static bool is_holding_after_trade(const struct value *value, const struct entry *entry)
+{
+    if (!value_is_binary(value, OP_ADD) && !value_is_binary(value, OP_SUB))
+        return false;
+    for (unsigned i = 0; i < 2; i++)
+        if (value->operands[i]->taint & OFFER &&
+            value_find(value->operands[1 - i], is_holding, entry))
+            return !is_holding_before_payment(value);
+    return false;
+}
+
+/* y - k / (x + offer), where the pool keeps its product k. */
+static bool is_taken_from_holding(const struct value *quotient)
+{
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, quotient->step->entry)
+        if (step_computes(step, OP_SUB) && step->value->operands[1] == quotient &&
+            is_holding(value_plain(step->value->operands[0]), step->entry))
+            return true;
+    return false;
 }
 
 /* The curve of a constant product: offer * y / (x + offer) or x * y / (x + offer), the square of
@@ -38,10 +64,9 @@ static bool follows_curve(const struct step *step)
         return dividend->taint & OFFER && value_find(dividend, value_is_own_balance, NULL);
     if (value_is_binary(divisor, OP_EXP) || value_is_binary(divisor, OP_MUL))
         divisor = value_formula(divisor->operands[0]);
-    return value_is_binary(dividend, OP_MUL) && value_find(dividend, is_holding, step->entry) &&
-           (value_is_binary(divisor, OP_ADD) || value_is_binary(divisor, OP_SUB)) &&
-           divisor->taint & OFFER && !is_holding_before_payment(divisor) &&
-           value_find(divisor, is_holding, step->entry);
+    return is_holding_after_trade(divisor, step->entry) &&
+           ((value_is_binary(dividend, OP_MUL) && value_find(dividend, is_holding, step->entry)) ||
+            is_taken_from_holding(step->value));
 }
 
 static bool is_sold_count(const struct value *value, const void *entry)
@@ -159,8 +184,79 @@ static bool serves_routers(const struct entry *entry)
     return false;
 }
 
+static void report(struct audit *audit, const struct step *price, const struct step *settlement)
+{
+    cJSON *finding = audit_report(
+        audit, "unbounded-trade", settlement, step_entry_site(settlement),
+        "%s trades at a price that earlier trades move, and its caller cannot set a limit, "
+        "so an attacker can trade just before and after them at their cost.",
+        settlement->entry->name);
+
+    audit_evidence(finding, price,
+                   "the price is computed from holdings that earlier trades change");
+    audit_evidence(finding, settlement, "the trade is settled at that price, however bad it is");
+}
+
+/* The division by which a market that only trusted code may call prices a trade with no limit. */
+static const struct step *unlimited_price_in(const struct entry *market)
+{
+    if (!market->end || outsider_can_reach(market->end) || !entry_calls_out(market))
+        return NULL;
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, market)
+        if (step_computes(step, OP_DIV) && follows_curve(step) &&
+            !entry_comparing(market, limits, step->value))
+            return step;
+    return NULL;
+}
+
+static bool is_outcome(const struct value *value, const void *call)
+{
+    return (value->kind == VALUE_REPLY && value->step == call) ||
+           (balance_holder(value) && step_reaches(call, value->step));
+}
+
+static bool limits_outcome(const struct predicate *predicate, const void *call)
+{
+    return predicate->relation >= BELOW && ((predicate->left->taint == FROM_ARGUMENT &&
+                                             value_find(predicate->right, is_outcome, call)) ||
+                                            (predicate->right->taint == FROM_ARGUMENT &&
+                                             value_find(predicate->left, is_outcome, call)));
+}
+
+static bool passes_offer(const struct call *call)
+{
+    FOR_EACH (const struct value, argument, call->arguments)
+        if (argument->taint & OFFER && type_bits(argument->type))
+            return true;
+    return call->ether && call->ether->taint & OFFER;
+}
+
+/* Nobody can trade ahead in a market that the same call creates. */
+static bool creates_contract(const struct entry *entry)
+{
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step->call->kind == CALL_CREATE)
+            return true;
+    return false;
+}
+
+/* The entry is the users' door to a market in another of the project's contracts. */
+static void check_relay(struct audit *audit, const struct step *step)
+{
+    if (!outsider_can_reach(step) || step->call->is_view || !passes_offer(step->call))
+        return;
+    FOR_EACH (const struct entry, market, call_entries(step)) {
+        const struct step *price = unlimited_price_in(market);
+
+        if (price && !check_beside(step, limits_outcome, step) && !creates_contract(step->entry))
+            report(audit, price, step);
+    }
+}
+
 void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
 {
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        check_relay(audit, step);
     FOR_EACH_STEP (step, STEP_ARITHMETIC, entry) {
         if (!step_computes(step, OP_DIV) && !step_computes(step, OP_MUL) &&
             !step_computes(step, OP_EXP))
@@ -169,17 +265,7 @@ void rule_unbounded_trade(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct step *settlement = settlement_at_moving_price(step);
-        if (!settlement || check_beside(settlement, limits, step->value) || serves_routers(entry))
-            continue;
-
-        cJSON *finding = audit_report(
-            audit, "unbounded-trade", settlement, step_entry_site(settlement),
-            "%s trades at a price that earlier trades move, and its caller cannot set a limit, "
-            "so an attacker can trade just before and after them at their cost.",
-            entry->name);
-        audit_evidence(finding, step,
-                       "the price is computed from holdings that earlier trades change");
-        audit_evidence(finding, settlement,
-                       "the trade is settled at that price, however bad it is");
+        if (settlement && !check_beside(settlement, limits, step->value) && !serves_routers(entry))
+            report(audit, step, settlement);
     }
 }

@@ -114,13 +114,35 @@ static bool sizes_trade(const struct value *price)
     return false;
 }
 
-/* A market of the contract's own prices by its holdings as it must. */
-static bool is_own_market(const struct value *balance, const struct value *ratio)
+/* It takes one asset, and pays another at a rate that its balances set. */
+static bool swaps_holdings(const struct entry *entry)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (outsider_can_reach(step) && step_pays_out(step, &payment) &&
+            value_find(payment.amount, value_is_own_balance, NULL))
+            return entry_is_paid(entry);
+    return false;
+}
+
+static bool is_pool(const struct contract *contract)
+{
+    FOR_EACH (const struct entry, entry, contract->entries)
+        if (swaps_holdings(entry))
+            return true;
+    return false;
+}
+
+/* Its own balances are a price only if it is a pool, and a pool must trade at that price. */
+static bool is_own_business(const struct value *balance, const struct value *ratio)
 {
     struct payment payment;
 
     if (!value_is(balance_holder(balance), OP_THIS))
         return false;
+    if (!is_pool(ratio->step->entry->contract))
+        return true;
     FOR_EACH_STEP (step, STEP_CALL, ratio->step->entry)
         if (step_pays(step, &payment) && value_contains(payment.amount, ratio) &&
             ratio->operands[1]->taint & (FROM_ARGUMENT | FROM_PAYMENT))
@@ -145,6 +167,19 @@ static void report(struct audit *audit, const struct step *source, const struct 
     audit_evidence(finding, value_use(price), "the manipulated price is used here");
 }
 
+static bool is_result_of_action(const struct value *value)
+{
+    return value->kind == VALUE_REPLY && !value->step->call->is_view;
+}
+
+/* A market that adds its own trade to the reserves is keeping its books, and values nothing. */
+static bool is_reserve_after_trade(const struct value *value, const void *unused)
+{
+    return (value_is_binary(value, OP_ADD) || value_is_binary(value, OP_SUB)) &&
+           value_is_reserve(value_plain(value->operands[0]), unused) &&
+           is_result_of_action(value_plain(value->operands[1]));
+}
+
 static void check_ratio(struct audit *audit, const struct step *step)
 {
     const struct value *dividend = step->value->operands[0], *divisor = step->value->operands[1];
@@ -153,10 +188,12 @@ static void check_ratio(struct audit *audit, const struct step *step)
 
     if (value_contains(dividend, divisor))
         return; /* as in SafeMath's test of a product */
+    if (value_find(divisor, is_reserve_after_trade, NULL))
+        return;
     if (reserve && divisor->taint & FROM_REPLY && value_find(dividend, value_is_reserve, NULL) &&
         !uses_invariant(step->entry))
         report(audit, reserve->step, step->value);
-    else if (balance && !(divisor->taint & FROM_ORACLE) && !is_own_market(balance, step->value))
+    else if (balance && !(divisor->taint & FROM_ORACLE) && !is_own_business(balance, step->value))
         report(audit, balance->step, step->value);
 }
 

@@ -136,6 +136,30 @@ static bool only_names(const struct value *part)
     return names;
 }
 
+/* Passing on the ether that has just come in puts nothing at stake. */
+static bool contract_pays_out(const struct contract *contract)
+{
+    struct payment payment;
+
+    FOR_EACH (const struct entry, entry, contract->entries)
+        FOR_EACH_STEP (call, STEP_CALL, entry)
+            if (step_pays_out(call, &payment) && !value_is(payment.amount, OP_MSG_VALUE))
+                return true;
+    return false;
+}
+
+/* A hash that is only recorded, or compared with a header or a proof, draws nothing. It must become
+ * a number, or else there must be funds to win by guessing it. */
+static bool is_read_as_outcome(const struct value *hash)
+{
+    const struct entry *entry = hash->step->entry;
+
+    FOR_EACH (const struct value, value, entry->values)
+        if (value_is(value, OP_CAST) && type_bits(value->type) && value_contains(value, hash))
+            return true;
+    return contract_pays_out(entry->contract);
+}
+
 /* State may hold a word from an oracle, or a secret that was revealed. */
 static bool may_be_secret(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
@@ -183,7 +207,7 @@ static bool indexes_ring(const struct value *remainder)
     return false;
 }
 
-const struct value *step_draws(const struct step *step)
+static const struct value *number_drawn(const struct step *step)
 {
     const struct value *value = step->value;
 
@@ -207,10 +231,27 @@ const struct value *step_draws(const struct step *step)
     if (step->kind != STEP_BUILTIN || only_names(value))
         return NULL;
     if (value_is(value, OP_BLOCKHASH))
-        return is_only_passed_on(value) ? NULL : value;
+        return is_only_passed_on(value) || !is_read_as_outcome(value) ? NULL : value;
     if (!op_is_hash(value->op))
         return NULL;
-    return value->taint & FROM_BLOCK || (value->taint & BLOCK_DATA && is_taken_for_number(value))
+    return (value->taint & FROM_BLOCK && is_read_as_outcome(value)) ||
+                   (value->taint & BLOCK_DATA && is_taken_for_number(value))
                ? value
                : NULL;
+}
+
+/* Block data may only make the address of a new contract unique. */
+static bool only_salts(const struct step *draw)
+{
+    FOR_EACH_STEP (call, STEP_CALL, draw->entry)
+        if (call->call->kind == CALL_CREATE && step_reaches(draw, call))
+            return !step_computes(draw, OP_MOD) && !contract_pays_out(draw->entry->contract);
+    return false;
+}
+
+const struct value *step_draws(const struct step *step)
+{
+    const struct value *number = number_drawn(step);
+
+    return number && !only_salts(step) ? number : NULL;
 }

@@ -3,6 +3,7 @@
 #include "analysis/ast/type.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
+#include "analysis/program/allow_list.h"
 #include "analysis/program/program.h"
 #include "analysis/program/resolve.h"
 #include "analysis/program/summaries.h"
@@ -37,10 +38,21 @@ static bool is_given_outsider(const struct call *call)
     return false;
 }
 
-static bool is_listed_token(const struct step *step)
+/* A list of callers or payees admits parties. Any other list admits code. */
+static bool calls_listed_code(const struct step *step)
 {
-    return !step->call->ether && caller_picks(step->call->receiver) &&
-           value_is_vetted(step->call->receiver, step);
+    const struct call *call = step->call;
+
+    return (!call->ether || *call->name) &&
+           !(call->receiver->taint & (FROM_CALLER | FROM_TX_ORIGIN)) &&
+           address_is_listed(call->receiver, step);
+}
+
+/* A plain payment goes to a party, who may be anyone's contract. A constant is no party. */
+static bool pays_party(const struct call *call)
+{
+    return call->ether && !*call->name && !value_is(call->receiver, OP_THIS) &&
+           value_plain(call->receiver)->kind != VALUE_CONSTANT;
 }
 
 enum runner step_runner(const struct step *step)
@@ -52,7 +64,7 @@ enum runner step_runner(const struct step *step)
     if (call->kind == CALL_CREATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER
                                                                        : RUNS_TRUSTED;
-    if ((outsider_chooses(call->receiver) && !is_listed_token(step)) ||
+    if ((outsider_chooses(call->receiver) && !calls_listed_code(step)) ||
         (call_is(call, ROLE_RECEIVER_HOOK) && call->receiver->taint & FROM_ARGUMENT))
         return RUNS_OUTSIDER;
     if (call->kind == CALL_DELEGATE)
@@ -61,7 +73,7 @@ enum runner step_runner(const struct step *step)
         return call_flows_to_outsider(step, FLOW_CONTROL)  ? RUNS_OUTSIDER
                : call_flows_to_outsider(step, FLOW_HANDED) ? RUNS_HOOK
                                                            : RUNS_TRUSTED;
-    if (call->ether && !value_is(call->receiver, OP_THIS))
+    if (pays_party(call))
         return RUNS_HOOK;
     if (call->is_view || !is_given_outsider(call))
         return RUNS_TRUSTED;

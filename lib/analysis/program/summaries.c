@@ -3,6 +3,7 @@
 #include "analysis/ast/type.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
+#include "analysis/program/allow_list.h"
 #include "analysis/program/program.h"
 #include "analysis/program/resolve.h"
 #include "analysis/security/effects.h"
@@ -84,7 +85,7 @@ static void add_own_call(struct summary *summary, const struct step *step)
 {
     const struct call *call = step->call;
     unsigned receiver =
-        value_is_vetted(call->receiver, step) ? PARTY(PARTY_TRUSTED) : parties_in(call->receiver);
+        address_is_listed(call->receiver, step) ? PARTY(PARTY_TRUSTED) : parties_in(call->receiver);
     bool stays = call_contracts(step)->len > 0;
     struct payment payment;
 

@@ -127,3 +127,23 @@ bool fails_under(const struct predicate *predicate, const void *write)
     return cannot_hold(interval_under(predicate->left, lock, TERMS_LIMIT), predicate->relation,
                        interval_under(predicate->right, lock, TERMS_LIMIT));
 }
+
+bool wants_idle(const struct predicate *predicate, const void *context)
+{
+    const struct step *release = context;
+
+    return predicate->relation == EQUAL && predicate->check->required &&
+           reads_mark(predicate->left, release) && value_alike(predicate->right, release->value);
+}
+
+const struct step *lock_release(const struct step *write)
+{
+    if (write->place->count || value_is_fixed(value_plain(write->value)))
+        return NULL;
+    FOR_EACH (const struct step, release, write->place->slot->writes)
+        if (release->entry == write->entry && release->value->integer &&
+            release->place->slot == write->place->slot && step_reaches(write, release) &&
+            guard_before(write, wants_idle, release))
+            return release;
+    return NULL;
+}

@@ -12,3 +12,11 @@ bool write_leaves_mark(const struct step *write);
 
 /* A predicate_test: whether the predicate is false for as long as that write stands. */
 bool fails_under(const struct predicate *predicate, const void *write);
+
+/* A lock may hold data, such as who has taken it. If the entry has found the place idle, and will
+ * make it so again, this is the write that does that; else NULL. That the data differ from the idle
+ * value is presumed, so it is no proof. */
+const struct step *lock_release(const struct step *write);
+
+/* A predicate_test: whether it demands the value that such a release leaves. */
+bool wants_idle(const struct predicate *predicate, const void *release);

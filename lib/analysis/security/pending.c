@@ -1,6 +1,7 @@
 #include "analysis/security/pending.h"
 
 #include "analysis/ast/type.h"
+#include "analysis/dataflow/exclusion.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/dataflow/liveness.h"
 #include "analysis/dataflow/tally.h"
@@ -9,6 +10,7 @@
 
 struct update {
     const struct step *write, *call;
+    bool is_in_later_round;
 };
 
 static bool has_failed(const struct predicate *predicate, const void *success)
@@ -35,7 +37,22 @@ bool write_is_pending(const struct step *write, const struct step *call)
     return step_reaches(call, write) && (write->index > call->index || adds(write)) &&
            !write->place->slot->is_unknown && !write_is_locking(write) &&
            !(call->call->success && guard_before(write, has_failed, call->call->success)) &&
-           !guard_after(call, is_unchanged, write->place);
+           !guard_after(call, is_unchanged, write->place) && !step_excludes(call, write);
+}
+
+static bool is_step(const struct step *step, const void *other)
+{
+    return step == other;
+}
+
+/* As in another branch of a loop's body. */
+static bool is_in_later_round(const struct step *write, const struct step *call)
+{
+    const struct step *loop = call->loop;
+
+    while (loop && !step_in_loop(write, loop))
+        loop = loop->loop;
+    return loop && !step_reaches_avoiding(call, write, is_step, loop);
 }
 
 /* The write between a read and the call that has already brought its place up to date, or NULL. */
@@ -68,8 +85,8 @@ static bool is_checked_again(const struct value *read, const struct step *call,
 
 static bool awaits(const struct value *read, const void *context)
 {
-    const struct step *write = ((const struct update *)context)->write;
-    const struct step *call = ((const struct update *)context)->call;
+    const struct update *update = context;
+    const struct step *write = update->write, *call = update->call;
 
     if (read->kind != VALUE_STATE || read->slot->is_unknown || read->stored ||
         !slots_overlap(read->slot, write->place->slot) || read->step->index > call->index ||
@@ -78,7 +95,7 @@ static bool awaits(const struct value *read, const void *context)
 
     bool is_same_account = values_share_keys(read, write->place);
     /* A limit that is checked once, ahead of a loop, waits for the loop's last round. */
-    if (write->index < call->index)
+    if (update->is_in_later_round)
         return is_same_account && write->loop && !step_in_loop(read->step, write->loop) &&
                call_is_allowed_by(call, read);
 
@@ -91,7 +108,8 @@ static bool awaits(const struct value *read, const void *context)
 
 const struct value *read_awaiting(const struct step *write, const struct step *call)
 {
-    const struct value *read = entry_relies_on(call->entry, awaits, &(struct update){write, call});
+    struct update update = {write, call, is_in_later_round(write, call)};
+    const struct value *read = entry_relies_on(call->entry, awaits, &update);
 
     return read && !is_checked_again(read, call, write) ? read : NULL;
 }

@@ -4,7 +4,8 @@
 #include "analysis/ir/ir.h"
 
 /* Whether the write is still to come, and is more than the release of a lock or the undoing of a
- * failed payment. It is not if the entry reverts on finding that its place has changed. */
+ * failed payment. It is not if the entry reverts on finding that its place has changed, or if
+ * it lies in a branch that excludes the call. */
 bool write_is_pending(const struct step *write, const struct step *call);
 
 /* The read before the call that the entry has acted on and that the write makes good; or NULL. */

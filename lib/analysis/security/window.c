@@ -5,21 +5,25 @@
 #include "analysis/dataflow/tally.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
+#include "analysis/security/authority.h"
 #include "analysis/security/lock.h"
 
 struct window {
     const struct step *call;
     GPtrArray *locks, *keyed_locks; /* the writes whose values are sure to stand */
+    const struct step *release;     /* of a lock that is only presumed, or NULL */
     GPtrArray *counters;            /* of struct slot: the call reverts if one has changed */
     GHashTable *guards;             /* struct entry -> its guards_of */
 };
 
-static bool fails_under_any(const struct predicate *predicate, const void *locks)
+static bool fails_in_window(const struct predicate *predicate, const void *context)
 {
-    FOR_EACH (const struct step, lock, (const GPtrArray *)locks)
+    const struct window *window = context;
+
+    FOR_EACH (const struct step, lock, window->locks)
         if (fails_under(predicate, lock))
             return true;
-    return false;
+    return window->release && wants_idle(predicate, window->release);
 }
 
 static bool is_step(const struct step *step, const void *other)
@@ -80,6 +84,12 @@ static void consider_lock(struct window *window, const struct step *write, enum 
     if (!write->place->count && type_bits(slot->type) && write->value->taint == FROM_STATE &&
         only_counts_up(slot) && guard_after(window->call, demands_unchanged, write))
         g_ptr_array_add(window->counters, (void *)slot);
+    if (trusted < ACCESS_PRIVILEGED && !window->release) {
+        const struct step *release = lock_release(write);
+
+        if (release && !step_reaches(release, window->call))
+            window->release = release;
+    }
     if (!write_leaves_mark(write) || !stands_at(write, window->call))
         return;
     if (keyed_by(write->place, ~0U))
@@ -92,8 +102,9 @@ struct window *window_new(const struct step *call, enum access trusted)
 {
     struct window *window = g_new(struct window, 1);
 
-    *window = (struct window){call, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
-                              g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *window =
+        (struct window){call, g_ptr_array_new(), g_ptr_array_new(),
+                        NULL, g_ptr_array_new(), g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     for (const struct step *step = call; step; step = step->dominator)
         if (step->kind == STEP_WRITE && !step->place->slot->is_unknown)
             consider_lock(window, step, trusted);
@@ -116,12 +127,12 @@ const struct step *window_shuts(struct window *window, const struct step *step)
             if (write->entry == step->entry &&
                 (step_dominates(write, step) || step_dominates(write, step->entry->end)))
                 return write;
-    if (!window->locks->len)
+    if (!window->locks->len && !window->release)
         return NULL;
 
     const struct step **guards = g_hash_table_lookup(window->guards, step->entry);
     if (!guards) {
-        guards = guards_of(step->entry, fails_under_any, window->locks);
+        guards = guards_of(step->entry, fails_in_window, window);
         g_hash_table_insert(window->guards, (void *)step->entry, guards);
     }
     return guards[step->index];
@@ -168,11 +179,23 @@ static bool writes_a_mark(const struct step *write)
 
 bool write_is_locking(const struct step *write)
 {
+    FOR_EACH (const struct step, taking, write->place->slot->writes)
+        if (taking->entry == write->entry && steps_share_path(taking, write) &&
+            lock_release(taking))
+            return true;
     if (!writes_a_mark(write))
         return false;
     FOR_EACH (const struct step, other, write->place->slot->writes)
         if ((step_reaches(other, write) || step_reaches(write, other)) && writes_a_mark(other) &&
             value_alike(other->place, write->place) && !value_alike(other->value, write->value))
+            return true;
+    return false;
+}
+
+bool entry_is_initializer(const struct entry *entry)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (write->once && entry->end->once && write_appoints(write))
             return true;
     return false;
 }

@@ -6,7 +6,8 @@
 /* The time during which one call has control. */
 typedef struct window Window;
 
-/* A lock that anyone with less than this access can release is no lock. */
+/* A lock that anyone with less than this access can release is no lock. Below
+ * ACCESS_PRIVILEGED, which proofs ask for, a lock that holds data is presumed to work. */
 struct window *window_new(const struct step *call, enum access trusted);
 void window_free(struct window *window);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Window, window_free)
@@ -23,3 +24,7 @@ const struct step *window_lock(const struct window *window, const struct slot *s
 /* Whether the write takes or gives back a lock, sound or not: its entry sets the place to one fixed
  * value and then to another. */
 bool write_is_locking(const struct step *write);
+
+/* Whoever can run the initializer takes the contract over, and needs no reentrancy. So it is taken
+ * to have run, and is neither a way out nor a way back in. */
+bool entry_is_initializer(const struct entry *entry);

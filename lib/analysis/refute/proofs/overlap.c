@@ -1,5 +1,6 @@
 #include "analysis/refute/proofs/overlap.h"
 
+#include "analysis/dataflow/exclusion.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/dataflow/tally.h"
 #include "analysis/ir/call.h"
@@ -51,10 +52,11 @@ static bool *steps_beside(const struct step *call, bool after)
         after && call->call->success && !call->loop
             ? guards_of(call->entry, denies, call->call->success)
             : NULL;
+    g_autofree const struct step **excluded = steps_excluded_by(call);
 
     FOR_EACH (const struct step, step, steps)
         is_beside[step->index] = (after ? step_reaches(call, step) : step_reaches(step, call)) &&
-                                 !(failures && failures[step->index]);
+                                 !(failures && failures[step->index]) && !excluded[step->index];
     return is_beside;
 }
 

@@ -141,14 +141,6 @@ bool step_is_for_administrators(const struct step *step)
     return sure_gate(step, ACCESS_APPOINTED);
 }
 
-bool entry_is_initializer(const struct entry *entry)
-{
-    FOR_EACH_STEP (write, STEP_WRITE, entry)
-        if (write->once && entry->end->once && write_appoints(write))
-            return true;
-    return false;
-}
-
 bool cite_privilege(const struct proof_context *proof, const struct step *step)
 {
     const struct step *gate = sure_gate(step, ACCESS_PRIVILEGED);

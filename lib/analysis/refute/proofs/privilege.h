@@ -4,10 +4,7 @@
 
 #include "analysis/refute/proof.h"
 
-/* Whoever can run the initializer takes the contract over, and needs no reentrancy. So that proof
- * alone takes it to have run, and those whom it appoints to be trusted. */
-bool entry_is_initializer(const struct entry *entry);
-
+/* It trusts those whom an initializer appoints: see entry_is_initializer. */
 bool step_is_for_administrators(const struct step *step);
 
 /* Whether only the deployer, or privileged callers acting on their own, can reach the step. If so,

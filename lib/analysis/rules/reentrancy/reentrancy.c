@@ -2,6 +2,7 @@
  * Meanwhile the outsider calls back in, through this entry or another that no lock shuts, and has
  * the old state honoured again. */
 #include "analysis/ast/type.h"
+#include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/liveness.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/dataflow/tally.h"
@@ -69,6 +70,30 @@ static bool is_read_again(const struct value *value, const void *context)
            (attack->before || misleads_unread(attack, value));
 }
 
+/* A note of the time, a fee that is burnt, change that is given back, or a call of the attacker's
+ * own code is no gain. */
+static bool can_gain(const struct step *step, const struct step *call)
+{
+    struct payment payment;
+
+    if (step->kind == STEP_WRITE)
+        return !write_is_locking(step) &&
+               !(step->value->taint && !(step->value->taint & ~(FROM_TIME | FROM_HEIGHT)));
+    if (step_pays(step, &payment))
+        return value_plain(payment.to)->kind != VALUE_CONSTANT &&
+               !(value_is_caller(payment.to) && payment.amount->taint & FROM_PAYMENT &&
+                 value_is(value_formula(payment.amount), OP_SUB));
+    return step_is_effect(step) && (step != call || step_runner(call) < RUNS_OUTSIDER);
+}
+
+static bool offers_gain(const struct step *call)
+{
+    FOR_EACH (const struct step, step, call->entry->steps)
+        if (can_gain(step, call))
+            return true;
+    return false;
+}
+
 static const struct value *way_back_in(const struct attack *attack)
 {
     const struct entry *entry = attack->call->entry;
@@ -77,7 +102,7 @@ static const struct value *way_back_in(const struct attack *attack)
 
     FOR_EACH (const struct entry, door, entry->contract->entries)
         if (!again && door != entry && entry_is_callable(door) &&
-            !(door->function->traits & IS_VIEW))
+            !(door->function->traits & IS_VIEW) && !entry_is_initializer(door))
             again = entry_relies_on(door, is_read_again, attack);
     return again;
 }
@@ -117,19 +142,41 @@ static bool is_grave(const struct attack *attack)
            writes_back(attack->write, before) || call_is_allowed_by(attack->call, before);
 }
 
+static const char *check_for(const struct attack *attack)
+{
+    struct payment payment;
+
+    if (attack->runner == RUNS_OUTSIDER)
+        return attack->again->step->entry == attack->call->entry ? "reentrancy-same-function"
+                                                                 : "reentrancy-cross-function";
+    if (!step_pays(attack->call, &payment) || !payment.token)
+        return "reentrancy-by-callee";
+    return payment.from ? "reentrancy-on-deposit" : "reentrancy-token-hook";
+}
+
+/* A library that reads, calls and writes by itself has had its own audit. */
+static bool lies_in_dependency(const struct attack *attack)
+{
+    if (!attack->before || attack->write->node->source->audited)
+        return false;
+    for (const struct frame *outer = attack->call->frame;
+         outer && !outer->function->source->audited; outer = outer->caller)
+        for (const struct frame *frame = attack->before->step->frame; frame; frame = frame->caller)
+            if (frame == outer)
+                return true;
+    return false;
+}
+
 static void report(struct audit *audit, const struct attack *attack)
 {
-    const struct entry *entry = attack->call->entry, *door = attack->again->step->entry;
+    const struct entry *door = attack->again->step->entry;
     const struct node *site = step_site_with(attack->call, attack->write);
     const char *state = attack->write->place->slot->name;
     struct payment payment;
     bool is_sure = attack->runner == RUNS_OUTSIDER;
     bool is_token = step_pays(attack->call, &payment) && payment.token;
-    const char *check = !is_sure ? is_token ? "reentrancy-token-hook" : "reentrancy-by-callee"
-                        : door == entry ? "reentrancy-same-function"
-                                        : "reentrancy-cross-function";
     cJSON *finding = audit_report(
-        audit, check, attack->call, site,
+        audit, check_for(attack), attack->call, site,
         "`%s` %s before `%s` is updated. From that code, an attacker can call %s while the old "
         "value is still stored.",
         node_text(site),
@@ -154,11 +201,11 @@ static bool repeats(const struct step *write, const struct step *last)
 
 void rule_reentrancy(struct audit *audit, const struct entry *entry)
 {
-    if (!entry_is_callable(entry))
+    if (!entry_is_callable(entry) || entry_is_initializer(entry))
         return;
     FOR_EACH_STEP (call, STEP_CALL, entry) {
         struct attack attack = {call, .runner = step_runner(call)};
-        if (attack.runner < RUNS_HOOK)
+        if (attack.runner < RUNS_HOOK || !offers_gain(call))
             continue;
 
         g_autoptr(Window) window = attack.window = window_new(call, ACCESS_UNKNOWN);
@@ -168,7 +215,7 @@ void rule_reentrancy(struct audit *audit, const struct entry *entry)
             attack.write = write;
             attack.before = read_awaiting(write, call);
             if ((attack.before || write->index > call->index) && is_grave(&attack) &&
-                (attack.again = way_back_in(&attack))) {
+                !lies_in_dependency(&attack) && (attack.again = way_back_in(&attack))) {
                 report(audit, &attack);
                 break;
             }

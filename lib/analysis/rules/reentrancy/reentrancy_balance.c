@@ -1,5 +1,6 @@
 /* An entry measures the contract's balance, hands over control, and then acts on the measurement.
  * What an outsider pays in meanwhile, through an entry that gives credit for it, counts twice. */
+#include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/liveness.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/ir/site.h"
@@ -37,6 +38,11 @@ static bool mixes_times(const struct value *value, const void *call)
            value_find(value, is_measured_before, call) && value_find(value, is_learned_after, call);
 }
 
+static const struct value *credit_in(const struct step *step)
+{
+    return step->kind == STEP_WRITE ? step->value : call_marked(step->call, ROLE_MINT, MARK_AMOUNT);
+}
+
 /* The entry has given credit, at a price set by the balance, for tokens that are yet to come. A
  * token such as ERC-777 calls the payer before it moves them. */
 static const struct step *credit_in_advance(const struct step *call)
@@ -46,9 +52,8 @@ static const struct step *credit_in_advance(const struct step *call)
     if (!step_collects(call, &payment) || payment.asset != ASSET_TOKEN)
         return NULL;
     FOR_EACH (const struct step, step, call->entry->steps) {
-        const struct value *amount = step->kind == STEP_WRITE
-                                         ? step->value
-                                         : call_marked(step->call, ROLE_MINT, MARK_AMOUNT);
+        const struct value *amount = credit_in(step);
+
         if (amount && step->index < call->index && step_reaches(step, call) &&
             value_find(amount, is_measured_before, call))
             return step;
@@ -56,7 +61,59 @@ static const struct step *credit_in_advance(const struct step *call)
     return NULL;
 }
 
-static const struct step *open_deposit(const struct step *call)
+static bool credits_account(const struct step *step)
+{
+    return credit_in(step) && (step->call || keyed_by(step->place, FROM_SENDER));
+}
+
+/* The innermost part of a value that mixes the two times. */
+static const struct value *first_mixing(const struct value *value, const struct step *call)
+{
+    const struct value *mixed = entry_relies_on(call->entry, mixes_times, call);
+
+    return value_contains(value, mixed) ? mixed : value_find(value, mixes_times, call);
+}
+
+/* Where only a token's hook may run, the mixed value must be what the payer is credited with. */
+static const struct step *credit_of_mixed(const struct step *call)
+{
+    FOR_EACH (const struct step, step, call->entry->steps) {
+        const struct value *mixed = credits_account(step) && step_reaches(call, step)
+                                        ? first_mixing(credit_in(step), call)
+                                        : NULL;
+        if (mixed)
+            return mixed->step;
+    }
+    return NULL;
+}
+
+static const struct step *use_of_old_balance(const struct step *call)
+{
+    const struct value *mixed = entry_relies_on(call->entry, mixes_times, call);
+
+    if (!mixed)
+        return credit_in_advance(call);
+    return step_runner(call) == RUNS_OUTSIDER ? mixed->step : credit_of_mixed(call);
+}
+
+/* Whether the entry is paid in the asset that was measured, and the amount comes of that. */
+static bool is_for_deposit(const struct value *amount, const struct value *measured,
+                           const struct entry *door)
+{
+    struct payment payment;
+
+    if (measured->kind != VALUE_REPLY)
+        return amount->taint & FROM_PAYMENT;
+    FOR_EACH_STEP (call, STEP_CALL, door)
+        if (step_collects(call, &payment) && value_is(value_plain(payment.to), OP_THIS) &&
+            (amount->taint & (FROM_BALANCE | FROM_REPLY) ||
+             value_contains(amount, payment.amount) ||
+             amount->taint & payment.amount->taint & FROM_ARGUMENT))
+            return true;
+    return false;
+}
+
+static const struct step *open_deposit(const struct step *call, const struct value *measured)
 {
     g_autoptr(Window) window = window_new(call, ACCESS_UNKNOWN);
 
@@ -64,12 +121,18 @@ static const struct step *open_deposit(const struct step *call)
         if (!entry_is_callable(door) || !entry_is_paid(door))
             continue;
         FOR_EACH (const struct step, step, door->steps)
-            if ((call_is(step->call, ROLE_MINT) ||
-                 (step->kind == STEP_WRITE && keyed_by(step->place, FROM_SENDER))) &&
+            if (credits_account(step) && is_for_deposit(credit_in(step), measured, door) &&
                 outsider_can_reach(step) && !window_shuts(window, step))
                 return step;
     }
     return NULL;
+}
+
+/* The usual way to cope with a fee on transfer, in a contract made for one token. */
+static bool only_counts_arrival(const struct step *call, const struct step *use)
+{
+    return step_computes(use, OP_SUB) && is_own_balance(value_plain(use->value->operands[0])) &&
+           step_runner(call) == RUNS_HOOK && value_is_unchangeable(call->call->receiver);
 }
 
 void rule_reentrancy_balance(struct audit *audit, const struct entry *entry)
@@ -84,15 +147,16 @@ void rule_reentrancy_balance(struct audit *audit, const struct entry *entry)
             step_runner(call) < (step_collects(call, &payment) ? RUNS_HOOK : RUNS_OUTSIDER))
             continue;
 
-        const struct value *mixed = entry_relies_on(entry, mixes_times, call);
-        const struct step *use = mixed ? mixed->step : credit_in_advance(call);
-        const struct step *deposit = use ? open_deposit(call) : NULL;
+        const struct step *use = use_of_old_balance(call);
+        const struct step *deposit = use ? open_deposit(call, before) : NULL;
         if (!deposit)
             continue;
 
-        const struct node *site = step_site_with(call, before->step);
+        /* What is missing is the entry's lock, so it is shown there. */
+        const struct node *site = step_entry_site(call);
         cJSON *finding = audit_report(
-            audit, "reentrancy-balance", call, site,
+            audit, only_counts_arrival(call, use) ? "reentrancy-on-deposit" : "reentrancy-balance",
+            call, site,
             "%s relies on a balance measured before `%s`, during which an outsider's code can run. "
             "An attacker can pay in through %s from there, and be credited on the wrong balance.",
             entry->name, node_text(site), deposit->entry->name);

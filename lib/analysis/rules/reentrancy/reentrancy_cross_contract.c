@@ -1,11 +1,13 @@
 /* The books may be kept in another contract, such as a token for the shares. An entry asks that
  * contract, hands control to an outsider, and only then has it make the change. */
 #include "analysis/ast/type.h"
+#include "analysis/dataflow/exclusion.h"
 #include "analysis/dataflow/liveness.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/callees.h"
+#include "analysis/program/summaries.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
@@ -29,6 +31,29 @@ struct attack {
     const struct step *call, *update;
 };
 
+static bool shares_argument(const struct call *one, const struct call *other)
+{
+    FOR_EACH (const struct value, argument, one->arguments)
+        FOR_EACH (const struct value, another, other->arguments)
+            if (argument->taint & FROM_SENDER && value_alike(argument, another))
+                return true;
+    return false;
+}
+
+/* Where the project has both functions, one must write what the other reads. */
+static bool may_change_answer(const struct step *update, const struct step *question)
+{
+    const struct summary *writer = call_summary(update), *reader = call_summary(question);
+
+    if (!writer || !reader || writer->writes.count == SUMMARY_SLOTS)
+        return call_is(question->call, ROLE_SUPPLY) ||
+               shares_argument(question->call, update->call);
+    for (unsigned i = 0; i < reader->reads.count; i++)
+        if (footprint_touching(&writer->writes, reader->reads.steps[i]->place->slot))
+            return true;
+    return false;
+}
+
 static bool is_asked_before(const struct value *value, const void *context)
 {
     const struct attack *attack = context;
@@ -36,7 +61,8 @@ static bool is_asked_before(const struct value *value, const void *context)
     return value->kind == VALUE_REPLY && value->step->call->is_view && !is_own_balance(value) &&
            value->step->index < attack->call->index && step_reaches(value->step, attack->call) &&
            (keyed_by(value, FROM_SENDER) || call_is(value->step->call, ROLE_SUPPLY)) &&
-           value_alike(value->operands[0], attack->update->call->receiver);
+           value_alike(value->operands[0], attack->update->call->receiver) &&
+           may_change_answer(attack->update, value->step);
 }
 
 /* An update that names no amount, such as burning all, cannot fail for shares that have been moved
@@ -58,7 +84,7 @@ void rule_reentrancy_cross_contract(struct audit *audit, const struct entry *ent
         g_autoptr(Window) window = window_new(call, ACCESS_UNKNOWN);
         FOR_EACH_STEP (update, STEP_CALL, entry) {
             if (update->index <= call->index || !step_reaches(call, update) ||
-                !updates_books(update))
+                !updates_books(update) || step_excludes(call, update))
                 continue;
 
             const struct value *answer =

@@ -31,12 +31,21 @@ static void check_creation(struct audit *audit, const struct step *step)
     audit_evidence(finding, step, "no contract is created, and the function goes on");
 }
 
+/* A base may declare that function, and leave only a helper for it. */
+static bool may_serve_entry_point(const struct entry *entry)
+{
+    FOR_EACH (const struct node, base, entry->contract->node->parameters)
+        if (entry->kind == ENTRY_INTERNAL && contract_declares(base, ROLE_PREFUND))
+            return true;
+    return entry_is(entry, ROLE_PREFUND);
+}
+
 /* ERC-4337 has an account ignore a failure to pay the entry point, which checks for itself. */
 static bool may_fail_silently(const struct step *step)
 {
     const struct call *call = step->call;
 
-    if (entry_is(step->entry, ROLE_PREFUND) && value_is_caller(call->receiver))
+    if (value_is_caller(call->receiver) && may_serve_entry_point(step->entry))
         return true;
     /* A query or a precompile can be judged by what it returns. */
     return call->kind != CALL_SEND && !step_yields_control(step) && !call->ether &&

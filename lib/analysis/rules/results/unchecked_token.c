@@ -3,8 +3,10 @@
 #include "analysis/dataflow/liveness.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
+#include "analysis/program/resolve.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
+#include "analysis/security/permissionless.h"
 #include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
@@ -84,15 +86,46 @@ static void check_for_code(struct audit *audit, const struct step *step)
     audit_evidence(finding, record, "the deposit is recorded all the same");
 }
 
+static bool may_be_false(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind != VALUE_PHI && !value_is_number(value, 1);
+}
+
+/* The project's own token may be seen to revert instead. */
+static bool always_answers_true(const struct step *step)
+{
+    const GPtrArray *callees = call_entries(step);
+
+    FOR_EACH (const struct entry, callee, callees)
+        if (callee->results->len != 1 ||
+            value_may_be(callee->results->pdata[0], may_be_false, NULL))
+            return false;
+    return callees->len && call_is(step->call, ROLE_ERC20_TRANSFER);
+}
+
+/* Few tokens answer false. It is grave where an outsider is then credited with what never came, or
+ * where outsiders choose the token. A market always answers with its code. */
+static bool is_grave(const struct step *step)
+{
+    struct payment payment;
+
+    if (!step_pays(step, &payment) || returns_error_code(step->call))
+        return true;
+    if (step->access > ACCESS_UNKNOWN)
+        return false;
+    return (payment.from && payment.from->taint & FROM_SENDER) || outsider_chooses(payment.token);
+}
+
 void rule_unchecked_token(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         check_for_code(audit, step);
         if (!tells_failure_in_reply(step->call) || value_use(step->call->replies->pdata[0]) ||
-            entry_relies_on(entry, is_measured_after, step))
+            entry_relies_on(entry, is_measured_after, step) || always_answers_true(step))
             continue;
 
-        cJSON *finding = audit_report(audit, "unchecked-token-result", step, NULL,
+        const char *check = is_grave(step) ? "unchecked-token-result" : "unchecked-token-minor";
+        cJSON *finding = audit_report(audit, check, step, NULL,
                                       "`%s` may report failure in its result instead of reverting, "
                                       "but %s never checks the result.",
                                       step_text(step), entry->name);

@@ -1,0 +1,77 @@
+#include "analysis/dataflow/exclusion.h"
+
+#include "analysis/ast/type.h"
+#include "analysis/dataflow/guard.h"
+#include "analysis/ir/value.h"
+
+/* What a loop computes may differ from round to round. */
+static bool is_steady(const struct value *value)
+{
+    return value->kind == VALUE_CONSTANT || (!value->step->loop && value->step->kind != STEP_LOOP);
+}
+
+/* Assembly compares the same words with and without their signs. */
+static bool is_comparable(const struct predicate *predicate)
+{
+    return !predicate->check->in_assembly && is_steady(predicate->left) &&
+           is_steady(predicate->right);
+}
+
+static bool names_another_number(const struct predicate *known, const struct predicate *other)
+{
+    const char *type = known->left->type;
+
+    return known->relation == EQUAL && other->relation == EQUAL &&
+           (type_bits(type) || g_str_has_prefix(type, "enum ")) && known->right->integer &&
+           other->right->integer &&
+           integer_compare(*known->right->integer, *other->right->integer) != 0;
+}
+
+/* The orders of its two sides that a predicate allows. */
+enum { LESS = 1, SAME = 2, MORE = 4 };
+
+static bool contradict(const struct predicate *known, const struct predicate *other)
+{
+    static const unsigned orders[] = {
+        [EQUAL] = SAME, [UNEQUAL] = LESS | MORE, [BELOW] = LESS, [AT_MOST] = LESS | SAME};
+    static const unsigned reversed[] = {
+        [EQUAL] = SAME, [UNEQUAL] = LESS | MORE, [BELOW] = MORE, [AT_MOST] = MORE | SAME};
+
+    if (value_same(known->left, other->right) && value_same(known->right, other->left))
+        return !(orders[known->relation] & reversed[other->relation]);
+    if (!value_same(known->left, other->left))
+        return false;
+    return value_same(known->right, other->right)
+               ? !(orders[known->relation] & orders[other->relation])
+               : names_another_number(known, other);
+}
+
+static bool contradicts_any(const struct predicate *predicate, const void *context)
+{
+    const GArray *known = context;
+
+    for (unsigned i = 0; is_comparable(predicate) && i < known->len; i++) {
+        const struct predicate *earlier = &g_array_index(known, struct predicate, i);
+
+        if (is_comparable(earlier) && contradict(earlier, predicate))
+            return true;
+    }
+    return false;
+}
+
+const struct step **steps_excluded_by(const struct step *step)
+{
+    g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(struct predicate));
+
+    for (const struct step *check = step; check; check = check->dominator)
+        if (check->kind == STEP_CHECK)
+            check_predicates(check, known);
+    return guards_of(step->entry, contradicts_any, known);
+}
+
+bool step_excludes(const struct step *step, const struct step *other)
+{
+    g_autofree const struct step **excluded = steps_excluded_by(step);
+
+    return excluded[other->index] != NULL;
+}

@@ -1,0 +1,12 @@
+/* Branches that exclude each other although the CFG leads from one to the other, as in
+ * `if (x) ...; if (!x) ...`. */
+#pragma once
+
+#include "analysis/ir/ir.h"
+
+/* By the index of each step of the entry: a check that no successful call passes together with both
+ * that step and this one, or NULL. The caller frees the array. */
+const struct step **steps_excluded_by(const struct step *step);
+
+/* Whether that is so for one other step. */
+bool step_excludes(const struct step *step, const struct step *other);

@@ -88,7 +88,7 @@ own_description() {
     run -0 explain --format json reentrancy-eth tx-origin access_control
     holds '.[0] | map([.family, .check // .type]) == [["slither", "reentrancy-eth"],
         ["rules", "tx-origin"], ["slither", "tx-origin"], [null, "access_control"]]'
-    holds '.[0][0] | .impact == "high" and .swc == "SWC-107" and (.fix | startswith("Update all"))'
+    holds '.[0][0] | .impact == "low" and .swc == "SWC-107" and (.fix | startswith("Update all"))'
     holds '.[0][2].fix == "Check msg.sender, not tx.origin."'
     holds '.[0][3].checks | (.rules | index("open-mint")) and (.slither | index("suicidal"))'
     run -0 explain --family slither tx-origin

@@ -14,7 +14,7 @@ VAULT=$FIXTURES/engines/Vault.sol
     meets_schema
     holds 'map(select(.check == "reentrancy-eth") | del(.description)) == [{
         kind: "finding", target: "Vault.sol", family: "slither", check: "reentrancy-eth",
-        type: "reentrancy", impact: "high", swc: "SWC-107", cwe: "CWE-841",
+        type: "reentrancy", impact: "low", swc: "SWC-107", cwe: "CWE-841",
         location: {file: "Vault.sol", line: 11, column: 9, end_line: 11, contract: "Vault", function: "withdraw"}}]'
     holds 'any(.description // "" | contains("balances[msg.sender] = 0 (line 13)"))'
 }

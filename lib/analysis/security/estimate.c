@@ -1,8 +1,10 @@
 #include "analysis/security/estimate.h"
 
+#include "analysis/ast/type.h"
 #include "analysis/dataflow/bounds/magnitude.h"
 #include "analysis/dataflow/bounds/order.h"
 #include "analysis/dataflow/bounds/wrapping.h"
+#include "analysis/dataflow/search.h"
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
 #include "analysis/standards/calls.h"
@@ -131,4 +133,20 @@ bool likely_at_most(const struct value *small, const struct value *large, const 
 
     g_array_unref(solver.predicates);
     return holds;
+}
+
+/* That they hold as much as they offer is no floor, and nor is the end of a list. */
+static bool sets_floor(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
+{
+    const struct value *floor = predicate->left, *offer = predicate->right;
+
+    return predicate->check->required && predicate->relation != UNEQUAL &&
+           offer->taint & (FROM_ARGUMENT | FROM_PAYMENT) && type_bits(offer->type) &&
+           !value_is_member(offer, "length") && !(floor->taint & (FROM_ARGUMENT | FROM_PAYMENT)) &&
+           (floor->taint & FROM_STATE || value_is_at_least(floor, 2));
+}
+
+bool dust_can_reach(const struct step *step)
+{
+    return !check_beside(step, sets_floor, NULL);
 }

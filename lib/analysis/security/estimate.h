@@ -13,3 +13,7 @@ bool likely_to_wrap(const struct step *step);
 
 /* Whether one unsigned value is at most the other, as seen from a step. */
 bool likely_at_most(const struct value *small, const struct value *large, const struct step *at);
+
+/* Whether a caller can get to the step with next to nothing: no check sets a floor under what they
+ * offer, beyond that it is not zero. */
+bool dust_can_reach(const struct step *step);

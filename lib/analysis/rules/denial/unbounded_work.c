@@ -33,7 +33,7 @@ static bool names_keeper(const struct predicate *predicate, const void *key)
 /* The caller had to be in charge of the account or item whose list it is. */
 static bool is_keepers_list(const struct step *write)
 {
-    for (unsigned i = 0; write->gate && i < write->place->count; i++)
+    for (unsigned i = 0; i < write->place->count; i++)
         if (guard_of(write, names_keeper, write->place->operands[i]))
             return true;
     return false;

@@ -19,6 +19,15 @@ cJSON *claim_of(const cJSON *finding)
     return claim;
 }
 
+const cJSON *claim_origin(const cJSON *claim)
+{
+    const cJSON *origin = json_get(claim, "origin");
+    bool is_ours =
+        json_string(origin, "id") && json_string(origin, "type") && json_string(origin, "file");
+
+    return is_ours ? origin : NULL; /* a user's engine may have a field of that name */
+}
+
 enum standing { VOTES, UNGROUNDED, REJECTED };
 
 static int standing(const cJSON *claim)
@@ -48,9 +57,22 @@ static int has_evidence(const cJSON *claim)
     return json_get(claim, "evidence") != NULL;
 }
 
+/* Once the verifier has weighed the claims, their impacts are on one scale, and the worst speaks.
+ */
+static int weight_after_verdict(const cJSON *claim)
+{
+    if (!json_string(claim, "verdict") || !claim_votes(claim))
+        return -1;
+    return 2 * finding_impact(claim) + json_is(claim, "verdict", "true_positive");
+}
+
 int claim_compare(const cJSON *a, const cJSON *b)
 {
     int order = claim_compare_standing(a, b);
+    if (!order)
+        order = weight_after_verdict(b) - weight_after_verdict(a);
+    if (!order)
+        order = !claim_origin(b) - !claim_origin(a);
     if (!order)
         order = is_from_llm(b) - is_from_llm(a);
     if (!order)

@@ -6,6 +6,9 @@
 /* The claim that an unmerged finding makes: all of it but what its key already says. */
 cJSON *claim_of(const cJSON *finding);
 
+/* The id, type and place under which a claim was made, if they are not its finding's; or NULL. */
+const cJSON *claim_origin(const cJSON *claim);
+
 /* Whether a claim or a finding counts as agreement: it is neither rejected nor ungrounded. */
 bool claim_votes(const cJSON *claim);
 

@@ -18,7 +18,12 @@ const struct family families[] = {
 
 static const struct family *family_named(const char *name)
 {
+    /* It is a stage and no engine, but reports what it notices beside a claim. */
+    static const struct family verifier = {"verify", .is_llm = true, .abstains = true};
     const struct family *family = families;
+
+    if (strcmp(name, verifier.name) == 0)
+        return &verifier;
     while (family->name && strcmp(family->name, name) != 0)
         family++;
     return family;

@@ -8,7 +8,7 @@ struct family {
     const char *engine;
     bool is_llm;
     bool always_counts; /* in the denominator of confidence, whether it ran or not */
-    bool abstains;      /* finds nothing, so it has no vote */
+    bool abstains;      /* looks for nothing, so its silence is no vote */
 };
 
 /* Ends with a NULL name. */

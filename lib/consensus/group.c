@@ -23,8 +23,7 @@ static bool outranks(const cJSON *a, const cJSON *b)
     return (order ? order : json_compare(a, b)) < 0;
 }
 
-/* Moves the claims of all the findings into one array, best first and each once. */
-static cJSON *pool_claims(cJSON **findings, size_t count)
+cJSON *group_pool_claims(cJSON **findings, size_t count)
 {
     g_autoptr(GPtrArray) claims = g_ptr_array_new();
     for (size_t i = 0; i < count; i++) {
@@ -46,7 +45,7 @@ static cJSON *pool_claims(cJSON **findings, size_t count)
     return pooled;
 }
 
-static cJSON *voting_families(const cJSON *claims)
+cJSON *group_voting_families(const cJSON *claims)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     const cJSON *claim;
@@ -120,7 +119,7 @@ cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identi
     }
 
     int own_claims = cJSON_GetArraySize(json_get(winner, "sources"));
-    const cJSON *claims = json_set(winner, "sources", pool_claims(findings, count));
+    const cJSON *claims = json_set(winner, "sources", group_pool_claims(findings, count));
     if (cJSON_GetArraySize(claims) != own_claims) {
         json_remove(winner, "confidence");
         json_remove(winner, "support");
@@ -128,7 +127,7 @@ cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identi
     complete(winner, identity);
     set_affects(winner, claims, heirs);
     json_set_string(winner, "id", identity->id);
-    json_set(winner, "families", voting_families(claims));
+    json_set(winner, "families", group_voting_families(claims));
 
     for (size_t i = 0; i < count; i++) {
         if (findings[i] != winner)

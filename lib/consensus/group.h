@@ -7,3 +7,9 @@
  * which may be NULL, unless an engine has named the contracts itself. */
 cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identity,
                    const GPtrArray *heirs);
+
+/* Moves the claims of all the findings into one new array, best first and each once. */
+cJSON *group_pool_claims(cJSON **findings, size_t count);
+
+/* A new array of the families whose claims vote, sorted. */
+cJSON *group_voting_families(const cJSON *claims);

@@ -150,23 +150,33 @@ static bool would_have_seen(const struct voter *voter, const char *type)
                                 : taxonomy_family_detects(voter->name, type);
 }
 
-static void append_rating(GString *line, const Scorer *scorer, const struct waiting *finding)
+struct rating {
+    double confidence;
+    int agree, able;
+};
+
+static struct rating rating_of(const Scorer *scorer, const struct waiting *finding)
 {
     int all = 0, agree = 0, able = 0;
     for (const struct family *family = families; family->name; family++)
         all += family->always_counts;
     FOR_EACH (const struct voter, voter, finding->voters) {
         bool voted = agrees(scorer, voter, finding);
-        all += !family_always_counts(voter->name);
+        all += !family_always_counts(voter->name) && (voted || !family_abstains(voter->name));
         agree += voted;
         able += voted || would_have_seen(voter, finding->type);
     }
+    return (struct rating){round(1000.0 * agree / all) / 1000, agree, able};
+}
 
+static void append_rating(GString *line, const Scorer *scorer, const struct waiting *finding)
+{
+    struct rating rating = rating_of(scorer, finding);
     char confidence[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(confidence, sizeof confidence, "%g", round(1000.0 * agree / all) / 1000);
+    g_ascii_formatd(confidence, sizeof confidence, "%g", rating.confidence);
     g_string_truncate(line, line->len - strlen("}"));
     g_string_append_printf(line, ",\"confidence\":%s,\"support\":{\"agree\":%d,\"of\":%d}}",
-                           confidence, agree, able);
+                           confidence, rating.agree, rating.able);
 }
 
 bool scorer_next(Scorer *scorer, GString *line)
@@ -179,4 +189,26 @@ bool scorer_next(Scorer *scorer, GString *line)
         append_rating(line, scorer, record);
     g_string_append_c(line, '\n');
     return true;
+}
+
+void score_in_place(const GPtrArray *records)
+{
+    g_autoptr(Scorer) scorer = scorer_new();
+
+    FOR_EACH (const cJSON, record, records)
+        if (record_kind(record) == KIND_STATUS)
+            note_run(scorer, record);
+        else if (record_kind(record) == KIND_FINDING)
+            g_array_append_vals(scorer->records, (struct waiting[]){note_votes(scorer, record)}, 1);
+
+    FOR_EACH (cJSON, record, records) {
+        if (record_kind(record) != KIND_FINDING)
+            continue;
+        struct rating rating =
+            rating_of(scorer, &g_array_index(scorer->records, struct waiting, scorer->given++));
+        json_set_number(record, "confidence", rating.confidence);
+        cJSON *support = json_set(record, "support", cJSON_CreateObject());
+        json_set_number(support, "agree", rating.agree);
+        json_set_number(support, "of", rating.able);
+    }
 }

@@ -16,3 +16,6 @@ void scorer_add(Scorer *scorer, cJSON *record, const char *line);
 /* Once all are added: sets `line` to the next record, in the order of the input, with
  * `confidence` and `support` on a finding. False at the end. */
 bool scorer_next(Scorer *scorer, GString *line);
+
+/* The same for a stage that holds the whole stream, and has changed who agrees. */
+void score_in_place(const GPtrArray *records);

@@ -9,6 +9,8 @@ static void add_claim(GArray *claims, const cJSON *record, struct location at)
         .record = record,
         .family = json_text(record, "family"),
         .check = json_text(record, "check"),
+        .type = json_string(claim_origin(record), "type"),
+        .file = at.file,
         .line = at.line,
         .end_line = MAX(at.line, at.end_line),
         .column = at.column,
@@ -30,9 +32,12 @@ GArray *claims_of(const cJSON *finding)
                               .end_line = json_int(source, "end_line"),
                               .column = json_int(source, "column")};
 
+        if (!json_is(claim_origin(source), "file", location.file))
+            at.file = json_string(claim_origin(source), "file");
         if (json_string(source, "family"))
             add_claim(claims, source, at);
     }
+    location.file = NULL;
     if (claims->len == 0)
         add_claim(claims, finding, location);
     return claims;

@@ -7,6 +7,8 @@ struct claim {
     const cJSON *record; /* one of the `sources`, or the unmerged finding itself */
     const char *family;
     const char *check; /* may be "" */
+    const char *type;  /* this and the file are NULL where they are the finding's */
+    const char *file;
     int line, end_line;
     int column; /* 0 when unknown */
     bool stands;

@@ -86,7 +86,7 @@ static GTree *lines_to_show(const struct entry *entry, int context)
     for (unsigned i = 0; i < claims->len; i++) {
         const struct claim *claim = &g_array_index(claims, struct claim, i);
 
-        if (claim->stands)
+        if (claim->stands && !claim->file)
             choose_place(chosen, entry->source, claim->line, claim->end_line, context);
     }
     FOR_EACH (const struct step, step, steps) {

@@ -36,7 +36,10 @@ static const struct waiver *waiver_for(const GPtrArray *waivers, const char *typ
                                        const struct claim *claim)
 {
     FOR_EACH (const struct waiver, waiver, waivers) {
-        if (g_strcmp0(waiver->type, type) == 0 && waiver->first <= claim->end_line &&
+        bool has_type = waiver->type && (g_str_equal(waiver->type, type) ||
+                                         g_strcmp0(waiver->type, claim->type) == 0);
+
+        if (has_type && !claim->file && waiver->first <= claim->end_line &&
             claim->line <= waiver->last)
             return waiver;
     }
@@ -63,7 +66,7 @@ static const char *reason_to_suppress(const struct entry *entry, const GPtrArray
     for (unsigned i = 0; first && i < claims->len; i++) {
         const struct claim *claim = &g_array_index(claims, struct claim, i);
 
-        if (claim->stands && g_hash_table_contains(waived, claim->family) &&
+        if (claim->stands && !claim->type && g_hash_table_contains(waived, claim->family) &&
             !waiver_for(waivers, type, claim)) {
             complain("%s:%d: line %d has this finding too; add a comment there, or put this one "
                      "above the function",

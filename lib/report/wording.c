@@ -213,8 +213,12 @@ char *say_affected(const struct entry *entry)
 char *say_verification(const struct entry *entry)
 {
     const char *reason = json_text(entry->record, "verification_reason");
+    const char *claimed = json_string(entry->record, "claimed_impact");
+    g_autoptr(GString) words = g_string_new(reason);
 
-    return *reason && entry->standing != STANDING_REJECTED ? text_one_line(reason) : NULL;
+    if (claimed)
+        add(words, " ", "(The impact was claimed to be %s.)", claimed);
+    return entry->standing != STANDING_REJECTED ? phrase(words) : NULL;
 }
 
 char *say_knowledge(const struct entry *entry)

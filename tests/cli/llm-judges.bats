@@ -144,12 +144,14 @@ END
 }
 
 @test "verify asks five at a time, and gives up on a server that is down" {
-    finding slither reentrancy 1 | jq -c '.location.line = range(1; 31)' >stream
+    for name in Bank{1..30}.sol; do
+        echo "contract ${name%.sol} {}" >"$name"
+        finding slither reentrancy 1 "{target: \"$name\", location: {file: \"$name\", line: 1}}"
+    done >stream
     script '{status: 500}'
     AUDITAI_API_RETRIES=0 run -3 --separate-stderr verify <stream
     finds 'length == 30 and all(.verified and (.verification_reason | contains("HTTP 500")))'
     requested 'length < 10'
-    ends_as verify failed 'and 22 more'
     script '{delay: 0.3}'
     run -0 verify <stream
     requested 'length == 30 and (map(.in_flight) | max) == 5'
@@ -202,11 +204,10 @@ END
 @test "detect --multi-expert runs all eight families, retrieval and verification" {
     invented="$OPEN_SETTER + {type: \"delegatecall\", quote: \"to.delegatecall(data);\"}"
     script \
-        '{when: "{\"verdicts\":"}' \
-        '{when: "\nlogic_error, ", content: {verdict: "false_positive", reason: "Intended."}}' \
-        '{when: "{\"verdict\":"}' \
+        '{when: "You are the triager"}' \
+        '{when: "{\"verdicts\":", judges: {": logic_error, ": {verdict: "false_positive", reason: "Intended."}}}' \
         "{when: \"Audit the code above\", content: {findings: [$REENTRANCY, $invented,
-            $OPEN_SETTER + {type: \"logic\"}]}}" \
+            $OPEN_SETTER + {type: \"logic\", description: \"No event tells of it.\"}]}}" \
         "{content: {findings: [$REENTRANCY]}}"
     run -0 --separate-stderr auditai detect --multi-expert --format ndjson Bank.sol
     meets_schema

@@ -77,9 +77,9 @@ load llm
     llm-analyze Bank.sol | merge >merged
     run -0 cat merged
     finds 'map([.location.function, (.sources | length)]) | sort == [["a", 1], ["b", 1], ["c", 2]]'
-    script '{content: {verdict: "true_positive"}}'
+    script
     run -0 verify <merged
-    requested 'map(.prompt | capture(", function (?<name>.)").name) | sort == ["a", "b", "c"]'
+    requested '[.[].prompt | scan(", function (.)\n")[0]] | unique == ["a", "b", "c"]'
 }
 
 @test "a quote corrects the line, and an invented one is marked" {

@@ -3,6 +3,7 @@
 
 #include "analysis/program/unit.h"
 #include "analysis/refute/provers.h"
+#include "consensus/claim.h"
 #include "consensus/identity.h"
 #include "solidity/target_record.h"
 #include "sys/cache.h"
@@ -40,6 +41,13 @@ static bool add_attempt(GPtrArray *attempts, cJSON *finding, cJSON *record)
         attempt.location.line = json_int(record, "line");
         attempt.location.column = json_int(record, "column");
         attempt.location.end_line = json_int(record, "end_line");
+    }
+    const cJSON *origin = claim_origin(record);
+    if (origin) {
+        attempt.claim.type = json_text(origin, "type");
+        attempt.location.file = json_text(origin, "file");
+        attempt.location.contract = json_string(origin, "contract");
+        attempt.location.function = json_string(origin, "function");
     }
     g_ptr_array_add(attempts, g_memdup2(&attempt, sizeof attempt));
     return proof_method_for(&attempt.claim) != NULL;

@@ -2,6 +2,7 @@
 
 #include "llm/abridge.h"
 #include "llm/reply/reply.h"
+#include "stream/taxonomy.h"
 
 #define FALSE_POSITIVE "false[ _-]?positive"
 #define TRUE_POSITIVE "true[ _-]?positive"
@@ -43,6 +44,29 @@ const char *verdict_reason(const cJSON *judgement)
 {
     const char *reason = reply_text(judgement, "reason reasoning explanation");
     return *reason ? reason : "the model gave no reason";
+}
+
+enum impact verdict_impact(const cJSON *judgement)
+{
+    return taxonomy_impact_spelled(reply_text(judgement, "severity impact"));
+}
+
+int verdict_same_as(const cJSON *judgement)
+{
+    return reply_number(judgement, "same_as duplicate_of");
+}
+
+const cJSON *verdict_numbered(const cJSON *judgements, int number)
+{
+    const cJSON *judgement, *found = NULL;
+
+    cJSON_ArrayForEach (judgement, judgements) {
+        int about = reply_number(judgement, "finding claim number id");
+        if (about == 0 || (about == number && found && verdict_of(found) != verdict_of(judgement)))
+            return NULL;
+        found = about == number ? judgement : found;
+    }
+    return found;
 }
 
 cJSON *verdict_in_prose(const char *text)

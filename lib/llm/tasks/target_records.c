@@ -13,6 +13,7 @@ static void target_records_free(void *item)
 
     g_clear_pointer(&group->inquiry, inquiry_free);
     g_clear_pointer(&group->target, target_free);
+    g_clear_pointer(&group->reviews, g_ptr_array_unref);
     g_ptr_array_unref(group->findings);
     g_ptr_array_unref(group->contexts);
     g_ptr_array_unref(group->statuses);
@@ -35,7 +36,7 @@ static struct target_records *target_records_new(const char *name)
 {
     struct target_records *group = g_new0(struct target_records, 1);
 
-    group->name = name;
+    group->name = g_intern_string(name); /* it may outlive the record */
     group->findings = g_ptr_array_new();
     group->contexts = g_ptr_array_new();
     group->statuses = g_ptr_array_new();
@@ -82,6 +83,16 @@ void target_records_inquire(struct target_records *group, struct chat *chat, enu
         g_ptr_array_add(records, (cJSON *)group->record);
     group->target = target_in_stream(records, group->name);
     group->inquiry = inquiry_start((struct inquiry){chat, group->target, shape, plan, group});
+}
+
+bool target_records_await_models(const struct target_records *group)
+{
+    FOR_EACH (const cJSON, status, group->statuses) {
+        const cJSON *usage = json_get(status, "usage");
+        if (status_is_failure(status) && cJSON_IsTrue(json_get(usage, "estimated")))
+            return true;
+    }
+    return false;
 }
 
 /* Only the target's own sources: a finding's path must not draw another file into a prompt. */
@@ -132,7 +143,7 @@ static void add_line(GString *text, const char *lead, int line, const char *word
 /* Where functions share a line, only the finding knows which one it means. */
 static const char *function_of(const struct source *source, struct location at)
 {
-    const struct span *first = source_function_at(source, at.line);
+    const struct span *first = source ? source_function_at(source, at.line) : NULL;
 
     return !first ? NULL : first->end_line == at.line && at.function ? at.function : first->name;
 }
@@ -147,7 +158,7 @@ char *target_records_describe(const struct target_records *group, const cJSON *f
     const cJSON *item;
 
     g_string_append_printf(text, "%s, %s impact, in %s", type, json_text(finding, "impact"),
-                           source->name);
+                           source ? source->name : "another file");
     if (function) {
         g_autofree char *name = abridge(function, NAME_CHARACTERS);
         g_string_append_printf(text, ", function %s", name);
@@ -164,10 +175,16 @@ char *target_records_describe(const struct target_records *group, const cJSON *f
         add_line(text, "Claim about", location.line, json_text(finding, "description"), characters);
 
     int notes = 0;
-    cJSON_ArrayForEach (item, json_get(finding, "evidence"))
-        if (notes++ < MOST_NOTES && text->len < 2 * (size_t)room)
-            add_line(text, "Evidence at", json_int(item, "line"), json_text(item, "note"),
-                     NOTE_CHARACTERS);
+    cJSON_ArrayForEach (item, json_get(finding, "evidence")) {
+        if (notes++ == MOST_NOTES || text->len >= 2 * (size_t)room)
+            break;
+        const char *file = json_text(item, "file");
+        const struct source *other = *file ? source_at(group->target, file) : NULL;
+        g_autofree char *lead = other && other != source
+                                    ? g_strdup_printf("Evidence in %s at", other->name)
+                                    : g_strdup("Evidence at");
+        add_line(text, lead, json_int(item, "line"), json_text(item, "note"), NOTE_CHARACTERS);
+    }
     return g_string_free(text, false);
 }
 

@@ -12,6 +12,9 @@ struct target_records {
     GPtrArray *statuses;
     struct target *target; /* these two are set by target_records_inquire */
     struct inquiry *inquiry;
+
+    GPtrArray *reviews; /* these two are the verifier's; NULL, or of struct review */
+    bool asks_again;
 };
 
 typedef bool finding_test(const cJSON *finding, const void *data);
@@ -22,6 +25,9 @@ GPtrArray *records_by_target(const GPtrArray *records, finding_test *wanted, con
 /* Reads the target's code, and starts an inquiry whose data is these records. */
 void target_records_inquire(struct target_records *group, struct chat *chat, enum shape shape,
                             inquiry_plan *plan);
+
+/* Whether a dry run has left findings of the models still to come. */
+bool target_records_await_models(const struct target_records *group);
 
 /* The part that shows a finding's code. NULL, with the reason in `why`, if none does. */
 const struct part *target_records_part_for(const struct target_records *group,

@@ -96,27 +96,13 @@ static void plan(struct inquiry *inquiry)
     }
 }
 
-/* The judgement of that number. Two that disagree cancel out, as does a list counted from 0. */
-static const cJSON *judgement_for(const cJSON *judgements, int number)
-{
-    const cJSON *judgement, *found = NULL;
-
-    cJSON_ArrayForEach (judgement, judgements) {
-        int about = reply_number(judgement, "finding number id");
-        if (about == 0 || (about == number && found && verdict_of(found) != verdict_of(judgement)))
-            return NULL;
-        found = about == number ? judgement : found;
-    }
-    return found;
-}
-
 static void apply(const struct question *question, GPtrArray *confirmed)
 {
     const GPtrArray *findings = question->subjects;
 
     for (guint i = 0; i < findings->len; i++) {
         cJSON *finding = findings->pdata[i];
-        const cJSON *judgement = judgement_for(question->answer, (int)i + 1);
+        const cJSON *judgement = verdict_numbered(question->answer, (int)i + 1);
         enum verdict verdict = verdict_of(judgement);
         g_autofree char *reason = g_strconcat("triager: ", verdict_reason(judgement), NULL);
 

@@ -1,10 +1,9 @@
 #include "llm/tasks/verify.h"
 
-#include "llm/abridge.h"
-#include "llm/prompt/prompt.h"
-#include "llm/prompt/tokens.h"
-#include "llm/reply/verdict.h"
-#include "llm/tasks/target_records.h"
+#include "consensus/claim.h"
+#include "consensus/score.h"
+#include "llm/tasks/review.h"
+#include "llm/tasks/verify_request.h"
 #include "stream/stream.h"
 #include "sys/list.h"
 
@@ -12,101 +11,44 @@
 
 #define FAMILY "verify"
 
-enum {
-    MOST_NOTES = 3,
-    NOTE_CHARACTERS = 4000,
-    SHORTEST_NOTE = 400,
-    CHARACTERS_PER_TOKEN = 3,
-    NAME_CHARACTERS = 200,
-};
-
 static bool deserves_check(const cJSON *finding, const void *least)
 {
-    return finding_impact(finding) >= *(const enum impact *)least &&
-           !finding_is_rejected(finding) && !cJSON_IsFalse(json_get(finding, "grounded"));
+    return finding_impact(finding) >= *(const enum impact *)least && claim_votes(finding);
 }
 
-/* The contexts that merge attached, or in a stream that was never merged, those of its type. */
-static GPtrArray *notes_on(const struct target_records *group, const cJSON *finding)
+static void start(struct target_records *group, struct chat *chat)
 {
-    GPtrArray *notes = g_ptr_array_new();
-    const cJSON *attached = json_get(finding, "rag_sources"), *source;
-
-    cJSON_ArrayForEach (source, attached)
-        FOR_EACH (cJSON, context, group->contexts)
-            if (json_is(context, "id", json_text(source, "id")))
-                g_ptr_array_add(notes, context);
-    if (!notes->len)
-        FOR_EACH (cJSON, context, group->contexts)
-            if (json_is(context, "type", json_text(finding, "type")))
-                g_ptr_array_add(notes, context);
-    return notes;
+    group->reviews = g_ptr_array_new_with_free_func(review_free);
+    FOR_EACH (cJSON, finding, group->findings)
+        reviews_add(group->reviews, finding);
+    if (group->reviews->len || (chat_is_dry_run(chat) && target_records_await_models(group)))
+        target_records_inquire(group, chat, SHAPE_VERDICTS, verify_ask);
 }
 
-/* Fences as many notes as have room, and leaves only those in the list. */
-static char *print_notes(GPtrArray *notes, int room)
+/* A claim that the reply passed over is asked about alone, where a reply without a verdict fails.
+ */
+static void finish(struct target_records *group)
 {
-    int characters = MAX(room * CHARACTERS_PER_TOKEN, SHORTEST_NOTE);
-    int count = MIN(MIN((int)notes->len, MOST_NOTES), characters / SHORTEST_NOTE);
-    g_autoptr(GString) text = g_string_new(NULL);
+    struct inquiry *inquiry = group->inquiry;
 
-    g_ptr_array_set_size(notes, count);
-    FOR_EACH (const cJSON, note, notes) {
-        g_autofree char *id = abridge(json_text(note, "id"), NAME_CHARACTERS);
-        g_autofree char *title = abridge(json_text(note, "title"), NAME_CHARACTERS);
-        g_autofree char *body =
-            abridge(json_text(note, "text"), MIN(characters / MAX(count, 1), NOTE_CHARACTERS));
-        g_string_append_printf(text, "[%s] %s\n%s\n", id, title, body);
-    }
-    return count ? prompt_fence("NOTES", text->str) : g_strdup("");
+    inquiry_finish(inquiry);
+    verify_collect(inquiry);
+
+    GPtrArray *settled = inquiry->questions;
+    inquiry->questions = g_ptr_array_new_with_free_func((GDestroyNotify)question_free);
+    group->asks_again = true;
+    verify_ask(inquiry);
+    inquiry_finish(inquiry);
+    verify_collect(inquiry);
+    g_ptr_array_extend_and_steal(inquiry->questions, settled);
 }
 
-/* A question's subjects are the finding, then the notes that went with it. */
-static void plan(struct inquiry *inquiry)
+static bool is_scored(const GPtrArray *records)
 {
-    const struct target_records *group = inquiry->data;
-    g_autofree char *brief = prompt_read("verify", NULL);
-    int room = inquiry->task_room - tokens_in(brief);
-
-    FOR_EACH (cJSON, finding, group->findings) {
-        g_autofree char *why = NULL, *label = finding_label(finding);
-        const struct part *part = target_records_part_for(group, inquiry, finding, &why);
-        if (!part) {
-            g_ptr_array_add(inquiry_forgo(inquiry, why, label), finding);
-            continue;
-        }
-
-        g_autoptr(GPtrArray) notes = notes_on(group, finding);
-        g_autofree char *description = target_records_describe(group, finding, room / 2);
-        g_autofree char *claims = prompt_fence("CLAIMS", description);
-        g_autofree char *knowledge = print_notes(notes, room - tokens_in(claims));
-        g_autofree char *task = g_strconcat(knowledge, claims, "\n", brief, NULL);
-        GPtrArray *subjects = inquiry_ask(inquiry, part, task, label);
-
-        g_ptr_array_add(subjects, finding);
-        g_ptr_array_extend(subjects, notes, NULL, NULL);
-    }
-}
-
-static void apply(const struct question *question)
-{
-    cJSON *finding = question->subjects->pdata[0];
-    enum verdict verdict = question->failure ? VERDICT_UNCERTAIN : verdict_of(question->answer);
-    g_autofree char *reason = question->failure
-                                  ? g_strconcat("not checked: ", question->failure, NULL)
-                                  : g_strconcat(verdict == VERDICT_UNCERTAIN ? "uncertain: " : "",
-                                                verdict_reason(question->answer), NULL);
-
-    json_set_bool(finding, "verified", verdict != VERDICT_FALSE_POSITIVE);
-    json_set_string(finding, "verification_reason", reason);
-    json_set_string(finding, "verdict", verdict_name(verdict));
-    json_remove(finding, "cited");
-    if (question->failure || question->subjects->len == 1)
-        return;
-
-    cJSON *cited = json_set(finding, "cited", cJSON_CreateArray());
-    for (guint i = 1; i < question->subjects->len; i++)
-        json_append_string(cited, json_text(question->subjects->pdata[i], "id"));
+    FOR_EACH (const cJSON, record, records)
+        if (record_kind(record) == KIND_FINDING && json_get(record, "support"))
+            return true;
+    return false;
 }
 
 static void conclude(cJSON *status)
@@ -121,16 +63,15 @@ static void check_all(struct chat *chat, enum impact least)
     g_autoptr(GPtrArray) groups = records_by_target(records, deserves_check, &least);
 
     FOR_EACH (struct target_records, group, groups)
-        if (group->findings->len)
-            target_records_inquire(group, chat, SHAPE_VERDICT, plan);
-    FOR_EACH (const struct target_records, group, groups) {
+        start(group, chat);
+    FOR_EACH (struct target_records, group, groups) {
         if (!group->inquiry)
             continue;
-        inquiry_finish(group->inquiry);
-        FOR_EACH (const struct question, question, group->inquiry->questions)
-            if (question->answer || !chat_is_dry_run(chat))
-                apply(question);
+        finish(group);
+        reviews_apply(group->reviews, group->target, records);
     }
+    if (is_scored(records))
+        score_in_place(records);
     write_statuses_last(records, NULL);
     FOR_EACH (const struct target_records, group, groups)
         conclude(group->inquiry ? inquiry_status(group->inquiry, FAMILY)

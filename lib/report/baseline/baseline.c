@@ -131,6 +131,23 @@ static void pair_up(const struct baseline *baseline, GHashTable *sightings,
     }
 }
 
+/* One bug may be told under another type, or in its caller, from one audit to the next. */
+static void mark_by_origins(GHashTable *sightings, GHashTable *taken)
+{
+    GHashTableIter each;
+
+    g_hash_table_iter_init(&each, sightings);
+    for (struct sighting *now; g_hash_table_iter_next(&each, NULL, (void **)&now);) {
+        bool is_known = false;
+
+        FOR_EACH (const cJSON, joined, now->joined)
+            is_known |= cJSON_IsTrue(json_get(joined, "known"));
+        if (is_known && !g_hash_table_contains(taken, now))
+            FOR_EACH (cJSON, finding, now->findings)
+                json_set_bool(finding, "known", true);
+    }
+}
+
 void baseline_mark(const struct baseline *baseline, const GPtrArray *records)
 {
     g_autoptr(GHashTable) sightings = sightings_in(records);
@@ -139,4 +156,5 @@ void baseline_mark(const struct baseline *baseline, const GPtrArray *records)
 
     pair_up(baseline, sightings, counterparts, taken, false);
     pair_up(baseline, sightings, counterparts, taken, true);
+    mark_by_origins(sightings, taken);
 }

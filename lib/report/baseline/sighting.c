@@ -1,7 +1,9 @@
 #include "report/baseline/sighting.h"
 
 #include "consensus/family.h"
+#include "consensus/revise.h"
 #include "report/baseline/counterpart.h"
+#include "stream/stream.h"
 #include "sys/list.h"
 
 static void sighting_free(void *data)
@@ -11,6 +13,7 @@ static void sighting_free(void *data)
     g_free(sighting->file);
     g_array_unref(sighting->claims);
     g_ptr_array_unref(sighting->findings);
+    g_ptr_array_unref(sighting->joined);
     g_free(sighting);
 }
 
@@ -19,32 +22,52 @@ char *sighting_key(const char *id, const char *file)
     return g_strjoin("\n", id, file, NULL);
 }
 
+static struct sighting *add_finding(GHashTable *sightings, cJSON *finding)
+{
+    g_autofree char *id = id_of(finding);
+    g_autofree char *file = counterpart_key(finding);
+    g_autofree char *key = sighting_key(id, file);
+    g_autoptr(GArray) claims = claims_of(finding);
+    struct sighting *sighting = g_hash_table_lookup(sightings, key);
+
+    if (!sighting) {
+        sighting = g_new(struct sighting, 1);
+        *sighting = (struct sighting){
+            .file = g_steal_pointer(&file),
+            .claims = g_array_new(false, false, sizeof(struct claim)),
+            .findings = g_ptr_array_new(),
+            .joined = records_new(),
+        };
+        g_hash_table_insert(sightings, g_steal_pointer(&key), sighting);
+    }
+    sighting->impact = MAX(sighting->impact, finding_impact(finding));
+    for (unsigned i = 0; i < claims->len; i++) {
+        if (i == 0 || !g_array_index(claims, struct claim, i).type)
+            g_array_append_val(sighting->claims, g_array_index(claims, struct claim, i));
+    }
+    g_ptr_array_add(sighting->findings, finding);
+    return sighting;
+}
+
 /* Rejected findings are left out: a refuted bug that comes alive is news. */
 GHashTable *sightings_in(const GPtrArray *records)
 {
     GHashTable *sightings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sighting_free);
+    const cJSON *claim;
 
     FOR_EACH (cJSON, finding, records) {
         if (record_kind(finding) != KIND_FINDING || !claim_votes(finding))
             continue;
-        g_autofree char *id = id_of(finding);
-        g_autofree char *file = counterpart_key(finding);
-        g_autofree char *key = sighting_key(id, file);
-        g_autoptr(GArray) claims = claims_of(finding);
-        struct sighting *sighting = g_hash_table_lookup(sightings, key);
+        const struct sighting *sighting = add_finding(sightings, finding);
 
-        if (!sighting) {
-            sighting = g_new(struct sighting, 1);
-            *sighting = (struct sighting){
-                .file = g_steal_pointer(&file),
-                .claims = g_array_new(false, false, sizeof(struct claim)),
-                .findings = g_ptr_array_new(),
-            };
-            g_hash_table_insert(sightings, g_steal_pointer(&key), sighting);
+        cJSON_ArrayForEach (claim, json_get(finding, "sources")) {
+            if (!claim_origin(claim) || !claim_votes(claim))
+                continue;
+            cJSON *own = finding_of_claim(finding, claim);
+            json_set_string(own, "impact", json_text(finding, "impact"));
+            g_ptr_array_add(sighting->joined, own);
+            add_finding(sightings, own);
         }
-        sighting->impact = MAX(sighting->impact, finding_impact(finding));
-        g_array_append_vals(sighting->claims, claims->data, claims->len);
-        g_ptr_array_add(sighting->findings, finding);
     }
     return sightings;
 }

@@ -9,6 +9,7 @@ struct sighting {
     enum impact impact;
     GArray *claims;
     GPtrArray *findings;
+    GPtrArray *joined; /* its claims of another origin, as findings that are sighted there */
 };
 
 /* The sightings of a stream, by sighting_key. They point into the records. */

@@ -301,9 +301,9 @@ static void put_claims(GString *out, const struct entry *entry)
     for (unsigned i = 0; i < claims->len; i++) {
         const struct claim *claim = &g_array_index(claims, struct claim, i);
 
-        put(out, "<li><b>%s</b> <span class=place>%s, line %d%s</span> ", claim->family,
-            *claim->check ? claim->check : entry->type, claim->line,
-            claim->stands ? "" : ", not counted");
+        put(out, "<li><b>%s</b> <span class=place>%s, line %d%s%s%s</span> ", claim->family,
+            *claim->check ? claim->check : entry->type, claim->line, claim->file ? " of " : "",
+            claim->file ? say_path(claim->file) : "", claim->stands ? "" : ", not counted");
         put_prose(out, json_text(claim->record, "description"));
     }
     put(out, "</ul></details>");

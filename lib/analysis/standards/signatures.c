@@ -46,10 +46,24 @@ static bool is_within_hashed(const struct value *digest, const struct value *par
     return false;
 }
 
+/* Two loops over one list reach the same items, each by a counter of its own. */
+static bool is_same_part(const struct value *one, const void *context)
+{
+    const struct value *other = context;
+
+    if (value_is(one, OP_INDEX) && value_is(other, OP_INDEX))
+        return one->operands[1]->kind == VALUE_PHI && other->operands[1]->kind == VALUE_PHI &&
+               is_same_part(one->operands[0], other->operands[0]);
+    if (value_is(one, OP_MEMBER) && value_is(other, OP_MEMBER))
+        return g_str_equal(one->name, other->name) &&
+               is_same_part(one->operands[0], other->operands[0]);
+    return value_same(one, other);
+}
+
 bool digest_covers(const struct value *digest, const struct value *value)
 {
     value = value_plain(value);
-    if (value_contains(digest, value))
+    if (value_contains(digest, value) || (value && value_find(digest, is_same_part, value)))
         return true;
     if (!value_is(value, OP_INDEX) && !value_is(value, OP_MEMBER))
         return false;

@@ -44,6 +44,15 @@ static bool names(const struct value *digest, unsigned origin)
            check_beside(digest->step, pins, &(struct pinning){digest, origin});
 }
 
+/* A contract that asks which chain it is on, and signs none, means its messages for them all. */
+static bool spans_chains(const struct step *step)
+{
+    FOR_EACH_STEP (check, STEP_CHECK, step->entry)
+        if (check->required && check->value->taint == FROM_CHAIN)
+            return true;
+    return false;
+}
+
 static void check_fork(struct audit *audit, const struct step *step, const struct value *digest)
 {
     if (!(digest->transitive_taint & FROM_CHAIN))
@@ -86,8 +95,8 @@ void rule_signature_domain(struct audit *audit, const struct entry *entry)
             continue;
 
         bool names_contract = names(digest, FROM_THIS);
-        bool names_chain =
-            names(digest, FROM_CHAIN) || entry->contract->ast->version < FIRST_WITH_CHAIN_ID;
+        bool names_chain = names(digest, FROM_CHAIN) || spans_chains(step) ||
+                           entry->contract->ast->version < FIRST_WITH_CHAIN_ID;
         if (names_contract && names_chain) {
             check_fork(audit, step, digest);
             continue;

@@ -94,6 +94,32 @@ static const char *left_open(const struct step *step, const struct value *digest
     return NULL;
 }
 
+static bool mentions(const struct predicate *predicate, const void *value)
+{
+    return predicate->relation == EQUAL && predicate->right->kind != VALUE_CONSTANT &&
+           value_contains(predicate->left, value);
+}
+
+/* As the signer is, who is named by an argument. */
+static bool is_compared(const struct step *step, const struct value *value)
+{
+    return check_beside(step, mentions, value) != NULL;
+}
+
+/* An argument that is stored as it is given. A mark that the message is used up is no such thing.
+ */
+static const char *left_to_store(const struct step *write, const struct step *recovery,
+                                 const struct value *digest)
+{
+    const struct value *value = value_plain(write->value);
+
+    return write->kind == STEP_WRITE && !value_is_caller(value) && is_free(value, digest) &&
+                   !value_contains(recovery->value, value) && !is_compared(write, value) &&
+                   !caller_has_stake(write->entry, digest)
+               ? "value that is stored"
+               : NULL;
+}
+
 void rule_unsigned_argument(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH (const struct step, recovery, entry->steps) {
@@ -102,7 +128,12 @@ void rule_unsigned_argument(struct audit *audit, const struct entry *entry)
             continue;
 
         FOR_EACH (const struct step, step, entry->steps) {
-            const char *part = step_reaches(recovery, step) ? left_open(step, digest) : NULL;
+            if (!step_reaches(recovery, step))
+                continue;
+
+            const char *part = left_open(step, digest);
+            if (!part)
+                part = left_to_store(step, recovery, digest);
             if (!part)
                 continue;
 

@@ -1,5 +1,6 @@
 #include "batch/inputs.h"
 
+#include "llm/prompt/intent.h"
 #include "solidity/scope/catalog.h"
 #include "solidity/target_record.h"
 #include "sys/cache.h"
@@ -45,7 +46,9 @@ char *target_digest(const cJSON *record, char **stamp)
     g_autofree char *line = json_print(record);
     g_autofree char *compiler = target->solc ? g_find_program_in_path(target->solc) : NULL;
     g_autoptr(GChecksum) digest = key_new("target");
+    g_autofree char *intent = intent_of(target);
     key_add(digest, line);
+    key_add(digest, intent);
     target_add_to_key(target, digest);
     catalog_add_to_key(catalog, target->sources, digest);
     key_add_stamp(digest, compiler ? compiler : "");

@@ -17,8 +17,9 @@
 
 /* What options of detect set, and so must hold on every host. The rest of a host's environment,
  * its keys and folders above all, is its own. */
-static const char *const CARRIED[] = {"AUDITAI_ACCEPT_GAPS", "AUDITAI_DRY_RUN", "AUDITAI_MAX_STEPS",
-                                      "AUDITAI_TIMEOUT", "AUDITAI_TYPES"};
+static const char *const CARRIED[] = {"AUDITAI_ACCEPT_GAPS", "AUDITAI_DEEP",    "AUDITAI_DRY_RUN",
+                                      "AUDITAI_MAX_STEPS",   "AUDITAI_NO_DOCS", "AUDITAI_TIMEOUT",
+                                      "AUDITAI_TYPES"};
 
 /* The sources are read anew for the journey, so the key has to stand for that very copy. */
 static void pack(cJSON *job, const cJSON *target, GChecksum *key)

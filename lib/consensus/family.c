@@ -9,6 +9,7 @@ const struct family families[] = {
     {"mimo", "llm-analyze", .is_llm = true, .always_counts = true},
     {"ba", "llm-ba", .is_llm = true, .always_counts = true},
     {"ta", "llm-ta", .is_llm = true, .always_counts = true},
+    {"invariants", "llm-invariants", .is_llm = true},
     {"expert1", "multi-expert", .is_llm = true, .always_counts = true},
     {"expert2", "multi-expert", .is_llm = true, .always_counts = true},
     {"triager", "multi-expert", .is_llm = true, .always_counts = true},

@@ -28,7 +28,7 @@ _auditai_words() {
         echo homestead tangerineWhistle spuriousDragon byzantium constantinople petersburg \
             istanbul berlin london paris shanghai cancun prague osaka
         ;;
-    *:--engines) echo slither aderyn rules mimo ba ta expert1 expert2 triager rag none ;;
+    *:--engines) echo slither aderyn rules mimo ba ta invariants expert1 expert2 triager rag none ;;
     *:--family) echo rules slither aderyn ;;
     2:cache) echo size path clear ;;
     *)

@@ -169,6 +169,7 @@ static void summarise_families(struct coverage *coverage, const GPtrArray *recor
 
     FOR_EACH (const cJSON, status, records) {
         const char *name = json_text(status, "family"), *reason = json_text(status, "reason");
+        cJSON *invariant = NULL;
 
         if (status != coverage_status(coverage, json_text(status, "target"), name) ||
             g_str_equal(name, "report"))
@@ -183,6 +184,10 @@ static void summarise_families(struct coverage *coverage, const GPtrArray *recor
         }
         family->votes |= status_votes(status);
         family->targets[status_state(status)]++;
+        family->examined += json_int(json_get(status, "examined"), "functions");
+        family->examinable += json_int(json_get(status, "examined"), "of");
+        cJSON_ArrayForEach (invariant, json_get(status, "invariants"))
+            g_ptr_array_add(coverage->invariants, invariant);
         bool has_accepted_gap = status_state(status) == STATE_OK && json_get(status, "gaps");
         if ((has_accepted_gap || status_state(status) == STATE_SKIPPED) && *reason &&
             g_hash_table_add(reasons, g_strjoin("\n", name, reason, NULL)))
@@ -202,6 +207,7 @@ struct coverage *coverage_new(const GPtrArray *records)
         .families = g_ptr_array_new_with_free_func(family_summary_free),
         .failures = g_ptr_array_new(),
         .missing = records_new(),
+        .invariants = g_ptr_array_new(),
         .by_target = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, progress_free),
     };
     FOR_EACH (cJSON, record, records) {
@@ -234,6 +240,7 @@ void coverage_free(struct coverage *coverage)
     g_ptr_array_unref(coverage->failures);
     g_ptr_array_unref(coverage->missing);
     g_hash_table_unref(coverage->by_target);
+    g_ptr_array_unref(coverage->invariants);
     g_free(coverage);
 }
 

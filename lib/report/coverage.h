@@ -18,6 +18,7 @@ struct family_summary {
     const char *name;
     bool votes;
     unsigned targets[STATE_FAILED + 1];      /* how many ended in each state */
+    int examined, examinable;                /* functions that change state, as a model counts */
     GPtrArray *skip_reasons, *accepted_gaps; /* in words: each once, in order of appearance */
 };
 
@@ -26,6 +27,7 @@ struct coverage {
     GPtrArray *families; /* of struct family_summary, those that worked first */
     GPtrArray *failures; /* of statuses: all that makes the audit incomplete, `missing` included */
     GPtrArray *missing;  /* of failed statuses, made here for what the stream does not mention */
+    GPtrArray *invariants; /* of objects in the statuses */
     struct usage spent, estimated;
     GHashTable *by_target;
 };

@@ -292,7 +292,20 @@ char *say_outcome(const struct coverage *coverage, const struct family_summary *
         if (state == STATE_OK)
             add_reasons(words, family->accepted_gaps, family->accepted_gaps->len);
     }
+    if (family->examinable)
+        add(words, "; ", "examined %d of the %d functions that change state", family->examined,
+            family->examinable);
     return in_lines(words->str);
+}
+
+char *say_invariant(const cJSON *invariant)
+{
+    const char *outcome = json_is(invariant, "outcome", "broken")     ? "Broken"
+                          : json_is(invariant, "outcome", "unbroken") ? "No breach found"
+                                                                      : "Not checked";
+    g_autofree char *words = g_strconcat(outcome, ": ", json_text(invariant, "statement"), NULL);
+
+    return text_one_line(words);
 }
 
 static char *say_failure(const cJSON *status, const char *families)

@@ -69,6 +69,12 @@ char *say_left_out(const struct coverage *coverage);
 /* "ok", or for several targets "ok on 70, skipped on 6 (reason)", in lines. */
 char *say_outcome(const struct coverage *coverage, const struct family_summary *family);
 
+/* "Broken: The shares add up to the total." */
+char *say_invariant(const cJSON *invariant);
+
+#define INVARIANTS_NOTE                                                                            \
+    "A model stated these invariants and checked them by reading the code. They are not proved."
+
 /* A list with an item for each target and cause, in lines: "Bank.sol: rules failed: reason". */
 GPtrArray *say_failures(const struct coverage *coverage);
 

@@ -49,9 +49,11 @@ static const struct known_option {
     {BATCH, KEPT, "null", .letter = '0'}, /* NUL is recognised anyway */
 
     {AUDITS, .help = "Engines"},
-    {AUDITS, TO_JOBS, "engines", "LIST", "only these: slither,aderyn,rules,mimo,ba,ta,expert1,expert2,triager,rag"},
+    {AUDITS, TO_JOBS, "engines", "LIST", "only these: slither,aderyn,rules,mimo,ba,ta,invariants,expert1,expert2,triager,rag"},
     {AUDITS, TO_JOBS, "engine", "COMMAND", "add your own engine; repeatable", 0, &COMMAND},
     {AUDITS, TO_JOBS, "multi-expert", NULL, "add both experts and the triager"},
+    {AUDITS, KEPT, "deep", NULL, "check invariants and more classes, and let models ask for code", .variable = "AUDITAI_DEEP"},
+    {ALL, KEPT, "no-docs", NULL, "do not show models the project's README and notes", .variable = "AUDITAI_NO_DOCS"},
     {AUDITS, TO_JOBS, "strategy", "ba|ta|all", "broad analysis, targeted analysis, or both (the default)", 0, &STRATEGY},
     {AUDITS, KEPT, "types", "LIST", "the classes for targeted analysis", .variable = "AUDITAI_TYPES"},
     {AUDITS, TO_JOBS, "knowledge", "FOLDER", "add your own Markdown reports; repeatable"},

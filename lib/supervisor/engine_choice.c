@@ -11,8 +11,10 @@ static char **wanted_families(const struct command_line *line)
 {
     g_autofree char *chosen = line->families->len ? g_strjoinv(",", (char **)line->families->pdata)
                                                   : g_strdup("slither,aderyn,rules,mimo,ba,ta,rag");
-    g_autofree char *all = g_strconcat(chosen, line->multi_expert ? ",triager" : "",
-                                       setting("AUDITAI_KNOWLEDGE") ? ",rag" : "", NULL);
+    g_autofree char *all =
+        g_strconcat(chosen, line->multi_expert ? ",triager" : "",
+                    setting_is_on("AUDITAI_DEEP") && !line->families->len ? ",invariants" : "",
+                    setting("AUDITAI_KNOWLEDGE") ? ",rag" : "", NULL);
     return g_strsplit_set(all, ", ", 0);
 }
 

@@ -68,6 +68,11 @@ const char *setting(const char *name)
     return value && *value ? value : NULL;
 }
 
+bool setting_is_on(const char *name)
+{
+    return setting(name) && !g_str_equal(setting(name), "0");
+}
+
 char **setting_list(const char *name)
 {
     g_auto(GStrv) entries = g_strsplit(setting(name) ? setting(name) : "", ":", 0);

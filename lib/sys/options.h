@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* GLib's STRING options are converted from the locale, which rejects UTF-8 under LANG=C. */
 #define OPTION_TEXT G_OPTION_ARG_FILENAME
@@ -17,6 +18,9 @@ _Noreturn void options_print_version(void);
 
 /* An environment variable; NULL when it is unset or empty. */
 const char *setting(const char *name);
+
+/* Whether it is set to anything but 0. */
+bool setting_is_on(const char *name);
 
 /* The entries of a variable that colons separate, as in PATH. Empty ones are left out, since they
  * would mean the working directory: the audited project. Never NULL. */

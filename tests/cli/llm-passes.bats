@@ -161,7 +161,7 @@ END
         and $last == "END" + $begin[5:])' --arg seal "$seal"
 }
 
-@test "imports are shown as far as they matter, and findings in them are not reported" {
+@test "imports are shown as far as they matter, and only what is inherited is reported" {
     mkdir -p node_modules/dep
     { echo 'pragma solidity ^0.8.0;' && many_functions Base 20 && many_functions Pool 40 &&
         many_functions Idle 5; } >node_modules/dep/Dep.sol
@@ -169,10 +169,12 @@ END
 import {Base, Pool, Idle} from "dep/Dep.sol";
 contract App is Base { function go(Pool pool) external { pool.stepPool7(1); } }
 END
-    script '{content: {findings: [{type: "overflow", file: "Dep.sol", quote: "totalPool += amount;"}]}}'
+    script '{content: {findings: [{type: "overflow", file: "Dep.sol", quote: "totalPool += amount;"},
+        {type: "overflow", file: "Dep.sol", line: 6, quote: "totalBase += amount;"}]}}'
     run -0 llm-analyze App.sol
-    finds 'length == 0'
-    requested '.[0].prompt | contains("Dep.sol (imported)\n1| pragma") and contains("stepBase20.")
+    finds 'map([.location.file, .location.line, .location.contract, .evidence[0].line])
+        == [["App.sol", 2, "App", 6]]'
+    requested '.[0].prompt | contains("Dep.sol (imported)\n") and contains("stepBase20.")
         and contains("stepPool7.") and contains("uint256 totalPool;")
         and (contains("stepPool8") or contains("totalIdle") | not)'
 }

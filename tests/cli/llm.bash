@@ -9,7 +9,7 @@ OPEN_SETTER='{"type":"access_control","impact":"critical","file":"Bank.sol","lin
 
 setup() {
     common_setup
-    unset AUDITAI_{CONTEXT_TOKENS,OUTPUT_TOKENS,CONCURRENCY,PRICES,TYPES,DRY_RUN,MAX_COST,LEDGER}
+    unset AUDITAI_{DEEP,NO_DOCS,CONTEXT_TOKENS,OUTPUT_TOKENS,CONCURRENCY,PRICES,TYPES,DRY_RUN,MAX_COST,LEDGER}
     SERVER=$BATS_TEST_TMPDIR/server
     mkdir "$SERVER"
     script '{}'

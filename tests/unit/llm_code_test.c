@@ -146,7 +146,8 @@ static void every_line_is_shown_or_named_and_no_function_is_cut(void **state G_G
             add_source(sources, name, code, i != 1);
         }
         int room = 300 << g_rand_int_range(random, 0, 7);
-        g_autoptr(Listing) listing = listing_new(&(struct target){.sources = sources}, room);
+        g_autoptr(Pieces) pieces = pieces_of(&(struct target){.sources = sources});
+        g_autoptr(Listing) listing = listing_new(pieces, "It keeps the books.\n", room);
 
         FOR_EACH (const struct part, part, listing->parts)
             assert_in_range(tokens_in(part->text), 1, room);

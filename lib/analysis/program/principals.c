@@ -29,15 +29,18 @@ static struct principal principal_of(const struct predicate *predicate)
     bool is_identity = predicate->relation == EQUAL && type_is_address(predicate->right->type);
     const struct value *subject =
         value_plain(is_identity ? predicate->right : predicate_affirms(predicate));
-    const struct value *key = NULL;
+    const struct value *key = NULL, *record = predicate_authority(predicate);
+    struct principal principal = {.record = record ? record->slot : NULL,
+                                  .check = predicate->check};
 
     if (is_identity && value_is_caller(value_plain(predicate->left)) &&
         subject->kind == VALUE_STATE && !subject->count)
-        return (struct principal){subject->slot->name, subject->slot, predicate->check};
+        principal.account = subject->slot;
     if (value_find(subject, has_named_key, (const void *)&key))
-        return (struct principal){constant_behind(key)->name, NULL, predicate->check};
-    return (struct principal){value_text(subject ? subject : predicate->check->value), NULL,
-                              predicate->check};
+        principal.name = constant_behind(key)->name;
+    else
+        principal.name = value_text(subject ? subject : predicate->check->value);
+    return principal;
 }
 
 static bool note_principal(const struct predicate *predicate, const void *context)

@@ -7,6 +7,7 @@
 struct principal {
     const char *name;           /* as the source has it: "owner", "MINTER_ROLE" */
     const struct slot *account; /* the variable that names it, if it is a single account */
+    const struct slot *record;  /* the state that says who it is; NULL if that is not known */
     const struct step *check;
 };
 

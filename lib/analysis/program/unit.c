@@ -72,9 +72,7 @@ void note_cut(cJSON *cut, const struct entry *entry)
 
 static bool accepts_gaps(void)
 {
-    const char *answer = setting("AUDITAI_ACCEPT_GAPS");
-
-    return answer && !g_str_equal(answer, "0");
+    return setting_is_on("AUDITAI_ACCEPT_GAPS");
 }
 
 /* NULL if there are none. */

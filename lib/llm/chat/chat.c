@@ -57,7 +57,7 @@ static bool recall(const char *key, struct question *question)
 /* The passes start together, so each pays for the listing. Verdicts find it in the prefix cache. */
 static void estimate(const struct chat *chat, struct question *question)
 {
-    bool is_late = question->shape != SHAPE_FINDINGS;
+    bool is_late = question->shape != SHAPE_FINDINGS && question->shape != SHAPE_INVARIANTS;
     int output =
         question->shape == SHAPE_VERDICT ? ASSUMED_VERDICT_TOKENS : ASSUMED_ANALYSIS_TOKENS;
 
@@ -149,8 +149,7 @@ struct chat *chat_open(struct spending *spending, int at_once)
     g_autofree char *flag = g_steal_pointer(&spending->max_cost);
     const char *max_cost = flag ? flag : setting("AUDITAI_MAX_COST");
     double dollars = max_cost ? dollars_from(max_cost) : 0;
-    const char *dry_setting = setting("AUDITAI_DRY_RUN");
-    bool dry_run = spending->dry_run || (dry_setting && !g_str_equal(dry_setting, "0"));
+    bool dry_run = spending->dry_run || setting_is_on("AUDITAI_DRY_RUN");
 
     if (!endpoint_is_set() && !dry_run)
         return NULL;

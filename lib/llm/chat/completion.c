@@ -180,7 +180,9 @@ static void read_choice(const struct request *request, const cJSON *choice, cons
     g_autofree char *words = abridge(*refusal ? refusal : content, QUOTED_CHARACTERS);
     g_autofree char *cause = abridge(finish, QUOTED_CHARACTERS);
 
-    question->answer = reply_read(content, question->shape);
+    question->answer = question->may_ask ? reply_need(content) : NULL;
+    if (!question->answer)
+        question->answer = reply_read(content, question->shape);
     if (*refusal)
         question_fail(question, FAULT_OWN, "the model refused: \"%s\"", words);
     else if (g_str_equal(finish, "length"))

@@ -18,6 +18,7 @@ struct question {
     char *task;
 
     enum shape shape;
+    bool may_ask; /* for more code: the answer is then an object, as reply_need gives it */
     int window;
     char *label;         /* names it among the work left undone */
     GPtrArray *subjects; /* what it is about, in the asker's own terms */

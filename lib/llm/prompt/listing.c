@@ -1,222 +1,118 @@
 #include "llm/prompt/listing.h"
 
+#include "llm/prompt/context.h"
 #include "llm/prompt/prompt.h"
 #include "llm/prompt/tokens.h"
+#include "llm/prompt/units.h"
 #include "sys/list.h"
-#include "sys/text.h"
-
-#define GAP "...\n"
 
 enum {
+    UNIT_TOKENS = 20000,    /* about 600 lines of code, with their comments */
+    CONTEXT_TOKENS = 14000, /* for the code around a unit */
+    INTENT_TOKENS = 5000,
+    ACCESS_TOKENS = 2000,
     FENCE_TOKENS = 48,
-    GAP_TOKENS = 4,
-    OWN_PERCENT = 65, /* of a part, when there are several; the rest is for the code that it uses */
+    OWN_PERCENT = 65, /* of a small window, when there are several parts */
+    ASIDE_SHARE = 10, /* the intent and the access each get at most a tenth of the room */
 };
 
-/* A part in the making. */
-struct draft {
-    int room, used;
-    GPtrArray *pieces; /* in the order taken */
-    GHashTable *taken; /* those pieces and their sources */
-};
-
-static struct draft draft_new(int room)
+/* The whole lines that fit, fenced; or nothing. */
+static char *aside(const char *kind, const char *text, int room)
 {
-    return (struct draft){room, FENCE_TOKENS, g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
+    static const char cut[] = "(The rest is left out.)\n";
+    const char *end = text;
+
+    room -= FENCE_TOKENS + tokens_in(cut);
+    for (const char *next; (next = strchr(end, '\n')); end = next + 1)
+        if ((room -= tokens_in_bytes(end, (size_t)(next - end) + 1)) < 0)
+            break;
+
+    g_autofree char *kept = g_strdup_printf("%.*s%s", (int)(end - text), text, *end ? cut : "");
+    return end > text ? prompt_fence(kind, kept) : g_strdup("");
 }
 
-static void draft_clear(struct draft *draft)
+static char *access_to(const struct excerpt *excerpt)
 {
-    g_ptr_array_unref(draft->pieces);
-    g_hash_table_unref(draft->taken);
-}
+    const GPtrArray *const lists[] = {excerpt->own, excerpt->context};
+    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
+    GString *text = g_string_new(NULL);
 
-static char *heading(const struct source *source)
-{
-    g_autofree char *name = text_one_line(source->name);
-    return g_strdup_printf("File: %s%s\n", name, source->audited ? "" : " (imported)");
-}
-
-static int cost_of(const struct draft *draft, const struct piece *piece)
-{
-    int cost = piece->tokens + GAP_TOKENS;
-    if (g_hash_table_contains(draft->taken, piece->source))
-        return cost;
-
-    g_autofree char *text = heading(piece->source);
-    return cost + tokens_in(text) + GAP_TOKENS;
-}
-
-/* False if there is no room for it. */
-static bool take(struct draft *draft, const struct piece *piece)
-{
-    if (g_hash_table_contains(draft->taken, piece))
-        return true;
-
-    int cost = cost_of(draft, piece);
-    if (draft->used + cost > draft->room)
-        return false;
-    draft->used += cost;
-    g_ptr_array_add(draft->pieces, (void *)piece);
-    g_hash_table_add(draft->taken, (void *)piece);
-    g_hash_table_add(draft->taken, (void *)piece->source);
-    return true;
-}
-
-/* Adds the code that the draft uses, the nearest first. False if some of it found no room. */
-static bool take_related(struct draft *draft, const struct pieces *pieces)
-{
-    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    bool all_fit = true;
-
-    FOR_EACH (const struct piece, piece, draft->pieces) {
-        FOR_EACH (char, name, piece->names) {
-            if (!g_hash_table_add(used, name))
-                continue;
-            const GArray *leads = g_hash_table_lookup(pieces->leads, name);
-            for (guint i = 0; leads && i < leads->len; i++) {
-                struct lead lead = g_array_index(leads, struct lead, i);
-                if (!lead.also || g_hash_table_contains(used, lead.also))
-                    all_fit &= take(draft, lead.piece);
-            }
-        }
-    }
-    return all_fit;
-}
-
-static int by_order(const void *a, const void *b)
-{
-    guint first = (*(const struct piece *const *)a)->order;
-    guint second = (*(const struct piece *const *)b)->order;
-    return (first > second) - (first < second);
-}
-
-static const char *gap_after(const struct source *source, int line)
-{
-    return source && line < source_line_count(source) ? GAP : "";
-}
-
-static char *print(GPtrArray *pieces)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    const struct source *source = NULL;
-    int printed = 0; /* the last line of that source so far */
-
-    g_ptr_array_sort(pieces, by_order);
-    FOR_EACH (const struct piece, piece, pieces) {
-        if (piece->source != source) {
-            g_autofree char *line = heading(piece->source);
-            g_string_append_printf(text, "%s%s", gap_after(source, printed), line);
-            source = piece->source;
-            printed = 0;
-        }
-        g_string_append(text, piece->line > printed + 1 ? GAP : "");
-        piece_print(piece, text);
-        printed = piece->end_line;
-    }
-    g_string_append(text, gap_after(source, printed));
-    return prompt_fence("SOURCE", text->str);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        FOR_EACH (const struct piece, piece, lists[i])
+            FOR_EACH (char, sentence, piece->access)
+                if ((i == 0 || piece->function) && g_hash_table_add(told, sentence))
+                    g_string_append_printf(text, "%s\n", sentence);
+    return g_string_free(text, false);
 }
 
 static void part_free(void *item)
 {
     struct part *part = item;
-    g_ptr_array_unref(part->own);
+
+    excerpt_free(part->shown);
     g_free(part->extent);
     g_free(part->text);
     g_free(part);
 }
 
-/* Turns the draft into a part, and starts a new one. False if related code was left out. */
-static bool finish_part(struct listing *listing, struct draft *draft)
+/* Takes the excerpt. What the code leaves of `room` is for the access. */
+static void add_part(struct listing *listing, struct excerpt *excerpt, const char *intent, int room)
 {
-    if (!draft->pieces->len)
-        return true;
+    if (!excerpt->own->len) {
+        excerpt_free(excerpt);
+        return;
+    }
+    excerpt->room = MIN(excerpt->room, excerpt->used + CONTEXT_TOKENS);
+    add_context(excerpt, listing->pieces);
 
-    const struct piece *first = draft->pieces->pdata[0];
-    const struct piece *last = draft->pieces->pdata[draft->pieces->len - 1];
+    const struct piece *first = excerpt->own->pdata[0];
+    const struct piece *last = excerpt->own->pdata[excerpt->own->len - 1];
+    g_autofree char *code = excerpt_print(excerpt), *source = prompt_fence("SOURCE", code);
+    g_autofree char *sentences = access_to(excerpt);
+    g_autofree char *access = aside("ACCESS", sentences, MIN(room - excerpt->used, ACCESS_TOKENS));
     struct part *part = g_new(struct part, 1);
 
-    part->own = g_ptr_array_copy(draft->pieces, NULL, NULL);
-    part->extent = g_strdup_printf("%s:%d to %s:%d", first->source->path, first->line,
-                                   last->source->path, last->end_line);
-    bool all_fit = take_related(draft, listing->pieces);
-    part->text = print(draft->pieces);
+    *part = (struct part){
+        .text = g_strconcat(intent, source, access, NULL),
+        .extent = g_strdup_printf("%s:%d to %s:%d", first->source->path, first->line,
+                                  last->source->path, last->end_line),
+        .own = excerpt->own,
+        .shown = excerpt,
+    };
     g_ptr_array_add(listing->parts, part);
-
-    draft_clear(draft);
-    *draft = draft_new(draft->room);
-    return all_fit;
 }
 
-static bool list_whole(struct listing *listing, int room)
+/* Headings and gaps may make a unit too large after all, and then it is divided in order. */
+static void add_unit(struct listing *listing, const GPtrArray *unit, const char *intent, int room)
 {
-    struct draft draft = draft_new(room);
-    bool fits = true;
+    int code_room = room - MIN(room / ASIDE_SHARE, ACCESS_TOKENS);
+    struct excerpt *excerpt = excerpt_new(code_room);
 
-    FOR_EACH (const struct piece, piece, listing->pieces->all)
-        fits = fits && (!piece->source->audited || take(&draft, piece));
-    fits = fits && finish_part(listing, &draft);
-    draft_clear(&draft);
-    if (!fits)
-        g_ptr_array_set_size(listing->parts, 0);
-    return fits;
-}
-
-/* The end of the run of pieces, from `start`, that makes one contract and what precedes it. */
-static guint contract_end(const GPtrArray *all, guint start)
-{
-    const struct piece *previous = all->pdata[start];
-    guint end = start + 1;
-
-    for (; end < all->len; previous = all->pdata[end++]) {
-        const struct piece *piece = all->pdata[end];
-        if (piece->source != previous->source ||
-            (previous->contract && piece->contract != previous->contract))
-            break;
+    FOR_EACH (struct piece, piece, unit) {
+        if (excerpt_take_own(excerpt, piece))
+            continue;
+        add_part(listing, excerpt, intent, room);
+        excerpt = excerpt_new(code_room);
+        if (!excerpt_take_own(excerpt, piece))
+            g_ptr_array_add(listing->oversized, piece);
     }
-    return end;
+    add_part(listing, excerpt, intent, room);
 }
 
-static void list_in_parts(struct listing *listing, int room)
+struct listing *listing_new(struct pieces *pieces, const char *intent, int room)
 {
-    const GPtrArray *all = listing->pieces->all;
-    gint64 share = (gint64)room * OWN_PERCENT / 100;
-    struct draft draft = draft_new(room);
-
-    for (guint start = 0, end; start < all->len; start = end) {
-        const struct piece *first = all->pdata[start];
-        if (!first->source->audited)
-            break;
-
-        gint64 size = cost_of(&draft, first);
-        end = contract_end(all, start);
-        for (guint i = start + 1; i < end; i++)
-            size += ((const struct piece *)all->pdata[i])->tokens + GAP_TOKENS;
-        if (draft.used + size > share)
-            finish_part(listing, &draft);
-
-        bool stays_whole = draft.used + size <= room;
-        for (guint i = start; i < end; i++) {
-            if (!stays_whole && draft.used + cost_of(&draft, all->pdata[i]) > share)
-                finish_part(listing, &draft);
-            if (!take(&draft, all->pdata[i]))
-                g_ptr_array_add(listing->oversized, all->pdata[i]);
-        }
-    }
-    finish_part(listing, &draft);
-    draft_clear(&draft);
-}
-
-struct listing *listing_new(const struct target *target, int room)
-{
+    g_autofree char *docs = aside("DOCS", intent, MIN(room / ASIDE_SHARE, INTENT_TOKENS));
     struct listing *listing = g_new(struct listing, 1);
 
-    listing->pieces = pieces_of(target);
-    listing->parts = g_ptr_array_new_with_free_func(part_free);
-    listing->oversized = g_ptr_array_new();
-    if (!list_whole(listing, room))
-        list_in_parts(listing, room);
+    *listing =
+        (struct listing){pieces, g_ptr_array_new_with_free_func(part_free), g_ptr_array_new()};
+    room -= tokens_in(docs) + FENCE_TOKENS;
+
+    int size = (int)MIN((gint64)room * OWN_PERCENT / 100, UNIT_TOKENS);
+    g_autoptr(GPtrArray) units = units_of(pieces, size, size * 5 / 4);
+
+    FOR_EACH (const GPtrArray, unit, units)
+        add_unit(listing, unit, docs, room);
     return listing;
 }
 
@@ -224,16 +120,16 @@ void listing_free(struct listing *listing)
 {
     g_ptr_array_unref(listing->oversized);
     g_ptr_array_unref(listing->parts);
-    pieces_free(listing->pieces);
     g_free(listing);
 }
 
 const struct part *listing_part_at(const struct listing *listing, const struct source *source,
                                    int line)
 {
+    const struct piece *piece = piece_at(listing->pieces, source, line);
+
     FOR_EACH (const struct part, part, listing->parts)
-        FOR_EACH (const struct piece, piece, part->own)
-            if (piece->source == source && piece->line <= line && line <= piece->end_line)
-                return part;
+        if (g_ptr_array_find(part->own, piece, NULL))
+            return part;
     return NULL;
 }

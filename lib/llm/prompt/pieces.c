@@ -13,25 +13,65 @@ enum {
 };
 
 struct line {
-    bool has_code;
+    bool has_code, starts_declaration;
     const struct span *contract;
     const struct span *function; /* of those that start here, the last to end */
     struct piece *piece;
 };
 
-void piece_print(const struct piece *piece, GString *text)
+/* With `lines`, only those that hold code. */
+static char *print(const struct piece *piece, const struct line *lines)
 {
+    GString *text = g_string_new(NULL);
+
     for (int number = piece->line; number <= piece->end_line; number++) {
         g_autofree char *line = source_line(piece->source, number);
-        g_string_append_printf(text, "%d| %s\n", number, line ? line : "");
+
+        if (!lines || lines[number].has_code)
+            g_string_append_printf(text, "%d| %s\n", number, line ? line : "");
     }
+    return g_string_free(text, false);
 }
 
 static void piece_free(void *item)
 {
     struct piece *piece = item;
-    g_ptr_array_unref(piece->names);
+    GPtrArray *lists[] = {piece->names, piece->callees, piece->callers, piece->declarations,
+                          piece->reads, piece->writes,  piece->access};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_unref(lists[i]);
+    g_free(piece->text);
+    g_free(piece->code);
     g_free(piece);
+}
+
+static void variable_free(void *item)
+{
+    struct variable *variable = item;
+
+    g_ptr_array_unref(variable->writers);
+    g_free(variable->name);
+    g_free(variable);
+}
+
+bool piece_has_body(const struct piece *piece)
+{
+    return piece->function && piece->source->text[piece->function->end - 1] == '}';
+}
+
+bool piece_may_change_state(const struct piece *piece)
+{
+    return piece_has_body(piece) &&
+           !g_ptr_array_find(piece->names, g_intern_static_string("view"), NULL) &&
+           !g_ptr_array_find(piece->names, g_intern_static_string("pure"), NULL);
+}
+
+char *piece_name(const struct piece *piece)
+{
+    return g_strconcat(piece->contract ? piece->contract->name : "",
+                       piece->contract && piece->function ? "." : "",
+                       piece->function ? piece->function->name : "", NULL);
 }
 
 static const char *interned(const char *prefix, const char *name)
@@ -77,6 +117,9 @@ static struct line *survey(const struct source *source)
 
     for (struct token token; (token = scan_code(&scanner)).kind != TOKEN_END;)
         lines[source_line_at(source, token.start - source->text)].has_code = true;
+    for (guint i = 0; i < source->declaration_start->len; i++)
+        lines[source_line_at(source, g_array_index(source->declaration_start, size_t, i))]
+            .starts_declaration = true;
 
     FOR_EACH (const struct span, span, source->spans) {
         if (span->kind == SPAN_FUNCTION)
@@ -87,6 +130,20 @@ static struct line *survey(const struct source *source)
     return lines;
 }
 
+/* The last line of code before the next declaration, or before the contract's end. */
+static int declaration_end(const struct source *source, const struct line *lines, int first)
+{
+    int last = first;
+
+    for (int line = first + 1; line <= source_line_count(source); line++) {
+        if (lines[line].starts_declaration || lines[line].function ||
+            lines[line].contract != lines[first].contract)
+            break;
+        last = lines[line].has_code ? line : last;
+    }
+    return last;
+}
+
 static struct piece *cut_piece(const struct source *source, struct line *lines, int first)
 {
     int code = first;
@@ -95,7 +152,8 @@ static struct piece *cut_piece(const struct source *source, struct line *lines, 
         code++;
 
     /* A function may start on the line where another ends. */
-    int last = code;
+    bool declares = lines[code].starts_declaration && !lines[code].function;
+    int last = declares ? declaration_end(source, lines, code) : code;
     for (int line = code; line <= last; line++)
         if (lines[line].function)
             last = MAX(last, lines[line].function->end_line);
@@ -108,13 +166,21 @@ static struct piece *cut_piece(const struct source *source, struct line *lines, 
         .line = first,
         .end_line = last,
         .names = g_ptr_array_new(),
+        .callees = g_ptr_array_new(),
+        .callers = g_ptr_array_new(),
+        .declarations = g_ptr_array_new(),
+        .reads = g_ptr_array_new(),
+        .writes = g_ptr_array_new(),
+        .access = g_ptr_array_new(),
     };
     for (int line = first; line <= last; line++)
         lines[line].piece = piece;
 
-    g_autoptr(GString) text = g_string_new(NULL);
-    piece_print(piece, text);
-    piece->tokens = tokens_in_bytes(text->str, text->len);
+    piece->header = piece->contract ? lines[piece->contract->line].piece : NULL;
+    piece->text = print(piece, NULL);
+    piece->code = print(piece, lines);
+    piece->tokens = tokens_in(piece->text);
+    piece->code_tokens = tokens_in(piece->code);
     return piece;
 }
 
@@ -155,8 +221,9 @@ static void note_names(struct pieces *pieces, const struct source *source, const
 
 static void add_source(struct pieces *pieces, const struct source *source)
 {
-    g_autofree struct line *lines = survey(source);
+    struct line *lines = survey(source);
 
+    g_hash_table_insert(pieces->lines, source->name, lines);
     for (int line = 1; line <= source_line_count(source);) {
         struct piece *piece = cut_piece(source, lines, line);
         piece->order = pieces->all->len;
@@ -167,12 +234,24 @@ static void add_source(struct pieces *pieces, const struct source *source)
     note_names(pieces, source, lines);
 }
 
+struct piece *piece_at(struct pieces *pieces, const struct source *source, int line)
+{
+    if (!g_hash_table_contains(pieces->lines, source->name))
+        add_source(pieces, source);
+
+    const struct line *lines = g_hash_table_lookup(pieces->lines, source->name);
+    const struct piece *first = lines[1].piece;
+    return first ? lines[CLAMP(line, 1, source_line_count(first->source))].piece : NULL;
+}
+
 struct pieces *pieces_of(const struct target *target)
 {
     struct pieces *pieces = g_new(struct pieces, 1);
 
     pieces->all = g_ptr_array_new_with_free_func(piece_free);
     pieces->leads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    pieces->lines = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    pieces->variables = g_ptr_array_new_with_free_func(variable_free);
     FOR_EACH (const struct source, source, target->sources)
         if (source->audited)
             add_source(pieces, source);
@@ -184,6 +263,8 @@ struct pieces *pieces_of(const struct target *target)
 
 void pieces_free(struct pieces *pieces)
 {
+    g_ptr_array_unref(pieces->variables);
+    g_hash_table_unref(pieces->lines);
     g_hash_table_unref(pieces->leads);
     g_ptr_array_unref(pieces->all);
     g_free(pieces);

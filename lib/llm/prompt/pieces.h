@@ -4,15 +4,29 @@
 
 #include "solidity/target.h"
 
-/* A function, or one line of other code, with the comments above it. */
+/* A function or another declaration, with the comments above it. */
 struct piece {
     const struct source *source;
     const struct span *contract; /* NULL at file level */
     const struct span *function; /* NULL for other code */
+    const struct piece *header;  /* the first piece of its contract; NULL at file level */
     int line, end_line;
-    int tokens;       /* of its lines with their numbers */
-    guint order;      /* its index among all pieces */
-    GPtrArray *names; /* that it uses, interned */
+    char *text, *code;       /* its numbered lines: all of them, and only those with code */
+    int tokens, code_tokens; /* of those two */
+    guint order;             /* its index among all pieces */
+    GPtrArray *names;        /* that it uses, interned */
+
+    /* What the program's model knows of it; see links.h. */
+    bool is_linked;
+    GPtrArray *callees, *callers, *declarations; /* of struct piece */
+    GPtrArray *reads, *writes;                   /* of struct variable */
+    GPtrArray *access;                           /* sentences on who may call it, interned */
+};
+
+/* A part of a contract's storage. */
+struct variable {
+    char *name;         /* "Vault.debts[].amount" */
+    GPtrArray *writers; /* of struct piece */
 };
 
 /* A piece matters to code that uses the name under which this is filed, and `also` if it is set. */
@@ -24,6 +38,8 @@ struct lead {
 struct pieces {
     GPtrArray *all;    /* of struct piece, in the order of the text, audited files first */
     GHashTable *leads; /* from an interned name to a GArray of struct lead */
+    GHashTable *lines; /* from a source's name to what is known of its lines */
+    GPtrArray *variables;
 };
 
 typedef struct pieces Pieces;
@@ -32,5 +48,13 @@ struct pieces *pieces_of(const struct target *target);
 void pieces_free(struct pieces *pieces);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pieces, pieces_free)
 
-/* Appends its lines, each after its number. */
-void piece_print(const struct piece *piece, GString *text);
+/* The piece that holds a line. A source that is new is added, and must outlive the pieces. */
+struct piece *piece_at(struct pieces *pieces, const struct source *source, int line);
+
+bool piece_has_body(const struct piece *piece);
+
+/* Whether it is a function with a body that is declared neither view nor pure. */
+bool piece_may_change_state(const struct piece *piece);
+
+/* "Vault.withdraw", for the caller to free. */
+char *piece_name(const struct piece *piece);

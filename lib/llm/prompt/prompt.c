@@ -48,11 +48,12 @@ static int by_name(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-GPtrArray *prompt_classes(void)
+GPtrArray *prompt_classes(const char *folder)
 {
     GPtrArray *classes = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *ours = product_path("lib/data/prompts/classes");
-    g_autofree char *theirs = data_path("prompts/classes");
+    g_autofree char *in_product = g_build_filename("lib/data/prompts", folder, NULL);
+    g_autofree char *in_data = g_build_filename("prompts", folder, NULL);
+    g_autofree char *ours = product_path(in_product), *theirs = data_path(in_data);
 
     add_classes(classes, ours);
     add_classes(classes, theirs);

@@ -6,8 +6,8 @@
 /* The named prompts (without ".md"; NULL ends them) as one text. Dies if one cannot be read. */
 char *prompt_read(const char *name, ...) G_GNUC_NULL_TERMINATED;
 
-/* The classes of targeted analysis, ours and the user's, in order. */
-GPtrArray *prompt_classes(void);
+/* The classes of targeted analysis in that folder of prompts, ours and the user's, in order. */
+GPtrArray *prompt_classes(const char *folder);
 
 /* `data` between two lines that it cannot itself contain. */
 char *prompt_fence(const char *kind, const char *data);

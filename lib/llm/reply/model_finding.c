@@ -6,7 +6,7 @@
 #include "stream/taxonomy.h"
 #include "sys/list.h"
 
-enum { NAME_CHARACTERS = 80 };
+enum { NAME_CHARACTERS = 80, MOST_RELATED = 6 };
 
 /* Some models give it as a list of lines. */
 static char *quote_of(const cJSON *entry)
@@ -58,12 +58,72 @@ static const char *name_of(const struct span *span)
     return span ? span->name : NULL;
 }
 
+static void add_evidence(cJSON *finding, struct place place, const char *note)
+{
+    cJSON *evidence = json_get(finding, "evidence"), *line = cJSON_CreateObject();
+
+    json_set_string(line, "file", place.source->path);
+    json_set_number(line, "line", place.line);
+    json_set_string(line, "note", note);
+    cJSON_AddItemToArray(evidence ? evidence : json_set(finding, "evidence", cJSON_CreateArray()),
+                         line);
+}
+
+/* A missing check shows only beside the place that makes it. What is not in the source is left out.
+ */
+static void add_related(cJSON *finding, const cJSON *entry, const struct target *target)
+{
+    const cJSON *related = reply_field(entry, "related");
+
+    for (int i = 0; cJSON_IsArray(related) && i < MIN(cJSON_GetArraySize(related), MOST_RELATED);
+         i++) {
+        const cJSON *item = cJSON_GetArrayItem(related, i);
+        g_autofree char *quote = quote_of(item);
+        struct stated_location said = stated_location_of(item, quote);
+        struct place place = ground(target, &said);
+
+        if (*quote && place.exists)
+            add_evidence(finding, place, reply_text(item, "note"));
+    }
+}
+
+static bool inherits(const struct target *target, const struct span *heir, const char *name,
+                     GHashTable *tried)
+{
+    FOR_EACH (char, base, heir->bases) {
+        if (g_str_equal(base, name))
+            return true;
+        if (!g_hash_table_add(tried, base))
+            continue;
+        FOR_EACH (const struct source, source, target->sources)
+            FOR_EACH (const struct span, contract, source->contracts)
+                if (g_str_equal(contract->name, base) && inherits(target, contract, name, tried))
+                    return true;
+    }
+    return false;
+}
+
+/* A bug in an imported base is the bug of the audited contract that inherits it. */
+static struct place place_of_heir(const struct target *target, const struct span *base)
+{
+    FOR_EACH (const struct source, source, target->sources)
+        FOR_EACH (const struct span, heir, source->contracts) {
+            g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
+
+            if (source->audited && inherits(target, heir, base->name, tried))
+                return (struct place){source, heir->line, heir->line, true, .contract = heir};
+        }
+    return (struct place){0};
+}
+
 cJSON *model_finding_record(const cJSON *entry, const struct target *target, const char *family,
                             const char *class)
 {
     g_autofree char *quote = quote_of(entry);
     struct stated_location said = stated_location_of(entry, quote);
-    struct place place = ground(target, &said);
+    struct place quoted = ground(target, &said);
+    bool is_inherited = quoted.source && !quoted.source->audited && quoted.contract;
+    struct place place = is_inherited ? place_of_heir(target, quoted.contract) : quoted;
     if (!place.source || !place.source->audited)
         return NULL;
 
@@ -87,6 +147,9 @@ cJSON *model_finding_record(const cJSON *entry, const struct target *target, con
         json_set_string(finding, "quote", said.quote);
     if (*said.quote || !place.exists)
         json_set_bool(finding, "grounded", place.exists);
+    if (is_inherited)
+        add_evidence(finding, quoted, "the contract inherits this code");
+    add_related(finding, entry, target);
     return finding;
 }
 

@@ -3,8 +3,8 @@
 
 #include "solidity/target.h"
 
-/* `class` is the type that the model was asked about, or NULL. Gives NULL for a finding in an
- * imported file, which no engine reports. */
+/* `class` is the type that the model was asked about, or NULL. Gives NULL for a finding in
+ * imported code that no audited contract inherits. */
 cJSON *model_finding_record(const cJSON *entry, const struct target *target, const char *family,
                             const char *class);
 

@@ -43,7 +43,7 @@ static bool is_all_clear(const struct survey *survey)
     const cJSON *entry;
     int rejections = 0;
 
-    if (survey->shape == SHAPE_FINDINGS)
+    if (survey->shape == SHAPE_FINDINGS || survey->shape == SHAPE_INVARIANTS)
         return !survey->entries->child;
     cJSON_ArrayForEach (entry, survey->entries)
         rejections += verdict_of(entry) == VERDICT_FALSE_POSITIVE;
@@ -82,7 +82,8 @@ static bool is_whole(const struct survey *survey, const char *text)
     if (!survey->answers || survey->has_failure ||
         survey_finds_key(survey->rest, survey->shape, ""))
         return false;
-    if (survey->shape != SHAPE_FINDINGS && !survey->entries->child)
+    if ((survey->shape == SHAPE_VERDICT || survey->shape == SHAPE_VERDICTS) &&
+        !survey->entries->child)
         return false;
     if (survey->shape != SHAPE_VERDICT && survey->has_broken_json && survey->has_loose_entry)
         return false;
@@ -104,6 +105,22 @@ static cJSON *final_verdict(const cJSON *verdicts)
             verdict_of(verdict) != VERDICT_FALSE_POSITIVE)
             final = verdict;
     return cJSON_Duplicate(final, true);
+}
+
+cJSON *reply_need(const char *text)
+{
+    const char *answer = after_reasoning(text);
+    const char *start = strchr(answer, '{');
+    g_autoptr(cJSON) object = start ? lenient_json_read(&start) : NULL;
+    const cJSON *requests = reply_field(object, "need");
+
+    if (!cJSON_IsArray(requests) || !requests->child)
+        return NULL;
+
+    cJSON *need = cJSON_CreateObject(), *findings = reply_salvage(text, SHAPE_FINDINGS);
+    json_set(need, "need", cJSON_Duplicate(requests, true));
+    json_set(need, "findings", findings ? findings : cJSON_CreateArray());
+    return need;
 }
 
 cJSON *reply_read(const char *text, enum shape shape)

@@ -4,13 +4,17 @@
 #include "stream/json.h"
 
 enum shape {
-    SHAPE_FINDINGS, /* a list of objects */
-    SHAPE_VERDICTS, /* a list of objects */
-    SHAPE_VERDICT,  /* one object with a `verdict` */
+    SHAPE_FINDINGS,   /* a list of objects */
+    SHAPE_VERDICTS,   /* a list of objects */
+    SHAPE_VERDICT,    /* one object with a `verdict` */
+    SHAPE_INVARIANTS, /* a list of objects, each with a `statement` */
 };
 
 /* The answer, or NULL if the text holds no whole one. */
 cJSON *reply_read(const char *text, enum shape shape);
+
+/* {"need": [...], "findings": [...]} if the reply asks for more code; else NULL. */
+cJSON *reply_need(const char *text);
 
 /* The entries that stand complete in a reply that is not whole. NULL if there are none. */
 cJSON *reply_salvage(const char *text, enum shape shape);

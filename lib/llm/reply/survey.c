@@ -14,11 +14,14 @@ static const char *const keys[] = {
     [SHAPE_FINDINGS] = "findings vulnerabilities issues",
     [SHAPE_VERDICTS] = "verdicts",
     [SHAPE_VERDICT] = "verdict",
+    [SHAPE_INVARIANTS] = "invariants",
 };
 
 /* A weak model may hand back the blank form, with its dots. */
 static bool is_entry(const cJSON *entry, enum shape shape)
 {
+    if (shape == SHAPE_INVARIANTS)
+        return *reply_text(entry, "statement") != 0;
     if (shape != SHAPE_FINDINGS)
         return reply_field(entry, "verdict") != NULL;
 

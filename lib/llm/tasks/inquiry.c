@@ -1,5 +1,8 @@
 #include "llm/tasks/inquiry.h"
 
+#include "llm/prompt/intent.h"
+#include "llm/prompt/links.h"
+#include "llm/prompt/lookup.h"
 #include "llm/prompt/prompt.h"
 #include "llm/prompt/tokens.h"
 #include "sys/cleanup.h"
@@ -7,13 +10,32 @@
 #include "sys/list.h"
 
 enum {
-    SMALLEST_WINDOW = 2000, /* below it, the instructions leave no room for code */
-    SMALLEST_TASK_ROOM = 1000,
+    SMALLEST_WINDOW = 3000, /* below it, the instructions leave no room for code */
+    SMALLEST_TASK_ROOM = 1400,
     LARGEST_TASK_ROOM = 32000,
     MOST_SHRINKS = 4,
+    MOST_ROUNDS = 2, /* in which a model is given more code */
     MOST_LABELS = 8,
     MOST_FAILURES = 4,
 };
+
+/* A question, with what it takes to ask it again. The list of questions holds these. */
+struct exchange {
+    struct question question;
+    const struct part *part;
+    char *task;      /* as the plan gave it */
+    cJSON *requests; /* for more code, from all earlier rounds */
+    int round;
+};
+
+static void exchange_free(void *item)
+{
+    struct exchange *exchange = item;
+
+    g_free(exchange->task);
+    cJSON_Delete(exchange->requests);
+    question_free(&exchange->question);
+}
 
 /* The room for code does not depend on the task, so that all prompts share the same parts. */
 static void plan_for_window(struct inquiry *inquiry, int window)
@@ -24,7 +46,7 @@ static void plan_for_window(struct inquiry *inquiry, int window)
 
     g_ptr_array_set_size(inquiry->questions, 0);
     g_clear_pointer(&inquiry->listing, listing_free);
-    inquiry->listing = listing_new(inquiry->target, MAX(room, window / 5));
+    inquiry->listing = listing_new(inquiry->pieces, inquiry->intent, MAX(room, window / 5));
     inquiry->plan(inquiry);
 }
 
@@ -32,42 +54,108 @@ struct inquiry *inquiry_start(struct inquiry inquiry)
 {
     struct inquiry *started = g_memdup2(&inquiry, sizeof inquiry);
 
+    started->pieces = pieces_of(inquiry.target);
+    if (!inquiry.target->problem)
+        pieces_link(started->pieces, inquiry.target);
+    started->intent = intent_of(inquiry.target);
     cleanup_defer_signals();
     started->system = prompt_read("system", NULL);
-    started->questions = g_ptr_array_new_with_free_func((GDestroyNotify)question_free);
+    started->questions = g_ptr_array_new_with_free_func(exchange_free);
     plan_for_window(started, chat_endpoint(inquiry.chat)->window);
     return started;
 }
 
-static struct question *add_question(struct inquiry *inquiry, const char *label)
+static struct exchange *add_exchange(struct inquiry *inquiry, enum shape shape, const char *label)
 {
-    struct question *question = g_new(struct question, 1);
+    struct exchange *exchange = g_new0(struct exchange, 1);
 
-    *question = (struct question){
+    exchange->question = (struct question){
         .system = inquiry->system,
-        .shape = inquiry->shape,
+        .shape = shape,
         .window = inquiry->window,
         .label = g_strdup(label),
         .subjects = g_ptr_array_new(),
     };
-    g_ptr_array_add(inquiry->questions, question);
-    return question;
+    g_ptr_array_add(inquiry->questions, exchange);
+    return exchange;
+}
+
+/* Each round is a whole prompt of its own, so it needs nothing of the server and can be cached. */
+static void send_exchange(struct inquiry *inquiry, struct exchange *exchange)
+{
+    struct question *question = &exchange->question;
+    bool may_ask = inquiry->gives_more_code && question->shape == SHAPE_FINDINGS;
+    g_autofree char *offer =
+        may_ask ? prompt_read(exchange->round < MOST_ROUNDS ? "more" : "no-more", NULL) : NULL;
+    g_autofree char *code =
+        exchange->requests
+            ? lookup_answer(inquiry->listing, exchange->part, exchange->requests,
+                            inquiry->task_room - tokens_in(exchange->task) - tokens_in(offer))
+            : g_strdup("");
+
+    question->may_ask = may_ask;
+    question->listing = exchange->part->text;
+    question->task = g_strconcat(code, exchange->task, offer ? "\n" : NULL, offer, NULL);
+    chat_ask(inquiry->chat, question);
+}
+
+GPtrArray *inquiry_ask_for(struct inquiry *inquiry, enum shape shape, const struct part *part,
+                           const char *task, const char *label)
+{
+    struct exchange *exchange = add_exchange(inquiry, shape, label);
+
+    exchange->part = part;
+    exchange->task = g_strdup(task);
+    send_exchange(inquiry, exchange);
+    return exchange->question.subjects;
 }
 
 GPtrArray *inquiry_ask(struct inquiry *inquiry, const struct part *part, const char *task,
                        const char *label)
 {
-    struct question *question = add_question(inquiry, label);
+    return inquiry_ask_for(inquiry, inquiry->shape, part, task, label);
+}
 
-    question->listing = part->text;
-    question->task = g_strdup(task);
-    chat_ask(inquiry->chat, question);
-    return question->subjects;
+/* What the model has found so far stays the answer of this round. */
+static void give_more_code(struct inquiry *inquiry, struct exchange *asker)
+{
+    struct question *question = &asker->question;
+    g_autoptr(cJSON) need = question->answer;
+    const cJSON *request = NULL;
+
+    question->answer = cJSON_DetachItemFromObject(need, "findings");
+    if (asker->round == MOST_ROUNDS) {
+        question_fail(question, FAULT_OWN, "the model still asked for more code after %d rounds",
+                      MOST_ROUNDS);
+        return;
+    }
+
+    struct exchange *next = add_exchange(inquiry, question->shape, question->label);
+    next->part = asker->part;
+    next->task = g_strdup(asker->task);
+    next->round = asker->round + 1;
+    next->requests = cJSON_DetachItemFromObject(need, "need");
+    cJSON_ArrayForEach (request, asker->requests)
+        cJSON_AddItemToArray(next->requests, cJSON_Duplicate(request, true));
+    g_ptr_array_extend(next->question.subjects, question->subjects, NULL, NULL);
+    send_exchange(inquiry, next);
+}
+
+bool inquiry_covers(const struct inquiry *inquiry, const struct part *part)
+{
+    bool was_asked = false;
+
+    FOR_EACH (const struct exchange, exchange, inquiry->questions) {
+        if (exchange->part == part && exchange->question.failure)
+            return false;
+        was_asked |= exchange->part == part;
+    }
+    return was_asked;
 }
 
 GPtrArray *inquiry_forgo(struct inquiry *inquiry, const char *why, const char *label)
 {
-    struct question *question = add_question(inquiry, label);
+    struct question *question = &add_exchange(inquiry, inquiry->shape, label)->question;
 
     question_fail(question, FAULT_OWN, "%s", why);
     question->settled = true;
@@ -86,8 +174,14 @@ static int await_all(struct inquiry *inquiry)
 {
     int window = G_MAXINT;
 
-    FOR_EACH (const struct question, question, inquiry->questions) {
+    FOR_EACH (struct exchange, exchange, inquiry->questions) {
+        const struct question *question = &exchange->question;
+
         chat_await(inquiry->chat, question);
+        if (question->may_ask && cJSON_IsObject(question->answer))
+            give_more_code(inquiry, exchange);
+        else if (inquiry->sequel && exchange->part)
+            inquiry->sequel(inquiry, question, exchange->part);
         usage_add(&inquiry->usage, &question->usage);
         if (question->real_window)
             window = MIN(window, question->real_window);
@@ -115,6 +209,8 @@ void inquiry_free(struct inquiry *inquiry)
 {
     g_ptr_array_unref(inquiry->questions);
     listing_free(inquiry->listing);
+    pieces_free(inquiry->pieces);
+    g_free(inquiry->intent);
     g_free(inquiry->system);
     g_free(inquiry);
 }

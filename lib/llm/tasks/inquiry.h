@@ -9,17 +9,25 @@ struct inquiry;
 /* Calls inquiry_ask for each question. It runs again if the server's window proves smaller. */
 typedef void inquiry_plan(struct inquiry *inquiry);
 
+/* Is shown each question once it is settled, and may ask more. */
+typedef void inquiry_sequel(struct inquiry *inquiry, const struct question *question,
+                            const struct part *part);
+
 struct inquiry {
     struct chat *chat;
     const struct target *target;
     enum shape shape;
     inquiry_plan *plan;
-    void *data; /* the plan's own */
+    void *data;             /* the plan's own */
+    inquiry_sequel *sequel; /* or NULL */
+    bool gives_more_code;   /* to a model that asks for it in place of its findings */
 
     /* inquiry_start sets the rest. */
     char *system;
     int window;
     int task_room; /* the tokens that are kept free for a task */
+    struct pieces *pieces;
+    char *intent;
     struct listing *listing;
     GPtrArray *questions; /* of struct question */
     struct usage usage;
@@ -32,6 +40,13 @@ struct inquiry *inquiry_start(struct inquiry inquiry);
 /* Waits until every question is settled. */
 void inquiry_finish(struct inquiry *inquiry);
 void inquiry_free(struct inquiry *inquiry);
+
+/* As inquiry_ask, for an answer of another shape than the inquiry's. */
+GPtrArray *inquiry_ask_for(struct inquiry *inquiry, enum shape shape, const struct part *part,
+                           const char *task, const char *label);
+
+/* Whether the part was asked about, and every question on it answered. */
+bool inquiry_covers(const struct inquiry *inquiry, const struct part *part);
 
 /* For the plan. The first asks about a part; the second notes a question that cannot be asked.
  * Both give the question's list of subjects, for the plan to fill. */

@@ -1,20 +1,26 @@
 #include "llm/tasks/pass.h"
 
-#include "llm/http/slot.h"
 #include "llm/prompt/prompt.h"
-#include "llm/reply/model_finding.h"
-#include "llm/tasks/inquiry.h"
-#include "solidity/target_record.h"
+#include "llm/tasks/engine.h"
+#include "llm/tasks/leads.h"
 #include "stream/stream.h"
 #include "stream/taxonomy.h"
 #include "sys/list.h"
 
-#include <unistd.h>
+/* With --deep, so many classes share a request. Thirteen requests on each unit would cost more than
+ * all else together. */
+enum { USUAL_CLASSES_AT_ONCE = 6, DEEP_CLASSES_AT_ONCE = 4 };
 
 struct brief {
     char *name;
     char *task;
-    bool is_class; /* the name is the one type that it asks about */
+    bool is_class;  /* the name is the one type that it asks about */
+    bool has_leads; /* it is given those of the rules */
+};
+
+struct pass {
+    GPtrArray *briefs;
+    GPtrArray *classes; /* all that its briefs ask about; NULL for a pass without classes */
 };
 
 static void brief_free(void *item)
@@ -30,152 +36,131 @@ static void add_brief(GPtrArray *briefs, struct brief brief)
     g_ptr_array_add(briefs, g_memdup2(&brief, sizeof brief));
 }
 
-static void plan(struct inquiry *inquiry)
+static void ask(struct inquiry *inquiry, const struct part *part, const char *where)
 {
-    const GPtrArray *briefs = inquiry->data, *parts = inquiry->listing->parts;
-    g_autofree char *too_large = inquiry_too_large(inquiry);
+    const struct pass *pass = ((const struct examination *)inquiry->data)->engine->data;
 
-    FOR_EACH (const struct part, part, parts) {
-        FOR_EACH (struct brief, brief, briefs) {
-            g_autofree char *label = parts->len > 1
-                                         ? g_strdup_printf("%s on %s", brief->name, part->extent)
-                                         : g_strdup(brief->name);
-            g_ptr_array_add(inquiry_ask(inquiry, part, brief->task, label), brief);
-        }
+    FOR_EACH (const struct brief, brief, pass->briefs) {
+        g_autofree char *label = g_strconcat(brief->name, where, NULL);
+        g_autofree char *leads = brief->has_leads ? leads_in(inquiry, part) : g_strdup("");
+        g_autofree char *task = g_strconcat(leads, brief->task, NULL);
+        GPtrArray *subjects = inquiry_ask(inquiry, part, task, label);
+
+        if (brief->is_class)
+            g_ptr_array_add(subjects, brief->name);
     }
-    FOR_EACH (const struct piece, piece, inquiry->listing->oversized) {
-        g_autofree char *label =
-            g_strdup_printf("%s at %s:%d", piece->function ? piece->function->name : "the code",
-                            piece->source->path, piece->line);
-        inquiry_forgo(inquiry, too_large, label);
-    }
-    FOR_EACH (const struct source, source, inquiry->target->sources)
-        if (source->problem)
-            inquiry_forgo(inquiry, source->problem, source->path);
-}
-
-static void write_findings(const struct inquiry *inquiry, const char *family)
-{
-    g_autoptr(GPtrArray) findings = records_new();
-
-    FOR_EACH (const struct question, question, inquiry->questions) {
-        guint earlier = findings->len;
-        const cJSON *claim;
-
-        cJSON_ArrayForEach (claim, question->answer) {
-            const struct brief *brief = question->subjects->pdata[0];
-            cJSON *finding = model_finding_record(claim, inquiry->target, family,
-                                                  brief->is_class ? brief->name : NULL);
-            if (finding)
-                findings_add_new(findings, earlier, finding);
-        }
-    }
-    stream_write_all(findings);
-}
-
-static void conclude(cJSON *status, const GPtrArray *briefs)
-{
-    FOR_EACH (const struct brief, brief, briefs) {
-        if (!brief->is_class)
-            continue;
-        cJSON *types = json_get(status, "types");
-        json_append_string(types ? types : json_set(status, "types", cJSON_CreateArray()),
-                           brief->name);
-    }
-    stream_conclude(status);
-}
-
-static void audit(struct chat *chat, const char *family, GPtrArray *briefs, char **paths)
-{
-    g_autoptr(GPtrArray) targets = targets_for_engine(paths);
-    g_autoptr(GPtrArray) inquiries = g_ptr_array_new_with_free_func((GDestroyNotify)inquiry_free);
-
-    FOR_EACH (const struct target, target, targets) {
-        if (target->problem)
-            conclude(status_new(target->name, family, STATE_FAILED, target->problem), briefs);
-        else if (!chat)
-            conclude(status_new(target->name, family, STATE_SKIPPED, NO_ENDPOINT), briefs);
-        else
-            g_ptr_array_add(inquiries, inquiry_start((struct inquiry){chat, target, SHAPE_FINDINGS,
-                                                                      plan, briefs}));
-    }
-    FOR_EACH (struct inquiry, inquiry, inquiries) {
-        inquiry_finish(inquiry);
-        write_findings(inquiry, family);
-        conclude(inquiry_status(inquiry, family), briefs);
-    }
-}
-
-/* Every default run without an endpoint comes this way, so it opens no source. */
-static void skip_targets_on_stdin(const char *family, const GPtrArray *briefs)
-{
-    g_autoptr(GPtrArray) records = stream_read_all(STDIN_FILENO, NULL);
-
-    FOR_EACH (const cJSON, record, records) {
-        if (record_kind(record) == KIND_TARGET)
-            conclude(status_new(json_text(record, "target"), family, STATE_SKIPPED, NO_ENDPOINT),
-                     briefs);
-        else if (record_kind(record) == KIND_STATUS && status_is_failure(record))
-            stream_write(record);
-    }
-}
-
-static void run(const char *family, GPtrArray *briefs, struct spending *spending, char **paths)
-{
-    g_autoptr(Chat) chat = chat_open(spending, slot_count());
-
-    if (!chat && !*paths && !isatty(STDIN_FILENO))
-        skip_targets_on_stdin(family, briefs);
-    else
-        audit(chat, family, briefs, paths);
 }
 
 void pass_run(const char *family, const char *prompt, struct spending *spending, char **paths)
 {
     g_autoptr(GPtrArray) briefs = g_ptr_array_new_with_free_func(brief_free);
+    bool has_leads = setting_is_on("AUDITAI_DEEP") && g_str_equal(family, "ba");
 
     add_brief(briefs, (struct brief){g_strdup_printf("the %s pass", prompt),
-                                     prompt_read(prompt, "types", "findings", NULL)});
-    run(family, briefs, spending, paths);
+                                     prompt_read(prompt, "types", "findings", NULL),
+                                     .has_leads = has_leads});
+    llm_engine_run(&(struct llm_engine){family, &(struct pass){briefs}, ask}, spending, paths);
+}
+
+static bool has_name(GPtrArray *names, const char *name)
+{
+    return g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
 }
 
 /* The classes that the list names, by their own name or another spelling. */
-static GPtrArray *chosen_classes(const char *types)
+static GPtrArray *chosen_classes(const char *types, GPtrArray *known)
 {
-    g_autoptr(GPtrArray) known = prompt_classes();
-    if (!types)
-        return g_steal_pointer(&known);
-
     GPtrArray *chosen = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) names = g_strsplit(*types ? types : ",", ",", 0);
+
     for (char **name = names; *name; name++) {
         g_autofree char *spelled = taxonomy_type_spelled(g_strstrip(*name));
-        guint index;
+        const char *class = has_name(known, *name) ? *name : spelled;
 
-        if (!g_ptr_array_find_with_equal_func(known, *name, g_str_equal, &index) &&
-            !g_ptr_array_find_with_equal_func(known, spelled, g_str_equal, &index)) {
+        if (!has_name(known, class)) {
             g_ptr_array_add(known, NULL);
             die(EXIT_UNUSABLE, "--types: no class is named '%s'; there are %s", *name,
                 g_strjoinv(", ", (char **)known->pdata));
         }
-        if (!g_ptr_array_find_with_equal_func(chosen, known->pdata[index], g_str_equal, NULL))
-            g_ptr_array_add(chosen, g_strdup(known->pdata[index]));
+        if (!has_name(chosen, class))
+            g_ptr_array_add(chosen, g_strdup(class));
     }
     return chosen;
 }
 
+static void add_class(GPtrArray *briefs, const char *class)
+{
+    g_autofree char *file = g_strconcat("classes/", class, NULL);
+    g_autofree char *text = prompt_read("targeted", file, "findings", NULL);
+    GString *task = g_string_new(text);
+
+    g_string_replace(task, "{class}", class, 0);
+    add_brief(briefs, (struct brief){g_strdup(class), g_string_free(task, false), true});
+}
+
+/* These findings keep the type that the model gives them, since a cause may have several. */
+static void add_bundles(GPtrArray *briefs, const char *folder, char **classes, guint count,
+                        guint at_once)
+{
+    g_autofree char *opening = prompt_read("several", NULL);
+    g_autofree char *form = prompt_read("types", "findings", NULL);
+
+    for (guint first = 0; first < count; first += at_once) {
+        GString *name = g_string_new(NULL), *task = g_string_new(opening);
+
+        for (guint i = first; i < MIN(first + at_once, count); i++) {
+            g_autofree char *file = g_build_filename(folder, classes[i], NULL);
+            g_autofree char *text = prompt_read(file, NULL);
+
+            g_string_append_printf(name, "%s%s", i > first ? " and " : "", classes[i]);
+            g_string_append_printf(task, "\n## %s\n\n%s", classes[i], text);
+        }
+        g_string_append_printf(task, "\n%s", form);
+        add_brief(briefs, (struct brief){g_string_free(name, false), g_string_free(task, false)});
+    }
+}
+
+/* `types` promises that no other type can be found, which holds only for a prompt of one class. */
+static void list_classes(cJSON *status, const struct llm_engine *engine,
+                         const struct inquiry *inquiry G_GNUC_UNUSED)
+{
+    const struct pass *pass = engine->data;
+    bool is_narrow = true;
+
+    FOR_EACH (const struct brief, brief, pass->briefs)
+        is_narrow &= brief->is_class;
+
+    cJSON *types = json_set(status, is_narrow ? "types" : "classes", cJSON_CreateArray());
+    FOR_EACH (const char, class, pass->classes)
+        json_append_string(types, class);
+}
+
 void pass_run_targeted(const char *types, struct spending *spending, char **paths)
 {
-    g_autoptr(GPtrArray) classes = chosen_classes(types);
+    g_autoptr(GPtrArray) usual = prompt_classes("classes"), deep = prompt_classes("deep");
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
     g_autoptr(GPtrArray) briefs = g_ptr_array_new_with_free_func(brief_free);
+    bool asks_all = !types && setting_is_on("AUDITAI_DEEP");
 
-    FOR_EACH (const char, class, classes) {
-        g_autofree char *file = g_strconcat("classes/", class, NULL);
-        g_autofree char *text = prompt_read("targeted", file, "findings", NULL);
-        GString *task = g_string_new(text);
+    g_ptr_array_extend(known, usual, NULL, NULL);
+    FOR_EACH (char, class, deep)
+        if (!has_name(usual, class))
+            g_ptr_array_add(known, class);
 
-        g_string_replace(task, "{class}", class, 0);
-        add_brief(briefs, (struct brief){g_strdup(class), g_string_free(task, false), true});
+    g_autoptr(GPtrArray) classes =
+        types ? chosen_classes(types, known) : g_ptr_array_ref(asks_all ? known : usual);
+    if (asks_all) {
+        add_bundles(briefs, "classes", (char **)known->pdata, usual->len, USUAL_CLASSES_AT_ONCE);
+        add_bundles(briefs, "deep", (char **)known->pdata + usual->len, known->len - usual->len,
+                    DEEP_CLASSES_AT_ONCE);
+    } else {
+        FOR_EACH (char, class, classes)
+            if (has_name(usual, class))
+                add_class(briefs, class);
+            else
+                add_bundles(briefs, "deep", &class, 1, 1);
     }
-    run("ta", briefs, spending, paths);
+    llm_engine_run(
+        &(struct llm_engine){"ta", &(struct pass){briefs, classes}, ask, .conclude = list_classes},
+        spending, paths);
 }

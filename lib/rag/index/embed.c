@@ -15,8 +15,7 @@ enum { DIMENSION_LIMIT = 8192 };
 struct embedder *embedder_from_settings(void)
 {
     const char *base = setting("AUDITAI_EMBED_BASE");
-    const char *dry_run = setting("AUDITAI_DRY_RUN");
-    if (!base || (dry_run && !g_str_equal(dry_run, "0")))
+    if (!base || setting_is_on("AUDITAI_DRY_RUN"))
         return NULL;
     g_autofree char *host = http_host(base);
     if (!host)

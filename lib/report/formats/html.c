@@ -345,6 +345,19 @@ static void put_finding(GString *out, const struct report *report, const struct 
     put(out, "</article>\n");
 }
 
+static void put_invariants(GString *out, const struct coverage *coverage)
+{
+    if (!coverage->invariants->len)
+        return;
+    put(out, "<section id=invariants><h2>Invariants</h2><p class=note>%s<ul>", INVARIANTS_NOTE);
+    FOR_EACH (const cJSON, invariant, coverage->invariants) {
+        g_autofree char *words = say_invariant(invariant);
+
+        put(out, "<li>%s", words);
+    }
+    put(out, "</ul></section>\n");
+}
+
 static void put_engines(GString *out, const struct coverage *coverage)
 {
     g_autofree char *spent = say_usage(&coverage->spent);
@@ -379,6 +392,7 @@ void render_html(GString *out, const struct report *report)
             put_finding(out, report, entry, ++number);
         put(out, "</main>\n");
     }
+    put_invariants(out, report->coverage);
     put_engines(out, report->coverage);
     put(out, "</html>\n");
 }

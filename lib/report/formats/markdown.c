@@ -209,6 +209,18 @@ static void add_finding(GString *out, const struct entry *entry, unsigned number
     add_paragraph(out, "**Sources.** ", knowledge);
 }
 
+static void add_invariants(GString *out, const struct coverage *coverage)
+{
+    if (!coverage->invariants->len)
+        return;
+    g_string_append(out, "## Invariants\n\n" INVARIANTS_NOTE "\n\n");
+    FOR_EACH (const cJSON, invariant, coverage->invariants) {
+        add_untrusted(g_string_append(out, "- "), say_invariant(invariant));
+        g_string_append_c(out, '\n');
+    }
+    g_string_append_c(out, '\n');
+}
+
 static void add_scope(GString *out, const struct coverage *coverage)
 {
     g_autofree char *left_out = say_left_out(coverage);
@@ -259,6 +271,7 @@ void render_markdown(GString *out, const struct report *report)
     FOR_EACH (const struct entry, entry, report->shown)
         add_finding(out, entry, ++number);
     if (report->coverage->targets->len > 0) {
+        add_invariants(out, report->coverage);
         add_scope(out, report->coverage);
         add_method(out, report->coverage);
     }

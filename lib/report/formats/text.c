@@ -292,6 +292,21 @@ static void put_engines(const struct page *page)
     }
 }
 
+static void put_invariants(const struct page *page)
+{
+    const GPtrArray *invariants = page->report->coverage->invariants;
+
+    if (!invariants->len)
+        return;
+    put_field(page, "Invariants", INVARIANTS_NOTE);
+    FOR_EACH (const cJSON, invariant, invariants) {
+        g_autofree char *words = say_invariant(invariant);
+
+        put_field(page, "", words);
+    }
+    put(page, PLAIN, "\n");
+}
+
 static void put_summary(const struct page *page)
 {
     const struct report *report = page->report;
@@ -324,6 +339,7 @@ void render_text(GString *out, const struct report *report, struct screen screen
     struct page page = {out, report, screen};
 
     put_findings(&page);
+    put_invariants(&page);
     put_legend(&page);
     put_summary(&page);
 }

@@ -1,0 +1,12 @@
+/* Answers a model's requests for more code. Only the pieces of the project are searched, so no
+ * request can name a file. */
+#pragma once
+
+#include "llm/prompt/listing.h"
+#include "stream/json.h"
+
+/* For a list such as
+ * [{"source":"Vault.withdraw"},{"callers":"Vault._burn"},{"writers":"Vault.debt"}]: a sentence on
+ * each request, then the code that the part does not show, fenced, in `room` tokens. */
+char *lookup_answer(const struct listing *listing, const struct part *part, const cJSON *requests,
+                    int room);

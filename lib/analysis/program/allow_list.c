@@ -1,6 +1,7 @@
 #include "analysis/program/allow_list.h"
 
 #include "analysis/ast/type.h"
+#include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
@@ -21,9 +22,19 @@ static bool has_key_with(const struct value *place, const struct value *address)
     return false;
 }
 
+/* The state that the predicate holds to be set, or to have some bit set; or NULL. */
+static const struct value *record_found(const struct predicate *predicate)
+{
+    const struct value *record = predicate_affirms(predicate);
+
+    if (value_is_binary(record, OP_BIT_AND))
+        record = record->operands[0];
+    return record && record->kind == VALUE_STATE && !record->slot->is_unknown ? record : NULL;
+}
+
 static bool finds_record(const struct predicate *predicate, const void *place)
 {
-    return value_alike(predicate_affirms(predicate), place);
+    return value_alike(record_found(predicate), place);
 }
 
 /* Two entries get the address as the same member of a struct, or as arguments of the same type. */
@@ -49,10 +60,9 @@ static bool records_only_listed(const struct step *write, const struct value *ad
 
 static bool finds_vetted_record(const struct predicate *predicate, const void *address)
 {
-    const struct value *record = predicate_affirms(predicate);
+    const struct value *record = record_found(predicate);
 
-    if (!record || record->kind != VALUE_STATE || record->slot->is_unknown ||
-        !has_key_with(record, address))
+    if (!record || !has_key_with(record, address))
         return false;
     FOR_EACH (const struct step, write, record->slot->writes)
         if (!records_only_listed(write, address))

@@ -38,6 +38,20 @@ static bool is_given_outsider(const struct call *call)
     return false;
 }
 
+static bool is_plainly_chosen(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    bool is_blurred = value_is(value, OP_MEMBER) && !(value->taint & FROM_SENDER);
+
+    return value->kind != VALUE_PHI && !is_blurred && outsider_chooses(value);
+}
+
+/* A struct in memory that was not followed is made of all its members. That outsiders have stored
+ * one of them says nothing of the one that is called. */
+static bool outsider_names_callee(const struct call *call)
+{
+    return value_may_be(call->receiver, is_plainly_chosen, NULL);
+}
+
 /* A list of callers or payees admits parties. Any other list admits code. */
 static bool calls_listed_code(const struct step *step)
 {
@@ -64,7 +78,7 @@ enum runner step_runner(const struct step *step)
     if (call->kind == CALL_CREATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER
                                                                        : RUNS_TRUSTED;
-    if ((outsider_chooses(call->receiver) && !calls_listed_code(step)) ||
+    if ((outsider_names_callee(call) && !calls_listed_code(step)) ||
         (call_is(call, ROLE_RECEIVER_HOOK) && call->receiver->taint & FROM_ARGUMENT))
         return RUNS_OUTSIDER;
     if (call->kind == CALL_DELEGATE)

@@ -171,6 +171,20 @@ static bool is_unreadable(const struct value *value, const void *unused)
     return value->kind == VALUE_UNKNOWN || (value->kind == VALUE_STATE && value->slot->is_unknown);
 }
 
+/* Behind a timelock, anyone may make the very call that an administrator has scheduled. */
+static bool finds_call_scheduled(const struct predicate *predicate)
+{
+    const struct value *record = predicate_affirms(predicate);
+
+    if (!record || record->kind != VALUE_STATE || record->count != 1 ||
+        record->slot->granters < ACCESS_APPOINTED)
+        return false;
+
+    const struct value *key = record->operands[0];
+    return value_is(value_is_hash(key, NULL) && key->count == 1 ? key->operands[0] : key,
+                    OP_MSG_DATA);
+}
+
 enum access predicate_access(const struct predicate *predicate)
 {
     unsigned transitive_taint =
@@ -183,6 +197,8 @@ enum access predicate_access(const struct predicate *predicate)
         enum access lookup = lookup_access(predicate);
         access = MAX(identity, lookup);
     }
+    if (access == ACCESS_ANYONE && finds_call_scheduled(predicate))
+        return ACCESS_APPOINTED;
     if (access == ACCESS_ANYONE && predicate->relation <= UNEQUAL &&
         value_find(predicate_affirms(predicate), is_unreadable, NULL))
         return ACCESS_UNKNOWN;

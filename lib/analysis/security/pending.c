@@ -7,6 +7,7 @@
 #include "analysis/dataflow/tally.h"
 #include "analysis/ir/value.h"
 #include "analysis/security/window.h"
+#include "analysis/standards/payments.h"
 
 struct update {
     const struct step *write, *call;
@@ -83,6 +84,26 @@ static bool is_checked_again(const struct value *read, const struct step *call,
     return false;
 }
 
+static bool is_reply_to(const struct value *value, const void *call)
+{
+    return value->kind == VALUE_REPLY && value->step == call;
+}
+
+/* The entry only consults the callee, and then does its work from a new reading. */
+static bool starts_afresh(const struct value *read, const struct step *call,
+                          const struct step *write)
+{
+    const struct value *again = value_reading(write->value, read->slot);
+    struct payment payment;
+
+    FOR_EACH (const struct value, argument, call->call->arguments)
+        if (value_contains(argument, read))
+            return false;
+    return again && again->step->index > call->index && !value_contains(write->value, read) &&
+           !step_pays(call, &payment) && !write_tallies(write, &(struct tally){0}) &&
+           value_find(write->value, is_reply_to, call);
+}
+
 static bool awaits(const struct value *read, const void *context)
 {
     const struct update *update = context;
@@ -111,7 +132,8 @@ const struct value *read_awaiting(const struct step *write, const struct step *c
     struct update update = {write, call, is_in_later_round(write, call)};
     const struct value *read = entry_relies_on(call->entry, awaits, &update);
 
-    return read && !is_checked_again(read, call, write) ? read : NULL;
+    return read && !is_checked_again(read, call, write) && !starts_afresh(read, call, write) ? read
+                                                                                             : NULL;
 }
 
 /* Whether a total is zero, or a sum made from it, is a matter of arithmetic and no permission. */

@@ -47,6 +47,10 @@ static bool may_fail_silently(const struct step *step)
 
     if (value_is_caller(call->receiver) && may_serve_entry_point(step->entry))
         return true;
+    /* Assembly that pays nothing may relay what comes back, be it a result or an error. */
+    if (step->in_assembly && !call->ether && call->replies->len &&
+        value_use(call->replies->pdata[0]))
+        return true;
     /* A query or a precompile can be judged by what it returns. */
     return call->kind != CALL_SEND && !step_yields_control(step) && !call->ether &&
            (step->in_assembly ||

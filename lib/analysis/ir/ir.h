@@ -117,6 +117,7 @@ struct call {
     GPtrArray *arguments, *replies;                   /* of struct value */
     bool is_static;                                   /* the EVM forbids it to change state */
     bool is_view;                                     /* declared so; static only since 0.5 */
+    const struct value *salt;                         /* of a creation by create2; else NULL */
 };
 
 /* One inlined run of a function or modifier. */

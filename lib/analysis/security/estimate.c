@@ -150,3 +150,16 @@ bool dust_can_reach(const struct step *step)
 {
     return !check_beside(step, sets_floor, NULL);
 }
+
+bool entry_takes_any_amount(const struct entry *entry)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step_collects(step, &payment) && payment.asset == ASSET_TOKEN)
+            return payment.amount->taint == FROM_ARGUMENT;
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (value_is(value_plain(write->value), OP_MSG_VALUE))
+            return true;
+    return false;
+}

@@ -17,3 +17,6 @@ bool likely_at_most(const struct value *small, const struct value *large, const 
 /* Whether a caller can get to the step with next to nothing: no check sets a floor under what they
  * offer, beyond that it is not zero. */
 bool dust_can_reach(const struct step *step);
+
+/* Whether the caller pays in what they like, as opposed to a price. */
+bool entry_takes_any_amount(const struct entry *entry);

@@ -79,6 +79,8 @@ static const struct node *take_options(struct builder *builder, const struct nod
         if (callee->kind == NODE_OPTIONS) {
             for (unsigned i = 0; i < MIN(callee->labels->len, callee->items->len); i++) {
                 const struct value *value = evaluate(builder, callee->items->pdata[i]);
+                if (g_str_equal(callee->labels->pdata[i], "salt"))
+                    call->salt = value;
                 if (word_among(callee->labels->pdata[i], "value gas"))
                     *(g_str_equal(callee->labels->pdata[i], "gas") ? &call->gas : &call->ether) =
                         value;

@@ -26,9 +26,12 @@ struct word {
     const struct value *offset, *value; /* offset may be NULL */
 };
 
-static bool is_fixed(const struct value *offset)
+static bool lies_after(const struct word *word, const struct word *other)
 {
-    return offset && offset->integer;
+    const struct integer *here = word->offset ? word->offset->integer : NULL;
+    const struct integer *there = other->offset ? other->offset->integer : NULL;
+
+    return here && there && integer_compare(*here, *there) > 0;
 }
 
 /* Words at fixed offsets are kept in the order of memory, and the others in the order of time. */
@@ -44,12 +47,8 @@ static void remember(struct builder *builder, const struct value *offset, const 
         g_ptr_array_remove_index(active->memory, 0);
 
     unsigned position = active->memory->len;
-    for (; position && is_fixed(offset); position--) {
-        const struct word *last = active->memory->pdata[position - 1];
-        if (!is_fixed(last->offset) ||
-            integer_compare(*last->offset->integer, *offset->integer) <= 0)
-            break;
-    }
+    while (position && lies_after(active->memory->pdata[position - 1], word))
+        position--;
     g_ptr_array_insert(active->memory, (int)position, word);
 }
 
@@ -213,10 +212,11 @@ static const struct value *apply(struct builder *builder, const struct node *nod
     if (op_is_call(op))
         return call_opcode(builder, node, arguments);
     if (op == OP_CREATE || op == OP_CREATE2)
-        return call_external(builder, node,
-                             &(struct call){CALL_CREATE, "", .receiver = builder->zero,
-                                            .ether = first,
-                                            .data = memory_at(builder, node, second)});
+        return call_external(
+            builder, node,
+            &(struct call){CALL_CREATE, "", .receiver = builder->zero, .ether = first,
+                           .data = memory_at(builder, node, second),
+                           .salt = op == OP_CREATE2 ? at(builder, arguments, 3) : NULL});
     if (act(builder, node, arguments))
         return builder->zero;
 

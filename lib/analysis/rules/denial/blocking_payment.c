@@ -6,6 +6,7 @@
 #include "analysis/dataflow/tally.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
+#include "analysis/program/resolve.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
@@ -89,9 +90,50 @@ static const struct step *held_up_by(const struct step *call, const struct value
     return NULL;
 }
 
+/* The write that moves a queue's head on, so that no one can be served out of turn. */
+static const struct step *advance_past(const struct step *payout, const struct value *recipient)
+{
+    if (!recipient->count)
+        return NULL;
+
+    const struct value *turn = recipient->operands[recipient->count - 1];
+    FOR_EACH_STEP (write, STEP_WRITE, payout->entry)
+        if (!write->place->count && value_reading(turn, write->place->slot) &&
+            !g_str_equal(write->place->slot->key, "length") && !(turn->taint & FROM_ARGUMENT))
+            return write;
+    return NULL;
+}
+
+/* Tokens run no code of the recipient's, but their issuer may have blocked the recipient. */
+static void check_token_queue(struct audit *audit, const struct step *step)
+{
+    struct payment payment;
+
+    if (!step_pays_out(step, &payment) || payment.asset != ASSET_TOKEN ||
+        !call_must_succeed(step) || call_contracts(step)->len)
+        return;
+
+    const struct value *recipient = value_find(payment.to, is_stored_address, NULL);
+    const struct step *advance = recipient ? advance_past(step, recipient) : NULL;
+    if (!advance)
+        return;
+
+    cJSON *finding =
+        audit_report(audit, "blocked-recipient", step, NULL,
+                     "%s pays a queue in order. If the token refuses one recipient, as "
+                     "USDC does a blocked account, no one behind them is paid.",
+                     step->entry->name);
+    audit_evidence(finding, recipient->step, "a blocked account is the next in `%s`",
+                   recipient->slot->root->name);
+    audit_evidence(finding, step, "the transfer reverts");
+    audit_evidence(finding, advance, "the queue never moves on");
+}
+
 void rule_blocking_payment(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_CALL, entry) {
+        check_token_queue(audit, step);
+
         const struct value *refuser = refuser_of(step);
         if (!refuser || !call_must_succeed(step))
             continue;

@@ -7,7 +7,6 @@
 #include "analysis/security/estimate.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/security/toll.h"
-#include "analysis/standards/payments.h"
 
 static bool caps(const struct predicate *predicate, const void *length)
 {
@@ -16,25 +15,11 @@ static bool caps(const struct predicate *predicate, const void *length)
            !value_reading(predicate->right, length) && !value_is_at_least(predicate->right, 1e5);
 }
 
-/* The caller pays what they like for their place. A fixed price is what the places are sold at. */
-static bool takes_any_amount(const struct entry *entry)
-{
-    struct payment payment;
-
-    FOR_EACH_STEP (step, STEP_CALL, entry)
-        if (step_collects(step, &payment) && payment.asset == ASSET_TOKEN)
-            return caller_picks(payment.amount);
-    FOR_EACH_STEP (write, STEP_WRITE, entry)
-        if (value_is(value_plain(write->value), OP_MSG_VALUE))
-            return true;
-    return false;
-}
-
 /* The list is all users', or is that of an account which the caller names and which acts on it. */
 static bool belongs_to_others(const struct step *write)
 {
     if (!write->place->count)
-        return takes_any_amount(write->entry);
+        return entry_takes_any_amount(write->entry);
     if (!named_account(write->place) || keyed_by(write->place, FROM_CALLER))
         return false;
     FOR_EACH (const struct step, read, write->place->slot->reads)

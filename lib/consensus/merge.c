@@ -3,6 +3,7 @@
 #include "consensus/context.h"
 #include "consensus/group.h"
 #include "consensus/heirs.h"
+#include "consensus/retelling.h"
 #include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/list.h"
@@ -12,7 +13,7 @@ enum { FINDINGS_PER_SLICE = 2048, MOST_THREADS = 4 };
 struct waiting {
     struct identity identity;
     const char *line;
-    bool is_merged;
+    bool is_merged, may_be_retold;
     const GPtrArray *heirs; /* what the sources say that it affects, or NULL */
 };
 
@@ -52,7 +53,7 @@ void merger_add(Merger *merger, cJSON *record, const char *line)
         return;
     }
     struct waiting finding = {finding_identity(record), g_string_chunk_insert(merger->lines, line),
-                              finding_is_merged(record)};
+                              finding_is_merged(record), may_be_retold(record)};
     g_array_append_val(merger->findings, finding);
     cJSON_Delete(record);
 }
@@ -139,12 +140,73 @@ static void find_heirs(Merger *merger)
     }
 }
 
+/* Makes one record of the findings with the first one's identity, and steps past them. */
+static cJSON *merge_group(const struct waiting **next, const struct waiting *end)
+{
+    g_autoptr(GPtrArray) group = g_ptr_array_new();
+    const struct identity *identity = &(*next)->identity;
+    const GPtrArray *heirs = NULL;
+
+    for (; *next < end && by_identity(identity, *next) == 0; ++*next) {
+        g_ptr_array_add(group, json_parse((*next)->line, strlen((*next)->line), NULL));
+        heirs = heirs ? heirs : (*next)->heirs;
+    }
+    return group_merge((cJSON **)group->pdata, group->len, identity, heirs);
+}
+
+/* Merges the models' findings on one target ahead of the rest, and joins those that tell one bug.
+ * Adds what is left of all findings to `kept`, and gives the first of the next target. */
+static const struct waiting *join_in_target(Merger *merger, const struct waiting *next,
+                                            const struct waiting *end, GArray *kept)
+{
+    g_autoptr(GPtrArray) findings = records_new(), firsts = g_ptr_array_new();
+
+    for (const char *target = next->identity.target;
+         next < end && compare_text(next->identity.target, target) == 0;) {
+        const struct waiting *first = next;
+        bool has_model = false;
+
+        for (; next < end && by_identity(first, next) == 0; next++)
+            has_model |= next->may_be_retold;
+        if (has_model) {
+            g_ptr_array_add(firsts, (void *)first);
+            g_ptr_array_add(findings, merge_group(&first, end));
+        } else {
+            g_array_append_vals(kept, first, next - first);
+        }
+    }
+    retellings_join(findings);
+    for (guint i = 0; i < findings->len; i++) {
+        if (!findings->pdata[i])
+            continue;
+        g_autofree char *line = json_print(findings->pdata[i]);
+        struct waiting merged = *(const struct waiting *)firsts->pdata[i];
+        merged.line = g_string_chunk_insert(merger->lines, line);
+        g_array_append_val(kept, merged);
+    }
+    return next;
+}
+
+static void join_retellings(Merger *merger)
+{
+    g_autoptr(GArray) all = g_steal_pointer(&merger->findings);
+
+    merger->findings = g_array_sized_new(FALSE, FALSE, sizeof(struct waiting), all->len);
+    if (!all->len)
+        return;
+    const struct waiting *next = &g_array_index(all, struct waiting, 0), *end = next + all->len;
+    while (next < end)
+        next = join_in_target(merger, next, end, merger->findings);
+    g_array_sort(merger->findings, by_identity);
+}
+
 static void put_in_order(Merger *merger)
 {
     g_array_sort(merger->findings, by_identity);
     g_ptr_array_sort(merger->records, by_kind_and_target);
     drop_repeats(merger->records);
     find_heirs(merger);
+    join_retellings(merger);
     merger->contexts = contexts_index(merger->records);
 }
 
@@ -157,17 +219,10 @@ struct slice {
 
 static void merge_slice(struct slice *slice, GString *lines)
 {
-    g_autoptr(GPtrArray) group = g_ptr_array_new();
     while (slice->next < slice->end) {
         const struct identity *identity = &slice->next->identity;
-        const GPtrArray *heirs = NULL;
-        g_ptr_array_set_size(group, 0);
-        for (; slice->next < slice->end && by_identity(identity, slice->next) == 0; slice->next++) {
-            g_ptr_array_add(group, json_parse(slice->next->line, strlen(slice->next->line), NULL));
-            heirs = heirs ? heirs : slice->next->heirs;
-        }
+        g_autoptr(cJSON) merged = merge_group(&slice->next, slice->end);
 
-        g_autoptr(cJSON) merged = group_merge((cJSON **)group->pdata, group->len, identity, heirs);
         contexts_attach(slice->contexts, merged, identity);
         json_print_line(lines, merged);
     }

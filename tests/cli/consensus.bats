@@ -59,6 +59,54 @@ id_of() {
     holds '.[0] | .verified != false and .confidence == 0.125 and (.sources | length) == 3'
 }
 
+# told FAMILY TYPE IMPACT LINE DESCRIPTION [JQ_EDIT], about a contract where line 2 calls line 6
+told() {
+    printf '%s\n' 'contract Bank {' 'function leave() external { _settle(); }' \
+        'function quit() external { debt = 0; }' 'function _settle() internal {' \
+        'payOut(msg.sender);' 'shares[msg.sender] = 0;' '}}' >Bank.sol
+    finding "$1" "$2" "$3" "$4" ".description = \"$5\" | ${6:-.}"
+}
+STALE='Shares are cleared but totalShares is not reduced, so the remaining holders are underpaid.'
+RETOLD='Clearing the shares never reduces totalShares, which dilutes every remaining holder.'
+OTHER='A recipient that reverts in payOut blocks the settlement for good.'
+
+@test "two models agree on one bug under two types, in caller and callee, or by evidence" {
+    for place in '6 .' '5 .' '2 .' '3 .evidence=[{file:"Bank.sol",line:6,note:"here"}]'; do
+        { told mimo logic_error high 6 "$STALE" && told ba precision_loss medium "${place% *}" "$RETOLD" "${place#* }"; } >in
+        scored
+        holds 'map([.type, .impact, .families, .confidence, .sources[1].origin.type])
+            == [["logic_error", "high", ["ba", "mimo"], 0.25, "precision_loss"]]'
+        auditai merge <in >once
+        auditai merge <once | cmp - once
+        tac in | auditai merge | cmp - once
+        cat in once | auditai merge | cmp - once
+        contains "$(auditai report <once || true)" 'dilutes every'
+    done
+}
+
+@test "other bugs stay apart: in other words, in a sibling, from one model or from a static engine" {
+    while read -r family line description; do
+        { told mimo logic_error high 6 "$STALE" && told "$family" odd high "$line" "$description"; } >in
+        merged
+        holds 'length == 2'
+    done <<END
+ba 6 $OTHER
+ba 3 $RETOLD
+mimo 6 $RETOLD
+slither 6 $RETOLD
+END
+    { told mimo logic_error high 6 "$STALE" && told ba odd low 6 "$RETOLD" && told ta odd low 5 "$OTHER"; } >in
+    merged
+    holds 'length == 2'
+}
+
+@test "a baseline knows a joined finding by its own id" {
+    { told mimo logic_error high 6 "$STALE" && told ba odd medium 2 "$RETOLD"; } | auditai merge >joined
+    told ba odd medium 2 "$RETOLD" | auditai merge >alone
+    run --separate-stderr auditai report --format ndjson --baseline joined <alone
+    holds '.[0].known'
+}
+
 @test "one file under two spellings is one file, and two targets are two" {
     finding slither reentrancy low 6 >in
     finding mine reentrancy low 6 '.location.file = "./Bank.sol"' >>in

@@ -152,3 +152,21 @@ judged() {
     run -0 report --fail-on high --baseline joined <stream
     run -1 report --fail-on high --baseline alone <stream
 }
+
+@test "a true claim that merge joined to a false one gets its own id and place back" {
+    words='{description: "The balance of the holder is cleared too late."}'
+    { claim mimo reentrancy 50 "$words" && claim ba logic_error 51 "$words"; } | prepare
+    judged '{"line 50": {verdict: "false_positive"}}'
+    finds "map([.id, .type, .location.line, .families, .sources[1].origin.type])
+        == [[$(claim ba logic_error 51 | merge | jq .id), \"logic_error\", 51, [\"ba\"], \"reentrancy\"]]"
+}
+
+@test "a note is sent once, and only for a claim that it resembles" {
+    { jq -nc '{kind: "context", target: "Bank.sol", type: "odd", title: "T", score: 1}
+        + ({id: "feed", text: "A stale price from a feed."}, {id: "fee", text: "Tokens with a transfer fee."})' &&
+        claim mimo odd 50 '{description: "The feed may give a stale price."}' &&
+        claim ba odd 56 '{description: "Here too the price of the feed is stale."}' && claim ta odd 61; } | prepare
+    run -0 verify <stream
+    finds 'map(.cited) == [["feed"], ["feed"], null]'
+    requested '[.[].prompt | scan("\\[fee.*")] == ["[feed] T"]'
+}

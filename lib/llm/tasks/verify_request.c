@@ -1,6 +1,7 @@
 #include "llm/tasks/verify_request.h"
 
 #include "consensus/family.h"
+#include "consensus/likeness.h"
 #include "consensus/revise.h"
 #include "llm/abridge.h"
 #include "llm/prompt/prompt.h"
@@ -16,6 +17,8 @@ enum {
     NOTE_CHARACTERS = 2000,
     NAME_CHARACTERS = 200,
 };
+
+static const double LEAST_LIKENESS = 0.15;
 
 struct request {
     struct inquiry *inquiry;
@@ -36,15 +39,37 @@ static char *print_note(const cJSON *note)
     return g_strdup_printf("[%s] %s\n%s\n", id, title, body);
 }
 
-/* The best of the contexts that merge attached, or NULL. */
-static cJSON *note_on(const struct target_records *group, const cJSON *finding)
+static bool is_offered(const cJSON *context, const cJSON *finding)
 {
-    const cJSON *best = cJSON_GetArrayItem(json_get(finding, "rag_sources"), 0);
+    const cJSON *attached = json_get(finding, "rag_sources"), *source;
 
-    FOR_EACH (cJSON, context, group->contexts)
-        if (best && json_is(context, "id", json_text(best, "id")))
-            return context;
-    return NULL;
+    cJSON_ArrayForEach (source, attached)
+        if (json_is(context, "id", json_text(source, "id")))
+            return true;
+    return !attached && json_is(context, "type", json_text(finding, "type"));
+}
+
+/* The context that is most like the claim, or NULL. Retrieval knows the code but not the claim, so
+ * most of what it offers is about another bug. One without a score was chosen by the user. */
+static cJSON *note_on(const struct target_records *group, const struct review *review)
+{
+    g_autoptr(GArray) said = terms_of(json_text(review->claim, "description"));
+    cJSON *best = NULL;
+    double to_beat = LEAST_LIKENESS;
+
+    FOR_EACH (cJSON, context, group->contexts) {
+        if (!is_offered(context, review->finding))
+            continue;
+        g_autofree char *text = print_note(context);
+        g_autoptr(GArray) terms = terms_of(text);
+        double merit = json_get(context, "score") ? likeness(said, terms) : 1;
+
+        if (merit > to_beat) {
+            best = context;
+            to_beat = merit;
+        }
+    }
+    return best;
 }
 
 /* Each note once, as far as there is room. The reviews learn which were shown. */
@@ -55,7 +80,7 @@ static char *print_notes(const struct request *request)
     int room = request->room - tokens_in(request->claims->str);
 
     FOR_EACH (const struct review, review, request->reviews) {
-        cJSON *note = note_on(request->inquiry->data, review->finding);
+        cJSON *note = note_on(request->inquiry->data, review);
 
         g_ptr_array_set_size(review->notes, 0);
         if (note && !g_ptr_array_find(shown, note, NULL)) {

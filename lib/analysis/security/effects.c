@@ -6,6 +6,8 @@
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
 
+#include <string.h>
+
 bool step_is_effect(const struct step *step)
 {
     if (step->call)
@@ -21,6 +23,12 @@ bool write_debits(const struct step *write)
         return !tally.adds;
     return value_is_number(write->value, 0) && type_bits(write->place->slot->type) &&
            entry_relies_on_slot(write->entry, write->place->slot);
+}
+
+bool slot_is_transient(const struct slot *slot)
+{
+    return slot->variable ? strstr(node_text(slot->variable), " transient ") != NULL
+                          : g_str_has_prefix(slot->root->key, "transient ");
 }
 
 bool entry_calls_out(const struct entry *entry)

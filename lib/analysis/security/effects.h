@@ -10,6 +10,9 @@ bool step_is_effect(const struct step *step);
  * read. */
 bool write_debits(const struct step *write);
 
+/* Whether it forgets what it holds when the transaction ends. */
+bool slot_is_transient(const struct slot *slot);
+
 /* Whether it pays, or makes a call that may change another contract's state. */
 bool entry_calls_out(const struct entry *entry);
 

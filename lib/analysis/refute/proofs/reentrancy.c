@@ -168,17 +168,11 @@ static bool cite_harmless_round(const struct proof_context *proof,
     return true;
 }
 
-static bool is_transient(const struct slot *slot)
-{
-    return slot->variable ? strstr(node_text(slot->variable), " transient ") != NULL
-                          : g_str_has_prefix(slot->root->key, "transient ");
-}
-
 /* The gas that comes with a transfer is enough to write transient storage. */
 static bool keeps_transient_state(const struct contract *contract)
 {
     FOR_EACH (const struct slot, slot, contract->slots)
-        for (unsigned i = 0; slot->writes->len > i && (is_transient(slot) || slot->is_unknown);
+        for (unsigned i = 0; slot->writes->len > i && (slot_is_transient(slot) || slot->is_unknown);
              i++) {
             const struct step *write = slot->writes->pdata[i];
 

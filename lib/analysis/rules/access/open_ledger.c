@@ -46,6 +46,10 @@ static bool pays_for(const struct step *step, const void *credit)
 
 static bool is_exchange(const struct step *credit)
 {
+    FOR_EACH_STEP (write, STEP_WRITE, credit->entry)
+        if (slot_is_transient(write->place->slot) && keyed_by(write->place, FROM_CALLER) &&
+            !write_only_paces(write))
+            return true; /* a debt, to be settled before the transaction ends */
     return barrier_of(credit, pays_for, NULL, credit) || step_depends_on_caller(credit);
 }
 

@@ -91,6 +91,21 @@ static const struct value *element_at(struct builder *builder, const struct node
                : NULL;
 }
 
+/* Transient storage has no mappings, so assembly makes its own, at the hashes of their keys. They
+ * cannot be told apart, and are taken for one. */
+static const struct value *transient_element_at(struct builder *builder, const struct node *node,
+                                                const struct value *position, const char *space)
+{
+    const struct value *hash = value_plain(position);
+
+    if (!value_is(hash, OP_KECCAK256) || !value_find(hash, varies, NULL))
+        return NULL;
+
+    struct slot *table = slot_named(builder, NULL, space, NULL, "");
+    table->name = "transient";
+    return select_part(builder, node, place_in(builder, node, table), NULL, hash);
+}
+
 /* A fixed hash, as in ERC-1967 or ERC-7201, is a variable of its own, but a small number may be any
  * declared one. */
 const struct value *place_at(struct builder *builder, const struct node *node,
@@ -99,7 +114,8 @@ const struct value *place_at(struct builder *builder, const struct node *node,
     if (is_place(position))
         return position;
 
-    const struct value *element = *space ? NULL : element_at(builder, node, position);
+    const struct value *element = *space ? transient_element_at(builder, node, position, space)
+                                         : element_at(builder, node, position);
     if (element)
         return element;
 
@@ -116,6 +132,17 @@ const struct value *place_at(struct builder *builder, const struct node *node,
     return place_in(builder, node, slot);
 }
 
+/* "Books" for "struct Bank.Books storage pointer". It says more than the hash of a namespace. */
+static const char *name_of_struct(struct builder *builder, const char *type)
+{
+    const char *name = type + strlen("struct ");
+    int length = (int)strcspn(name, " ");
+    const char *dot = memchr(name, '.', length);
+
+    return dot ? arena_printf(builder->arena, "%.*s", (int)(name + length - dot - 1), dot + 1)
+               : arena_printf(builder->arena, "%.*s", length, name);
+}
+
 /* Assembly may lay two structs over one position, so that a field has two names. */
 const struct value *place_as(struct builder *builder, const struct node *node,
                              const struct value *position, const char *type)
@@ -125,6 +152,8 @@ const struct value *place_as(struct builder *builder, const struct node *node,
 
     if (slot->is_unknown || !g_str_has_prefix(type, "struct "))
         return place;
+    if (!slot->layout && !slot->variable && !slot->parent)
+        slot->name = name_of_struct(builder, type);
     if (!slot->layout)
         slot->layout = !slot->parent && g_str_has_prefix(slot->type, "struct ") ? slot->type : type;
     builder->contract->overlays_storage |= !g_str_equal(slot->layout, type);

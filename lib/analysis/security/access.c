@@ -6,6 +6,7 @@
 #include "analysis/dataflow/taint.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
+#include "analysis/security/window.h"
 #include "analysis/standards/payments.h"
 
 const char *access_name(enum access access)
@@ -242,12 +243,50 @@ static bool admits_during_setup(const struct predicate *predicate)
     return check_mentions(predicate->check, is_restrictive, NULL);
 }
 
+/* A flag that only an initializer raises, and lowers again, keeps out every other call. */
+static bool demands_setup(const struct predicate *predicate)
+{
+    const struct value *flag = predicate->left;
+
+    if (predicate->relation != UNEQUAL || !value_is_number(predicate->right, 0) ||
+        flag->kind != VALUE_STATE || flag->count || !g_str_equal(flag->type, "bool") ||
+        flag->slot->is_unknown || !predicate->check->required)
+        return false;
+    FOR_EACH (const struct step, write, flag->slot->writes)
+        if (!write->place->slot->is_unknown &&
+            (write->entry == predicate->check->entry || !write_is_locking(write) ||
+             (!write->once && write->access < ACCESS_APPOINTED)))
+            return false;
+    return flag->slot->writes->len || !flag->slot->variable ||
+           flag->slot->variable->traits & IS_PRIVATE;
+}
+
 static bool admits_at_least(const struct predicate *predicate, const void *context)
 {
     enum access access = *(const enum access *)context;
 
     return predicate_access(predicate) >= access ||
-           (access <= ACCESS_APPOINTED && admits_during_setup(predicate));
+           (access <= ACCESS_APPOINTED &&
+            (admits_during_setup(predicate) || demands_setup(predicate)));
+}
+
+bool predicate_needs_proxy(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
+{
+    return predicate->relation == UNEQUAL && value_is(predicate->left, OP_THIS) &&
+           predicate->right->kind == VALUE_STATE && predicate->right->slot->taint == FROM_THIS;
+}
+
+/* Code that keeps no state, and runs only by delegatecall, is a library for wallets. Each wallet
+ * decides who may run it. */
+static bool makes_library(const struct step *step)
+{
+    if (!step->required || !(step->value->taint & FROM_THIS) ||
+        !check_mentions(step, predicate_needs_proxy, NULL))
+        return false;
+    FOR_EACH (const struct slot, slot, step->entry->contract->slots)
+        if (!slot->variable || !(slot->variable->traits & IS_IMMUTABLE))
+            return false;
+    return true;
 }
 
 /* Code that we cannot read, or another contract asked to vet the caller, may revert on a stranger.
@@ -257,7 +296,7 @@ static bool may_vet_caller(const struct step *step)
     const struct call *call = step->call;
     struct payment payment;
 
-    if (step->kind == STEP_UNKNOWN)
+    if (step->kind == STEP_UNKNOWN || makes_library(step))
         return true;
     if (!call || call->kind != CALL_FUNCTION || call->replies->len ||
         call->receiver->taint & FROM_SENDER || step_pays(step, &payment))
@@ -398,6 +437,21 @@ static void find_initializers(const struct entry *entry)
             check_mentions(step, awaits_first_call, NULL))
             step->once = step;
     }
+}
+
+static bool is_set_by_constructor(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    if (value->kind != VALUE_STATE)
+        return false;
+    FOR_EACH (const struct step, write, value->slot->writes)
+        if (write->entry->kind == ENTRY_CONSTRUCTOR && !value_is_number(write->value, 0))
+            return true;
+    return false;
+}
+
+bool step_initializes_proxy(const struct step *step)
+{
+    return step->once && value_find(step->once->value, is_set_by_constructor, NULL);
 }
 
 void infer_access(struct contract *contract)

@@ -20,6 +20,13 @@ enum access trust_in(const struct value *value);
 /* Whether it is made of constants and immutables, which not even delegated code can change. */
 bool value_is_unchangeable(const struct value *value);
 
+/* A predicate_test for `address(this) != self`, which holds only under a delegatecall. */
+bool predicate_needs_proxy(const struct predicate *predicate, const void *unused);
+
+/* Whether the step lies in an initializer that the constructor has used up. Only a proxy or a clone
+ * can run it, and those are set up as they are made. */
+bool step_initializes_proxy(const struct step *step);
+
 const char *access_name(enum access access);
 
 static inline bool outsider_can_reach(const struct step *step)

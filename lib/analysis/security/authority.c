@@ -89,6 +89,16 @@ static const struct step *names_deployer(const struct slot *slot)
     return NULL;
 }
 
+/* As for a lock that notes who holds it. */
+static bool is_cleared_again(const struct step *write)
+{
+    FOR_EACH (const struct step, other, write->place->slot->writes)
+        if (other->entry == write->entry && value_is_number(other->value, 0) &&
+            value_alike(other->place, write->place) && step_dominates(write, other))
+            return !write->place->count;
+    return false;
+}
+
 const struct step *write_appoints(const struct step *write)
 {
     const struct value *place = write->place;
@@ -101,6 +111,9 @@ const struct step *write_appoints(const struct step *write)
     if (place->slot->is_unknown || !(named->taint & FROM_SENDER) ||
         value_is_number(write->value, 0) || g_str_equal(place->slot->key, "length"))
         return NULL;
+    if (is_cleared_again(write) || (type_bits(place->slot->type) &&
+                                    write->value->taint & (FROM_REPLY | FROM_TIME | FROM_HEIGHT)))
+        return NULL; /* a passing note, or a reading such as an index or the time */
     if (type_is_address(place->slot->type) && place->count &&
         !type_is_address(place->operands[0]->type) && value_is_caller(write->value))
         return NULL; /* the maker of an item */

@@ -19,7 +19,7 @@ bool step_is_unguarded(const struct step *step)
         step->access == ACCESS_ANYONE ||
         (caller_vouches_for_self(step) && !entry_relies_on(step->entry, is_per_account, NULL));
 
-    return is_open && !step_is_earned(step);
+    return is_open && !step_initializes_proxy(step) && !step_is_earned(step);
 }
 
 bool step_is_free(const struct step *step)

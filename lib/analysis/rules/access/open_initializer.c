@@ -6,34 +6,17 @@
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
 #include "analysis/security/authority.h"
 #include "analysis/security/toll.h"
-
-static bool is_set_by_constructor(const struct value *value, const void *unused)
-{
-    (void)unused;
-    if (value->kind != VALUE_STATE)
-        return false;
-    FOR_EACH (const struct step, write, value->slot->writes)
-        if (write->entry->kind == ENTRY_CONSTRUCTOR && !value_is_number(write->value, 0))
-            return true;
-    return false;
-}
-
-/* address(this) != self, which holds only behind a proxy. */
-static bool needs_proxy(const struct predicate *predicate, const void *unused)
-{
-    (void)unused;
-    return predicate->relation == UNEQUAL && value_is(predicate->left, OP_THIS) &&
-           predicate->right->kind == VALUE_STATE;
-}
 
 static bool destroys(const struct step *step)
 {
     bool delegates = step->call && step->call->kind == CALL_DELEGATE &&
                      step->call->receiver->transitive_taint & FROM_ARGUMENT;
 
-    return (step->kind == STEP_DESTROY || delegates) && !guard_of(step, needs_proxy, NULL);
+    return (step->kind == STEP_DESTROY || delegates) &&
+           !guard_of(step, predicate_needs_proxy, NULL);
 }
 
 /* A constructor that stores an address is not meant for a proxy, whose deployer would call the
@@ -63,8 +46,7 @@ static void explain(cJSON *finding, const struct step *write, const struct step 
 void rule_open_initializer(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (write->access != ACCESS_ANYONE || !write->once ||
-            value_find(write->once->value, is_set_by_constructor, NULL))
+        if (write->access != ACCESS_ANYONE || !write->once || step_initializes_proxy(write))
             continue;
 
         const struct step *prize = write_appoints(write);

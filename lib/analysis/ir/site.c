@@ -22,7 +22,7 @@ const struct node *step_site(const struct step *step)
     return site_from(step, step->frame, step->node);
 }
 
-static bool runs_within(const struct frame *frame, const struct frame *outer)
+bool frame_runs_within(const struct frame *frame, const struct frame *outer)
 {
     while (frame && frame != outer)
         frame = frame->caller;
@@ -34,7 +34,7 @@ const struct node *step_site_with(const struct step *step, const struct step *ot
     const struct frame *frame = step->frame;
     const struct node *node = step->node;
 
-    for (; frame->caller && !runs_within(other->frame, frame); frame = frame->caller)
+    for (; frame->caller && !frame_runs_within(other->frame, frame); frame = frame->caller)
         node = frame->site;
     return site_from(step, frame, node);
 }

@@ -14,5 +14,8 @@ const struct node *step_site_with(const struct step *step, const struct step *ot
  * hook that was left empty, it is that hook. */
 const struct node *step_entry_site(const struct step *step);
 
+/* Whether the frame is `outer`, or was called from it at any depth. */
+bool frame_runs_within(const struct frame *frame, const struct frame *outer);
+
 /* The source text at step_site, for a description. */
 const char *step_text(const struct step *step);

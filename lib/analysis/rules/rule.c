@@ -3,10 +3,13 @@
 
 #include "analysis/ir/site.h"
 #include "analysis/program/unit.h"
+#include "stream/taxonomy.h"
 
 struct audit {
     cJSON *findings;
     GHashTable *reported; /* the findings, by "check file line statement" */
+    GPtrArray *fresh;     /* the keys of those that the present entry has added */
+    cJSON *last, *cause;  /* reported in the present entry, be it again; or NULL */
 };
 
 static void (*const rules[])(struct audit *, const struct entry *) = {
@@ -15,17 +18,20 @@ static void (*const rules[])(struct audit *, const struct entry *) = {
 #undef RULE
 };
 
-void audit_evidence_at(cJSON *finding, const struct node *node, const char *note)
+static void add_note(cJSON *finding, const char *file, int number, const char *note)
 {
-    if (!finding || !node)
-        return;
-
     cJSON *line = cJSON_CreateObject();
 
-    json_set_string(line, "file", node->source->path);
-    json_set_number(line, "line", node->line);
+    json_set_string(line, "file", file);
+    json_set_number(line, "line", number);
     json_set_string(line, "note", note);
     cJSON_AddItemToArray(json_get(finding, "evidence"), line);
+}
+
+void audit_evidence_at(cJSON *finding, const struct node *node, const char *note)
+{
+    if (finding && node)
+        add_note(finding, node->source->path, node->line, note);
 }
 
 /* The calls that lead to the function in which `site` lies. */
@@ -107,6 +113,7 @@ cJSON *audit_report(struct audit *audit, const char *check, const struct step *s
     g_autofree char *key = report_key(check, site);
     cJSON *earlier = g_hash_table_lookup(audit->reported, key);
     if (earlier) {
+        audit->last = earlier;
         add_affected(earlier, step->entry->contract->node);
         return NULL;
     }
@@ -125,8 +132,52 @@ cJSON *audit_report(struct audit *audit, const char *check, const struct step *s
     add_entry(finding, step);
     add_way_in(finding, step->frame, site);
     cJSON_AddItemToArray(audit->findings, finding);
+    g_ptr_array_add(audit->fresh, key);
     g_hash_table_insert(audit->reported, g_steal_pointer(&key), finding);
-    return finding;
+    return audit->last = finding;
+}
+
+bool audit_has_reported(const struct audit *audit)
+{
+    return audit->last != NULL;
+}
+
+void audit_blame(struct audit *audit)
+{
+    audit->cause = audit->last;
+}
+
+static const char *type_of(const cJSON *finding)
+{
+    const struct check *check = taxonomy_check(EXPLAINED_FAMILY, json_text(finding, "check"));
+
+    return check ? check->type : "";
+}
+
+/* Tells what the cause exposes in its evidence, and not as findings of their own. */
+static void fold_consequences(struct audit *audit)
+{
+    FOR_EACH (const char, key, audit->fresh) {
+        cJSON *finding = g_hash_table_lookup(audit->reported, key);
+
+        if (finding == audit->cause || !g_str_equal(type_of(finding), type_of(audit->cause)))
+            continue;
+
+        struct location place = finding_location(finding);
+        add_note(audit->cause, place.file, place.line, json_text(finding, "description"));
+        g_hash_table_insert(audit->reported, g_strdup(key), audit->cause);
+        cJSON_Delete(cJSON_DetachItemViaPointer(audit->findings, finding));
+    }
+}
+
+static void audit_entry(struct audit *audit, const struct entry *entry)
+{
+    audit->last = audit->cause = NULL;
+    g_ptr_array_set_size(audit->fresh, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        rules[i](audit, entry);
+    if (audit->cause)
+        fold_consequences(audit);
 }
 
 void audit_evidence(cJSON *finding, const struct step *step, const char *format, ...)
@@ -145,7 +196,8 @@ cJSON *audit_program(struct program *program, cJSON *cut)
 {
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) contracts = contracts_to_audit(program->ast);
-    struct audit audit = {cJSON_CreateArray(), reported};
+    g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    struct audit audit = {cJSON_CreateArray(), reported, fresh};
 
     FOR_EACH (const struct node, node, contracts) {
         const struct contract *contract = program_contract(program, node);
@@ -155,8 +207,8 @@ cJSON *audit_program(struct program *program, cJSON *cut)
 
             if (is_overgrown || entry->is_cut)
                 note_cut(cut, entry);
-            for (size_t i = 0; i < G_N_ELEMENTS(rules) && !is_overgrown; i++)
-                rules[i](&audit, entry);
+            if (!is_overgrown)
+                audit_entry(&audit, entry);
         }
     }
     return audit.findings;

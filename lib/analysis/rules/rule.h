@@ -23,6 +23,13 @@ EACH_RULE
 cJSON *audit_report(struct audit *audit, const char *check, const struct step *step,
                     const struct node *site, const char *format, ...) G_GNUC_PRINTF(5, 6);
 
+/* Whether an earlier rule has reported the present entry. Rules run in the order of their paths. */
+bool audit_has_reported(const struct audit *audit);
+
+/* Takes the last report for the cause of all else of its type in the same entry. Those findings
+ * become lines of its evidence. */
+void audit_blame(struct audit *audit);
+
 /* Adds a line of evidence, at step_site(step). Add them in the order of the attack. */
 void audit_evidence(cJSON *finding, const struct step *step, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

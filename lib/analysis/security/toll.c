@@ -58,7 +58,7 @@ static bool takes_payment(const struct step *step, const void *unused G_GNUC_UNU
            (step_collects(step, &payment) || carries_ether(step->call) || calls_back(step->call));
 }
 
-static bool checks_signature(const struct step *step, const void *unused G_GNUC_UNUSED)
+bool step_checks_signature(const struct step *step, const void *unused G_GNUC_UNUSED)
 {
     return (step->kind == STEP_BUILTIN && value_is(step->value, OP_ECRECOVER)) ||
            call_is(step->call, ROLE_SIGNATURE_CHECK);
@@ -70,12 +70,26 @@ static bool finds_unset(const struct predicate *predicate, const void *state)
            value_is_number(predicate->right, 0);
 }
 
+static bool is_left_out(const struct value *value, const void *hash)
+{
+    return value->kind == VALUE_ARGUMENT && !value_contains(hash, value);
+}
+
+/* A hash that is only the key of a table does not vouch for what is stored under it. */
+static bool is_mere_key(const struct step *read, const struct step *subject)
+{
+    return subject && subject->kind == STEP_WRITE && subject->value->taint == FROM_ARGUMENT &&
+           subject->place->slot->root == read->place->slot->root &&
+           value_find(subject->value, is_left_out, read->place->operands[0]);
+}
+
 /* The hash of the arguments names something that another call has prepared, such as a proposal. A
  * list on which it must not stand asks nothing of the caller. */
-static bool finds_prepared(const struct step *step)
+static bool finds_prepared(const struct step *step, const struct step *subject)
 {
     if (step->kind != STEP_READ || !step->value->matters || !step->place->count ||
-        !value_find(step->place->operands[0], is_hash_of_arguments, NULL))
+        !value_find(step->place->operands[0], is_hash_of_arguments, NULL) ||
+        is_mere_key(step, subject))
         return false;
     FOR_EACH (const struct step, write, step->place->slot->writes)
         if (write->entry != step->entry)
@@ -127,6 +141,23 @@ static bool demands_stake(const struct predicate *predicate)
            !(predicate->right->taint & FROM_ARGUMENT) && keyed_by(stake, FROM_CALLER);
 }
 
+static bool stands_for_call(const struct value *value, const void *unused)
+{
+    return is_hash_of_arguments(value, unused) || value_is(value, OP_MSG_DATA);
+}
+
+/* To strike an item off a list, or to cancel a permit, is not to use one. */
+static bool is_carried_out(const struct value *permit)
+{
+    const struct entry *entry = permit->step->entry;
+
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (write->place->slot->root != permit->slot->root && !write_is_locking(write) &&
+            (value_trace(permit, stands_for_call, NULL) || write->value->taint & FROM_ARGUMENT))
+            return true;
+    return entry_calls_out(entry);
+}
+
 /* A permit for these very arguments, which not everyone can give and this call uses up, as in a
  * timelock. */
 static bool is_scheduled(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -142,7 +173,7 @@ static bool is_scheduled(const struct value *value, const void *unused G_GNUC_UN
             return false;
         is_used_up |= clears && write->entry == value->step->entry;
     }
-    return is_used_up;
+    return is_used_up && is_carried_out(value);
 }
 
 static bool demands_toll(const struct predicate *predicate, const void *unused)
@@ -186,23 +217,24 @@ static bool counts_on_reply(const struct predicate *predicate, const void *unuse
     return predicate->relation >= BELOW && predicate->right->taint & FROM_REPLY;
 }
 
-static bool takes_toll(const struct step *step, const void *unused)
+static bool takes_toll(const struct step *step, const void *subject)
 {
-    return takes_payment(step, unused) || checks_signature(step, unused) || finds_prepared(step) ||
-           (step->loop && step->required && check_mentions(step, counts_on_reply, unused));
+    return takes_payment(step, NULL) || step_checks_signature(step, NULL) ||
+           finds_prepared(step, subject) ||
+           (step->loop && step->required && check_mentions(step, counts_on_reply, NULL));
 }
 
-static bool takes_toll_or_credit(const struct step *step, const void *unused)
+static bool takes_toll_or_credit(const struct step *step, const void *subject)
 {
-    return takes_toll(step, unused) || debits_caller(step);
+    return takes_toll(step, subject) || debits_caller(step);
 }
 
 /* Whether some path through the step takes a toll of that kind, and every one pays in some way. */
 static bool always_takes(const struct step *step, step_test *kind)
 {
     FOR_EACH (const struct step, toll, step->entry->steps)
-        if (steps_share_path(toll, step) && kind(toll, NULL))
-            return barrier_of(step, takes_toll_or_credit, stands_in_for_toll, NULL) != NULL;
+        if (steps_share_path(toll, step) && kind(toll, step))
+            return barrier_of(step, takes_toll_or_credit, stands_in_for_toll, step) != NULL;
     return false;
 }
 
@@ -224,7 +256,7 @@ bool step_needs_payment(const struct step *step)
 
 bool step_needs_signature(const struct step *step)
 {
-    return always_takes(step, checks_signature);
+    return always_takes(step, step_checks_signature);
 }
 
 static bool demands_schedule(const struct predicate *predicate, const void *unused)

@@ -11,6 +11,9 @@
 /* The caller hands over ether or tokens. */
 bool step_needs_payment(const struct step *step);
 
+/* A step_test: whether this very step checks a signature. */
+bool step_checks_signature(const struct step *step, const void *unused);
+
 /* A signature is checked. */
 bool step_needs_signature(const struct step *step);
 

@@ -1,12 +1,15 @@
 /* A check that looks like one of the caller, and stops no one: it asks the caller, or a contract of
  * their choice, to vouch for them, or it is of the form `a || b` where one side holds whenever the
- * other does not. */
+ * other does not, or it is a modifier that never reverts. What it exposes is told in its evidence.
+ */
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/security/anonymous.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/standards/payments.h"
@@ -81,8 +84,59 @@ static const struct step *shared_effect_after(const struct step *check)
     return NULL;
 }
 
+static bool only_goes_on(const struct node *modifier)
+{
+    const GPtrArray *statements = modifier->body->items;
+
+    return statements->len == 1 && !(modifier->traits & IS_VIRTUAL) &&
+           ((const struct node *)statements->pdata[0])->kind == NODE_PLACEHOLDER;
+}
+
+static bool is_about_caller(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
+{
+    return predicate_access(predicate) >= ACCESS_APPOINTED;
+}
+
+/* It tells a stranger from the rightful caller, and then treats both alike. */
+static bool only_looks(const struct entry *entry, const struct frame *modifier)
+{
+    bool looks = false;
+
+    FOR_EACH (const struct step, step, entry->steps) {
+        if (!frame_runs_within(step->frame, modifier))
+            continue;
+        if (step->required || step_is_effect(step) || step->call)
+            return false;
+        looks |= step->kind == STEP_CHECK && check_mentions(step, is_about_caller, NULL);
+    }
+    return looks;
+}
+
+static void check_modifier(struct audit *audit, const struct entry *entry,
+                           const struct frame *frame)
+{
+    const struct node *modifier = frame->function;
+
+    if (modifier->kind != NODE_MODIFIER || !modifier->source->audited ||
+        !(only_goes_on(modifier) || only_looks(entry, frame)))
+        return;
+
+    const struct step *effect = shared_effect_after(entry->steps->pdata[0]);
+    if (!effect || !step_is_anonymous(effect))
+        return;
+
+    cJSON *finding = audit_report(
+        audit, "hollow-caller-check", effect, modifier,
+        "The modifier %s stops no one, so anyone can call the functions that rely on it.",
+        modifier->name);
+    audit_blame(audit);
+    audit_evidence(finding, effect, "the attacker then reaches `%s`", step_text(effect));
+}
+
 void rule_hollow_caller_check(struct audit *audit, const struct entry *entry)
 {
+    FOR_EACH (const struct frame, frame, entry->frames)
+        check_modifier(audit, entry, frame);
     FOR_EACH_STEP (check, STEP_CHECK, entry) {
         if (!check->required || !(check->value->transitive_taint & FROM_CALLER))
             continue;
@@ -102,6 +156,7 @@ void rule_hollow_caller_check(struct audit *audit, const struct entry *entry)
                          : "`%s` trusts the answer of a contract that the caller chooses, and an "
                            "attacker's contract can give any answer.",
             step_text(check));
+        audit_blame(audit);
         audit_evidence(finding, check, "an attacker without any rights passes this check");
         audit_evidence(finding, effect, "the attacker then reaches `%s`", step_text(effect));
     }

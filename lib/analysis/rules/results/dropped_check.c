@@ -39,6 +39,8 @@ static void report(struct audit *audit, const struct value *answer, const struct
         audit, is_of_caller ? "dropped-caller-check" : "dropped-check", effect, site,
         "`%s` only returns true or false, and %s ignores the result, so it goes on in either case.",
         node_text(site), effect->entry->name);
+    if (is_of_caller && site->source->audited)
+        audit_blame(audit);
     audit_evidence_at(finding, site, "the condition is false, but nothing reverts");
     audit_evidence(finding, effect, "this step takes effect all the same");
 }

@@ -1,0 +1,221 @@
+/* A stranger has their way with shared state: they dictate its value, or throw a switch. That is a
+ * fault if the state governs funds, if it is guarded wherever else it is written, or if the
+ * contract has an administrator. The rules that know a graver harm in the same entry come first. */
+#include "analysis/dataflow/liveness.h"
+#include "analysis/dataflow/taint.h"
+#include "analysis/dataflow/tally.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/program/precedent.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/security/anonymous.h"
+#include "analysis/security/authority.h"
+#include "analysis/security/effects.h"
+#include "analysis/security/permissionless.h"
+#include "analysis/security/sinks.h"
+#include "analysis/security/toll.h"
+#include "analysis/security/window.h"
+#include "analysis/standards/calls.h"
+#include "analysis/standards/payments.h"
+
+/* A count that is only there to be looked at decides nothing. */
+static bool is_in_use(const struct step *write)
+{
+    const struct slot *slot = write->place->slot;
+
+    FOR_EACH (const struct step, read, slot->reads)
+        if (read->entry != write->entry && read->value->matters)
+            return true;
+    if (write_tallies(write, &(struct tally){0}) && !write->place->count)
+        return false;
+    return !slot->variable || slot->variable->traits & IS_EXPOSED ||
+           write->entry->contract->node->traits & IS_ABSTRACT;
+}
+
+/* A factory files what it has just made. */
+static bool is_creation(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_REPLY && step_is_effect(value->step);
+}
+
+static bool has_weighed_key(const struct step *write)
+{
+    for (unsigned i = 0; i < write->place->count; i++)
+        if (write->place->operands[i]->taint & FROM_ARGUMENT &&
+            step_weighs(write, write->place->operands[i]))
+            return true;
+    return false;
+}
+
+static bool is_work(const struct step *step)
+{
+    return step_is_effect(step) && !call_is(step->call, ROLE_RECEIVER_HOOK) &&
+           !call_is(step->call, ROLE_APPROVAL);
+}
+
+/* The write notes that something has been paid or carried out, which is judged by itself. */
+static bool records_work(const struct step *write)
+{
+    FOR_EACH_STEP (step, STEP_CALL, write->entry)
+        if (steps_share_path(step, write) && is_work(step))
+            return write_tallies(write, &(struct tally){0}) ||
+                   entry_relies_on_slot(write->entry, write->place->slot);
+    return false;
+}
+
+/* A number that only says how far to go is capped by the state that it walks. */
+static bool is_dictated(const struct step *write)
+{
+    const struct value *value = value_plain(write->value);
+
+    if (!(value->taint & FROM_SENDER))
+        return false;
+    return !(value->taint & ~FROM_SENDER) || (value->kind != VALUE_PHI && !records_work(write));
+}
+
+static bool is_fixed(const struct step *write)
+{
+    struct tally tally;
+
+    return !write->value->taint || (write_tallies(write, &tally) && !tally.amount->taint);
+}
+
+/* As when an NFT is minted to whom the caller names. */
+static bool gives_away(const struct step *write)
+{
+    struct tally tally;
+
+    return write_tallies(write, &tally) && tally.adds && named_account(write->place) &&
+           !tally.before->matters;
+}
+
+static bool undoes(const struct step *write, const struct step *precedent)
+{
+    return precedent && is_fixed(precedent) && !value_alike(precedent->value, write->value) &&
+           (g_str_equal(write->place->slot->type, "bool") || write->place->count);
+}
+
+/* All that the entry does is to start a clock for what the caller names, as to queue a change. */
+static bool starts_clock(const struct step *write)
+{
+    FOR_EACH (const struct step, other, write->entry->steps)
+        if (other != write && step_is_effect(other) && !(other->place && write_is_locking(other)))
+            return false;
+    return write->value->taint & (FROM_TIME | FROM_HEIGHT) &&
+           !value_reading(write->value, write->place->slot);
+}
+
+static bool throws_switch(const struct step *write, const struct step *precedent)
+{
+    if (starts_clock(write))
+        return step_is_unconditional(write);
+    if (!is_fixed(write) || (records_work(write) && !gives_away(write)))
+        return false;
+    return undoes(write, precedent) || keyed_by(write->place, FROM_ARGUMENT) ||
+           step_is_unconditional(write);
+}
+
+/* What users may overwrite for a price is no one's setting. */
+static bool is_for_sale(const struct step *write)
+{
+    FOR_EACH (const struct step, other, write->place->slot->writes)
+        if (other->entry != write->entry && outsider_can_reach(other) && !other->once &&
+            entry_is_paid(other->entry) && !write_tallies(other, &(struct tally){0}))
+            return true;
+    return false;
+}
+
+static bool finds_vacant(const struct predicate *predicate, const void *context)
+{
+    const struct value *place = context, *state = predicate->left;
+
+    return predicate->relation == EQUAL && value_is_number(predicate->right, 0) &&
+           state->kind == VALUE_STATE && state->count && state->slot->root == place->slot->root &&
+           values_share_keys(state, place);
+}
+
+/* What shows that the write should have been guarded. */
+struct grounds {
+    const struct step *write, *harm, *precedent, *gate;
+    const struct node *idle;
+};
+
+static int weight_of(const struct grounds *grounds)
+{
+    return !grounds->write ? 0 : grounds->harm ? 3 : grounds->precedent ? 2 : 1;
+}
+
+static struct grounds grounds_against(const struct step *write)
+{
+    const struct contract *contract = write->entry->contract;
+    struct grounds grounds = {write, NULL, write_precedent(write)}, none = {0};
+    bool is_chosen = is_dictated(write);
+
+    if (!(is_chosen || throws_switch(write, grounds.precedent)) ||
+        value_trace(write->place, is_creation, NULL) || !step_is_anonymous(write) ||
+        has_weighed_key(write) || entry_measures_payment(write->entry))
+        return none;
+    if (is_chosen && !slot_is_transient(write->place->slot) &&
+        (contract_has_admin(contract) ||
+         (!(write->value->taint & ~FROM_SENDER) && !guard_of(write, finds_vacant, write->place))))
+        grounds.harm = funds_governed_by(write);
+    if (grounds.harm || grounds.precedent)
+        return grounds;
+    if (!is_in_use(write) || is_for_sale(write) ||
+        (slot_is_transient(write->place->slot) && !write->place->count))
+        return none;
+    grounds.gate = admin_gate(contract);
+    grounds.idle = grounds.gate ? NULL : idle_guard(contract);
+    return grounds.gate || grounds.idle || contract_has_admin(contract) ? grounds : none;
+}
+
+static cJSON *report(struct audit *audit, const struct grounds *grounds)
+{
+    const struct step *write = grounds->write;
+    const struct node *site = step_entry_site(write);
+    const char *entry = write->entry->name, *state = write->place->slot->name;
+
+    if (grounds->harm)
+        return audit_report(
+            audit, write_tallies(write, &(struct tally){0}) ? "open-books" : "open-setting", write,
+            site, "%s lets anyone change `%s`, which governs funds in %s.", entry, state,
+            grounds->harm->entry->name);
+    if (grounds->precedent)
+        return audit_report(audit, "open-setting", write, site,
+                            "%s lets anyone change `%s`, although %s checks its caller before it "
+                            "changes the same state.",
+                            entry, state, grounds->precedent->entry->name);
+    return audit_report(audit, "unguarded-setter", write, site,
+                        "%s lets anyone change `%s`, although %s has an administrator.", entry,
+                        state, write->entry->contract->name);
+}
+
+void rule_unguarded_assignment(struct audit *audit, const struct entry *entry)
+{
+    struct grounds best = {0};
+
+    if (!entry_is_callable(entry) || audit_has_reported(audit))
+        return;
+    FOR_EACH_STEP (write, STEP_WRITE, entry) {
+        if (!outsider_can_reach(write) || write->place->slot->is_unknown || write_is_locking(write))
+            continue;
+
+        struct grounds grounds = grounds_against(write);
+        if (weight_of(&grounds) > weight_of(&best))
+            best = grounds;
+    }
+    if (!best.write)
+        return;
+
+    cJSON *finding = report(audit, &best);
+    audit_evidence(finding, best.write, "`%s` is changed, with no check of the caller",
+                   best.write->place->slot->name);
+    audit_evidence(finding, best.harm,
+                   "this transfer of funds depends on the value that the attacker set");
+    audit_evidence(finding, best.precedent,
+                   "here the same state is written only after a check of the caller");
+    audit_evidence(finding, best.gate, "other functions have this check of the caller");
+    audit_evidence_at(finding, best.idle,
+                      "the contract declares this, but never checks its caller by it");
+}

@@ -55,6 +55,13 @@ static const struct node *struct_within(const GPtrArray *scopes, const char *typ
     return NULL;
 }
 
+const struct node *struct_of_type(const struct ast *ast, const char *type)
+{
+    const struct node *layout = struct_within(ast->contracts, type);
+
+    return layout ? layout : struct_within(ast->files, type);
+}
+
 static void read_number(struct reading *reading, const char *name, const struct value *value)
 {
     struct trade *trade = reading->trade;
@@ -92,9 +99,7 @@ static bool read_part(struct reading *reading, const struct node *declared,
     if (!g_str_has_prefix(declared->type, "struct") || depth == NESTING_LIMIT)
         return true;
 
-    const struct node *layout = struct_within(reading->ast->contracts, declared->type);
-    if (!layout)
-        layout = struct_within(reading->ast->files, declared->type);
+    const struct node *layout = struct_of_type(reading->ast, declared->type);
     for (guint i = 0; layout && i < layout->items->len; i++) {
         const struct node *field = layout->items->pdata[i];
         const struct value *part = struct_field(value, i, field->name);

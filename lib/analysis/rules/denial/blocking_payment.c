@@ -104,8 +104,20 @@ static const struct step *advance_past(const struct step *payout, const struct v
     return NULL;
 }
 
+/* The loop's head, or the write that cannot happen until this recipient is paid; or NULL. */
+static const struct step *turn_behind(const struct step *payout, const struct value *recipient)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, payout->entry)
+        if (replaces(recipient, write))
+            return write;
+    if (payout->loop && !keyed_by(recipient, FROM_SENDER) &&
+        value_trace(recipient, changes_each_round, payout->loop))
+        return payout->loop;
+    return advance_past(payout, recipient);
+}
+
 /* Tokens run no code of the recipient's, but their issuer may have blocked the recipient. */
-static void check_token_queue(struct audit *audit, const struct step *step)
+static void check_token_payout(struct audit *audit, const struct step *step)
 {
     struct payment payment;
 
@@ -114,25 +126,24 @@ static void check_token_queue(struct audit *audit, const struct step *step)
         return;
 
     const struct value *recipient = value_find(payment.to, is_stored_address, NULL);
-    const struct step *advance = recipient ? advance_past(step, recipient) : NULL;
-    if (!advance)
+    const struct step *next = recipient ? turn_behind(step, recipient) : NULL;
+    if (!next)
         return;
 
-    cJSON *finding =
-        audit_report(audit, "blocked-recipient", step, NULL,
-                     "%s pays a queue in order. If the token refuses one recipient, as "
-                     "USDC does a blocked account, no one behind them is paid.",
-                     step->entry->name);
-    audit_evidence(finding, recipient->step, "a blocked account is the next in `%s`",
+    cJSON *finding = audit_report(audit, "blocked-recipient", step, NULL,
+                                  "%s reverts if the token refuses one recipient, as USDC does a "
+                                  "blocked account. No one behind them then has their turn.",
+                                  step->entry->name);
+    audit_evidence(finding, recipient->step, "a blocked account is stored in `%s`",
                    recipient->slot->root->name);
     audit_evidence(finding, step, "the transfer reverts");
-    audit_evidence(finding, advance, "the queue never moves on");
+    audit_evidence(finding, next, "the turn never passes to the next account");
 }
 
 void rule_blocking_payment(struct audit *audit, const struct entry *entry)
 {
     FOR_EACH_STEP (step, STEP_CALL, entry) {
-        check_token_queue(audit, step);
+        check_token_payout(audit, step);
 
         const struct value *refuser = refuser_of(step);
         if (!refuser || !call_must_succeed(step))

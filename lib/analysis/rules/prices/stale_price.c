@@ -148,6 +148,45 @@ static bool compares(const struct predicate *predicate, const void *price)
            value_same(value_plain(predicate->right), price);
 }
 
+/* State that is kept for each feed or token. */
+static bool is_own_setting(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_STATE && value->count;
+}
+
+static bool is_single_age(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_STATE ? !value->count && !(value->transitive_taint & FROM_TIME)
+                                      : value_is_at_least(value, 2);
+}
+
+/* The age up to which the price is accepted, if that is one for the whole contract. */
+static const struct value *single_age_of(const struct step *call)
+{
+    FOR_EACH (const struct value, value, call->entry->values)
+        if (meets_clock(value, call))
+            return value_find(value, is_own_setting, NULL) ? NULL
+                                                           : value_find(value, is_single_age, NULL);
+    return NULL;
+}
+
+/* Whether the call reads a feed from a table, or one of two that are allowed the same age. */
+static bool shares_heartbeat(const struct step *call)
+{
+    const struct value *feed = value_plain(call->call->receiver), *age = single_age_of(call);
+    struct dated_price reply;
+
+    if (!age || feed->kind != VALUE_STATE)
+        return false;
+    FOR_EACH_STEP (other, STEP_CALL, call->entry)
+        if (has_rounds(other->call, &reply) &&
+            !value_alike(value_plain(other->call->receiver), feed) &&
+            !is_status(other->call->replies->pdata[reply.price]) &&
+            value_alike(single_age_of(other), age))
+            return true;
+    return feed->count > 0;
+}
+
 static cJSON *judge(struct audit *audit, const struct step *step, const struct value *price)
 {
     const struct call *call = step->call;
@@ -165,6 +204,11 @@ static cJSON *judge(struct audit *audit, const struct step *step, const struct v
                             "The price from %s is used however old it is. When the feed stops, "
                             "an attacker can deal at the last price it gave.",
                             call->name);
+    if (has_round && shares_heartbeat(step))
+        return audit_report(audit, "shared-heartbeat", step, NULL,
+                            "Several feeds are held to one greatest age, although each has its own "
+                            "heartbeat. It lets stale prices of the fast ones pass, or refuses "
+                            "fresh ones of the slow.");
     if (has_round && !check_beside(step, compares, price) && step->entry->results->len < 2)
         return audit_report(audit, "unchecked-price", step, NULL,
                             "The price from %s is used even if it is zero or negative.",

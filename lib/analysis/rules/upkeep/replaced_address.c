@@ -1,0 +1,163 @@
+/* A setter that replaces an address, and leaves behind what belongs with the old one: an approval,
+ * or the users' funds. */
+#include "analysis/ast/type.h"
+#include "analysis/dataflow/search.h"
+#include "analysis/dataflow/tally.h"
+#include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
+#include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
+#include "analysis/security/state/deployment.h"
+#include "analysis/security/state/settings.h"
+#include "analysis/standards/calls.h"
+#include "analysis/standards/payments.h"
+
+/* Whether the address is read from the slot, or is what this entry stores there. */
+static bool is_kept_in(const struct value *address, const struct slot *slot)
+{
+    address = value_plain(address);
+    if (!address)
+        return false;
+    FOR_EACH (const struct step, write, slot->writes)
+        if (address->step && write->entry == address->step->entry &&
+            value_same(value_plain(write->value), address))
+            return true;
+    return address->kind == VALUE_STATE && address->slot == slot;
+}
+
+static bool runs_at_setup(const struct step *step)
+{
+    return step->entry->kind == ENTRY_CONSTRUCTOR || step->once;
+}
+
+/* The approval of that spender, if it is given at the start and can never be given again. */
+static const struct step *only_approval(const struct contract *contract, const struct slot *slot)
+{
+    const struct step *found = NULL;
+
+    FOR_EACH (const struct entry, entry, contract->entries)
+        FOR_EACH_STEP (step, STEP_CALL, entry) {
+            const struct value *spender = call_marked(step->call, ROLE_APPROVAL, MARK_TO);
+            bool is_ours = is_kept_in(spender, slot);
+
+            if (spender && !runs_at_setup(step) && (is_ours || spender->taint == FROM_ARGUMENT))
+                return NULL;
+            if (is_ours)
+                found = step;
+        }
+    return found;
+}
+
+static void check_approval(struct audit *audit, const struct step *write)
+{
+    const struct slot *slot = write->place->slot;
+    const struct step *approval = only_approval(write->entry->contract, slot);
+
+    if (!approval)
+        return;
+
+    cJSON *finding = audit_report(audit, "stale-approval", write, NULL,
+                                  "%s replaces `%s` and leaves the approval with the old address. "
+                                  "The new one can take no tokens, and the old one still can.",
+                                  write->entry->name, slot->name);
+    audit_evidence(finding, approval, "the approval is given once, at the start");
+    audit_evidence(finding, write, "the spender changes, and the approval does not");
+}
+
+static bool tallies(const struct entry *entry, const struct value *amount, bool adds)
+{
+    struct tally tally;
+
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (write->place->count && write_tallies(write, &tally) && tally.adds == adds &&
+            (value_contains(tally.amount, amount) || value_contains(amount, tally.amount)))
+            return true;
+    return false;
+}
+
+/* A user's deposit of the token in that slot, or their withdrawal of it. */
+static bool moves_deposit(const struct step *step, const struct slot *slot, bool inward)
+{
+    struct payment payment;
+
+    return outsider_can_reach(step) && step_pays(step, &payment) &&
+           (payment.from != NULL) == inward && is_kept_in(payment.token, slot) &&
+           (!inward || value_is(value_plain(payment.to), OP_THIS)) &&
+           tallies(step->entry, value_plain(payment.amount), inward);
+}
+
+/* A deposit of this contract's in the vault in that slot, or its withdrawal. */
+static bool moves_investment(const struct step *step, const struct slot *slot, bool inward)
+{
+    const struct call *call = step->call;
+
+    if (!call_is(call, ROLE_VAULT_TRADE) || !is_kept_in(call->receiver, slot))
+        return false;
+    return call_is(call, ROLE_VAULT_EXIT)
+               ? !inward && value_is(call_marked(call, ROLE_VAULT_EXIT, MARK_FROM), OP_THIS)
+               : inward && value_is(call_marked(call, ROLE_VAULT_TRADE, MARK_TO), OP_THIS);
+}
+
+static const struct step *move_of_funds(const struct slot *slot, bool inward)
+{
+    FOR_EACH (const struct step, read, slot->reads)
+        FOR_EACH_STEP (step, STEP_CALL, read->entry)
+            if (moves_deposit(step, slot, inward) || moves_investment(step, slot, inward))
+                return step;
+    return NULL;
+}
+
+/* It asks for something besides the caller's right, such as that nothing is held. */
+static bool has_precondition(const struct step *write)
+{
+    FOR_EACH_STEP (check, STEP_CHECK, write->entry)
+        if (check->required && check->value->taint & (FROM_STATE | FROM_REPLY | FROM_BALANCE) &&
+            !(check->value->transitive_taint & FROM_CALLER && check->index <= write->gate->index))
+            return true;
+    return false;
+}
+
+static void check_funds(struct audit *audit, const struct step *write)
+{
+    const struct slot *slot = write->place->slot;
+    const struct step *in = has_precondition(write) ? NULL : move_of_funds(slot, true);
+    const struct step *out = in ? move_of_funds(slot, false) : NULL;
+
+    if (!out)
+        return;
+
+    cJSON *finding = audit_report(audit, "stranded-deposits", write, NULL,
+                                  "%s replaces `%s` whatever is held there. The books stay as they "
+                                  "are, and what was deposited can no longer be withdrawn.",
+                                  write->entry->name, slot->name);
+    audit_evidence(finding, in, "funds go in by the old address");
+    audit_evidence(finding, write, "the address changes, and the funds do not move");
+    audit_evidence(finding, out, "they are asked of the new address");
+}
+
+static bool only_stores(const struct entry *entry)
+{
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (!step->call->is_view && !step->call->is_static)
+            return false;
+    return !entry->is_opaque;
+}
+
+static bool finds_unset(const struct predicate *predicate, const void *place)
+{
+    return predicate->relation == EQUAL && value_alike(value_plain(predicate->left), place) &&
+           value_is_number(value_plain(predicate->right), 0);
+}
+
+void rule_replaced_address(struct audit *audit, const struct entry *entry)
+{
+    if (!entry_transacts(entry) || !only_stores(entry))
+        return;
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (!write->place->count && type_is_address(write->place->slot->type) && write->gate &&
+            !outsider_can_reach(write) && write_is_setting(write) && !write_sets_up(write) &&
+            !guard_before(write, finds_unset, write->place)) {
+            check_approval(audit, write);
+            check_funds(audit, write);
+        }
+}

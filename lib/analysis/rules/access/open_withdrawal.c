@@ -110,13 +110,22 @@ static bool is_account(const struct value *place)
     return place->count && (!keyed_by(place, clock) || keyed_by(place, FROM_SENDER));
 }
 
+/* The amount is computed from what is debited, as when a fee is kept back. */
+static bool books_source(const struct step *write, const struct value *amount)
+{
+    struct tally tally;
+
+    return write_tallies(write, &tally) && !tally.adds && value_contains(amount, tally.amount);
+}
+
 /* The write that books the amount to some account, in a way that cannot wrap; or NULL. */
 static const struct step *booking_of(const struct step *payout, const struct value *amount)
 {
     FOR_EACH_STEP (write, STEP_WRITE, payout->entry) {
         const struct step *sum = write->value->step;
         bool may_wrap = value_is(write->value, OP_SUB) && sum->value == write->value && sum->wraps;
-        bool books = value_contains(write->value, amount) || books_change_of_balance(write, payout);
+        bool books = value_contains(write->value, amount) || books_source(write, amount) ||
+                     books_change_of_balance(write, payout);
 
         if (steps_share_path(write, payout) &&
             (write->place->slot->is_unknown || (is_account(write->place) && !may_wrap && books)))

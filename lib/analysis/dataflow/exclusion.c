@@ -62,11 +62,12 @@ static bool contradicts_any(const struct predicate *predicate, const void *conte
 const struct step **steps_excluded_by(const struct step *step)
 {
     g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(struct predicate));
+    const struct entry *entry = step->entry;
 
     for (const struct step *check = step; check; check = check->dominator)
         if (check->kind == STEP_CHECK)
             check_predicates(check, known);
-    return guards_of(step->entry, contradicts_any, known);
+    return guards_of(entry, contradicts_any, known);
 }
 
 bool step_excludes(const struct step *step, const struct step *other)

@@ -64,13 +64,15 @@ static bool states_bound(const struct predicate *predicate, const struct step *w
            is_limit(limit, write) && steps_share_path(predicate->check, write);
 }
 
-/* Whether the write may raise what its place holds, or else lower it by a part that is chosen. */
+/* Whether the write may raise what its place holds, or else lower it by a part that is chosen.
+ * A signed change does not say which way it goes. */
 static bool may_move(const struct step *write, bool up)
 {
     struct tally tally;
 
     if (write_tallies(write, &tally))
-        return tally.adds == up && (up || tally.amount->kind != VALUE_STATE);
+        return tally.adds == up && !type_is_signed(tally.amount->type) &&
+               (up || tally.amount->kind != VALUE_STATE);
     return write_is_setting(write);
 }
 

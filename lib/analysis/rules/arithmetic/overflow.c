@@ -67,9 +67,10 @@ static bool is_marked_unchecked(const struct step *step)
 
 static bool is_part_of(const struct value *value, const void *whole)
 {
-    const struct value *product =
-        value_is_binary(value, OP_DIV) ? value_formula(value->operands[0]) : NULL;
+    if (!value_is_binary(value, OP_DIV))
+        return false;
 
+    const struct value *product = value_formula(value->operands[0]);
     return value_is_binary(product, OP_MUL) &&
            (value_same(product->operands[0], whole) || value_same(product->operands[1], whole));
 }

@@ -162,3 +162,18 @@ callees_of() {
         list: ["owner"], grant: ["ADMIN"], mint: ["MINTER"], either: ["keeper", "owner"],
         vote: ["listed[msg.sender]"], ask: ["MINTER"], open: []}'
 }
+
+@test "a hollow modifier is told once, and is as grave as the worst that it exposes" {
+    solidity Safe.sol 'contract Safe {
+        uint256 public fee;
+        modifier auth() { _; }
+        function setFee(uint256 next) external auth { fee = next; }
+        function run(address code) external auth { fee = uint160(code); }
+    }'
+    run -0 auditai run-rules Safe.sol
+    holds 'map(select(.type == "access_control")) | length == 1 and
+        .[0].location.function == "auth" and .[0].impact == "high"'
+    sed -i 's/fee = uint160(code);/selfdestruct(payable(code));/' Safe.sol
+    run -0 auditai run-rules Safe.sol
+    holds 'map(select(.type == "access_control")) | length == 1 and .[0].impact == "critical"'
+}

@@ -29,6 +29,22 @@ static cJSON *audit_unit(struct protocol *protocol, const struct unit *unit, GEr
     return results;
 }
 
+/* A cause is as grave as the worst that it exposes. */
+static enum impact impact_of(const cJSON *result)
+{
+    const struct check *own = taxonomy_check(FAMILY, json_text(result, "check"));
+    enum impact impact = own ? own->impact : IMPACT_MEDIUM;
+    const cJSON *name;
+
+    cJSON_ArrayForEach (name, json_get(result, "folded")) {
+        const struct check *check = taxonomy_check(FAMILY, name->valuestring);
+
+        if (check)
+            impact = MAX(impact, check->impact);
+    }
+    return impact;
+}
+
 static cJSON *finding_for(const struct target *target, const cJSON *result)
 {
     const char *name = json_text(result, "check");
@@ -38,7 +54,7 @@ static cJSON *finding_for(const struct target *target, const cJSON *result)
         .family = FAMILY,
         .check = name,
         .type = check ? check->type : name,
-        .impact = check ? check->impact : IMPACT_MEDIUM,
+        .impact = impact_of(result),
         .location = finding_location(result),
         .description = json_text(result, "description"),
         .recommendation = check ? check->fix : NULL,

@@ -165,6 +165,9 @@ static void fold_consequences(struct audit *audit)
 
         struct location place = finding_location(finding);
         add_note(audit->cause, place.file, place.line, json_text(finding, "description"));
+        if (!json_get(audit->cause, "folded"))
+            json_set(audit->cause, "folded", cJSON_CreateArray());
+        json_append_string(json_get(audit->cause, "folded"), json_text(finding, "check"));
         g_hash_table_insert(audit->reported, g_strdup(key), audit->cause);
         cJSON_Delete(cJSON_DetachItemViaPointer(audit->findings, finding));
     }

@@ -112,6 +112,15 @@ static bool only_looks(const struct entry *entry, const struct frame *modifier)
     return looks;
 }
 
+static bool is_shared(const struct node *modifier, const struct entry *entry)
+{
+    FOR_EACH (const struct entry, other, entry->contract->entries)
+        FOR_EACH (const struct frame, frame, other->frames)
+            if (frame->function == modifier && other != entry)
+                return true;
+    return false;
+}
+
 static void check_modifier(struct audit *audit, const struct entry *entry,
                            const struct frame *frame)
 {
@@ -126,7 +135,7 @@ static void check_modifier(struct audit *audit, const struct entry *entry,
         return;
 
     cJSON *finding = audit_report(
-        audit, "hollow-caller-check", effect, modifier,
+        audit, "hollow-caller-check", effect, is_shared(modifier, entry) ? modifier : NULL,
         "The modifier %s stops no one, so anyone can call the functions that rely on it.",
         modifier->name);
     audit_blame(audit);

@@ -196,7 +196,7 @@ static const struct value *short_circuit(struct builder *builder, const struct n
     const struct value *right = evaluate(builder, node->right);
     bool needs_right = builder->path.last, needs_left = decided.last;
     rejoin(builder, node, &decided);
-    if (needs_left && needs_right)
+    if (needs_left && needs_right && !value_is_number(right, is_or))
         return operation(builder, node, node->op, OPERANDS(left, right));
     return needs_right ? right : constant(builder, node, is_or);
 }

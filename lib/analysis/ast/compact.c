@@ -48,7 +48,7 @@ static const struct shape {
     {"NewExpression", NODE_NEW, .left = "typeName"},
     {"PlaceholderStatement", NODE_PLACEHOLDER},
     {"Return", NODE_RETURN, .left = "expression"},
-    {"RevertStatement", NODE_REVERT},
+    {"RevertStatement", NODE_REVERT, .left = "errorCall"},
     {"SourceUnit", NODE_FILE, .items = "nodes"},
     {"StructDefinition", NODE_STRUCT, "name", .items = "members"},
     {"Throw", NODE_REVERT},

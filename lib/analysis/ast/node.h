@@ -36,7 +36,7 @@ enum node_kind {
     NODE_CLAUSE,    /* parameters, body; in a switch, left is the case */
     NODE_SWITCH,    /* condition; items: its clauses */
     NODE_RETURN,    /* left */
-    NODE_REVERT,
+    NODE_REVERT,    /* left: the error */
     NODE_BREAK,
     NODE_CONTINUE,
     NODE_PLACEHOLDER,

@@ -1,6 +1,7 @@
 /* A function that changes state works out an amount, or looks up an account, and never uses it. The
  * IR has no variables, so this rule reads the tree. */
 #include "analysis/ast/type.h"
+#include "analysis/dataflow/search.h"
 #include "analysis/rules/rule.h"
 
 struct uses {
@@ -28,15 +29,14 @@ static bool note_use(const struct node *node, void *context)
     return false;
 }
 
-/* The parts of another contract's reply are often named only to say what they are. */
+/* Another contract's reply is often named only to say what it is. */
 static bool names_a_reply(const struct node *assignment)
 {
     const struct node *callee = assignment->right->left;
 
-    return assignment->right->kind == NODE_CALL &&
-           g_str_has_prefix(assignment->right->type, "tuple") &&
-           (callee->kind != NODE_IDENTIFIER || !callee->declaration) &&
-           !g_str_has_prefix(callee->left->type, "type(library");
+    return !op_is_symbol(assignment->op) && assignment->right->kind == NODE_CALL &&
+           (g_str_has_prefix(callee->left->type, "contract ") ||
+            g_str_has_prefix(callee->left->type, "address") || callee->kind == NODE_OPTIONS);
 }
 
 static void check_function(struct audit *audit, const struct step *step)
@@ -67,6 +67,8 @@ void rule_dropped_amount(struct audit *audit, const struct entry *entry)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
+    if (!entry_effect(entry))
+        return;
     FOR_EACH (const struct step, step, entry->steps) {
         const struct node *function = step->frame->function;
 

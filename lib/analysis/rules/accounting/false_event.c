@@ -29,6 +29,18 @@ static const struct value *party_at(const struct step *event, unsigned position)
     return type_is_address(party->type) && !value_plain(party)->integer ? value_plain(party) : NULL;
 }
 
+/* An event may name both the operator and the holder. Where they are one, it does not tell which is
+ * which. */
+static bool is_named_once(const struct step *event, unsigned position)
+{
+    const struct value *party = party_at(event, position);
+
+    for (unsigned i = 0; party && i < event->value->count; i++)
+        if (i != position && is_party(event->value->operands[i], party))
+            return false;
+    return party;
+}
+
 /* The change of the party's account by an amount that the event tells. */
 static const struct movement *change_told(const struct books *books, const struct step *event,
                                           const struct value *party)
@@ -83,7 +95,7 @@ static void check_position(struct audit *audit, const struct books *books, const
     const struct step *keeper = NULL, *lone = NULL;
 
     FOR_EACH (const struct step, event, events)
-        if (!model && party_at(event, position)) {
+        if (!model && is_named_once(event, position)) {
             model = change_told(books, event, party_at(event, position));
             keeper = event;
         }

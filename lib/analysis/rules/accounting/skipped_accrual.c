@@ -150,6 +150,17 @@ static bool opens_record(const struct step *write)
     return false;
 }
 
+static bool is_contract(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_STATE && g_str_has_prefix(value->type, "contract ");
+}
+
+/* Where only another contract may call, it is up to that one to accrue first. */
+static bool serves_contract(const struct step *write)
+{
+    return write->gate && value_find(write->gate->value, is_contract, NULL);
+}
+
 /* A setting has one writer, but a sum has many, and they tell whether it is meant to be a rate. */
 static bool mostly_accrues(const struct accrual *accrual)
 {
@@ -175,7 +186,8 @@ static void check_accrual(struct audit *audit, const struct accrual *accrual)
 
     FOR_EACH (const struct step, write, rate->writes) {
         if (write->place->slot != rate || !step_is_routine(write) || accrues(write, accrual) ||
-            opens_record(write) || (slot_is_amount(rate) && !mostly_accrues(accrual)))
+            opens_record(write) || serves_contract(write) ||
+            (slot_is_amount(rate) && !mostly_accrues(accrual)))
             continue;
 
         cJSON *finding = audit_report(audit, "skipped-accrual", write, step_entry_site(write),

@@ -56,6 +56,15 @@ static bool is_passed_on(const struct movement *income)
     return false;
 }
 
+/* Assembly may keep books at positions that it computes. */
+static bool is_booked_unseen(const struct movement *income)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, income->step->entry)
+        if (write->in_assembly && value_contains(write->value, income->amount))
+            return true;
+    return false;
+}
+
 /* Tokens that come without a name may be a gift, such as the funding of rewards. */
 static bool is_announced(const struct movement *income)
 {
@@ -86,7 +95,7 @@ void rule_unbooked_funds(struct audit *audit, const struct entry *first)
         if (income->direction != RISES || !stays_here(income) ||
             !(income->amount->taint & (FROM_ARGUMENT | FROM_PAYMENT)) ||
             !income->step->entry->function->parameters->len || !movement_is_alone(books, income) ||
-            is_passed_on(income) ||
+            is_passed_on(income) || is_booked_unseen(income) ||
             (income->place ? !is_announced(income) : buys_something(books, income)) ||
             !step_is_routine(income->step))
             continue;

@@ -71,6 +71,16 @@ static bool may_write_unseen(const struct entry *entry, const struct slot *root)
     return entry->is_cut;
 }
 
+/* A base offers its heirs functions that no entry runs yet, such as one that mints. */
+static bool is_kept_by_base(const struct contract *contract, const struct node *home,
+                            const struct node *variable)
+{
+    struct mention mention = {variable, !variable};
+
+    node_walk(home, note_mention, &mention);
+    return home != contract->node && mention.is_found;
+}
+
 enum sight sight_of_writers(const struct contract *contract, const struct slot *slot)
 {
     const struct node *home = home_of(contract, slot->root), *variable = slot->root->variable;
@@ -80,7 +90,7 @@ enum sight sight_of_writers(const struct contract *contract, const struct slot *
     FOR_EACH (const struct entry, entry, contract->entries)
         if (may_write_unseen(entry, slot->root))
             return SIGHT_PARTIAL;
-    return contract->node->traits & IS_ABSTRACT && !(variable && variable->traits & IS_PRIVATE)
-               ? SIGHT_HEIRS
-               : SIGHT_FULL;
+    if (!(contract->node->traits & IS_ABSTRACT))
+        return SIGHT_FULL;
+    return is_kept_by_base(contract, home, variable) ? SIGHT_PARTIAL : SIGHT_HEIRS;
 }

@@ -8,27 +8,16 @@
 #include "analysis/security/effects.h"
 #include "analysis/standards/payments.h"
 
-static bool is_chosen(const struct value *token)
-{
-    return token && (token->taint & FROM_ARGUMENT || value_plain(token)->count);
-}
-
-static bool move_same_asset(const struct movement *one, const struct movement *other)
-{
-    return one->place == other->place || value_alike(one->place, other->place) ||
-           (is_chosen(one->place) && is_chosen(other->place));
-}
-
 /* The debit that goes with the payouts of this asset, if all those to users have one. */
 static const struct movement *ledger_of(const struct books *books, const struct movement *income)
 {
     const struct movement *ledger = NULL;
 
     FOR_EACH (const struct movement, payout, books_of_slot(books, NULL)) {
-        if (payout->direction != FALLS || !move_same_asset(payout, income))
+        if (payout->direction != FALLS || !funds_are_alike(payout, income))
             continue;
         if (payout->amount->taint & FROM_BALANCE &&
-            (outsider_can_reach(payout->step) || !is_chosen(payout->place)))
+            (outsider_can_reach(payout->step) || !token_is_chosen(payout->place)))
             return NULL;
         FOR_EACH (const struct movement, debit, books_of_entry(books, payout->step->entry))
             if (debit->slot && debit->place->count && debit->direction == FALLS &&

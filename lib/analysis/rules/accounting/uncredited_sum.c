@@ -12,7 +12,7 @@
 enum { QUOTED = 4 };
 
 /* Why a step looks like the place of the missing credit, from the weakest sign to the surest. */
-enum sign { SAME_KEYS, SAME_RECORD, IDLE_AMOUNT, LONE_MOVEMENT, INVERSE };
+enum sign { SAME_KEYS, IDLE_AMOUNT, SAME_STATE, SAME_RECORD, LONE_MOVEMENT, INVERSE };
 
 /* A search for the places where the credit belongs. */
 struct search {
@@ -70,6 +70,16 @@ static const struct step *first_use(const struct slot *slot)
     return use;
 }
 
+/* An event makes no value live, but those who listen rely on it. */
+static const struct step *first_telling(const struct slot *slot)
+{
+    FOR_EACH (const struct step, read, slot->reads)
+        FOR_EACH_STEP (event, STEP_EMIT, read->entry)
+            if (value_reading(event->value, slot) && step_is_routine(event))
+                return event;
+    return NULL;
+}
+
 /* The type of the outermost mapping that the slot lies in, or NULL. */
 static const char *mapping_around(const struct slot *slot)
 {
@@ -99,16 +109,9 @@ static void note(struct search *search, enum sign sign, const struct step *step)
     search->places[at] = (struct place){step, sign};
 }
 
-static bool is_chosen(const struct value *token)
-{
-    return token && (token->taint & FROM_ARGUMENT || value_plain(token)->count);
-}
-
 static bool are_of_one_account(const struct movement *one, const struct movement *other)
 {
-    return one->slot == other->slot &&
-           (one->slot || one->place == other->place || value_alike(one->place, other->place) ||
-            (is_chosen(one->place) && is_chosen(other->place)));
+    return one->slot == other->slot && (one->slot || funds_are_alike(one, other));
 }
 
 /* Whether it undoes something that goes with a debit, as a deposit does a withdrawal's payment. */
@@ -129,6 +132,14 @@ static bool have_same_key_type(const struct slot *one, const struct slot *other)
     return first && second && strncmp(first, second, strcspn(first, " ") + 1) == 0;
 }
 
+static bool is_written_with_debit(const struct search *search, const struct step *write)
+{
+    FOR_EACH (const struct movement, debit, books_of_slot(search->books, search->slot))
+        if (write->place->count && write_beside(debit->step, write->place->slot))
+            return true;
+    return false;
+}
+
 /* An entry that takes from the slot may accrue to it first, but is not its inverse. */
 static void survey(struct search *search, const struct entry *entry, bool only_idle)
 {
@@ -136,8 +147,13 @@ static void survey(struct search *search, const struct entry *entry, bool only_i
 
     FOR_EACH (const struct step, step, idle)
         note(search, IDLE_AMOUNT, step);
+    if (only_idle)
+        return;
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (is_written_with_debit(search, write))
+            note(search, SAME_STATE, write);
     FOR_EACH (const struct movement, movement, books_of_entry(search->books, entry)) {
-        if (only_idle || !movement->amount)
+        if (!movement->amount)
             continue;
         if (is_inverse(search, movement))
             note(search, INVERSE, movement->step);
@@ -176,6 +192,7 @@ static struct search find_likely_places(const struct books *books, const struct 
 static void quote_places(cJSON *finding, const struct search *search)
 {
     static const char *const reasons[] = {
+        [SAME_STATE] = "sets what the debit's function changes too",
         [SAME_KEYS] = "books an amount under such keys",
         [SAME_RECORD] = "keeps another part of that record",
         [IDLE_AMOUNT] = "has an amount that is booked nowhere",
@@ -195,6 +212,9 @@ static void check_slot(struct audit *audit, const struct books *books,
     const struct movement *debit = first_debit(books, slot);
     const struct step *use = debit ? debit->step : first_use(slot);
 
+    if (!use)
+        use = first_telling(slot);
+
     /* A setting that is left at zero may be meant to, but an account is there to be filled. */
     if (!use || (!debit && !mapping_around(slot)) ||
         sight_of_writers(contract, slot) < (debit ? SIGHT_HEIRS : SIGHT_FULL))
@@ -205,11 +225,10 @@ static void check_slot(struct audit *audit, const struct books *books,
         return;
 
     /* No one use is at fault, so the variable stands for them all. */
-    const struct node *variable = slot->root->variable;
-    cJSON *finding = audit_report(
-        audit, "uncredited-sum", use, variable && variable->source->audited ? variable : NULL,
-        "%s %s `%s`, but nothing in %s adds to it or sets it.", use->entry->name,
-        debit ? "takes from" : "relies on", slot->name, contract->name);
+    cJSON *finding =
+        audit_report(audit, "uncredited-sum", use, slot_declaration(slot),
+                     "%s %s `%s`, but nothing in %s adds to it or sets it.", use->entry->name,
+                     debit ? "takes from" : "relies on", slot->name, contract->name);
     audit_evidence(finding, use, "`%s` always finds zero", step_text(use));
     quote_places(finding, &search);
 }

@@ -1,6 +1,7 @@
 /* Two numbers that move by one amount elsewhere are a total and its part, or a ledger and its
  * funds. They drift apart where one of them moves, and nothing takes the place of the other. */
 #include "analysis/ast/type.h"
+#include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/liveness.h"
 #include "analysis/ir/cfg.h"
 #include "analysis/ir/site.h"
@@ -79,6 +80,16 @@ static GPtrArray *learn_pairings(const struct books *books, const struct slot *s
     return pairings;
 }
 
+/* A token's account of itself is drawn on by those whom it calls, such as an exchange. */
+static bool is_own_account(const struct pairing *pairing)
+{
+    FOR_EACH (const struct movement, keeper, pairing->keepers)
+        if (keeper->place->count != 1 ||
+            !value_is(value_plain(keeper->place->operands[0]), OP_THIS))
+            return false;
+    return true;
+}
+
 /* Whether the partner changes in this call, other than for some other movement of the slot. */
 static bool partner_moves(const struct pairing *pairing, const struct movement *own)
 {
@@ -87,11 +98,13 @@ static bool partner_moves(const struct pairing *pairing, const struct movement *
 
     if (!pairing->partner)
         return entry_calls_out(entry) || entry->function->traits & IS_PAYABLE;
+    if (is_own_account(pairing) && entry_calls_out(entry))
+        return true;
     FOR_EACH (const struct movement, other, books_of_entry(pairing->books, entry)) {
         if (other->slot != pairing->partner || !steps_share_path(own->step, other->step))
             continue;
-        if (amounts_agree(own->amount, other->amount) ||
-            !books_match(pairing->books, other, pairing->slot))
+        if (movements_meet(own, other) && (amounts_agree(own->amount, other->amount) ||
+                                           !books_match(pairing->books, other, pairing->slot)))
             return true;
         is_spoken_for = true;
     }
@@ -102,7 +115,7 @@ static bool moves_with(const struct books *books, const struct movement *own,
                        const struct slot *slot)
 {
     FOR_EACH (const struct movement, other, books_of_entry(books, own->step->entry))
-        if (other != own && other->slot == slot && steps_share_path(own->step, other->step) &&
+        if (other != own && other->slot == slot && movements_meet(own, other) &&
             amounts_are_related(own->amount, other->amount))
             return true;
     return false;
@@ -122,11 +135,32 @@ static unsigned count_keepers_with(const struct pairing *pairing, const struct s
 static bool is_transfer(const struct books *books, const struct movement *own)
 {
     FOR_EACH (const struct movement, other, books_of_entry(books, own->step->entry))
-        if (other != own && other->slot == own->slot && steps_share_path(own->step, other->step) &&
+        if (other != own && other->slot == own->slot && movements_meet(own, other) &&
             (movements_sign(own, other) < 0 || other->replaces) &&
             (amounts_are_related(own->amount, other->amount) || !other->amount ||
              !books_match(books, other, NULL)) &&
             own->place->count)
+            return true;
+    return false;
+}
+
+/* Whether the amount is cut from what another key of the slot gets, as a fee is. */
+static bool is_cut_of_other(const struct books *books, const struct movement *own)
+{
+    FOR_EACH (const struct movement, other, books_of_entry(books, own->step->entry)) {
+        const struct value *rest = value_plain(other->amount);
+
+        if (other->slot == own->slot && value_is_binary(rest, OP_SUB) &&
+            amounts_agree(rest->operands[1], own->amount) && movements_meet(own, other))
+            return true;
+    }
+    return false;
+}
+
+static bool has_counterpart(const struct books *books, const struct movement *own)
+{
+    FOR_EACH (const struct movement, other, books_of_entry(books, own->step->entry))
+        if (other->slot && other->slot != own->slot && movements_match(own, other))
             return true;
     return false;
 }
@@ -141,6 +175,10 @@ static bool stands_in(const struct pairing *pairing, const struct movement *own,
     if (other->slot == own->slot || other->settles ||
         !amounts_are_related(own->amount, other->amount))
         return false;
+    /* A part is no stand-in where it has an amount and a total of its own, as collateral has. */
+    if (other->slot && pairing->is_total && !amounts_agree(own->amount, other->amount) &&
+        has_counterpart(books, other))
+        return false;
     if (!other->slot)
         return pairing->sign < 0 && sign > 0 &&
                count_keepers_with(pairing, NULL) < pairing->keepers->len;
@@ -148,14 +186,17 @@ static bool stands_in(const struct pairing *pairing, const struct movement *own,
         return true;
     if (sign != pairing->sign && other->place->count != own->place->count)
         return false;
+
+    /* What leaves one total for another must still leave the part. */
+    bool is_diverted = sign != pairing->sign && !(pairing->is_total && pairing->keepers->len > 1);
     return books_moving(books, other->slot, FALLS) && !books_hold_limit(books, other->slot) &&
-           (sign != pairing->sign || !count_keepers_with(pairing, other->slot));
+           (is_diverted || !count_keepers_with(pairing, other->slot));
 }
 
 static bool has_stand_in(const struct pairing *pairing, const struct movement *own)
 {
     FOR_EACH (const struct movement, other, books_of_entry(pairing->books, own->step->entry))
-        if (other->step != own->step && steps_share_path(own->step, other->step) &&
+        if (other->step != own->step && movements_meet(own, other) &&
             stands_in(pairing, own, other))
             return true;
     return false;
@@ -300,6 +341,14 @@ static unsigned count_objections(const struct pairing *pairing)
     return sites->len;
 }
 
+/* A sole exception needs only a majority against it. Several need twice their number. */
+static bool outweighs(const struct pairing *pairing, unsigned exceptions)
+{
+    unsigned doubts = exceptions + count_objections(pairing);
+
+    return pairing->keepers->len >= (exceptions == 1 ? doubts : 2 * doubts);
+}
+
 static void check_pairing(struct audit *audit, const struct pairing *pairing)
 {
     const struct books *books = pairing->books;
@@ -309,13 +358,12 @@ static void check_pairing(struct audit *audit, const struct pairing *pairing)
         return;
     FOR_EACH (const struct movement, own, books_of_slot(books, pairing->slot))
         if (!partner_moves(pairing, own) && !is_transfer(books, own) &&
-            !has_stand_in(pairing, own) &&
+            !is_cut_of_other(books, own) && !has_stand_in(pairing, own) &&
             (own->replaces ? step_is_routine : step_is_in_sight)(own->step) &&
             (is_sum(books, own->slot) || has_same_company(pairing, own)))
             add_site(lone, own);
 
-    unsigned doubts = lone->len ? lone->len + count_objections(pairing) : 0;
-    if (doubts > 1 && pairing->keepers->len < 2 * doubts)
+    if (!lone->len || !outweighs(pairing, lone->len))
         return;
     FOR_EACH (const struct movement, own, lone)
         if (is_at_fault(pairing, own))

@@ -31,6 +31,22 @@ static const struct slot *account_of(const struct limit *limit)
     return slot_as_account(limit->step->entry->contract, limit->sum->slot);
 }
 
+/* What was paid before may be set anew after each payout, as a farm's reward debt is. */
+static const struct movement *mark_of_payout(const struct books *books, const struct slot *slot)
+{
+    FOR_EACH (const struct movement, mark, books_of_slot(books, slot)) {
+        if (!mark->replaces || !(mark->amount->taint & FROM_STATE))
+            continue;
+        FOR_EACH (const struct movement, payout, books_of_entry(books, mark->step->entry)) {
+            const struct value *old = payout->slot ? NULL : value_reading(payout->amount, slot);
+
+            if (old && payout->direction == FALLS && step_reaches(old->step, mark->step))
+                return mark;
+        }
+    }
+    return NULL;
+}
+
 /* A movement which shows that it is a running sum, and no setting. */
 static const struct movement *precedent(const struct books *books, const struct limit *limit)
 {
@@ -45,7 +61,7 @@ static const struct movement *precedent(const struct books *books, const struct 
         if (limit->due == FALLS && grant->replaces && grant->amount->taint == FROM_ARGUMENT &&
             keyed_by(grant->place, FROM_CALLER) && limit->step->kind == STEP_CHECK)
             return grant;
-    return NULL;
+    return limit->due == RISES ? mark_of_payout(books, account_of(limit)) : NULL;
 }
 
 /* An accrual may raise a balance just before it is paid out. That does not spend it. */
@@ -227,6 +243,11 @@ static bool is_stored_sum(const struct value *value, const void *unused G_GNUC_U
     return is_stored_number(value_plain(value));
 }
 
+static bool is_difference(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is_binary(value_formula(value), OP_SUB) && !(value->taint & FROM_BALANCE);
+}
+
 /* A payout of all that is due, of at most that, or of what is due less what was paid before. */
 static void check_payout(struct audit *audit, const struct books *books,
                          const struct movement *payout)
@@ -234,14 +255,16 @@ static void check_payout(struct audit *audit, const struct books *books,
     const struct step *step = payout->step;
     const struct value *amount = value_formula(payout->amount);
     const struct value *due = value_plain(value_may_be(amount, is_stored_sum, NULL));
+    const struct value *rest = value_may_be(amount, is_difference, NULL);
 
     if (is_marked_as_done(step))
         return;
     if (due)
         check_limit(audit, books, (struct limit){step, amount, due, payout->amount, FALLS});
-    if (value_is_binary(amount, OP_SUB) && !(amount->taint & FROM_BALANCE))
+    if (rest)
         check_limit(audit, books,
-                    (struct limit){step, amount, value_plain(amount->operands[1]), amount, RISES});
+                    (struct limit){step, amount, value_plain(value_formula(rest)->operands[1]),
+                                   payout->amount, RISES});
 }
 
 static void check_entry(struct audit *audit, const struct books *books, const struct entry *entry)

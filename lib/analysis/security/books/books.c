@@ -63,12 +63,13 @@ const struct movement *books_moving(const struct books *books, const struct slot
     return NULL;
 }
 
-bool books_match(const struct books *books, const struct movement *own, const struct slot *slot)
+const struct movement *books_match(const struct books *books, const struct movement *own,
+                                   const struct slot *slot)
 {
     FOR_EACH (const struct movement, other, books_of_entry(books, own->step->entry))
         if (other != own && other->slot == slot && movements_match(own, other))
-            return true;
-    return false;
+            return other;
+    return NULL;
 }
 
 /* One account raises it for another, and that other spends it. */

@@ -24,8 +24,9 @@ const GPtrArray *books_of_slot(const struct books *books, const struct slot *slo
 const struct movement *books_moving(const struct books *books, const struct slot *slot,
                                     enum direction direction);
 
-/* Whether some other movement of the slot matches this one. */
-bool books_match(const struct books *books, const struct movement *own, const struct slot *slot);
+/* Another movement, of that slot, that matches this one. */
+const struct movement *books_match(const struct books *books, const struct movement *own,
+                                   const struct slot *slot);
 
 /* An allowance or a quota is spent like a balance, but whoever grants it sets it at will. */
 bool books_hold_limit(const struct books *books, const struct slot *slot);

@@ -40,6 +40,24 @@ bool slot_is_length(const struct slot *slot)
            !g_str_has_prefix(slot->parent->type, "struct ");
 }
 
+const struct node *slot_declaration(const struct slot *slot)
+{
+    const struct node *variable = slot->root->variable;
+
+    return variable && variable->source->audited ? variable : NULL;
+}
+
+bool token_is_chosen(const struct value *token)
+{
+    return token && (token->taint & FROM_ARGUMENT || value_plain(token)->count);
+}
+
+bool funds_are_alike(const struct movement *one, const struct movement *other)
+{
+    return one->place == other->place || value_alike(one->place, other->place) ||
+           (token_is_chosen(one->place) && token_is_chosen(other->place));
+}
+
 static void add(GPtrArray *movements, struct movement movement)
 {
     if (movement.slot)
@@ -238,7 +256,23 @@ bool amounts_are_related(const struct value *one, const struct value *other)
             (value_trace(one, is_same, other) || value_trace(other, is_same, one)));
 }
 
+static bool is_step(const struct step *step, const void *other)
+{
+    return step == other;
+}
+
+bool movements_meet(const struct movement *one, const struct movement *other)
+{
+    const struct step *first = one->step, *second = other->step, *loop = first->loop;
+
+    if (first == second || !loop || loop != second->loop)
+        return steps_share_path(first, second);
+    return step_reaches_avoiding(first, second, is_step, loop) ||
+           step_reaches_avoiding(second, first, is_step, loop);
+}
+
 bool movements_match(const struct movement *one, const struct movement *other)
 {
-    return steps_share_path(one->step, other->step) && amounts_agree(one->amount, other->amount);
+    return steps_share_path(one->step, other->step) && amounts_agree(one->amount, other->amount) &&
+           movements_meet(one, other);
 }

@@ -26,13 +26,25 @@ const struct slot *slot_as_account(const struct contract *contract, const struct
 /* Whether the slot is the length of an array. */
 bool slot_is_length(const struct slot *slot);
 
+/* The declaration of the variable that holds the slot, if that is audited; else NULL. */
+const struct node *slot_declaration(const struct slot *slot);
+
+/* Whether it is one of many tokens, by an argument or a lookup. It is NULL for ether. */
+bool token_is_chosen(const struct value *token);
+
+/* Whether two movements of funds may be of one asset. */
+bool funds_are_alike(const struct movement *one, const struct movement *other);
+
 /* Whether two amounts are one, or one is a term of the other, as a net amount is of the gross. */
 bool amounts_agree(const struct value *one, const struct value *other);
 
 /* Whether they agree, or one is computed from the other, as shares are from assets. */
 bool amounts_are_related(const struct value *one, const struct value *other);
 
-/* Whether one call makes both movements, by amounts that agree. */
+/* Whether one call can make both, and if they lie in one loop, in the same round. */
+bool movements_meet(const struct movement *one, const struct movement *other);
+
+/* Whether they meet, and their amounts agree. */
 bool movements_match(const struct movement *one, const struct movement *other);
 
 /* 1 if they go the same way, else -1. */

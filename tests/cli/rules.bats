@@ -77,3 +77,34 @@ load rules
     run -0 --separate-stderr run-rules Lender.sol
     holds 'map(select(.check == "spot-price") | .location.function) == ["moved"]'
 }
+
+@test "what an inherited function does in an audited hook is reported in that hook" {
+    mkdir -p node_modules/vaults
+    echo 'pragma solidity ^0.8.20;
+        abstract contract Vault {
+            mapping(address => uint256) public shares;
+            function entering(address to) internal virtual;
+            function leaving(address from) internal virtual;
+            function deposit(uint256 amount, address to) external payable {
+                require(msg.value == amount);
+                entering(to);
+                shares[to] += amount;
+            }
+            function withdraw(uint256 amount, address to, address from) external {
+                require(msg.sender == from);
+                leaving(from);
+                shares[from] -= amount;
+                payable(to).transfer(amount);
+            }
+        }' >node_modules/vaults/Vault.sol
+    echo 'pragma solidity ^0.8.20; import "vaults/Vault.sol";
+        contract Term is Vault {
+            mapping(address => uint256) since;
+            function entering(address to) internal override { since[to] = block.timestamp; }
+            function leaving(address from) internal view override {
+                require(block.timestamp > since[from] + 1 days);
+            }
+        }' >Term.sol
+    run -0 --separate-stderr run-rules Term.sol
+    holds 'map(select(.check == "restarted-wait") | .location.function) == ["entering"]'
+}

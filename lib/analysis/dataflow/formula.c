@@ -22,9 +22,22 @@ const struct value *value_unless_zero(const struct value *value)
     return value;
 }
 
+/* A division of 512 bits has a plain one for small numbers, and one by an inverse for the rest. */
+static const struct value *unless_wide(const struct value *value)
+{
+    if (value->kind != VALUE_PHI || value->count != 2 || value->step->kind == STEP_LOOP)
+        return value;
+    for (unsigned i = 0; i < 2; i++)
+        if (value_is_binary(value->operands[i], OP_DIV) &&
+            value_is_binary(value->operands[1 - i], OP_MUL) &&
+            step_in_numeric_kernel(value->operands[1 - i]->step))
+            return value->operands[i];
+    return value;
+}
+
 const struct value *value_formula(const struct value *value)
 {
-    const struct value *inner = value_unless_zero(value_plain(value));
+    const struct value *inner = unless_wide(value_unless_zero(value_plain(value)));
 
     return inner == value ? value : value_formula(inner);
 }
@@ -45,6 +58,11 @@ bool value_chooses(const struct value *value, const struct value *options[2])
 bool value_is_quotient(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value_is_binary(value_formula(value), OP_DIV);
+}
+
+bool value_is_gas_left(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is(value, OP_GASLEFT) || value_is(value, OP_MSG_GAS);
 }
 
 bool value_is_dividend(const struct value *value)

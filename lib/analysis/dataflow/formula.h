@@ -12,7 +12,8 @@ bool value_is_test(const struct value *value);
 /* For a phi of zero and x, which is what SafeMath's mul returns, x. Otherwise the value itself. */
 const struct value *value_unless_zero(const struct value *value);
 
-/* The operation that gives the value, seen through casts and value_unless_zero. */
+/* The operation that gives the value, seen through casts, value_unless_zero, and a library's
+ * mulDiv. */
 const struct value *value_formula(const struct value *value);
 
 /* Whether the value is one of two, by a branch or by `b ^ ((a ^ b) * condition)`. */
@@ -20,6 +21,9 @@ bool value_chooses(const struct value *value, const struct value *options[2]);
 
 /* A value_test: whether its formula is a division. */
 bool value_is_quotient(const struct value *value, const void *unused);
+
+/* A value_test: whether it is the gas that is left. */
+bool value_is_gas_left(const struct value *value, const void *unused);
 
 /* Whether its entry goes on to divide it by something. */
 bool value_is_dividend(const struct value *value);

@@ -44,9 +44,12 @@ bool entry_returns(const struct entry *entry, const struct value *value)
     return false;
 }
 
+/* Assembly may test for success as for any number that is above another. */
 static bool has_succeeded(const struct predicate *predicate, const void *success)
 {
-    return predicate->left == success && predicate->relation == UNEQUAL;
+    return predicate->relation == BELOW
+               ? predicate->right == success
+               : predicate->left == success && predicate->relation == UNEQUAL;
 }
 
 bool call_must_succeed(const struct step *step)

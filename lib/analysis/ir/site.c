@@ -49,11 +49,27 @@ static const struct node *empty_hook_in(const struct entry *entry)
     return NULL;
 }
 
+/* The step's place in the outermost function that is audited; or NULL. */
+static const struct node *outermost_shown(const struct step *step)
+{
+    const struct node *node = step->node, *found = NULL;
+
+    for (const struct frame *frame = step->frame; frame; node = frame->site, frame = frame->caller)
+        if (is_shown(node, step->entry))
+            found = node;
+    return found;
+}
+
 const struct node *step_entry_site(const struct step *step)
 {
     const struct node *site = step_site_with(step, step->entry->steps->pdata[0]);
-    const struct node *hook = site->source->audited ? NULL : empty_hook_in(step->entry);
 
+    if (site->source->audited)
+        return site;
+
+    const struct node *hook = outermost_shown(step);
+    if (!hook)
+        hook = empty_hook_in(step->entry);
     return hook ? hook : site;
 }
 

@@ -10,8 +10,8 @@ const struct node *step_site(const struct step *step);
 /* The same, within the innermost function that runs both steps. */
 const struct node *step_site_with(const struct step *step, const struct step *other);
 
-/* The node in the entry's own function. If that function is a dependency's, and runs an audited
- * hook that was left empty, it is that hook. */
+/* The node in the entry's own function. If that function is a dependency's, it is the node in the
+ * audited hook that runs the step, or else an audited hook that was left empty. */
 const struct node *step_entry_site(const struct step *step);
 
 /* Whether the frame is `outer`, or was called from it at any depth. */

@@ -34,21 +34,11 @@ static bool is_padded(const struct value *dividend, const struct value *divisor)
     return value_contains(dividend, divisor);
 }
 
-/* A division of 512 bits has a plain one for small numbers, and one by an inverse for the rest. */
-static bool is_wide_division(const struct value *value)
-{
-    return value_is_binary(value, OP_MUL) && step_in_numeric_kernel(value->step);
-}
-
 const struct value *value_floor(const struct value *value)
 {
     value = value_formula(value);
     if (value_is_binary(value, OP_ADD) && is_never_set(value->operands[1]))
         return value_floor(value->operands[0]);
-    if (value->kind == VALUE_PHI && value->count == 2 && value->step->kind != STEP_LOOP)
-        for (unsigned i = 0; i < 2; i++)
-            if (is_wide_division(value->operands[i]))
-                return value_floor(value->operands[1 - i]);
     return value_is_binary(value, OP_DIV) && !is_padded(value->operands[0], value->operands[1])
                ? value
                : NULL;

@@ -11,6 +11,7 @@
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/security/toll.h"
+#include "analysis/standards/calls.h"
 
 /* A use of the same state for the caller shows that it is kept for users, and not for tokens. */
 static const struct step *own_use_of(const struct step *write)
@@ -33,9 +34,11 @@ static bool steers(const struct step *write)
            !step_weighs(write, named_account(write->place));
 }
 
+/* A vault's exit names the owner, who is the caller or has approved them. */
 static bool is_own_timer(const struct value *value, const void *slot)
 {
-    return value->kind == VALUE_STATE && value->slot == slot && keyed_by(value, FROM_CALLER);
+    return value->kind == VALUE_STATE && value->slot == slot &&
+           (keyed_by(value, FROM_CALLER) || entry_is(value->step->entry, ROLE_VAULT_EXIT));
 }
 
 static bool waits_for(const struct predicate *predicate, const void *slot)

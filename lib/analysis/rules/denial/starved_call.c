@@ -1,5 +1,6 @@
 /* Whoever relays a message picks the gas. If the inner call may fail and the message is used up all
  * the same, they can give just too little: the EVM keeps 1/64 back, which pays for the rest. */
+#include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/search.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
@@ -7,15 +8,10 @@
 #include "analysis/rules/rule.h"
 #include "analysis/security/toll.h"
 
-static bool is_gas_left(const struct value *value, const void *unused G_GNUC_UNUSED)
-{
-    return value_is(value, OP_GASLEFT) || value_is(value, OP_MSG_GAS);
-}
-
 static bool measures_gas(const struct entry *entry)
 {
     FOR_EACH_STEP (check, STEP_CHECK, entry)
-        if (value_find(check->value, is_gas_left, NULL))
+        if (value_find(check->value, value_is_gas_left, NULL))
             return true;
     return false;
 }

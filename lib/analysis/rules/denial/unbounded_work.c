@@ -68,15 +68,17 @@ static bool is_page_end(const struct value *value, const void *unused)
     return value_is_binary(value, OP_ADD) && value_is_at_least(value->operands[1], 2);
 }
 
-/* It halves its range, or looks at the gas that is left. */
+/* It halves its range, or decides by the gas that is left. Passing that on to a call is neither. */
 static bool ends_early(const struct step *loop)
 {
+    FOR_EACH_STEP (check, STEP_CHECK, loop->entry)
+        if (step_in_loop(check, loop) && value_find(check->value, value_is_gas_left, NULL))
+            return true;
     FOR_EACH (const struct value, value, loop->entry->values)
         if (step_in_loop(value->step, loop) &&
-            (value_is(value, OP_GASLEFT) || value_is(value, OP_MSG_GAS) ||
-             ((value_is_binary(value, OP_DIV) || value_is_binary(value, OP_SHR)) &&
-              value_is_number(value->operands[1], value_is(value, OP_DIV) ? 2 : 1) &&
-              value_contains(value, loop->value->operands[0]))))
+            (value_is_binary(value, OP_DIV) || value_is_binary(value, OP_SHR)) &&
+            value_is_number(value->operands[1], value_is(value, OP_DIV) ? 2 : 1) &&
+            value_contains(value, loop->value->operands[0]))
             return true;
     return false;
 }

@@ -7,6 +7,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
+#include "analysis/security/effects.h"
 #include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
@@ -42,6 +43,9 @@ static const struct step *decision_on(const struct slot *sum)
             if ((step->kind == STEP_CHECK && step->required && value_reading(step->value, sum)) ||
                 (step_pays(step, &payment) && value_reading(payment.amount, sum)))
                 return step;
+    FOR_EACH (const struct step, write, sum->writes)
+        if (write->place->count && write_debits(write) && payout_after(write))
+            return payout_after(write);
     return NULL;
 }
 

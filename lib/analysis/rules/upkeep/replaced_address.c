@@ -3,6 +3,7 @@
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/search.h"
 #include "analysis/dataflow/tally.h"
+#include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
@@ -86,6 +87,30 @@ static bool moves_deposit(const struct step *step, const struct slot *slot, bool
            tallies(step->entry, value_plain(payment.amount), inward);
 }
 
+static bool hands_over(const struct step *step, const struct slot *slot, const struct value *amount)
+{
+    const struct call *call = step->call;
+    enum role role = call_is(call, ROLE_APPROVAL) ? ROLE_APPROVAL : ROLE_TRANSFER;
+
+    return is_kept_in(call_marked(call, role, MARK_TO), slot) &&
+           value_same(call_marked(call, role, MARK_AMOUNT), amount);
+}
+
+/* A strategy of any interface is given tokens and told their amount, in a call that pays the user
+ * nothing. It is asked for an amount in one that takes nothing and then pays them. */
+static bool moves_to_strategy(const struct step *step, const struct slot *slot, bool inward)
+{
+    const struct call *call = step->call;
+    const struct value *amount = call->arguments->len == 1 ? call_argument(call, 0) : NULL;
+
+    if (!amount || !type_bits(amount->type) || call->is_view || !is_kept_in(call->receiver, slot))
+        return false;
+    FOR_EACH_STEP (other, STEP_CALL, step->entry)
+        if (hands_over(other, slot, amount))
+            return inward && !payout_after(step);
+    return !inward && outsider_can_reach(step) && !entry_is_paid(step->entry) && payout_after(step);
+}
+
 /* A deposit of this contract's in the vault in that slot, or its withdrawal. */
 static bool moves_investment(const struct step *step, const struct slot *slot, bool inward)
 {
@@ -102,7 +127,8 @@ static const struct step *move_of_funds(const struct slot *slot, bool inward)
 {
     FOR_EACH (const struct step, read, slot->reads)
         FOR_EACH_STEP (step, STEP_CALL, read->entry)
-            if (moves_deposit(step, slot, inward) || moves_investment(step, slot, inward))
+            if (moves_deposit(step, slot, inward) || moves_investment(step, slot, inward) ||
+                moves_to_strategy(step, slot, inward))
                 return step;
     return NULL;
 }

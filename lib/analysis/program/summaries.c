@@ -252,6 +252,28 @@ static bool returns_spot_price(const struct entry *view, unsigned position)
            ((const struct value *)view->results->pdata[position])->taint & FROM_RESERVES;
 }
 
+/* A call by a dependency's type is not resolved, since anyone may implement that. But where the
+ * dependency brings the implementations with it, they tell what the view is for. */
+static const struct node *dependency_relays(const struct value *reply)
+{
+    const struct step *step = reply->step;
+    struct program *program = step->entry->contract->program;
+    const struct node *type = call_interface(step), *found = NULL;
+
+    if (!type || type->source->audited)
+        return NULL;
+    FOR_EACH (const struct node, contract, program->ast->contracts) {
+        if (contract->traits & (IS_INTERFACE | IS_ABSTRACT) ||
+            !g_ptr_array_find(contract->parameters, type, NULL))
+            continue;
+        found = step->call->function ? contract_member_for(contract, step->call->function) : NULL;
+        if (!found || found->kind != NODE_FUNCTION ||
+            !returns_spot_price(program_function(program, contract, found), reply->position))
+            return NULL;
+    }
+    return found;
+}
+
 const struct node *reply_relays_spot_price(const struct value *reply)
 {
     if (reply->kind != VALUE_REPLY || reply->taint != FROM_REPLY || !type_bits(reply->type) ||
@@ -261,6 +283,8 @@ const struct node *reply_relays_spot_price(const struct value *reply)
     const GPtrArray *views = call_entries(reply->step);
     const struct node *found = NULL;
 
+    if (!views->len)
+        return dependency_relays(reply);
     FOR_EACH (const struct entry, view, views) {
         if (!returns_spot_price(view, reply->position))
             return NULL;

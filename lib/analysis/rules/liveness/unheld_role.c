@@ -78,6 +78,16 @@ static GPtrArray *shut_gates(const struct contract *contract, GHashTable *possib
     return gates;
 }
 
+/* The role should have been given where the contract is set up. */
+static const struct node *setup_of(const struct entry *constructor)
+{
+    FOR_EACH (const struct entry, entry, constructor->contract->entries)
+        if (entry_transacts(entry) && entry->end->once && entry->function->source->audited)
+            return entry->function;
+    return constructor->function->source->audited ? constructor->function
+                                                  : constructor->contract->node;
+}
+
 void rule_unheld_role(struct audit *audit, const struct entry *entry)
 {
     const struct contract *contract = entry->contract;
@@ -98,7 +108,7 @@ void rule_unheld_role(struct audit *audit, const struct entry *entry)
         return;
 
     const struct step *first = gates->pdata[0];
-    cJSON *finding = audit_report(audit, "unheld-role", first, step_entry_site(first),
+    cJSON *finding = audit_report(audit, "unheld-role", first, setup_of(entry),
                                   "%s is kept for an owner or a role that no one has and no one "
                                   "can be given, so it can never be called.",
                                   first->entry->name);

@@ -346,6 +346,23 @@ static enum access writer_of(const struct step *write)
     return write->once ? MAX(write->access, ACCESS_APPOINTED) : write->access;
 }
 
+static bool demands_invitation(const struct predicate *predicate, const void *subject)
+{
+    const struct value *state = predicate->left;
+
+    return predicate->relation == UNEQUAL && value_is_number(predicate->right, 0) &&
+           state->kind == VALUE_STATE && state->count == 1 &&
+           value_same(state->operands[0], subject) && !slot_is_amount(state->slot) &&
+           state->slot->granters >= ACCESS_APPOINTED;
+}
+
+/* Anyone may complete an appointment that a privileged caller has begun, as after a delay. */
+static bool completes_appointment(const struct step *write)
+{
+    return write->place->count == 1 && !write->value->taint && outsider_can_reach(write) &&
+           guard_before(write, demands_invitation, write->place->operands[0]);
+}
+
 /* Clearing an entry, or moving one that is there, lets no one new in. */
 static enum access granter_of(const struct step *write, const struct slot *slot)
 {
@@ -357,6 +374,8 @@ static enum access granter_of(const struct step *write, const struct slot *slot)
         return ACCESS_PRIVILEGED;
     if (!place->count && !type_is_address(slot->type) && !(subject->taint & FROM_SENDER))
         return writer_of(write);
+    if (completes_appointment(write))
+        return MAX(ACCESS_APPOINTED, trust_in(subject));
 
     enum access trust = trust_in(subject);
     for (unsigned i = 0; !holds_address && i + 1 < place->count; i++)
@@ -409,7 +428,8 @@ static bool awaits_first_call(const struct predicate *predicate, const void *unu
 
     (void)unused;
     if (!is_unset || state->kind != VALUE_STATE || state->slot->is_unknown ||
-        is_looked_up_by_sender(state, NULL) || keyed_by(state, FROM_TIME | FROM_HEIGHT))
+        is_looked_up_by_sender(state, NULL) ||
+        keyed_by(state, FROM_TIME | FROM_HEIGHT | FROM_REPLY))
         return false;
     FOR_EACH (const struct step, write, state->slot->writes) {
         bool is_here = write->entry == predicate->check->entry;

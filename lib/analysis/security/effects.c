@@ -31,6 +31,14 @@ bool slot_is_transient(const struct slot *slot)
                           : g_str_has_prefix(slot->root->key, "transient ");
 }
 
+bool entry_names_caller(const struct entry *entry)
+{
+    FOR_EACH (const struct value, value, entry->values)
+        if (value->taint & (FROM_CALLER | FROM_TX_ORIGIN))
+            return true;
+    return entry->is_opaque;
+}
+
 bool entry_calls_out(const struct entry *entry)
 {
     FOR_EACH_STEP (call, STEP_CALL, entry)

@@ -13,6 +13,9 @@ bool write_debits(const struct step *write);
 /* Whether it forgets what it holds when the transaction ends. */
 bool slot_is_transient(const struct slot *slot);
 
+/* Whether it may look at who calls it. If not, no storage that it touches is the caller's own. */
+bool entry_names_caller(const struct entry *entry);
+
 /* Whether it pays, or makes a call that may change another contract's state. */
 bool entry_calls_out(const struct entry *entry);
 

@@ -7,6 +7,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
+#include "analysis/security/permissionless.h"
 #include "analysis/security/window.h"
 #include "analysis/standards/calls.h"
 #include "analysis/standards/markets.h"
@@ -83,13 +84,26 @@ static bool is_mere_key(const struct step *read, const struct step *subject)
            value_find(subject->value, is_left_out, read->place->operands[0]);
 }
 
+/* The hash names a market, under which the entry keeps the books of an account that it is told. */
+static bool names_market(const struct value *hash, const struct entry *entry)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, entry) {
+        const struct value *account = named_account(write->place);
+
+        if (account && value_same(write->place->operands[0], hash) &&
+            !value_contains(hash, account) && slot_is_amount(write->place->slot))
+            return true;
+    }
+    return false;
+}
+
 /* The hash of the arguments names something that another call has prepared, such as a proposal. A
  * list on which it must not stand asks nothing of the caller. */
 static bool finds_prepared(const struct step *step, const struct step *subject)
 {
     if (step->kind != STEP_READ || !step->value->matters || !step->place->count ||
         !value_find(step->place->operands[0], is_hash_of_arguments, NULL) ||
-        is_mere_key(step, subject))
+        is_mere_key(step, subject) || names_market(step->place->operands[0], step->entry))
         return false;
     FOR_EACH (const struct step, write, step->place->slot->writes)
         if (write->entry != step->entry)
@@ -159,7 +173,7 @@ static bool is_carried_out(const struct value *permit)
 }
 
 /* A permit for these very arguments, which not everyone can give and this call uses up, as in a
- * timelock. */
+ * timelock. A sum that builds up is none. */
 static bool is_scheduled(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     bool is_used_up = false;
@@ -169,7 +183,7 @@ static bool is_scheduled(const struct value *value, const void *unused G_GNUC_UN
     FOR_EACH (const struct step, write, value->slot->writes) {
         bool clears = value_is_number(write->value, 0);
 
-        if (!clears && write->access == ACCESS_ANYONE)
+        if (!clears && (write->access == ACCESS_ANYONE || write_tallies(write, &(struct tally){0})))
             return false;
         is_used_up |= clears && write->entry == value->step->entry;
     }
@@ -282,7 +296,9 @@ static bool is_callers_record(const struct value *value, const void *unused G_GN
     if (value->kind == VALUE_REPLY || value->kind == VALUE_SUCCESS)
         return keyed_by(value, FROM_CALLER) && !step_pays(value->step, &payment) &&
                !call_is(value->step->call, ROLE_RECEIVER_HOOK);
-    return value->kind == VALUE_STATE && (keyed_by(value, FROM_CALLER) || value->slot->is_unknown);
+    return value->kind == VALUE_STATE &&
+           (value->slot->is_unknown ? entry_names_caller(value->step->entry)
+                                    : keyed_by(value, FROM_CALLER));
 }
 
 bool write_only_paces(const struct step *write)

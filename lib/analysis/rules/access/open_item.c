@@ -18,12 +18,28 @@ static bool is_by_id(const struct value *place)
            caller_picks(place->operands[0]);
 }
 
+static bool is_same(const struct value *value, const void *other)
+{
+    return value_same(value, other);
+}
+
+/* A check of the caller against the id that is then written, as by asking an NFT for its owner. */
+static const struct step *gate_by_id(const struct slot *slot)
+{
+    FOR_EACH (const struct step, write, slot->writes)
+        if (write->access == ACCESS_MEMBER && is_by_id(write->place) &&
+            !keyed_by(write->place, FROM_CALLER) &&
+            value_trace(write->gate->value, is_same, write->place->operands[0]))
+            return write->gate;
+    return NULL;
+}
+
 /* The step that shows a slot to name holders: it puts the caller there, or compares them with it.
  */
 static const struct step *holding_in(const struct slot *slot)
 {
     if (!type_is_address(slot->type))
-        return NULL;
+        return gate_by_id(slot);
     FOR_EACH (const struct step, write, slot->writes)
         if (write->place->slot == slot && write->place->count == 1 && outsider_can_reach(write) &&
             !keyed_by(write->place, FROM_CALLER) && value_is_caller(write->value))
@@ -36,13 +52,45 @@ static const struct step *holding_in(const struct slot *slot)
     return NULL;
 }
 
+static bool is_part_of_item(const struct value *value, const void *place)
+{
+    return value->kind == VALUE_STATE && value->count && values_share_keys(value, place);
+}
+
+/* A caller who has work done, or another account paid, may be earning a reward. */
+static bool only_pays(const struct entry *entry, const struct value *payee)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step_pays_out(step, &payment) ? !value_same(payment.to, payee)
+                                          : step_deals_elsewhere(step))
+            return false;
+    return true;
+}
+
+/* The write goes with a payment, to whom the caller likes, of what the item is worth. */
+static bool cashes_in(const struct step *write)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, write->entry)
+        if (steps_share_path(step, write) && step_pays_out(step, &payment) &&
+            payment.to->taint & FROM_SENDER && !value_trace(write->place, is_same, payment.to) &&
+            !value_is_vetted(payment.to, step) &&
+            (value_find(payment.amount, is_part_of_item, write->place) ||
+             (write_debits(write) && value_contains(write->value, payment.amount))))
+            return only_pays(write->entry, payment.to);
+    return false;
+}
+
 static const struct step *holder_of(const struct step *write)
 {
     const struct step *holding = NULL;
 
     FOR_EACH (const struct slot, slot, write->entry->contract->slots)
         if (!holding && (slot->root == write->place->slot->root ||
-                         (write_debits(write) && payout_after(write))))
+                         (write_debits(write) && payout_after(write)) || cashes_in(write)))
             holding = holding_in(slot);
     return holding;
 }
@@ -87,7 +135,8 @@ void rule_open_item(struct audit *audit, const struct entry *entry)
     if (!entry_is_callable(entry) || serves_holder(entry))
         return;
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (!is_by_id(write->place) || !takes_or_alters(write) || !step_is_free(write) ||
+        if (!is_by_id(write->place) || keyed_by(write->place, FROM_CALLER) ||
+            !(takes_or_alters(write) || cashes_in(write)) || !step_is_free(write) ||
             guard_of(write, finds_vacant, write->place) ||
             step_weighs(write, write->place->operands[0]) || step_depends_on_caller(write))
             continue;

@@ -1,6 +1,7 @@
 /* Anyone can be paid by the contract without having a claim to it: the amount is theirs to choose
  * and nothing bounds it, or it is all there is, or another's, or their claim is never used up. */
 #include "analysis/dataflow/liveness.h"
+#include "analysis/dataflow/search.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/dataflow/tally.h"
 #include "analysis/ir/call.h"
@@ -140,6 +141,13 @@ static bool is_payee(const struct predicate *predicate, const void *payee)
            predicate->right->taint & ~FROM_SENDER;
 }
 
+/* Item by item, in the loop that adds up what is paid. */
+static bool asks_in_loop(const struct predicate *predicate, const void *account)
+{
+    return predicate->check->loop && value_is_caller(predicate->left) &&
+           value_same(predicate->right, account);
+}
+
 /* The place is a named account's, which is neither paid nor asked. */
 static bool is_anothers(const struct value *place, const struct step *payout,
                         const struct payment *payment)
@@ -150,7 +158,7 @@ static bool is_anothers(const struct value *place, const struct step *payout,
         if (value_same(place->operands[i], payment->to) || value_is_caller(place->operands[i]))
             return false;
     return account && !value_same(account, payment->token) && !step_depends_on_caller(payout) &&
-           !step_weighs(payout, account);
+           !step_weighs(payout, account) && !check_beside(payout, asks_in_loop, account);
 }
 
 /* It is an argument, or the answer of a contract that the caller names. */
@@ -169,6 +177,30 @@ static bool is_emptied(const struct value *state)
         if (write->entry == state->step->entry && write_debits(write))
             return true;
     return false;
+}
+
+/* What an account that the caller names has coming, which the entry then books as paid. */
+static bool is_settled_claim(const struct value *state, const void *unused G_GNUC_UNUSED)
+{
+    if (state->kind != VALUE_STATE || !named_account(state))
+        return false;
+    FOR_EACH_STEP (write, STEP_WRITE, state->step->entry)
+        if (write->place->slot == state->slot && values_share_keys(write->place, state) &&
+            (write_tallies(write, &(struct tally){0}) || !write_only_paces(write)))
+            return true;
+    return false;
+}
+
+/* A part that goes to the caller beside the account's own payment is a reward for calling. */
+static bool is_sole_payee(const struct value *payee, const struct step *payout)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, payout->entry)
+        if (steps_share_path(step, payout) && step_pays_out(step, &payment) &&
+            !value_same(payment.to, payee))
+            return false;
+    return true;
 }
 
 static bool is_picked(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -220,9 +252,15 @@ static const char *unclaimed(const struct step *step, const struct payment *paym
         return is_anothers(booking->place, step, payment) ? "another account's funds" : NULL;
     if (is_dictated(amount, step, payment))
         return guard_of(step, bounds, amount) ? NULL : "any amount";
-    if (amount->kind != VALUE_STATE || !is_emptied(amount))
-        return NULL;
-    if (amount->count)
+    if (amount->kind != VALUE_STATE || !is_emptied(amount)) {
+        const struct value *claim = value_find(amount, is_settled_claim, NULL);
+
+        return claim && is_anothers(claim, step, payment) && is_sole_payee(payment->to, step)
+                   ? "another account's funds"
+                   : NULL;
+    }
+    if (amount->count > 1 || (amount->count && !value_same(value_plain(amount->operands[0]),
+                                                           value_plain(payment->token))))
         return is_anothers(amount, step, payment) ? "another account's funds" : NULL;
     return step_depends_on_caller(step) ? NULL : "the funds that have built up";
 }

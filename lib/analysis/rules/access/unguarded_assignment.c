@@ -1,7 +1,9 @@
 /* A stranger has their way with shared state: they dictate its value, or throw a switch. That is a
  * fault if the state governs funds, if it is guarded wherever else it is written, or if the
  * contract has an administrator. The rules that know a graver harm in the same entry come first. */
+#include "analysis/ast/type.h"
 #include "analysis/dataflow/liveness.h"
+#include "analysis/dataflow/search.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/dataflow/tally.h"
 #include "analysis/ir/site.h"
@@ -39,8 +41,11 @@ static bool is_creation(const struct value *value, const void *unused G_GNUC_UNU
     return value->kind == VALUE_REPLY && step_is_effect(value->step);
 }
 
+/* That an item is ripe lets anyone settle it, but not store a number of their own in it. */
 static bool has_weighed_key(const struct step *write)
 {
+    if (caller_picks(write->value) && type_bits(write->value->type))
+        return false;
     for (unsigned i = 0; i < write->place->count; i++)
         if (write->place->operands[i]->taint & FROM_ARGUMENT &&
             step_weighs(write, write->place->operands[i]))
@@ -64,14 +69,23 @@ static bool records_work(const struct step *write)
     return false;
 }
 
-/* A number that only says how far to go is capped by the state that it walks. */
+static bool is_picked(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return caller_picks(value);
+}
+
+/* A choice may clamp the caller's number. One that only says how far to go is added to a cursor. */
 static bool is_dictated(const struct step *write)
 {
     const struct value *value = value_plain(write->value);
 
     if (!(value->taint & FROM_SENDER))
         return false;
-    return !(value->taint & ~FROM_SENDER) || (value->kind != VALUE_PHI && !records_work(write));
+    if (!(value->taint & ~FROM_SENDER))
+        return true;
+    return !records_work(write) &&
+           (value->kind != VALUE_PHI || (value_may_be(value, is_picked, NULL) &&
+                                         !entry_relies_on_slot(write->entry, write->place->slot)));
 }
 
 static bool is_fixed(const struct step *write)
@@ -81,13 +95,19 @@ static bool is_fixed(const struct step *write)
     return !write->value->taint || (write_tallies(write, &tally) && !tally.amount->taint);
 }
 
-/* As when an NFT is minted to whom the caller names. */
+static bool limits(const struct predicate *predicate, const void *count)
+{
+    return predicate->check->required && value_reading(predicate->left, count);
+}
+
+/* As when an NFT is minted to whom the caller names, with no limit for each account. */
 static bool gives_away(const struct step *write)
 {
     struct tally tally;
 
     return write_tallies(write, &tally) && tally.adds && named_account(write->place) &&
-           !tally.before->matters;
+           !value_trace(tally.before, is_creation, NULL) &&
+           !entry_comparing(write->entry, limits, write->place->slot);
 }
 
 static bool undoes(const struct step *write, const struct step *precedent)
@@ -149,20 +169,21 @@ static int weight_of(const struct grounds *grounds)
 static struct grounds grounds_against(const struct step *write)
 {
     const struct contract *contract = write->entry->contract;
-    struct grounds grounds = {write, NULL, write_precedent(write)}, none = {0};
+    bool is_known = !write->place->slot->is_unknown;
+    struct grounds grounds = {write, NULL, is_known ? write_precedent(write) : NULL}, none = {0};
     bool is_chosen = is_dictated(write);
 
     if (!(is_chosen || throws_switch(write, grounds.precedent)) ||
         value_trace(write->place, is_creation, NULL) || !step_is_anonymous(write) ||
         has_weighed_key(write) || entry_measures_payment(write->entry))
         return none;
-    if (is_chosen && !slot_is_transient(write->place->slot) &&
+    if (is_chosen && is_known && !slot_is_transient(write->place->slot) &&
         (contract_has_admin(contract) ||
          (!(write->value->taint & ~FROM_SENDER) && !guard_of(write, finds_vacant, write->place))))
         grounds.harm = funds_governed_by(write);
     if (grounds.harm || grounds.precedent)
         return grounds;
-    if (!is_in_use(write) || is_for_sale(write) ||
+    if (!is_in_use(write) || (is_known && is_for_sale(write)) ||
         (slot_is_transient(write->place->slot) && !write->place->count))
         return none;
     grounds.gate = admin_gate(contract);
@@ -176,6 +197,11 @@ static cJSON *report(struct audit *audit, const struct grounds *grounds)
     const struct node *site = step_entry_site(write);
     const char *entry = write->entry->name, *state = write->place->slot->name;
 
+    if (write->place->slot->is_unknown)
+        return audit_report(
+            audit, "unguarded-setter", write, site,
+            "%s lets anyone write to storage by `%s`, although %s has an administrator.", entry,
+            step_text(write), write->entry->contract->name);
     if (grounds->harm)
         return audit_report(
             audit, write_tallies(write, &(struct tally){0}) ? "open-books" : "open-setting", write,
@@ -191,6 +217,14 @@ static cJSON *report(struct audit *audit, const struct grounds *grounds)
                         state, write->entry->contract->name);
 }
 
+/* Assembly that works out a position may mean the caller's own record, or just a passing note. */
+static bool may_be_setting(const struct step *write)
+{
+    if (write->place->slot->is_unknown)
+        return caller_picks(write->value) && !entry_names_caller(write->entry);
+    return !write_is_locking(write);
+}
+
 void rule_unguarded_assignment(struct audit *audit, const struct entry *entry)
 {
     struct grounds best = {0};
@@ -198,7 +232,7 @@ void rule_unguarded_assignment(struct audit *audit, const struct entry *entry)
     if (!entry_is_callable(entry) || audit_has_reported(audit))
         return;
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (!outsider_can_reach(write) || write->place->slot->is_unknown || write_is_locking(write))
+        if (!outsider_can_reach(write) || !may_be_setting(write))
             continue;
 
         struct grounds grounds = grounds_against(write);
@@ -209,8 +243,8 @@ void rule_unguarded_assignment(struct audit *audit, const struct entry *entry)
         return;
 
     cJSON *finding = report(audit, &best);
-    audit_evidence(finding, best.write, "`%s` is changed, with no check of the caller",
-                   best.write->place->slot->name);
+    audit_evidence(finding, best.write, "`%s` runs with no check of the caller",
+                   step_text(best.write));
     audit_evidence(finding, best.harm,
                    "this transfer of funds depends on the value that the attacker set");
     audit_evidence(finding, best.precedent,

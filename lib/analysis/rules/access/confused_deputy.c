@@ -1,6 +1,8 @@
 /* One contract holds funds and obeys another, which passes on any caller's order. */
+#include "analysis/ast/type.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/ir/site.h"
+#include "analysis/ir/value.h"
 #include "analysis/program/principals.h"
 #include "analysis/program/resolve.h"
 #include "analysis/program/summaries.h"
@@ -46,10 +48,14 @@ static const struct step *harm_of(const struct step *order)
     return NULL;
 }
 
+/* The caller names the amount, or it is all that the callee says it has. */
 static bool orders_amount(const struct step *order)
 {
     FOR_EACH (const struct value, argument, order->call->arguments)
-        if (is_number_argument(argument, NULL))
+        if (is_number_argument(argument, NULL) ||
+            (argument->kind == VALUE_REPLY && type_bits(argument->type) &&
+             !step_is_effect(argument->step) &&
+             value_same(argument->operands[0], order->call->receiver) && argument->count == 1))
             return true;
     return false;
 }

@@ -5,6 +5,7 @@
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/dataflow/liveness.h"
+#include "analysis/dataflow/search.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
@@ -146,15 +147,51 @@ static bool gives_orders(const struct step *step)
            admin_gate(step->entry->contract) && call_precedent(step) && step_is_unconditional(step);
 }
 
+static bool is_same(const struct value *value, const void *other)
+{
+    return value_same(value, other);
+}
+
+static bool spares(const struct predicate *predicate, const void *token)
+{
+    return ((predicate->left->taint | predicate->right->taint) & (FROM_STATE | FROM_REPLY)) ==
+               FROM_STATE &&
+           value_trace(predicate->left, is_same, token);
+}
+
+/* It pays an account that is on the books or that asks, with tokens that were there before. */
+static bool pays_from_holdings(const struct entry *entry)
+{
+    struct payment payment;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step_is_effect(step))
+            return step_pays_out(step, &payment) && payment.token && !caller_picks(payment.token) &&
+                   (payment.to->taint & FROM_SENDER || (payment.to->slot && payment.to->count));
+    return false;
+}
+
+/* A sweep to a fixed recipient is harmless, unless it can take what the contract owes to others. */
+static bool sweeps_holdings(const struct step *step, const struct payment *payment)
+{
+    if (!caller_picks(payment->token) || !is_own_balance(value_plain(payment->amount)) ||
+        check_beside(step, spares, value_plain(payment->token)))
+        return false;
+    FOR_EACH (const struct entry, entry, step->entry->contract->entries)
+        if (entry != step->entry && entry_is_callable(entry) && pays_from_holdings(entry))
+            return true;
+    return false;
+}
+
 static bool pays_as_told(const struct step *step, const struct payment *payment)
 {
     const struct value *amount = value_plain(payment->amount);
     bool is_diverted = payment->to->taint & FROM_SENDER && !value_is_vetted(payment->to, step) &&
                        value_find(amount, value_is_own_balance, NULL);
 
-    return (caller_picks(amount) || is_diverted) && is_administered(step->entry->contract) &&
-           step_is_anonymous(step) && !weighs_an_argument(step) &&
-           !entry_measures_payment(step->entry);
+    return (caller_picks(amount) || is_diverted || sweeps_holdings(step, payment)) &&
+           is_administered(step->entry->contract) && step_is_anonymous(step) &&
+           !weighs_an_argument(step) && !entry_measures_payment(step->entry);
 }
 
 static void add_grounds(cJSON *finding, const struct step *step)
@@ -211,7 +248,8 @@ void rule_unguarded_call(struct audit *audit, const struct entry *entry)
         return;
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         if (!outsider_can_reach(step) || !step_is_effect(step) ||
-            call_is(step->call, ROLE_APPROVAL) || call_is(step->call, ROLE_PERMIT))
+            call_is(step->call, ROLE_APPROVAL) || call_is(step->call, ROLE_PERMIT) ||
+            call_is(step->call, ROLE_POSITION_PAYOUT))
             continue;
         if (step_pays(step, &payment) ? check_payment(audit, step, &payment)
                                       : check_call(audit, step))

@@ -6,9 +6,11 @@
 #include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
+#include "analysis/program/resolve.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
+#include "analysis/security/toll.h"
 #include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
@@ -109,12 +111,46 @@ static void check_request(struct audit *audit, const struct entry *entry)
     audit_evidence(finding, effect, "the contract acts on data that the attacker supplied");
 }
 
+static bool admits_messenger(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
+{
+    const struct value *caller = value_plain(predicate->right);
+    const struct node *type =
+        caller->kind == VALUE_STATE
+            ? contract_of_type(predicate->check->entry->contract->ast, caller->slot->type)
+            : NULL;
+
+    return predicate->relation == EQUAL && value_is_caller(predicate->left) && type &&
+           contract_declares(type, ROLE_RELAYED_SENDER);
+}
+
+/* A bridge's messenger delivers anyone's message, and must be asked whose it is. */
+static void check_messenger(struct audit *audit, const struct entry *entry)
+{
+    const struct step *gate =
+        entry->end->gate ? guard_of(entry->end, admits_messenger, NULL) : NULL;
+    const struct step *effect = gate ? open_effect(entry, ACCESS_PRIVILEGED) : NULL;
+
+    if (!effect || entry->is_opaque || entry_calling(entry, ROLE_RELAYED_SENDER) ||
+        step_is_earned(effect))
+        return;
+
+    cJSON *finding = audit_report(
+        audit, "unchecked-initiator", effect, step_entry_site(effect),
+        "%s never asks the bridge who sent the message, so anyone on the other chain can call it.",
+        entry->name);
+    audit_evidence(finding, gate, "the attacker's message passes, as the bridge delivers it");
+    audit_evidence(finding, effect, "the contract acts on data that the attacker supplied");
+}
+
 void rule_open_callback(struct audit *audit, const struct entry *entry)
 {
     /* Any token may call its hook, which is at fault only if it does not note which one did. */
     bool is_receiver = entry_is(entry, ROLE_RECEIVER_HOOK);
 
-    if (!entry_is_callable(entry) || (!is_receiver && !entry_is(entry, ROLE_CALLBACK)))
+    if (!entry_is_callable(entry))
+        return;
+    check_messenger(audit, entry);
+    if (!is_receiver && !entry_is(entry, ROLE_CALLBACK))
         return;
 
     const struct step *effect = open_effect(entry, ACCESS_ANYONE);

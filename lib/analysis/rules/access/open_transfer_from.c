@@ -5,6 +5,7 @@
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/permissionless.h"
+#include "analysis/security/toll.h"
 #include "analysis/standards/calls.h"
 #include "analysis/standards/limits.h"
 #include "analysis/standards/payments.h"
@@ -34,14 +35,21 @@ static bool asks_consent(const struct step *step, const void *unused G_GNUC_UNUS
            call_is(step->call, ROLE_BORROWER);
 }
 
+/* A struct that is passed on as it came stands for each of its fields. */
+static const struct value *field_of(const struct value *request, unsigned position,
+                                    const char *name)
+{
+    return request && request->kind == VALUE_ARGUMENT ? request
+                                                      : struct_field(request, position, name);
+}
+
 /* The owner signs for the token and the amount, but not for the request, which is (recipient,
  * amount). */
 static void check_signed_transfer(struct audit *audit, const struct step *step)
 {
     const struct value *from = call_marked(step->call, ROLE_SIGNED_TRANSFER, MARK_FROM);
     const struct value *request = call_marked(step->call, ROLE_SIGNED_TRANSFER, MARK_REQUEST);
-    const struct value *to =
-        request && request->kind == VALUE_ARGUMENT ? request : struct_field(request, 0, "to");
+    const struct value *to = field_of(request, 0, "to");
 
     if (!to || step->access != ACCESS_ANYONE || from->taint != FROM_ARGUMENT ||
         value_is_caller(from) || !(caller_picks(to) || value_is_caller(to)) ||
@@ -56,12 +64,32 @@ static void check_signed_transfer(struct audit *audit, const struct step *step)
     audit_evidence(finding, step, "the victim's tokens move by `%s`", step_text(step));
 }
 
+/* A position pays out for whoever its holder has approved. The request is (id, recipient, ...). */
+static void check_position(struct audit *audit, const struct step *step)
+{
+    const struct value *request = call_marked(step->call, ROLE_POSITION_PAYOUT, MARK_REQUEST);
+    const struct value *id = field_of(request, 0, "tokenId"),
+                       *to = field_of(request, 1, "recipient");
+
+    if (!caller_picks(id) || !(caller_picks(to) || value_is_caller(to)) || !step_is_free(step) ||
+        step_depends_on_caller(step) || value_is_vetted(to, step))
+        return;
+
+    cJSON *finding =
+        audit_report(audit, "open-transfer-from", step, step_entry_site(step),
+                     "%s never asks whose position it is told, so anyone can collect from those "
+                     "that this contract holds or is approved for.",
+                     step->entry->name);
+    audit_evidence(finding, step, "`%s` pays the attacker", step_text(step));
+}
+
 void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
 {
     struct payment payment;
 
     FOR_EACH_STEP (step, STEP_CALL, entry) {
         check_signed_transfer(audit, step);
+        check_position(audit, step);
         if (step->access != ACCESS_ANYONE || !step_collects(step, &payment) ||
             payment.from->taint != FROM_ARGUMENT || value_is_caller(payment.from))
             continue;

@@ -240,6 +240,13 @@ static bool check_call(struct audit *audit, const struct step *step)
     return true;
 }
 
+/* These give or spend the leave of a token's holder, which other rules judge. */
+static bool uses_approval(const struct call *call)
+{
+    return call_is(call, ROLE_APPROVAL) || call_is(call, ROLE_PERMIT) ||
+           call_is(call, ROLE_SIGNED_TRANSFER) || call_is(call, ROLE_POSITION_PAYOUT);
+}
+
 void rule_unguarded_call(struct audit *audit, const struct entry *entry)
 {
     struct payment payment;
@@ -247,9 +254,7 @@ void rule_unguarded_call(struct audit *audit, const struct entry *entry)
     if (!entry_is_callable(entry) || audit_has_reported(audit))
         return;
     FOR_EACH_STEP (step, STEP_CALL, entry) {
-        if (!outsider_can_reach(step) || !step_is_effect(step) ||
-            call_is(step->call, ROLE_APPROVAL) || call_is(step->call, ROLE_PERMIT) ||
-            call_is(step->call, ROLE_POSITION_PAYOUT))
+        if (!outsider_can_reach(step) || !step_is_effect(step) || uses_approval(step->call))
             continue;
         if (step_pays(step, &payment) ? check_payment(audit, step, &payment)
                                       : check_call(audit, step))

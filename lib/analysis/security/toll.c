@@ -136,6 +136,20 @@ static bool is_verdict(const struct value *value, const void *unused G_GNUC_UNUS
     return step_deals_elsewhere(value->step);
 }
 
+/* A view that returns nothing can only refuse, as a verifier does a false proof. */
+static bool has_proof_checked(const struct step *step)
+{
+    const struct call *call = step->call;
+
+    if (!call || call->kind != CALL_FUNCTION || !call->is_view || call->replies->len ||
+        call->receiver->taint & FROM_SENDER)
+        return false;
+    FOR_EACH (const struct value, argument, call->arguments)
+        if (may_be_proof(argument))
+            return true;
+    return false;
+}
+
 /* An error code of zero is a yes, as `true` is. */
 static const struct value *approved_by(const struct predicate *predicate)
 {
@@ -234,7 +248,7 @@ static bool counts_on_reply(const struct predicate *predicate, const void *unuse
 static bool takes_toll(const struct step *step, const void *subject)
 {
     return takes_payment(step, NULL) || step_checks_signature(step, NULL) ||
-           finds_prepared(step, subject) ||
+           has_proof_checked(step) || finds_prepared(step, subject) ||
            (step->loop && step->required && check_mentions(step, counts_on_reply, NULL));
 }
 

@@ -41,6 +41,23 @@ static bool is_creation(const struct value *value, const void *unused G_GNUC_UNU
     return value->kind == VALUE_REPLY && step_is_effect(value->step);
 }
 
+static bool is_fixed(const struct step *write)
+{
+    struct tally tally;
+
+    return !write->value->taint || (write_tallies(write, &tally) && !tally.amount->taint);
+}
+
+static bool asks_elsewhere(const struct predicate *predicate, const void *key)
+{
+    const struct value *reply = predicate->left->taint ? predicate->left : predicate->right;
+
+    for (unsigned i = 1; reply->kind == VALUE_REPLY && i < reply->count; i++)
+        if (value_same(reply->operands[i], key))
+            return reply->step->call->is_view && !(reply->operands[0]->taint & FROM_SENDER);
+    return false;
+}
+
 /* That an item is ripe lets anyone settle it, but not store a number of their own in it. */
 static bool has_weighed_key(const struct step *write)
 {
@@ -48,7 +65,8 @@ static bool has_weighed_key(const struct step *write)
         return false;
     for (unsigned i = 0; i < write->place->count; i++)
         if (write->place->operands[i]->taint & FROM_ARGUMENT &&
-            step_weighs(write, write->place->operands[i]))
+            (step_weighs(write, write->place->operands[i]) ||
+             (is_fixed(write) && guard_of(write, asks_elsewhere, write->place->operands[i]))))
             return true;
     return false;
 }
@@ -86,13 +104,6 @@ static bool is_dictated(const struct step *write)
     return !records_work(write) &&
            (value->kind != VALUE_PHI || (value_may_be(value, is_picked, NULL) &&
                                          !entry_relies_on_slot(write->entry, write->place->slot)));
-}
-
-static bool is_fixed(const struct step *write)
-{
-    struct tally tally;
-
-    return !write->value->taint || (write_tallies(write, &tally) && !tally.amount->taint);
 }
 
 static bool limits(const struct predicate *predicate, const void *count)
@@ -155,6 +166,17 @@ static bool finds_vacant(const struct predicate *predicate, const void *context)
            values_share_keys(state, place);
 }
 
+/* Data that lies at its own hash, or the time of a new commitment, takes the place of nothing. */
+static bool files_under_hash(const struct step *write)
+{
+    const struct value *key = write->place->count ? value_plain(write->place->operands[0]) : NULL;
+
+    if (value_is_hash(key, NULL))
+        return value_contains(key, write->value) && write->value->taint & FROM_ARGUMENT;
+    return key && g_str_equal(key->type, "bytes32") && starts_clock(write) &&
+           guard_of(write, finds_vacant, write->place);
+}
+
 /* What shows that the write should have been guarded. */
 struct grounds {
     const struct step *write, *harm, *precedent, *gate;
@@ -175,7 +197,7 @@ static struct grounds grounds_against(const struct step *write)
 
     if (!(is_chosen || throws_switch(write, grounds.precedent)) ||
         value_trace(write->place, is_creation, NULL) || !step_is_anonymous(write) ||
-        has_weighed_key(write) || entry_measures_payment(write->entry))
+        has_weighed_key(write) || files_under_hash(write) || entry_measures_payment(write->entry))
         return none;
     if (is_chosen && is_known && !slot_is_transient(write->place->slot) &&
         (contract_has_admin(contract) ||
@@ -191,11 +213,17 @@ static struct grounds grounds_against(const struct step *write)
     return grounds.gate || grounds.idle || contract_has_admin(contract) ? grounds : none;
 }
 
+/* A push is a change to the list, rather than to its length. */
+static const char *name_of(const struct slot *slot)
+{
+    return slot->parent && g_str_equal(slot->key, "length") ? slot->parent->name : slot->name;
+}
+
 static cJSON *report(struct audit *audit, const struct grounds *grounds)
 {
     const struct step *write = grounds->write;
     const struct node *site = step_entry_site(write);
-    const char *entry = write->entry->name, *state = write->place->slot->name;
+    const char *entry = write->entry->name, *state = name_of(write->place->slot);
 
     if (write->place->slot->is_unknown)
         return audit_report(

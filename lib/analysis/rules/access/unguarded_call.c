@@ -128,6 +128,33 @@ static bool settles_claim(const struct step *step)
     return false;
 }
 
+/* With nothing else to go by, a call that only names its subject may be a poke, one with a proof a
+ * claim, and one whose reply is used a question. An order has a message, or several terms. */
+static bool reads_as_order(const struct call *call)
+{
+    unsigned terms = 0;
+
+    FOR_EACH (const struct value, reply, call->replies)
+        if (reply->matters && *call->name)
+            return false;
+    FOR_EACH (const struct value, argument, call->arguments) {
+        if (g_str_has_prefix(argument->type, "bytes32[]"))
+            return false;
+        if (argument->taint & FROM_ARGUMENT)
+            terms += type_bits(argument->type) || type_is_address(argument->type) ||
+                             g_str_has_prefix(argument->type, "address[")
+                         ? 1
+                         : 2;
+    }
+    return terms > 1 || !*call->name;
+}
+
+/* A call without terms to a contract that is not in sight is most often a harvest. */
+static bool is_harvest(const struct step *step, const struct step *precedent)
+{
+    return !callee_gate(step) && precedent->call->function != step->call->function;
+}
+
 static bool gives_orders(const struct step *step)
 {
     const struct call *call = step->call;
@@ -141,10 +168,14 @@ static bool gives_orders(const struct step *step)
     if (is_anyones)
         return is_administered(step->entry->contract) &&
                (callee_gate(step) || (is_dictated(step) && call_precedent(step)));
+
+    const struct step *precedent = call_precedent(step);
     if (is_dictated(step))
-        return callee_gate(step) || is_administered(step->entry->contract);
-    return call->receiver->kind == VALUE_STATE && !call->receiver->stored &&
-           admin_gate(step->entry->contract) && call_precedent(step) && step_is_unconditional(step);
+        return callee_gate(step) ||
+               (is_administered(step->entry->contract) && (precedent || reads_as_order(call)));
+    return call->receiver->kind == VALUE_STATE && !call->receiver->stored && precedent &&
+           admin_gate(step->entry->contract) && step_is_unconditional(step) &&
+           !is_harvest(step, precedent);
 }
 
 static bool is_same(const struct value *value, const void *other)
@@ -183,6 +214,16 @@ static bool sweeps_holdings(const struct step *step, const struct payment *payme
     return false;
 }
 
+/* The amount is taken off a sum that has built up for the recipient, such as fees. */
+static bool is_due(const struct step *step, const struct payment *payment)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, step->entry)
+        if (!write->place->count && write_debits(write) &&
+            value_contains(write->value, payment->amount))
+            return payment->to->kind == VALUE_STATE;
+    return false;
+}
+
 static bool pays_as_told(const struct step *step, const struct payment *payment)
 {
     const struct value *amount = value_plain(payment->amount);
@@ -191,7 +232,8 @@ static bool pays_as_told(const struct step *step, const struct payment *payment)
 
     return (caller_picks(amount) || is_diverted || sweeps_holdings(step, payment)) &&
            is_administered(step->entry->contract) && step_is_anonymous(step) &&
-           !weighs_an_argument(step) && !entry_measures_payment(step->entry);
+           !weighs_an_argument(step) && !entry_measures_payment(step->entry) &&
+           !is_due(step, payment);
 }
 
 static void add_grounds(cJSON *finding, const struct step *step)

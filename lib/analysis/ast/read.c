@@ -134,25 +134,31 @@ static int version_number(const char *version)
     return number;
 }
 
-static struct arena *json_arena;
+/* cJSON has one allocator for all threads, and others may be reading a model's reply meanwhile. */
+static _Thread_local struct arena *json_arena;
 
-static void *take_from_arena(size_t size)
+static void *allocate(size_t size)
 {
-    return arena_alloc(json_arena, size);
+    return json_arena ? arena_alloc(json_arena, size) : malloc(size);
 }
 
-static void leave_in_arena(void *block G_GNUC_UNUSED)
+static void release(void *block)
 {
+    if (!json_arena)
+        free(block);
+}
+
+__attribute__((constructor)) static void set_allocator(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, release});
 }
 
 /* Making and freeing millions of values one by one would take a third of an audit's time. */
 static const cJSON *parse_into(struct arena *arena, const char *text, size_t length, GError **error)
 {
     json_arena = arena;
-    cJSON_InitHooks(&(cJSON_Hooks){take_from_arena, leave_in_arena});
-
     const cJSON *json = json_parse(text, length, error);
-    cJSON_InitHooks(NULL);
+    json_arena = NULL;
     return json;
 }
 

@@ -3,8 +3,7 @@
 
 #include "analysis/ast/node.h"
 
-/* Reads solc's standard JSON output. `sources` are the struct source that it was made from.
- * It swaps cJSON's allocator meanwhile, so it goes with neither threads nor json_never_free. */
+/* Reads solc's standard JSON output. `sources` are the struct source that it was made from. */
 struct ast *ast_read(const char *output, size_t length, const GPtrArray *sources,
                      const char *version, GError **error);
 

@@ -169,7 +169,6 @@ static void summarise_families(struct coverage *coverage, const GPtrArray *recor
 
     FOR_EACH (const cJSON, status, records) {
         const char *name = json_text(status, "family"), *reason = json_text(status, "reason");
-        cJSON *invariant = NULL;
 
         if (status != coverage_status(coverage, json_text(status, "target"), name) ||
             g_str_equal(name, "report"))
@@ -186,8 +185,8 @@ static void summarise_families(struct coverage *coverage, const GPtrArray *recor
         family->targets[status_state(status)]++;
         family->examined += json_int(json_get(status, "examined"), "functions");
         family->examinable += json_int(json_get(status, "examined"), "of");
-        cJSON_ArrayForEach (invariant, json_get(status, "invariants"))
-            g_ptr_array_add(coverage->invariants, invariant);
+        if (json_get(status, "invariants"))
+            g_ptr_array_add(coverage->invariants, (void *)status);
         bool has_accepted_gap = status_state(status) == STATE_OK && json_get(status, "gaps");
         if ((has_accepted_gap || status_state(status) == STATE_SKIPPED) && *reason &&
             g_hash_table_add(reasons, g_strjoin("\n", name, reason, NULL)))

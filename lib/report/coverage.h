@@ -27,7 +27,7 @@ struct coverage {
     GPtrArray *families; /* of struct family_summary, those that worked first */
     GPtrArray *failures; /* of statuses: all that makes the audit incomplete, `missing` included */
     GPtrArray *missing;  /* of failed statuses, made here for what the stream does not mention */
-    GPtrArray *invariants; /* of objects in the statuses */
+    GPtrArray *invariants; /* the statuses that list some */
     struct usage spent, estimated;
     GHashTable *by_target;
 };

@@ -298,14 +298,30 @@ char *say_outcome(const struct coverage *coverage, const struct family_summary *
     return in_lines(words->str);
 }
 
-char *say_invariant(const cJSON *invariant)
+static char *say_invariant(const cJSON *invariant, const char *target)
 {
     const char *outcome = json_is(invariant, "outcome", "broken")     ? "Broken"
                           : json_is(invariant, "outcome", "unbroken") ? "No breach found"
                                                                       : "Not checked";
-    g_autofree char *words = g_strconcat(outcome, ": ", json_text(invariant, "statement"), NULL);
+    g_autofree char *words = g_strconcat(outcome, target ? " in " : "", target ? target : "", ": ",
+                                         json_text(invariant, "statement"), NULL);
 
     return text_one_line(words);
+}
+
+GPtrArray *say_invariants(const struct coverage *coverage)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    const cJSON *invariant;
+
+    FOR_EACH (const cJSON, status, coverage->invariants) {
+        const char *target = coverage->targets->len > 1 ? json_text(status, "target") : NULL;
+
+        cJSON_ArrayForEach (invariant, json_get(status, "invariants"))
+            if (json_string(invariant, "statement"))
+                g_ptr_array_add(lines, say_invariant(invariant, target));
+    }
+    return lines;
 }
 
 static char *say_failure(const cJSON *status, const char *families)

@@ -69,8 +69,8 @@ char *say_left_out(const struct coverage *coverage);
 /* "ok", or for several targets "ok on 70, skipped on 6 (reason)", in lines. */
 char *say_outcome(const struct coverage *coverage, const struct family_summary *family);
 
-/* "Broken: The shares add up to the total." */
-char *say_invariant(const cJSON *invariant);
+/* A line for each: "Broken: The shares add up to the total.", or "Broken in Vault.sol: ...". */
+GPtrArray *say_invariants(const struct coverage *coverage);
 
 #define INVARIANTS_NOTE                                                                            \
     "A model stated these invariants and checked them by reading the code. They are not proved."

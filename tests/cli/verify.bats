@@ -170,3 +170,14 @@ judged() {
     finds 'map(.cited) == [["feed"], ["feed"], null]'
     requested '[.[].prompt | scan("\\[fee.*")] == ["[feed] T"]'
 }
+
+@test "a claim that joins a finding in another file is still shown in its own" {
+    many_functions Other 1 >Other.sol
+    { claim mimo reentrancy 50 '{target: "."}' &&
+        claim slither odd 4 '{target: ".", location: {file: "Other.sol", line: 4}}'; } |
+        merge >stream
+    judged '{slither4: {same_as: 1}}'
+    output=$(report --format sarif <<<"$output" || true)
+    holds '.[0].runs[0].results | length == 1 and (.[0].relatedLocations[0].physicalLocation
+        | [.artifactLocation.uri, .region.startLine] == ["Other.sol", 4])'
+}

@@ -347,14 +347,13 @@ static void put_finding(GString *out, const struct report *report, const struct 
 
 static void put_invariants(GString *out, const struct coverage *coverage)
 {
-    if (!coverage->invariants->len)
+    g_autoptr(GPtrArray) invariants = say_invariants(coverage);
+
+    if (!invariants->len)
         return;
     put(out, "<section id=invariants><h2>Invariants</h2><p class=note>%s<ul>", INVARIANTS_NOTE);
-    FOR_EACH (const cJSON, invariant, coverage->invariants) {
-        g_autofree char *words = say_invariant(invariant);
-
-        put(out, "<li>%s", words);
-    }
+    FOR_EACH (const char, invariant, invariants)
+        put(out, "<li>%s", invariant);
     put(out, "</ul></section>\n");
 }
 

@@ -211,11 +211,13 @@ static void add_finding(GString *out, const struct entry *entry, unsigned number
 
 static void add_invariants(GString *out, const struct coverage *coverage)
 {
-    if (!coverage->invariants->len)
+    g_autoptr(GPtrArray) invariants = say_invariants(coverage);
+
+    if (!invariants->len)
         return;
     g_string_append(out, "## Invariants\n\n" INVARIANTS_NOTE "\n\n");
-    FOR_EACH (const cJSON, invariant, coverage->invariants) {
-        add_untrusted(g_string_append(out, "- "), say_invariant(invariant));
+    FOR_EACH (const char, invariant, invariants) {
+        add_text(g_string_append(out, "- "), invariant);
         g_string_append_c(out, '\n');
     }
     g_string_append_c(out, '\n');

@@ -232,8 +232,8 @@ static void add_related_locations(const struct log *log, cJSON *result, const st
 
     for (unsigned i = 0; i < MIN(remarks->len, GITHUB_LOCATION_LIMIT); i++) {
         const struct claim *claim = &((const struct remark *)remarks->pdata[i])->claim;
-        struct location at = {entry->location.file, claim->line, claim->end_line,
-                              .column = claim->column};
+        struct location at = {claim->file ? claim->file : entry->location.file, claim->line,
+                              claim->end_line, .column = claim->file ? 0 : claim->column};
         cJSON *location = set_place(log, append_object(related), entry, at);
 
         json_set_number(location, "id", i + 1);

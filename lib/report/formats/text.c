@@ -294,16 +294,14 @@ static void put_engines(const struct page *page)
 
 static void put_invariants(const struct page *page)
 {
-    const GPtrArray *invariants = page->report->coverage->invariants;
+    g_autoptr(GPtrArray) invariants = say_invariants(page->report->coverage);
 
     if (!invariants->len)
         return;
-    put_field(page, "Invariants", INVARIANTS_NOTE);
-    FOR_EACH (const cJSON, invariant, invariants) {
-        g_autofree char *words = say_invariant(invariant);
-
-        put_field(page, "", words);
-    }
+    put(page, DIM, "  Invariants\n");
+    put_field(page, "", INVARIANTS_NOTE);
+    FOR_EACH (const char, invariant, invariants)
+        put_field(page, "", invariant);
     put(page, PLAIN, "\n");
 }
 

@@ -118,3 +118,27 @@ project() {
     meets_schema
     finds '.[0].evidence == [{file: "Bank.sol", line: 50, note: "Here it pays."}]'
 }
+
+@test "functions are counted by their headings, however they are laid out" {
+    solidity Odd.sol 'contract Odd { uint256 n;
+        function a() external { n = 1; } function b() external { n = 2; } function c() external view {}
+        function d(function() external view f) external { f(); n = 3; }
+        modifier m() { _; }
+        function e() external m pure {}
+    }'
+    run -0 llm-analyze Odd.sol
+    holds 'last.examined == {functions: 3, of: 3}'
+}
+
+@test "a unit is asked about if it ends in an interface, or only inherits its functions" {
+    rm Bank.sol
+    solidity node_modules/kit/Base.sol 'contract Base { uint256 n; function set() external { n = 81; } }'
+    padding="/* $(yes 'word 1234567890' | head -n 1000) */"
+    solidity B.sol "$padding
+        contract B { uint256 n; function set() external { n = 82; } } interface I { function f() external; }"
+    solidity C.sol "$padding
+        import 'kit/Base.sol';
+        contract C is Base {}"
+    run -0 llm-analyze .
+    requested '([.[].prompt | scan("n = 8.")] | unique) == ["n = 81", "n = 82"]'
+}

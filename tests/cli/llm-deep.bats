@@ -69,6 +69,7 @@ shop() {
     for format in text markdown html; do
         contains "$(report --format $format <stream)" 'No breach found: Balances are backed.'
     done
+    contains "$(report <stream)" $'  Invariants\n'
     contains "$(report --format html <stream)" 'Broken: Only the owner names &lt;b&gt;'
 }
 
@@ -120,4 +121,52 @@ shop() {
     AUDITAI_DEEP=1 run -3 --separate-stderr llm-analyze --max-cost 0.012 Bank.sol
     ends_as mimo partial --max-cost
     requested 'length == 1'
+}
+
+@test "a model that was stopped for asking is asked again by the next run" {
+    script '{content: {need: [{source: "withdraw"}]}}'
+    AUDITAI_DEEP=1 run -3 --separate-stderr llm-analyze Bank.sol
+    script
+    AUDITAI_DEEP=1 run -0 llm-analyze Bank.sol
+    requested 'length == 1'
+}
+
+@test "the later rounds of many targets are in flight together" {
+    for name in A B C; do many_functions "$name" 1 >"$name.sol"; done
+    script "$STATES" '{delay: 1}'
+    AUDITAI_CONCURRENCY=3 run -0 llm-invariants A.sol B.sol C.sol
+    requested 'map(select(.prompt | contains("BEGIN INVARIANTS")).in_flight) | max == 3'
+    contains "$(report <<<"$output")" 'No breach found in B.sol: Balances'
+}
+
+@test "without invariants nothing counts as examined, and a blank form states none" {
+    run -0 llm-invariants Bank.sol
+    holds 'last.examined | .functions == 0 and .of > 0'
+    script '{content: {invariants: [{statement: "...", state: []}]}}'
+    AUDITAI_MODEL=other run -3 --separate-stderr llm-invariants Bank.sol
+    ends_as invariants failed unreadable
+}
+
+@test "one finding may break several invariants" {
+    for said in '[1, 2]' '"1 and 2"'; do
+        script "$STATES" "{content: {findings: [$OPEN_SETTER + {invariant: $said}]}}"
+        AUDITAI_MODEL=$said run -0 llm-invariants Bank.sol
+        holds 'last.invariants | map(.outcome) == ["broken", "broken"]'
+    done
+}
+
+@test "an invariant is not checked if a writer of its state was not shown" {
+    shop
+    script '{when: "Do not look for bugs yet", content: {invariants: [
+        {statement: "A.", state: [range(30) | "idle\(.)"]}, {statement: "B.", state: ["Shop.debt"]}]}}'
+    run -0 llm-invariants Shop.sol
+    requested 'all(.prompt | contains("debt = 72") | not)'
+    holds 'last.invariants | map(.outcome) == ["unbroken", "unchecked"]'
+}
+
+@test "in code that does not compile, writers are guessed from names" {
+    echo 'import "./Gone.sol";' >>Bank.sol
+    script "$STATES"
+    run --separate-stderr llm-invariants Bank.sol
+    requested '.[1].prompt | test("writers of VulnerableBank.owner:.* VulnerableBank.setOwner")'
 }

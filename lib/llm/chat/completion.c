@@ -181,7 +181,8 @@ static void read_choice(const struct request *request, const cJSON *choice, cons
     g_autofree char *cause = abridge(finish, QUOTED_CHARACTERS);
 
     question->answer = question->may_ask ? reply_need(content) : NULL;
-    if (!question->answer)
+    bool asks = question->answer != NULL;
+    if (!asks)
         question->answer = reply_read(content, question->shape);
     if (*refusal)
         question_fail(question, FAULT_OWN, "the model refused: \"%s\"", words);
@@ -194,6 +195,9 @@ static void read_choice(const struct request *request, const cJSON *choice, cons
         question_fail(question, FAULT_OWN, "the reply was empty");
     else if (!question->answer)
         question_fail(question, FAULT_OWN, "the reply was unreadable: \"%s\"", words);
+    else if (asks && question->round >= MOST_ROUNDS)
+        question_fail(question, FAULT_OWN, "the model still asked for more code after %d rounds",
+                      MOST_ROUNDS);
 
     if (question->failure) {
         cJSON_Delete(question->answer);

@@ -11,6 +11,8 @@ enum fault {
     FAULT_SETTINGS, /* every other question would fail alike */
 };
 
+enum { MOST_ROUNDS = 2 }; /* in which a model is given more code */
+
 struct question {
     /* In the order sent: what many questions share comes first, for the provider's cache. */
     const char *system;
@@ -19,6 +21,7 @@ struct question {
 
     enum shape shape;
     bool may_ask; /* for more code: the answer is then an object, as reply_need gives it */
+    int round;    /* how often it has been given more */
     int window;
     char *label;         /* names it among the work left undone */
     GPtrArray *subjects; /* what it is about, in the asker's own terms */

@@ -67,6 +67,20 @@ static void take_declarations(struct excerpt *excerpt, struct pieces *pieces,
             excerpt_take_context(excerpt, declaration);
 }
 
+static void take_writers(struct excerpt *excerpt)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+    FOR_EACH (const struct piece, piece, excerpt->own)
+        FOR_EACH (struct variable, variable, piece->reads) {
+            if (!g_hash_table_add(seen, variable))
+                continue;
+            FOR_EACH (const struct piece, writer, variable->writers)
+                if (!source_is_well_known(writer->source))
+                    excerpt_take_context(excerpt, writer);
+        }
+}
+
 void add_context(struct excerpt *excerpt, struct pieces *pieces)
 {
     g_autoptr(GPtrArray) callees = g_ptr_array_new(), callers = g_ptr_array_new();
@@ -77,11 +91,7 @@ void add_context(struct excerpt *excerpt, struct pieces *pieces)
         take_all(excerpt, piece, piece->callees, G_MAXUINT, callees);
     FOR_EACH (const struct piece, piece, excerpt->own)
         take_all(excerpt, piece, piece->callers, MOST_CALLERS, callers);
-    FOR_EACH (const struct piece, piece, excerpt->own)
-        FOR_EACH (const struct variable, variable, piece->reads)
-            FOR_EACH (const struct piece, writer, variable->writers)
-                if (!source_is_well_known(writer->source))
-                    excerpt_take_context(excerpt, writer);
+    take_writers(excerpt);
     take_by_name(excerpt, pieces);
 
     /* Both lists grow, and so are walked nearest first. A caller's callees hold its lock. */

@@ -17,10 +17,9 @@ struct linker {
 bool source_is_well_known(const struct source *source)
 {
     static const char *const makers[] = {"openzeppelin", "solmate", "solady", "forge-std"};
-    g_autofree char *name = g_ascii_strdown(source->name, -1);
 
     for (size_t i = 0; i < G_N_ELEMENTS(makers) && !source->audited; i++)
-        if (strstr(name, makers[i]))
+        if (strcasestr(source->name, makers[i]))
             return true;
     return false;
 }
@@ -96,9 +95,10 @@ static void link_state(struct linker *linker, const struct contract *contract,
     FOR_EACH (const struct step, write, slot->writes) {
         struct piece *writer = piece_of(linker, node_callable(step_site(write)));
 
-        add_once(variable->writers, writer);
-        if (writer)
-            add_once(writer->writes, variable);
+        if (writer && !g_ptr_array_find(writer->writes, variable, NULL)) {
+            g_ptr_array_add(writer->writes, variable);
+            g_ptr_array_add(variable->writers, writer);
+        }
     }
     FOR_EACH (const struct step, read, slot->reads) {
         struct piece *reader = piece_of(linker, node_callable(step_site(read)));

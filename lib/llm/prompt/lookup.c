@@ -5,7 +5,13 @@
 #include "llm/prompt/prompt.h"
 #include "sys/list.h"
 
-enum { MOST_REQUESTS = 24, MOST_NAMED = 16, NAME_CHARACTERS = 80, SENTENCE_TOKENS = 60 };
+enum {
+    MOST_REQUESTS = 24, /* that are answered */
+    MOST_CHECKED = 200, /* for whether their code is shown all the same */
+    MOST_NAMED = 16,
+    NAME_CHARACTERS = 80,
+    SENTENCE_TOKENS = 60,
+};
 
 /* "Vault.withdraw(uint256)" has the owner "Vault" and the name "withdraw". */
 struct subject {
@@ -49,6 +55,13 @@ static void find_source(const struct pieces *pieces, const struct subject *subje
     keep_owners(found, owned);
 }
 
+/* Where the code does not compile, any function that uses the name may be meant. */
+static bool may_use(const struct piece *piece, const struct subject *subject)
+{
+    return !piece->is_linked && piece->source->audited && piece_has_body(piece) &&
+           g_ptr_array_find(piece->names, g_intern_string(subject->name), NULL);
+}
+
 static bool find_callers(const struct pieces *pieces, const struct subject *subject,
                          GPtrArray *found)
 {
@@ -58,9 +71,7 @@ static bool find_callers(const struct pieces *pieces, const struct subject *subj
     FOR_EACH (const struct piece, callee, callees)
         g_ptr_array_extend(found, callee->callers, NULL, NULL);
     FOR_EACH (struct piece, piece, pieces->all)
-        if (!piece->is_linked && piece->source->audited && piece_has_body(piece) &&
-            !g_ptr_array_find(callees, piece, NULL) &&
-            g_ptr_array_find(piece->names, g_intern_string(subject->name), NULL))
+        if (may_use(piece, subject) && !g_ptr_array_find(callees, piece, NULL))
             g_ptr_array_add(found, piece);
     return callees->len > 0;
 }
@@ -84,7 +95,10 @@ static bool find_writers(const struct pieces *pieces, const struct subject *subj
             g_ptr_array_extend(owned, variable->writers, NULL, NULL);
     }
     keep_owners(found, owned);
-    return exists;
+    FOR_EACH (struct piece, piece, pieces->all)
+        if (piece->mutators && may_use(piece, subject))
+            g_ptr_array_add(found, piece);
+    return exists || found->len;
 }
 
 /* False if the project has no such thing. */
@@ -105,6 +119,11 @@ static bool find(const struct pieces *pieces, const char *kind, const char *word
     if (g_str_equal(kind, "source"))
         find_source(pieces, &subject, found);
     return found->len > 0;
+}
+
+static bool is_request(const cJSON *member)
+{
+    return cJSON_IsString(member) && member->string;
 }
 
 static void answer(GString *text, struct excerpt *excerpt, const struct pieces *pieces,
@@ -130,8 +149,21 @@ static void answer(GString *text, struct excerpt *excerpt, const struct pieces *
                                         : " (there is no room to show all of them)\n");
 }
 
+static bool is_met(const cJSON *request, const struct pieces *pieces, const struct excerpt *shown,
+                   const struct excerpt *added)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+
+    find(pieces, request->string, request->valuestring, found);
+    FOR_EACH (const struct piece, piece, found)
+        if (!g_hash_table_contains(shown->taken, piece) &&
+            !g_hash_table_contains(added->taken, piece))
+            return false;
+    return true;
+}
+
 char *lookup_answer(const struct listing *listing, const struct part *part, const cJSON *requests,
-                    int room)
+                    int room, GHashTable *met)
 {
     int count = MIN(cJSON_GetArraySize(requests), MIN(MOST_REQUESTS, room / 2 / SENTENCE_TOKENS));
     g_autoptr(Excerpt) excerpt = excerpt_new(room - count * SENTENCE_TOKENS);
@@ -143,8 +175,14 @@ char *lookup_answer(const struct listing *listing, const struct part *part, cons
     for (int i = 0; i < count; i++) {
         const cJSON *request = cJSON_GetArrayItem(requests, i)->child;
 
-        if (cJSON_IsString(request) && request->string)
+        if (is_request(request))
             answer(text, excerpt, listing->pieces, request);
+    }
+    for (int i = 0; met && i < MIN(cJSON_GetArraySize(requests), MOST_CHECKED); i++) {
+        const cJSON *request = cJSON_GetArrayItem(requests, i)->child;
+
+        if (is_request(request) && is_met(request, listing->pieces, part->shown, excerpt))
+            g_hash_table_add(met, request->valuestring);
     }
 
     g_autofree char *code = excerpt_print(excerpt);

@@ -60,13 +60,6 @@ bool piece_has_body(const struct piece *piece)
     return piece->function && piece->source->text[piece->function->end - 1] == '}';
 }
 
-bool piece_may_change_state(const struct piece *piece)
-{
-    return piece_has_body(piece) &&
-           !g_ptr_array_find(piece->names, g_intern_static_string("view"), NULL) &&
-           !g_ptr_array_find(piece->names, g_intern_static_string("pure"), NULL);
-}
-
 char *piece_name(const struct piece *piece)
 {
     return g_strconcat(piece->contract ? piece->contract->name : "",
@@ -219,6 +212,26 @@ static void note_names(struct pieces *pieces, const struct source *source, const
     }
 }
 
+/* Only a word of its own heading counts: a parameter may be a view function too. */
+static bool is_mutator(const struct source *source, const struct span *function)
+{
+    struct scanner scanner =
+        scanner_on(source->text + function->start, function->end - function->start);
+    int depth = 0;
+
+    for (struct token token; (token = scan_code(&scanner)).kind != TOKEN_END;) {
+        depth += token_is(token, "(") - token_is(token, ")");
+        if (depth > 0)
+            continue;
+        if (token_is(token, "{"))
+            return true;
+        if (token_is(token, "view") || token_is(token, "pure") || token_is(token, "constant") ||
+            token_is(token, "modifier"))
+            break;
+    }
+    return false;
+}
+
 static void add_source(struct pieces *pieces, const struct source *source)
 {
     struct line *lines = survey(source);
@@ -231,6 +244,8 @@ static void add_source(struct pieces *pieces, const struct source *source)
         connect_piece(pieces, piece);
         line = piece->end_line + 1;
     }
+    FOR_EACH (const struct span, function, source->functions)
+        lines[function->line].piece->mutators += is_mutator(source, function);
     note_names(pieces, source, lines);
 }
 

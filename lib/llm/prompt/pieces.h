@@ -13,6 +13,7 @@ struct piece {
     int line, end_line;
     char *text, *code;       /* its numbered lines: all of them, and only those with code */
     int tokens, code_tokens; /* of those two */
+    int mutators;            /* its functions that may change state; several if they share a line */
     guint order;             /* its index among all pieces */
     GPtrArray *names;        /* that it uses, interned */
 
@@ -52,9 +53,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pieces, pieces_free)
 struct piece *piece_at(struct pieces *pieces, const struct source *source, int line);
 
 bool piece_has_body(const struct piece *piece);
-
-/* Whether it is a function with a body that is declared neither view nor pure. */
-bool piece_may_change_state(const struct piece *piece);
 
 /* "Vault.withdraw", for the caller to free. */
 char *piece_name(const struct piece *piece);

@@ -21,7 +21,7 @@ static const char *const keys[] = {
 static bool is_entry(const cJSON *entry, enum shape shape)
 {
     if (shape == SHAPE_INVARIANTS)
-        return *reply_text(entry, "statement") != 0;
+        return *reply_text(entry, "statement") && !json_is(entry, "statement", "...");
     if (shape != SHAPE_FINDINGS)
         return reply_field(entry, "verdict") != NULL;
 

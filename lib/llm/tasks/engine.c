@@ -8,11 +8,13 @@
 
 #include <unistd.h>
 
-/* Interfaces alone hold nothing to audit. If that is all there is, a model may still say so. */
+/* Interfaces alone hold nothing to audit. If that is all there is, a model may still say so. The
+ * callees of a header are what its contract inherits from outside the audit. */
 static bool is_worth_asking(const struct listing *listing, const struct part *part)
 {
     FOR_EACH (const struct piece, piece, part->own)
-        if (piece_has_body(piece))
+        if (piece_has_body(piece) || piece->mutators ||
+            (piece->header == piece && piece->callees->len))
             return true;
     return listing->parts->len == 1;
 }
@@ -67,11 +69,11 @@ static cJSON *examined_in(const struct inquiry *inquiry)
     int functions = 0, all = 0;
 
     FOR_EACH (const struct piece, piece, inquiry->pieces->all)
-        all += piece->source->audited && piece_may_change_state(piece);
+        all += piece->source->audited ? piece->mutators : 0;
     FOR_EACH (const struct part, part, inquiry->listing->parts)
         if (inquiry_covers(inquiry, part))
             FOR_EACH (const struct piece, piece, part->own)
-                functions += piece_may_change_state(piece);
+                functions += piece->mutators;
     json_set_number(examined, "functions", functions);
     json_set_number(examined, "of", all);
     return examined;
@@ -109,7 +111,7 @@ static void end(void *item)
 static void audit(const struct llm_engine *engine, struct chat *chat, char **paths)
 {
     g_autoptr(GPtrArray) targets = targets_for_engine(paths);
-    g_autoptr(GPtrArray) inquiries = g_ptr_array_new_with_free_func(end);
+    g_autoptr(GPtrArray) inquiries = g_ptr_array_new_with_free_func(end), turns = g_ptr_array_new();
 
     FOR_EACH (const struct target, target, targets) {
         if (target->problem)
@@ -121,8 +123,14 @@ static void audit(const struct llm_engine *engine, struct chat *chat, char **pat
         else
             g_ptr_array_add(inquiries, start(engine, chat, target));
     }
-    FOR_EACH (struct inquiry, inquiry, inquiries) {
-        inquiry_finish(inquiry);
+
+    /* The targets take turns, so that their later rounds are in flight together too. */
+    g_ptr_array_extend(turns, inquiries, NULL, NULL);
+    FOR_EACH (struct inquiry, inquiry, turns) {
+        if (inquiry_advance(inquiry)) {
+            g_ptr_array_add(turns, inquiry);
+            continue;
+        }
         write_findings(inquiry, engine->family);
         conclude(engine, inquiry, inquiry_status(inquiry, engine->family));
     }

@@ -14,7 +14,6 @@ enum {
     SMALLEST_TASK_ROOM = 1400,
     LARGEST_TASK_ROOM = 32000,
     MOST_SHRINKS = 4,
-    MOST_ROUNDS = 2, /* in which a model is given more code */
     MOST_LABELS = 8,
     MOST_FAILURES = 4,
 };
@@ -25,7 +24,6 @@ struct exchange {
     const struct part *part;
     char *task;      /* as the plan gave it */
     cJSON *requests; /* for more code, from all earlier rounds */
-    int round;
 };
 
 static void exchange_free(void *item)
@@ -44,7 +42,8 @@ static void plan_for_window(struct inquiry *inquiry, int window)
     inquiry->task_room = CLAMP(window / 5, SMALLEST_TASK_ROOM, LARGEST_TASK_ROOM);
     int room = window - reply_tokens(window) - tokens_in(inquiry->system) - inquiry->task_room;
 
-    g_ptr_array_set_size(inquiry->questions, 0);
+    g_ptr_array_set_size(inquiry->questions, (int)inquiry->kept);
+    inquiry->awaited = inquiry->kept;
     g_clear_pointer(&inquiry->listing, listing_free);
     inquiry->listing = listing_new(inquiry->pieces, inquiry->intent, MAX(room, window / 5));
     inquiry->plan(inquiry);
@@ -86,11 +85,11 @@ static void send_exchange(struct inquiry *inquiry, struct exchange *exchange)
     struct question *question = &exchange->question;
     bool may_ask = inquiry->gives_more_code && question->shape == SHAPE_FINDINGS;
     g_autofree char *offer =
-        may_ask ? prompt_read(exchange->round < MOST_ROUNDS ? "more" : "no-more", NULL) : NULL;
+        may_ask ? prompt_read(question->round < MOST_ROUNDS ? "more" : "no-more", NULL) : NULL;
     g_autofree char *code =
         exchange->requests
             ? lookup_answer(inquiry->listing, exchange->part, exchange->requests,
-                            inquiry->task_room - tokens_in(exchange->task) - tokens_in(offer))
+                            inquiry->task_room - tokens_in(exchange->task) - tokens_in(offer), NULL)
             : g_strdup("");
 
     question->may_ask = may_ask;
@@ -124,16 +123,11 @@ static void give_more_code(struct inquiry *inquiry, struct exchange *asker)
     const cJSON *request = NULL;
 
     question->answer = cJSON_DetachItemFromObject(need, "findings");
-    if (asker->round == MOST_ROUNDS) {
-        question_fail(question, FAULT_OWN, "the model still asked for more code after %d rounds",
-                      MOST_ROUNDS);
-        return;
-    }
 
     struct exchange *next = add_exchange(inquiry, question->shape, question->label);
     next->part = asker->part;
     next->task = g_strdup(asker->task);
-    next->round = asker->round + 1;
+    next->question.round = question->round + 1;
     next->requests = cJSON_DetachItemFromObject(need, "need");
     cJSON_ArrayForEach (request, asker->requests)
         cJSON_AddItemToArray(next->requests, cJSON_Duplicate(request, true));
@@ -143,14 +137,14 @@ static void give_more_code(struct inquiry *inquiry, struct exchange *asker)
 
 bool inquiry_covers(const struct inquiry *inquiry, const struct part *part)
 {
-    bool was_asked = false;
+    bool was_searched = false;
 
     FOR_EACH (const struct exchange, exchange, inquiry->questions) {
         if (exchange->part == part && exchange->question.failure)
             return false;
-        was_asked |= exchange->part == part;
+        was_searched |= exchange->part == part && exchange->question.shape == SHAPE_FINDINGS;
     }
-    return was_asked;
+    return was_searched;
 }
 
 GPtrArray *inquiry_forgo(struct inquiry *inquiry, const char *why, const char *label)
@@ -169,24 +163,30 @@ char *inquiry_too_large(const struct inquiry *inquiry)
                            inquiry->window);
 }
 
+static void follow_up(struct inquiry *inquiry, struct exchange *exchange)
+{
+    const struct question *question = &exchange->question;
+
+    chat_await(inquiry->chat, question);
+    if (question->may_ask && cJSON_IsObject(question->answer))
+        give_more_code(inquiry, exchange);
+    else if (inquiry->sequel && exchange->part)
+        inquiry->sequel(inquiry, question, exchange->part);
+    usage_add(&inquiry->usage, &question->usage);
+}
+
 /* Gives the window with which to try again, or 0. */
-static int await_all(struct inquiry *inquiry)
+static int smaller_window(const struct inquiry *inquiry)
 {
     int window = G_MAXINT;
 
-    FOR_EACH (struct exchange, exchange, inquiry->questions) {
-        const struct question *question = &exchange->question;
+    for (guint i = inquiry->kept; i < inquiry->questions->len; i++) {
+        const struct question *question = inquiry->questions->pdata[i];
 
-        chat_await(inquiry->chat, question);
-        if (question->may_ask && cJSON_IsObject(question->answer))
-            give_more_code(inquiry, exchange);
-        else if (inquiry->sequel && exchange->part)
-            inquiry->sequel(inquiry, question, exchange->part);
-        usage_add(&inquiry->usage, &question->usage);
         if (question->real_window)
             window = MIN(window, question->real_window);
     }
-    if (window == G_MAXINT || cleanup_deferred_signal())
+    if (window == G_MAXINT || inquiry->shrinks == MOST_SHRINKS || cleanup_deferred_signal())
         return 0;
 
     /* If the window is as large as we thought, it is our count of tokens that was too low. */
@@ -194,15 +194,34 @@ static int await_all(struct inquiry *inquiry)
     return window >= SMALLEST_WINDOW ? window : 0;
 }
 
+bool inquiry_advance(struct inquiry *inquiry)
+{
+    for (guint sent = inquiry->questions->len; inquiry->awaited < sent;)
+        follow_up(inquiry, inquiry->questions->pdata[inquiry->awaited++]);
+    if (inquiry->awaited < inquiry->questions->len)
+        return true;
+
+    int window = smaller_window(inquiry);
+    if (!window)
+        return false;
+    complain("%s: the prompt is too long for the server, so the code is split for %d tokens; "
+             "AUDITAI_CONTEXT_TOKENS saves this detour",
+             inquiry->target->name, window);
+    inquiry->shrinks++;
+    plan_for_window(inquiry, window);
+    return true;
+}
+
 void inquiry_finish(struct inquiry *inquiry)
 {
-    for (int shrinks = 0, window; (window = await_all(inquiry)) && shrinks < MOST_SHRINKS;
-         shrinks++) {
-        complain("%s: the prompt is too long for the server, so the code is split for %d tokens; "
-                 "AUDITAI_CONTEXT_TOKENS saves this detour",
-                 inquiry->target->name, window);
-        plan_for_window(inquiry, window);
-    }
+    while (inquiry_advance(inquiry))
+        continue;
+}
+
+void inquiry_resume(struct inquiry *inquiry)
+{
+    inquiry->kept = inquiry->questions->len;
+    inquiry->plan(inquiry);
 }
 
 void inquiry_free(struct inquiry *inquiry)

@@ -24,12 +24,14 @@ struct inquiry {
 
     /* inquiry_start sets the rest. */
     char *system;
-    int window;
+    int window, shrinks;
     int task_room; /* the tokens that are kept free for a task */
     struct pieces *pieces;
     char *intent;
     struct listing *listing;
     GPtrArray *questions; /* of struct question */
+    guint awaited;        /* so many of them are settled and followed up */
+    guint kept;           /* so many stay if the code is divided again */
     struct usage usage;
 };
 
@@ -37,15 +39,22 @@ struct inquiry {
  * here on a signal no longer ends the process: it fails what is unanswered. */
 struct inquiry *inquiry_start(struct inquiry inquiry);
 
+/* Waits for the questions that were sent, and sends those that follow from their answers. False if
+ * none do, and so all is settled. */
+bool inquiry_advance(struct inquiry *inquiry);
+
 /* Waits until every question is settled. */
 void inquiry_finish(struct inquiry *inquiry);
+
+/* Runs the plan of a finished inquiry once more. The earlier questions and answers stay. */
+void inquiry_resume(struct inquiry *inquiry);
 void inquiry_free(struct inquiry *inquiry);
 
 /* As inquiry_ask, for an answer of another shape than the inquiry's. */
 GPtrArray *inquiry_ask_for(struct inquiry *inquiry, enum shape shape, const struct part *part,
                            const char *task, const char *label);
 
-/* Whether the part was asked about, and every question on it answered. */
+/* Whether the part was searched for bugs, and every question on it answered. */
 bool inquiry_covers(const struct inquiry *inquiry, const struct part *part);
 
 /* For the plan. The first asks about a part; the second notes a question that cannot be asked.

@@ -58,6 +58,21 @@ static cJSON *writers_wanted(const cJSON *invariants)
     return requests;
 }
 
+/* Notes in each invariant whether the check shows every writer of its state. */
+static void note_reach(cJSON *invariants, GHashTable *met)
+{
+    const cJSON *name = NULL;
+
+    for (int i = 0; i < count_of(invariants); i++) {
+        cJSON *invariant = cJSON_GetArrayItem(invariants, i);
+        bool is_whole = true;
+
+        cJSON_ArrayForEach (name, reply_field(invariant, "state"))
+            is_whole &= !cJSON_IsString(name) || g_hash_table_contains(met, name->valuestring);
+        json_set_bool(invariant, "writers_shown", is_whole);
+    }
+}
+
 /* A dry run has no invariants, and counts the second request all the same. */
 static void ask_what_breaks(struct inquiry *inquiry, const struct question *question,
                             const struct part *part)
@@ -70,30 +85,41 @@ static void ask_what_breaks(struct inquiry *inquiry, const struct question *ques
     g_autofree char *brief = prompt_read("violations", "types", "findings", NULL);
     g_autoptr(cJSON) requests = writers_wanted(question->answer);
     int room = (inquiry->task_room - tokens_in(invariants) - tokens_in(brief)) / 2;
-    g_autofree char *writers = lookup_answer(inquiry->listing, part, requests, room);
+    g_autoptr(GHashTable) met = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *writers = lookup_answer(inquiry->listing, part, requests, room, met);
     g_autofree char *task = g_strconcat(invariants, writers, "\n", brief, NULL);
     g_autofree char *label = g_strconcat("the check of ", question->label, NULL);
 
+    note_reach(question->answer, met);
     inquiry_ask(inquiry, part, task, label);
 }
 
-/* "broken" if a finding names the invariant; "unchecked" unless all was answered; else "unbroken".
- */
+/* One bug may break several: the field may be 2, [2, 5] or "2 and 5". */
+static bool breaks(const cJSON *finding, int number)
+{
+    const cJSON *named = reply_field(finding, "invariant invariants");
+    g_autofree char *text = named ? json_print(named) : g_strdup("");
+    g_autofree char *pattern = g_strdup_printf("(?<!\\d)%d(?!\\d)", number);
+
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
 static const char *outcome_of(const struct inquiry *inquiry, const struct question *stated,
                               int number)
 {
-    const char *outcome = "unbroken";
+    const cJSON *invariant = cJSON_GetArrayItem(stated->answer, number - 1);
+    bool is_checked = cJSON_IsTrue(json_get(invariant, "writers_shown"));
     const cJSON *finding = NULL;
 
     FOR_EACH (const struct question, question, inquiry->questions) {
         if (question->shape != SHAPE_FINDINGS || question->listing != stated->listing)
             continue;
         cJSON_ArrayForEach (finding, question->answer)
-            if (reply_number(finding, "invariant") == number)
+            if (breaks(finding, number))
                 return "broken";
-        outcome = question->failure ? "unchecked" : outcome;
+        is_checked &= !question->failure;
     }
-    return outcome;
+    return is_checked ? "unbroken" : "unchecked";
 }
 
 static void list_invariants(cJSON *status, const struct llm_engine *engine G_GNUC_UNUSED,

@@ -33,14 +33,10 @@ static void finish(struct target_records *group)
 
     inquiry_finish(inquiry);
     verify_collect(inquiry);
-
-    GPtrArray *settled = inquiry->questions;
-    inquiry->questions = g_ptr_array_new_with_free_func((GDestroyNotify)question_free);
     group->asks_again = true;
-    verify_ask(inquiry);
+    inquiry_resume(inquiry);
     inquiry_finish(inquiry);
     verify_collect(inquiry);
-    g_ptr_array_extend_and_steal(inquiry->questions, settled);
 }
 
 static bool is_scored(const GPtrArray *records)

@@ -202,6 +202,8 @@ END
 }
 
 @test "detect --multi-expert runs all eight families, retrieval and verification" {
+    REENTRANCY+=' + {description: "Reentrancy: the state is updated after an external call. It checks the balance,
+        pays out, and only then records the payment, so the fallback of the recipient drains it."}'
     invented="$OPEN_SETTER + {type: \"delegatecall\", quote: \"to.delegatecall(data);\"}"
     script \
         '{when: "You are the triager"}' \
@@ -218,11 +220,11 @@ END
         | (["slither", "mimo", "ba", "ta", "expert1", "expert2", "triager"] - .families == [])
         and .confidence > 0.75 and .verified and (.cited | length) > 0 and .cited - [.rag_sources[].id] == [])'
     finds 'map(select(.type == "delegatecall") | .confidence) == [0]'
-    finds 'map(select(.type == "logic_error") | [.verified, .verification_reason]) == [[false, "Intended."]]'
+    finds 'map(select(.type == "logic_error" and .family == "mimo") | [.verified, .verification_reason]) == [[false, "Intended."]]'
 
     script '{status: 500}'
     run -0 auditai detect --multi-expert Bank.sol
-    contains "$output" 'The balance is cleared after the call.'
+    contains "$output" 'the state is updated after'
     requested 'length == 0'
 }
 

@@ -2,11 +2,6 @@
 
 #include "analysis/ir/value.h"
 
-bool value_is_binary(const struct value *value, enum op op)
-{
-    return value_is(value, op) && value->count == 2;
-}
-
 bool value_is_test(const struct value *value)
 {
     return value->op == OP_NOT || op_is_equality(value->op) || op_is_ordering(value->op);

@@ -1,10 +1,13 @@
 /* The shape of a calculation, the same whether it is written with operators or with SafeMath. */
 #pragma once
 
-#include "analysis/ir/ir.h"
+#include "analysis/ir/value.h"
 
 /* Whether it is that operator with two operands. */
-bool value_is_binary(const struct value *value, enum op op);
+static inline bool value_is_binary(const struct value *value, enum op op)
+{
+    return value_is(value, op) && value->count == 2;
+}
 
 /* Whether it is a comparison or a negation, which in assembly gives the number 0 or 1. */
 bool value_is_test(const struct value *value);

@@ -1,10 +1,5 @@
 #include "analysis/ir/value.h"
 
-bool value_is(const struct value *value, enum op op)
-{
-    return value && value->op == op;
-}
-
 bool value_is_member(const struct value *value, const char *name)
 {
     return value_is(value, OP_MEMBER) && g_str_equal(value->name + 1, name);

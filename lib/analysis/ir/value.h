@@ -4,7 +4,10 @@
 #include "analysis/ir/ir.h"
 
 /* Whether it is that operation or global. */
-bool value_is(const struct value *value, enum op op);
+static inline bool value_is(const struct value *value, enum op op)
+{
+    return value && value->op == op;
+}
 
 /* Whether it is `x.name`, of something in memory or calldata. */
 bool value_is_member(const struct value *value, const char *name);

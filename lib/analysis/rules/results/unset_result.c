@@ -41,6 +41,8 @@ static const struct node *user_of(const struct entry *entry, const struct frame 
 {
     if (!frame->caller)
         return entry->kind == ENTRY_EXTERNAL ? asker_of(entry->contract, frame->function) : NULL;
+    if (frame->site->parent->kind == NODE_RETURN && frame->caller->caller)
+        return user_of(entry, frame->caller);
     return frame->site->parent->kind == NODE_EVALUATE ? NULL : frame->site;
 }
 

@@ -13,10 +13,11 @@
 
 #define CLOCK (FROM_TIME | FROM_HEIGHT)
 
+/* A fixed date of launch keeps no one waiting. */
 static bool may_wait(const struct entry *entry)
 {
     FOR_EACH_STEP (check, STEP_CHECK, entry)
-        if (check->value->taint & CLOCK)
+        if (check->value->taint & CLOCK && check->value->taint & FROM_STATE)
             return true;
     return false;
 }

@@ -133,12 +133,17 @@ static const struct step *move_of_funds(const struct slot *slot, bool inward)
     return NULL;
 }
 
-/* It asks for something besides the caller's right, such as that nothing is held. */
-static bool has_precondition(const struct step *write)
+/* A test of some number, such as that nothing is held; or of the new address against the old. */
+static bool is_precondition(const struct predicate *predicate, const void *slot)
 {
-    FOR_EACH_STEP (check, STEP_CHECK, write->entry)
-        if (check->required && check->value->taint & (FROM_STATE | FROM_REPLY | FROM_BALANCE) &&
-            !(check->value->transitive_taint & FROM_CALLER && check->index <= write->gate->index))
+    const unsigned held = FROM_STATE | FROM_REPLY | FROM_BALANCE;
+    const struct value *sides[] = {predicate->left, predicate->right};
+
+    for (int i = 0; i < 2; i++)
+        if (predicate->check->required && sides[i]->taint & held &&
+            !(sides[!i]->taint & FROM_TIME) &&
+            (type_bits(sides[i]->type) ||
+             (predicate->relation == EQUAL && value_reading(sides[i], slot))))
             return true;
     return false;
 }
@@ -146,7 +151,8 @@ static bool has_precondition(const struct step *write)
 static void check_funds(struct audit *audit, const struct step *write)
 {
     const struct slot *slot = write->place->slot;
-    const struct step *in = has_precondition(write) ? NULL : move_of_funds(slot, true);
+    const struct step *in =
+        entry_comparing(write->entry, is_precondition, slot) ? NULL : move_of_funds(slot, true);
     const struct step *out = in ? move_of_funds(slot, false) : NULL;
 
     if (!out)

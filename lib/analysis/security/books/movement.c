@@ -137,10 +137,14 @@ static void add_write(GPtrArray *movements, const struct step *write, const stru
     bool clears = value_is_number(value, 0);
 
     if (g_str_has_prefix(slot->type, "struct ")) {
-        FOR_EACH (const struct slot, member, write->entry->contract->slots)
-            if (member->parent == slot && (clears || changed_member(value, member->key)))
-                add_write(movements, write, member,
-                          clears ? value : changed_member(value, member->key));
+        FOR_EACH (const struct slot, member, write->entry->contract->slots) {
+            if (member->parent != slot)
+                continue;
+
+            const struct value *part = clears ? value : changed_member(value, member->key);
+            if (part)
+                add_write(movements, write, member, part);
+        }
     } else if (type_bits(slot->type) && !slot_is_length(slot)) {
         struct movement term = {write, slot, write->place, NULL, FALLS, false};
 

@@ -158,13 +158,36 @@ static bool is_all_retold(const struct joiner *joiner, guint guest, guint host)
     return reached->len - before == wanted->len;
 }
 
+/* Bugs around one feature are told in the same words. A model that has spoken in two functions
+ * knows them apart, whatever another's account may resemble. */
+static bool are_told_apart(const struct joiner *joiner, guint guest, guint host)
+{
+    FOR_EACH (const struct account, one, (GPtrArray *)joiner->held->pdata[guest])
+        FOR_EACH (const struct account, other, (GPtrArray *)joiner->held->pdata[host])
+            if (one->identity.function != other->identity.function &&
+                json_is(one->own, "family", json_text(other->own, "family")))
+                return true;
+    return false;
+}
+
+/* How many accounts were first given under the finding's own type and place. */
+static int backing(const struct joiner *joiner, guint finding)
+{
+    const char *id = json_text(joiner->findings->pdata[finding], "id");
+    int count = 0;
+
+    FOR_EACH (const struct account, account, (GPtrArray *)joiner->held->pdata[finding])
+        count += json_is(account->own, "id", id);
+    return count;
+}
+
 /* The impact never falls by a join, since a gate may depend on it. */
 static bool try_join(struct joiner *joiner, guint guest, guint host)
 {
     cJSON *from = joiner->findings->pdata[guest], *to = joiner->findings->pdata[host];
 
     if (guest == host || finding_impact(from) > finding_impact(to) ||
-        !is_all_retold(joiner, guest, host))
+        are_told_apart(joiner, guest, host) || !is_all_retold(joiner, guest, host))
         return false;
     finding_move_all_claims(from, to);
     finding_elect(to);
@@ -176,6 +199,14 @@ static bool try_join(struct joiner *joiner, guint guest, guint host)
         g_ptr_array_add(joiner->held->pdata[host], account);
     }
     return true;
+}
+
+/* The type and place that more models chose are kept, if that join can be made. */
+static bool join_either_way(struct joiner *joiner, guint one, guint other)
+{
+    if (backing(joiner, one) > backing(joiner, other))
+        return try_join(joiner, other, one) || try_join(joiner, one, other);
+    return try_join(joiner, one, other) || try_join(joiner, other, one);
 }
 
 void retellings_join(GPtrArray *findings)
@@ -203,6 +234,6 @@ void retellings_join(GPtrArray *findings)
         joined = false;
         FOR_EACH (const struct account, account, accounts)
             FOR_EACH (const struct account, other, account->alike)
-                joined |= try_join(&joiner, other->finding, account->finding);
+                joined |= join_either_way(&joiner, other->finding, account->finding);
     }
 }

@@ -158,14 +158,15 @@ static bool is_all_retold(const struct joiner *joiner, guint guest, guint host)
     return reached->len - before == wanted->len;
 }
 
-/* Bugs around one feature are told in the same words. A model that has spoken in two functions
- * knows them apart, whatever another's account may resemble. */
+/* Bugs around one feature are told in the same words. A model that has spoken in two functions,
+ * or in different words, knows them apart, whatever another's account may resemble. */
 static bool are_told_apart(const struct joiner *joiner, guint guest, guint host)
 {
     FOR_EACH (const struct account, one, (GPtrArray *)joiner->held->pdata[guest])
         FOR_EACH (const struct account, other, (GPtrArray *)joiner->held->pdata[host])
-            if (one->identity.function != other->identity.function &&
-                json_is(one->own, "family", json_text(other->own, "family")))
+            if (json_is(one->own, "family", json_text(other->own, "family")) &&
+                (one->identity.function != other->identity.function ||
+                 likeness(one->terms, other->terms) < ALIKE))
                 return true;
     return false;
 }

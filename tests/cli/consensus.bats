@@ -100,6 +100,31 @@ END
     holds 'length == 2'
 }
 
+@test "a claim that is like two bugs of one model does not make them one" {
+    { told mimo logic_error high 6 "$STALE" && told mimo odd high 5 "$OTHER" &&
+        told ba precision_loss high 6 "$STALE $OTHER"; } >in
+    merged
+    holds 'length == 2'
+    auditai merge <in >once
+    auditai merge <once | cmp - once
+}
+
+@test "what one model told in two functions stays apart, however alike the words" {
+    { told mimo logic_error high 6 "$STALE" && told mimo logic_error high 2 "$STALE" &&
+        told ba logic_error high 6 "$STALE"; } >in
+    merged
+    holds 'length == 2'
+}
+
+@test "a joined finding has the type that more models chose" {
+    for types in 'odd precision_loss' 'precision_loss odd'; do
+        { told mimo "${types% *}" high 6 "$STALE" && told ba "${types% *}" high 6 "$STALE" &&
+            told ta "${types#* }" high 6 "$RETOLD"; } >in
+        merged
+        holds 'map(.type) == [$most]' --arg most "${types% *}"
+    done
+}
+
 @test "a baseline knows a joined finding by its own id" {
     { told mimo logic_error high 6 "$STALE" && told ba odd medium 2 "$RETOLD"; } | auditai merge >joined
     told ba odd medium 2 "$RETOLD" | auditai merge >alone

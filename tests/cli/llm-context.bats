@@ -142,3 +142,11 @@ project() {
     run -0 llm-analyze .
     requested '([.[].prompt | scan("n = 8.")] | unique) == ["n = 81", "n = 82"]'
 }
+
+@test "a bug in an imported library is told where the audited code takes part in it" {
+    solidity Sums.sol 'library Sums { function half(uint256 a) internal pure returns (uint256) { return a / 3; } }'
+    solidity Pay.sol 'import "./Sums.sol"; contract Pay { uint256 n; function cut() external { n = Sums.half(n); } }'
+    script '{content: {findings: [{type: "logic_error", quote: "return a / 3;", related: [{quote: "n = Sums.half(n);"}]}]}}'
+    run -0 llm-analyze Pay.sol
+    finds 'map([.location.function, .evidence[0].file]) == [["cut", "Sums.sol"]]'
+}

@@ -170,3 +170,11 @@ shop() {
     run --separate-stderr llm-invariants Bank.sol
     requested '.[1].prompt | test("writers of VulnerableBank.owner:.* VulnerableBank.setOwner")'
 }
+
+@test "two inherited bugs of one type are both told, though two requests found them" {
+    shop
+    script '{when: "BEGIN REQUESTED", content: {findings: [{type: "logic_error", quote: "debt = 72;"}]}}' \
+        '{content: {findings: [{type: "logic_error", quote: "debt += 71;"}], need: [{source: "forgive"}]}}'
+    run -0 llm-analyze Shop.sol
+    finds 'map(.evidence[0].line) == [5, 6]'
+}

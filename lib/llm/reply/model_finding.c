@@ -69,22 +69,48 @@ static void add_evidence(cJSON *finding, struct place place, const char *note)
                          line);
 }
 
-/* A missing check shows only beside the place that makes it. What is not in the source is left out.
- */
-static void add_related(cJSON *finding, const cJSON *entry, const struct target *target)
+static int related_count(const cJSON *entry)
 {
     const cJSON *related = reply_field(entry, "related");
 
-    for (int i = 0; cJSON_IsArray(related) && i < MIN(cJSON_GetArraySize(related), MOST_RELATED);
-         i++) {
-        const cJSON *item = cJSON_GetArrayItem(related, i);
-        g_autofree char *quote = quote_of(item);
-        struct stated_location said = stated_location_of(item, quote);
-        struct place place = ground(target, &said);
+    return cJSON_IsArray(related) ? MIN(cJSON_GetArraySize(related), MOST_RELATED) : 0;
+}
 
-        if (*quote && place.exists)
-            add_evidence(finding, place, reply_text(item, "note"));
+static const cJSON *related_item(const cJSON *entry, int index)
+{
+    return cJSON_GetArrayItem(reply_field(entry, "related"), index);
+}
+
+/* It exists only if its quote is in the source. */
+static struct place related_place(const cJSON *item, const struct target *target)
+{
+    g_autofree char *quote = quote_of(item);
+    struct stated_location said = stated_location_of(item, quote);
+
+    return *quote ? ground(target, &said) : (struct place){0};
+}
+
+/* A missing check shows only beside the place that makes it. */
+static void add_related(cJSON *finding, const cJSON *entry, const struct target *target)
+{
+    for (int i = 0; i < related_count(entry); i++) {
+        struct place place = related_place(related_item(entry, i), target);
+
+        if (place.exists)
+            add_evidence(finding, place, reply_text(related_item(entry, i), "note"));
     }
+}
+
+/* A bug in an imported library is that of the audited code which the model says takes part. */
+static struct place place_of_user(const cJSON *entry, const struct target *target)
+{
+    for (int i = 0; i < related_count(entry); i++) {
+        struct place place = related_place(related_item(entry, i), target);
+
+        if (place.exists && place.source->audited)
+            return place;
+    }
+    return (struct place){0};
 }
 
 static bool inherits(const struct target *target, const struct span *heir, const char *name,
@@ -122,8 +148,10 @@ cJSON *model_finding_record(const cJSON *entry, const struct target *target, con
     g_autofree char *quote = quote_of(entry);
     struct stated_location said = stated_location_of(entry, quote);
     struct place quoted = ground(target, &said);
-    bool is_inherited = quoted.source && !quoted.source->audited && quoted.contract;
-    struct place place = is_inherited ? place_of_heir(target, quoted.contract) : quoted;
+    bool is_imported = quoted.source && !quoted.source->audited;
+    struct place heir =
+        is_imported && quoted.contract ? place_of_heir(target, quoted.contract) : (struct place){0};
+    struct place place = heir.source ? heir : is_imported ? place_of_user(entry, target) : quoted;
     if (!place.source || !place.source->audited)
         return NULL;
 
@@ -147,8 +175,9 @@ cJSON *model_finding_record(const cJSON *entry, const struct target *target, con
         json_set_string(finding, "quote", said.quote);
     if (*said.quote || !place.exists)
         json_set_bool(finding, "grounded", place.exists);
-    if (is_inherited)
-        add_evidence(finding, quoted, "the contract inherits this code");
+    if (is_imported)
+        add_evidence(finding, quoted,
+                     heir.source ? "the contract inherits this code" : "the fault is in this code");
     add_related(finding, entry, target);
     return finding;
 }
@@ -159,12 +188,19 @@ static bool same_field(const cJSON *a, const cJSON *b, const char *key)
     return first == second || cJSON_Compare(first, second, true);
 }
 
+/* All that a contract inherits is reported at its heading, so only the quote tells those apart. */
+static bool same_place(const cJSON *a, const cJSON *b)
+{
+    return same_field(a, b, "location") &&
+           (finding_location(a).function || same_field(a, b, "quote"));
+}
+
 void findings_add_new(GPtrArray *findings, guint earlier, cJSON *finding)
 {
     for (guint i = 0; i < findings->len; i++) {
         const cJSON *known = findings->pdata[i];
 
-        if (same_field(known, finding, "type") && same_field(known, finding, "location") &&
+        if (same_field(known, finding, "type") && same_place(known, finding) &&
             same_field(known, finding, "impact") && same_field(known, finding, "grounded") &&
             (i < earlier || same_field(known, finding, "description"))) {
             cJSON_Delete(finding);

@@ -77,7 +77,7 @@ OTHER='A recipient that reverts in payOut blocks the settlement for good.'
         holds 'map([.type, .impact, .families, .confidence, .sources[1].origin.type])
             == [["logic_error", "high", ["ba", "mimo"], 0.25, "precision_loss"]]'
         auditai merge <in >once
-        auditai merge <once | cmp - once
+        auditai merge <once >twice && cmp once twice
         tac in | auditai merge | cmp - once
         cat in once | auditai merge | cmp - once
         contains "$(auditai report <once || true)" 'dilutes every'
@@ -106,7 +106,7 @@ END
     merged
     holds 'length == 2'
     auditai merge <in >once
-    auditai merge <once | cmp - once
+    auditai merge <once >twice && cmp once twice
 }
 
 @test "what one model told in two functions stays apart, however alike the words" {
@@ -126,7 +126,8 @@ END
 }
 
 @test "a baseline knows a joined finding by its own id" {
-    { told mimo logic_error high 6 "$STALE" && told ba odd medium 2 "$RETOLD"; } | auditai merge >joined
+    { told mimo logic_error high 6 "$STALE" && told ba odd medium 2 "$RETOLD"; } >in
+    auditai merge <in >joined
     told ba odd medium 2 "$RETOLD" | auditai merge >alone
     run --separate-stderr auditai report --format ndjson --baseline joined <alone
     holds '.[0].known'

@@ -88,19 +88,34 @@ static bool slot_is_lock(const struct slot *slot)
     return slot->writes->len && write_is_locking(slot->writes->pdata[slot->writes->len - 1]);
 }
 
-static bool is_circumstance(const struct value *value, const void *own_slot)
+static bool is_users_doing(const struct value *value, const void *own_slot)
 {
-    if (value->kind == VALUE_STATE)
-        return value->slot != own_slot && value->slot->writers <= ACCESS_UNKNOWN &&
-               !slot_is_lock(value->slot);
-    return value->taint & (FROM_TIME | FROM_HEIGHT) ||
-           (value->kind == VALUE_REPLY && value->step->call->is_view);
+    return value->kind == VALUE_STATE && value->slot != own_slot &&
+           value->slot->writers <= ACCESS_UNKNOWN && !slot_is_lock(value->slot);
 }
 
+/* A price, say, or how an item stands. A lone flag is most often a pause. */
+static bool is_reading(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    if (value->kind != VALUE_REPLY || !value->step->call->is_view)
+        return false;
+    FOR_EACH (const struct value, argument, value->step->call->arguments)
+        if (argument->taint & (FROM_ARGUMENT | FROM_STATE) && !value_is(argument, OP_MSG_SIG))
+            return true;
+    return !g_str_equal(value->type, "bool");
+}
+
+/* A date that the contract does not keep itself, such as that of a launch, is no turn of events. */
 static bool awaits(const struct predicate *predicate, const void *own_slot)
 {
-    return value_find(predicate->left, is_circumstance, own_slot) ||
-           value_find(predicate->right, is_circumstance, own_slot);
+    const struct value *left = predicate->left, *right = predicate->right;
+    unsigned taint = left->taint | right->taint;
+
+    if (taint & (FROM_TIME | FROM_HEIGHT))
+        return taint & (FROM_STATE | FROM_ARGUMENT);
+    return value_find(left, is_users_doing, own_slot) ||
+           value_find(right, is_users_doing, own_slot) || value_find(left, is_reading, NULL) ||
+           value_find(right, is_reading, NULL);
 }
 
 bool step_is_unconditional(const struct step *step)

@@ -172,8 +172,8 @@ own_description() {
     run -0 report --format sarif found other
     holds '.[0].runs[0].tool.driver.rules | INDEX(.id) | map_values(.help.markdown
         | [scan("(?m)^## `(.*?)`")[]] | sort) == {access_control: ["open-mint", "tx-origin"],
-            oracle_manipulation: ["stale-price"], mine: []}'
-    holds '.[0].runs[0].tool.driver.rules[] | select(.id == "oracle_manipulation").help
+            "oracle_manipulation/medium": ["stale-price"], mine: []}'
+    holds '.[0].runs[0].tool.driver.rules[] | select(.id == "oracle_manipulation/medium").help
         | (.markdown | contains($page)) and (.text | contains("The attack\n    The feed stops"))
             and (.text | contains("{") | not)' --arg page "$(explain --format markdown stale-price)"
 }

@@ -89,6 +89,22 @@ callees_of() {
     done
 }
 
+@test "a type that is imported under another name still leads to its implementers" {
+    shop
+    sed -i "s/^import .*/import {ILedger as Books} from '.\/ILedger.sol';/; /import/!s/ILedger/Books/" \
+        src/Shop.sol
+    run -0 --separate-stderr run-rules src/Shop.sol
+    holds 'any(.family == "rules" and .state == "ok") and all(.type != "reentrancy")'
+    ledger "$CALLS_PAYER"
+    run -0 --separate-stderr run-rules src/Shop.sol
+    holds 'any(.type == "reentrancy" and .location.function == "refund")'
+
+    solidity src/Spare.sol "import {ILedger as Base} from './ILedger.sol';
+        contract Spare is Base { function note(address) external {} }"
+    run -0 --separate-stderr facts src/Shop.sol
+    callees_of refund '["Ledger.note", "Spare.note"]'
+}
+
 @test "an edit to a file that no call leads to redoes nothing" {
     shop
     solidity src/Apart.sol 'contract Apart { uint256 public count; }'
@@ -135,6 +151,24 @@ callees_of() {
         jq -r '.contracts.a.Abi.evm.methodIdentifiers | to_entries[] | "\(.value) \(.key)"' |
         sort | diff - found
     [ "$(wc -l <found)" -eq 9 ]
+}
+
+@test "namespaces whose structs have one name are told apart" {
+    solidity Spaces.sol 'library Fees { struct Layout { uint256 level; } }
+        library Caps { struct Layout { uint256 level; } }
+        contract Spaces {
+            bytes32 constant SPARE = keccak256("spare");
+            function fees(bytes32 at) private pure returns (Fees.Layout storage s) { assembly { s.slot := at } }
+            function caps(bytes32 at) private pure returns (Caps.Layout storage s) { assembly { s.slot := at } }
+            function set() external {
+                fees(keccak256("fees")).level = 1;
+                caps(keccak256("caps")).level = 2;
+                fees(SPARE).level = 3;
+            }
+        }'
+    run -0 --separate-stderr facts Spaces.sol
+    holds '[.[].steps[]? | select(.step == "write").slot] ==
+        ["Layout.level", "Caps.Layout.level", "SPARE.level"]'
 }
 
 @test "an entry names the roles that guard it" {

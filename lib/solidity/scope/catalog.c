@@ -6,6 +6,9 @@
 #include "sys/cache.h"
 #include "sys/list.h"
 
+/* Files that import each other may pass a name round for ever. */
+enum { MOST_RENAMINGS = 8 };
+
 /* One for each path, although the target and its surroundings may both have read it. */
 struct file {
     const struct target *target;
@@ -14,6 +17,12 @@ struct file {
     GPtrArray *types; /* of struct type */
     GPtrArray *needs; /* of struct file: its imports and callees; NULL until asked for */
     const char *digest;
+};
+
+/* `import {original as name}`, by the file that says so. */
+struct alias {
+    const struct source *source;
+    const char *original;
 };
 
 struct type {
@@ -28,6 +37,7 @@ struct catalog {
     struct arena *arena;
     GHashTable *files;    /* struct source -> struct file */
     GHashTable *types;    /* a name -> a list of struct type */
+    GHashTable *aliases;  /* a name -> a list of struct alias */
     GHashTable *definers; /* a function's name -> the deployable types that have one so named */
 };
 
@@ -51,28 +61,57 @@ static struct type *type_in(const struct file *file, const char *name)
     return NULL;
 }
 
-/* Of several types with one name, a file means the nearest that it imports. */
+static const char *original_of(const struct catalog *catalog, const struct file *file,
+                               const char *name)
+{
+    const GPtrArray *aliases = g_hash_table_lookup(catalog->aliases, name);
+
+    for (guint i = 0; aliases && i < aliases->len; i++) {
+        const struct alias *alias = aliases->pdata[i];
+
+        if (alias->source == file->source)
+            return alias->original;
+    }
+    return NULL;
+}
+
+/* The nearest type of that name among a file's imports, and theirs. */
+static struct type *type_imported(const struct catalog *catalog, const struct file *file,
+                                  const char *name, unsigned renamings)
+{
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+    g_ptr_array_add(queue, (void *)file);
+    FOR_EACH (const struct file, importer, queue) {
+        const char *original = original_of(catalog, importer, name);
+
+        if (original && !g_str_equal(original, name) && renamings < MOST_RENAMINGS)
+            return type_imported(catalog, importer, original, renamings + 1);
+        FOR_EACH (const struct source, source, importer->source->imports) {
+            struct file *import = file_of(catalog, source);
+            struct type *type = type_in(import, name);
+
+            if (type)
+                return type;
+            if (g_hash_table_add(seen, import))
+                g_ptr_array_add(queue, import);
+        }
+    }
+    return NULL;
+}
+
+/* Of several types with one name, a file means its own, or else the nearest that it imports. */
 static struct type *type_seen_from(const struct catalog *catalog, const struct file *file,
                                    const char *name)
 {
     const GPtrArray *namesakes = g_hash_table_lookup(catalog->types, name);
 
-    if (!namesakes || namesakes->len == 1)
+    if (!g_hash_table_contains(catalog->aliases, name) && (!namesakes || namesakes->len == 1))
         return namesakes ? namesakes->pdata[0] : NULL;
 
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_ptr_array_add(queue, (void *)file->source);
-    FOR_EACH (const struct source, source, queue) {
-        struct type *type = type_in(file_of(catalog, source), name);
-
-        if (type)
-            return type;
-        FOR_EACH (struct source, import, source->imports)
-            if (g_hash_table_add(seen, import))
-                g_ptr_array_add(queue, import);
-    }
-    return NULL;
+    struct type *own = type_in(file, name);
+    return own ? own : type_imported(catalog, file, name, 0);
 }
 
 static const GPtrArray *lineage_of(struct catalog *catalog, struct type *type)
@@ -118,6 +157,24 @@ static void index_deployable(struct catalog *catalog, struct type *type)
         g_ptr_array_add(list_under(catalog, catalog->definers, name), type);
 }
 
+static void index_aliases(struct catalog *catalog, const struct source *source)
+{
+    const GPtrArray *paths = source->import_paths;
+    const struct import_path *last = paths->len ? paths->pdata[paths->len - 1] : NULL;
+    struct scanner scanner = scanner_on(source->text, last ? last->start : 0);
+
+    for (struct token token; (token = scan_code(&scanner)).kind != TOKEN_END;)
+        if (token.kind == TOKEN_WORD && scan_if(&scanner, "as")) {
+            struct token name = scan_code(&scanner);
+            struct alias *alias = arena_alloc(catalog->arena, sizeof *alias);
+
+            *alias = (struct alias){source, arena_text(catalog->arena, token.start, token.length)};
+            g_ptr_array_add(list_under(catalog, catalog->aliases,
+                                       arena_text(catalog->arena, name.start, name.length)),
+                            alias);
+        }
+}
+
 static struct file *file_new(struct catalog *catalog, const struct target *target,
                              const struct source *source, bool is_own)
 {
@@ -131,6 +188,7 @@ static struct file *file_new(struct catalog *catalog, const struct target *targe
         g_ptr_array_add(file->types, type);
         g_ptr_array_add(list_under(catalog, catalog->types, span->name), type);
     }
+    index_aliases(catalog, source);
     return file;
 }
 
@@ -143,9 +201,9 @@ struct catalog *catalog_new(const struct target *target)
     g_autoptr(GPtrArray) own_types = g_ptr_array_new();
     struct catalog *catalog = g_new(struct catalog, 1);
 
-    *catalog = (struct catalog){arena_new(), g_hash_table_new(NULL, NULL),
-                                g_hash_table_new(g_str_hash, g_str_equal),
-                                g_hash_table_new(g_str_hash, g_str_equal)};
+    *catalog = (struct catalog){
+        arena_new(), g_hash_table_new(NULL, NULL), g_hash_table_new(g_str_hash, g_str_equal),
+        g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(g_str_hash, g_str_equal)};
     for (size_t i = 0; i < G_N_ELEMENTS(targets) && targets[i]; i++)
         FOR_EACH (struct source, source, targets[i]->sources) {
             g_autofree char *path = g_canonicalize_filename(source->path, NULL);
@@ -169,6 +227,7 @@ struct catalog *catalog_new(const struct target *target)
 void catalog_free(struct catalog *catalog)
 {
     g_hash_table_unref(catalog->definers);
+    g_hash_table_unref(catalog->aliases);
     g_hash_table_unref(catalog->types);
     g_hash_table_unref(catalog->files);
     arena_free(catalog->arena);
@@ -247,9 +306,8 @@ static void add_callees(struct catalog *catalog, struct file *file)
             heading_end = "{";
         else if (token.kind == TOKEN_WORD && !scan_if(&scanner, ".")) {
             char *name = token_text(token);
-            const GPtrArray *types = g_hash_table_lookup(catalog->types, name);
             struct type *type =
-                g_hash_table_add(seen, name) && types ? type_seen_from(catalog, file, name) : NULL;
+                g_hash_table_add(seen, name) ? type_seen_from(catalog, file, name) : NULL;
 
             if (type)
                 FOR_EACH (const struct listing, callee, implementers_of(catalog, type))

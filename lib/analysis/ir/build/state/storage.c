@@ -132,15 +132,27 @@ const struct value *place_at(struct builder *builder, const struct node *node,
     return place_in(builder, node, slot);
 }
 
-/* "Books" for "struct Bank.Books storage pointer". It says more than the hash of a namespace. */
-static const char *name_of_struct(struct builder *builder, const char *type)
+static bool is_name_taken(const struct builder *builder, const char *name)
 {
-    const char *name = type + strlen("struct ");
-    int length = (int)strcspn(name, " ");
-    const char *dot = memchr(name, '.', length);
+    FOR_EACH (const struct slot, slot, builder->contract->slots)
+        if (g_str_equal(slot->name, name))
+            return true;
+    return false;
+}
 
-    return dot ? arena_printf(builder->arena, "%.*s", (int)(name + length - dot - 1), dot + 1)
-               : arena_printf(builder->arena, "%.*s", length, name);
+/* Its struct says more of a namespace than its hash does: "Books" for "struct Bank.Books storage
+ * pointer", or "Bank.Books" if there are other books. One struct may lie at several positions, and
+ * those keep their names. */
+static void name_after_struct(struct builder *builder, struct slot *slot, const char *type)
+{
+    const char *start = type + strlen("struct ");
+    const char *full = arena_text(builder->arena, start, strcspn(start, " "));
+    const char *brief = strchr(full, '.') ? strchr(full, '.') + 1 : full;
+
+    FOR_EACH (const struct slot, other, builder->contract->slots)
+        if (!other->variable && !other->parent && !g_strcmp0(other->layout, type))
+            return;
+    slot->name = is_name_taken(builder, brief) ? full : brief;
 }
 
 /* Assembly may lay two structs over one position, so that a field has two names. */
@@ -153,7 +165,7 @@ const struct value *place_as(struct builder *builder, const struct node *node,
     if (slot->is_unknown || !g_str_has_prefix(type, "struct "))
         return place;
     if (!slot->layout && !slot->variable && !slot->parent)
-        slot->name = name_of_struct(builder, type);
+        name_after_struct(builder, slot, type);
     if (!slot->layout)
         slot->layout = !slot->parent && g_str_has_prefix(slot->type, "struct ") ? slot->type : type;
     builder->contract->overlays_storage |= !g_str_equal(slot->layout, type);

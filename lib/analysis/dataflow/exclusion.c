@@ -1,8 +1,6 @@
 #include "analysis/dataflow/exclusion.h"
 
-#include "analysis/ast/type.h"
-#include "analysis/dataflow/guard.h"
-#include "analysis/ir/value.h"
+#include "analysis/dataflow/requirement.h"
 
 /* What a loop computes may differ from round to round. */
 static bool is_steady(const struct value *value)
@@ -17,35 +15,6 @@ static bool is_comparable(const struct predicate *predicate)
            is_steady(predicate->right);
 }
 
-static bool names_another_number(const struct predicate *known, const struct predicate *other)
-{
-    const char *type = known->left->type;
-
-    return known->relation == EQUAL && other->relation == EQUAL &&
-           (type_bits(type) || g_str_has_prefix(type, "enum ")) && known->right->integer &&
-           other->right->integer &&
-           integer_compare(*known->right->integer, *other->right->integer) != 0;
-}
-
-/* The orders of its two sides that a predicate allows. */
-enum { LESS = 1, SAME = 2, MORE = 4 };
-
-static bool contradict(const struct predicate *known, const struct predicate *other)
-{
-    static const unsigned orders[] = {
-        [EQUAL] = SAME, [UNEQUAL] = LESS | MORE, [BELOW] = LESS, [AT_MOST] = LESS | SAME};
-    static const unsigned reversed[] = {
-        [EQUAL] = SAME, [UNEQUAL] = LESS | MORE, [BELOW] = MORE, [AT_MOST] = MORE | SAME};
-
-    if (value_same(known->left, other->right) && value_same(known->right, other->left))
-        return !(orders[known->relation] & reversed[other->relation]);
-    if (!value_same(known->left, other->left))
-        return false;
-    return value_same(known->right, other->right)
-               ? !(orders[known->relation] & orders[other->relation])
-               : names_another_number(known, other);
-}
-
 static bool contradicts_any(const struct predicate *predicate, const void *context)
 {
     const GArray *known = context;
@@ -53,7 +22,7 @@ static bool contradicts_any(const struct predicate *predicate, const void *conte
     for (unsigned i = 0; is_comparable(predicate) && i < known->len; i++) {
         const struct predicate *earlier = &g_array_index(known, struct predicate, i);
 
-        if (is_comparable(earlier) && contradict(earlier, predicate))
+        if (is_comparable(earlier) && predicates_conflict(earlier, predicate))
             return true;
     }
     return false;

@@ -44,9 +44,10 @@ static const struct value *other_side(const struct predicate *predicate, const s
     return side == predicate->left ? predicate->right : predicate->left;
 }
 
-/* Whether no value stands in these ways to the two bounds. */
-static bool bounds_conflict(unsigned to_one, const struct value *one, unsigned to_other,
-                            const struct value *other)
+/* Whether the subject cannot stand in these ways to the two bounds. Bytes are padded on the right,
+ * so two constants that differ as numbers may be the same bytes. */
+static bool bounds_conflict(const struct value *subject, unsigned to_one, const struct value *one,
+                            unsigned to_other, const struct value *other)
 {
     if (value_same(one, other))
         return !(to_one & to_other);
@@ -56,6 +57,8 @@ static bool bounds_conflict(unsigned to_one, const struct value *one, unsigned t
     int order = integer_compare(*one->integer, *other->integer);
     if (order == 0)
         return !(to_one & to_other);
+    if (g_str_has_prefix(subject->type, "bytes"))
+        return false;
     return order < 0 ? !(to_one & MORE) && !(to_other & LESS)
                      : !(to_one & LESS) && !(to_other & MORE);
 }
@@ -67,7 +70,7 @@ bool predicates_conflict(const struct predicate *one, const struct predicate *ot
     for (int i = 0; i < 2; i++)
         for (int j = 0; j < 2; j++)
             if (ours[i]->kind != VALUE_CONSTANT && value_same(ours[i], theirs[j]) &&
-                bounds_conflict(orders_of(one, ours[i]), other_side(one, ours[i]),
+                bounds_conflict(ours[i], orders_of(one, ours[i]), other_side(one, ours[i]),
                                 orders_of(other, theirs[j]), other_side(other, theirs[j])))
                 return true;
     return false;

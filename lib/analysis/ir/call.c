@@ -10,6 +10,12 @@ const struct value *call_argument(const struct call *call, unsigned position)
     return position < call->arguments->len ? call->arguments->pdata[position] : NULL;
 }
 
+bool call_pays_party(const struct call *call)
+{
+    return call->ether && !*call->name && !value_is(call->receiver, OP_THIS) &&
+           value_plain(call->receiver)->kind != VALUE_CONSTANT;
+}
+
 static bool is_precompile(const struct value *address)
 {
     return value_is_at_least(address, 1) && value_is_at_most(address, 10);

@@ -6,6 +6,9 @@
 /* NULL when there are fewer. */
 const struct value *call_argument(const struct call *call, unsigned position);
 
+/* A plain payment goes to a party, who may be anyone's contract. A constant is no party. */
+bool call_pays_party(const struct call *call);
+
 /* Whether the step runs other code that has the gas and the right to change state. */
 bool step_yields_control(const struct step *step);
 

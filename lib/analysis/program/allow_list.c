@@ -87,7 +87,12 @@ static bool was_listed_when_stored(const struct value *address)
     return true;
 }
 
-bool address_is_listed(const struct value *address, const struct step *at)
+bool call_runs_listed_code(const struct step *step)
 {
-    return is_looked_up(address, at) || was_listed_when_stored(value_plain(address));
+    const struct call *call = step->call;
+
+    return (!call->ether || *call->name) &&
+           !(call->receiver->taint & (FROM_CALLER | FROM_TX_ORIGIN)) &&
+           (is_looked_up(call->receiver, step) ||
+            was_listed_when_stored(value_plain(call->receiver)));
 }

@@ -52,21 +52,13 @@ static bool outsider_names_callee(const struct call *call)
     return value_may_be(call->receiver, is_plainly_chosen, NULL);
 }
 
-/* A list of callers or payees admits parties. Any other list admits code. */
-static bool calls_listed_code(const struct step *step)
+/* Of a call to one of the project's own functions. */
+static enum runner runner_beyond(const struct step *step)
 {
-    const struct call *call = step->call;
-
-    return (!call->ether || *call->name) &&
-           !(call->receiver->taint & (FROM_CALLER | FROM_TX_ORIGIN)) &&
-           address_is_listed(call->receiver, step);
-}
-
-/* A plain payment goes to a party, who may be anyone's contract. A constant is no party. */
-static bool pays_party(const struct call *call)
-{
-    return call->ether && !*call->name && !value_is(call->receiver, OP_THIS) &&
-           value_plain(call->receiver)->kind != VALUE_CONSTANT;
+    if (call_flows_to_outsider(step, FLOW_CONTROL))
+        return RUNS_OUTSIDER;
+    return call_flows_to_outsider(step, FLOW_HANDED) || call_summary(step)->escape ? RUNS_HOOK
+                                                                                   : RUNS_TRUSTED;
 }
 
 enum runner step_runner(const struct step *step)
@@ -78,16 +70,14 @@ enum runner step_runner(const struct step *step)
     if (call->kind == CALL_CREATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER
                                                                        : RUNS_TRUSTED;
-    if ((outsider_names_callee(call) && !calls_listed_code(step)) ||
+    if ((outsider_names_callee(call) && !call_runs_listed_code(step)) ||
         (call_is(call, ROLE_RECEIVER_HOOK) && call->receiver->taint & FROM_ARGUMENT))
         return RUNS_OUTSIDER;
     if (call->kind == CALL_DELEGATE)
         return is_given_outsider(call) || outsider_chooses(call->data) ? RUNS_OUTSIDER : RUNS_HOOK;
     if (call_entries(step)->len)
-        return call_flows_to_outsider(step, FLOW_CONTROL)  ? RUNS_OUTSIDER
-               : call_flows_to_outsider(step, FLOW_HANDED) ? RUNS_HOOK
-                                                           : RUNS_TRUSTED;
-    if (pays_party(call))
+        return runner_beyond(step);
+    if (call_pays_party(call))
         return RUNS_HOOK;
     if (call->is_view || !is_given_outsider(call))
         return RUNS_TRUSTED;

@@ -6,6 +6,7 @@
 #include "analysis/program/allow_list.h"
 #include "analysis/program/program.h"
 #include "analysis/program/resolve.h"
+#include "analysis/security/access.h"
 #include "analysis/security/effects.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/standards/calls.h"
@@ -55,10 +56,14 @@ static bool add_flow(struct summary *summary, enum flow flow, unsigned parties,
 }
 
 /* Each unit has its own model of a contract, so slots are compared by name. */
-static bool same_contract(const struct contract *one, const struct contract *other)
+static bool touch_same_slot(const struct step *one, const struct step *other)
 {
-    return g_str_equal(one->name, other->name) &&
-           g_str_equal(one->node->source->name, other->node->source->name);
+    const struct node *here = one->entry->contract->node, *there = other->entry->contract->node;
+
+    return g_str_equal(one->place->slot->name, other->place->slot->name) &&
+           g_str_equal(one->place->slot->root->key, other->place->slot->root->key) &&
+           g_str_equal(here->name, there->name) &&
+           g_str_equal(here->source->name, there->source->name);
 }
 
 static bool add_touch(struct footprint *footprint, const struct step *step)
@@ -66,8 +71,7 @@ static bool add_touch(struct footprint *footprint, const struct step *step)
     if (footprint->count == SUMMARY_SLOTS)
         return false;
     for (unsigned i = 0; i < footprint->count; i++)
-        if (g_str_equal(footprint->steps[i]->place->slot->name, step->place->slot->name) &&
-            same_contract(footprint->steps[i]->entry->contract, step->entry->contract))
+        if (touch_same_slot(footprint->steps[i], step))
             return false;
     footprint->steps[footprint->count++] = step;
     return true;
@@ -85,7 +89,7 @@ static void add_own_call(struct summary *summary, const struct step *step)
 {
     const struct call *call = step->call;
     unsigned receiver =
-        address_is_listed(call->receiver, step) ? PARTY(PARTY_TRUSTED) : parties_in(call->receiver);
+        call_runs_listed_code(step) ? PARTY(PARTY_TRUSTED) : parties_in(call->receiver);
     bool stays = call_contracts(step)->len > 0;
     struct payment payment;
 
@@ -97,6 +101,10 @@ static void add_own_call(struct summary *summary, const struct step *step)
     }
     if (!step_yields_control(step))
         return;
+    if (!stays && !summary->escape && receiver == PARTY(PARTY_TRUSTED) &&
+        (call->kind == CALL_DELEGATE ||
+         (call_pays_party(call) && !value_is_unchangeable(call->receiver))))
+        summary->escape = step;
     add_flow(summary, FLOW_CONTROL,
              stays ? receiver & ~(PARTY(PARTY_TRUSTED) | PARTY(PARTY_THIS)) : receiver, step);
     if (call_marked(call, ROLE_NOTIFIES, MARK_TO))
@@ -109,6 +117,8 @@ static void add_own_call(struct summary *summary, const struct step *step)
 
 static void add_own_step(struct summary *summary, const struct step *step)
 {
+    if (step->kind == STEP_UNKNOWN)
+        summary->escape = step;
     if (step->kind == STEP_CALL)
         add_own_call(summary, step);
     if (step->kind == STEP_READ || step->kind == STEP_WRITE)
@@ -140,8 +150,10 @@ static unsigned parties_across(const struct call *call, enum party party)
 static bool add_callee(struct summary *summary, const struct step *step,
                        const struct summary *callee)
 {
-    bool changed = false;
+    bool changed = callee->escape && !summary->escape;
 
+    if (changed)
+        summary->escape = callee->escape;
     for (enum flow flow = 0; flow < FLOW_COUNT; flow++)
         for (enum party party = 0; party < PARTY_COUNT; party++)
             if (callee->flows[flow][party])

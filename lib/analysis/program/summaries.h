@@ -39,6 +39,10 @@ struct footprint {
 struct summary {
     const struct step *flows[FLOW_COUNT][PARTY_COUNT]; /* a step that does it, or NULL */
     struct footprint reads, writes;
+    /* A step beyond which anyone's code may run, or NULL: one that was not followed, a
+     * delegatecall, or ether for a stored payee, whom another contract may have named for a user.
+     */
+    const struct step *escape;
 };
 
 const struct summary *entry_summary(const struct entry *entry);

@@ -1,5 +1,6 @@
 /* Anyone can raise a contract's balance unasked, by a token transfer or a selfdestruct. An entry
  * that requires the balance to be no more than its own books then fails for good. */
+#include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/guard.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
@@ -37,7 +38,8 @@ static bool has_ceiling(const struct predicate *predicate)
 static bool demands_exact_balance(const struct predicate *predicate, const void *unused)
 {
     const struct value *left = predicate->left;
-    bool is_net_of_payment = value_is(left, OP_SUB) && value_is(left->operands[1], OP_MSG_VALUE);
+    bool is_net_of_payment =
+        value_is_binary(left, OP_SUB) && value_is(left->operands[1], OP_MSG_VALUE);
 
     return (predicate->relation == EQUAL || has_ceiling(predicate)) &&
            is_open_to_gifts(is_net_of_payment ? left->operands[0] : left) &&

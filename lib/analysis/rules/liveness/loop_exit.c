@@ -54,6 +54,47 @@ static const struct node *bare_jump(const struct node *statement, enum node_kind
                                                                                   : NULL;
 }
 
+struct progress {
+    const struct node *jump;
+    bool is_made;
+};
+
+static bool look_for_progress(const struct node *node, void *context)
+{
+    struct progress *progress = context;
+
+    if (node->start < progress->jump->start)
+        progress->is_made |=
+            node->kind == NODE_ASSIGN ||
+            (node->kind == NODE_UNARY && (node->op == OP_INCREMENT || node->op == OP_DECREMENT));
+    return !progress->is_made;
+}
+
+/* The step's own node, or the call that leads to it from the function of that frame. */
+static const struct node *site_in(const struct step *step, const struct frame *outer)
+{
+    const struct node *site = step->node;
+
+    for (const struct frame *frame = step->frame; frame != outer && frame->caller;
+         frame = frame->caller)
+        site = frame->site;
+    return site;
+}
+
+/* A round that changes anything before it jumps may meet another item the next time. */
+static bool makes_progress(const struct step *head, const struct node *jump)
+{
+    struct progress progress = {jump};
+
+    FOR_EACH (const struct step, step, head->entry->steps)
+        if (step_in_loop(step, head) && step_is_effect(step) &&
+            site_in(step, head->frame)->start < jump->start)
+            return true;
+    node_walk(head->node->condition, look_for_progress, &progress);
+    node_walk(head->node->body, look_for_progress, &progress);
+    return progress.is_made;
+}
+
 static void check_continue(struct audit *audit, const struct step *head)
 {
     const struct node *loop = head->node, *last = last_of(loop->body);
@@ -63,7 +104,7 @@ static void check_continue(struct audit *audit, const struct step *head)
         return;
     FOR_EACH (const struct node, statement, loop->body->items) {
         const struct node *jump = bare_jump(statement, NODE_CONTINUE);
-        if (!jump)
+        if (!jump || makes_progress(head, jump))
             continue;
 
         cJSON *finding = audit_report(audit, "endless-loop", head, jump,
@@ -82,7 +123,17 @@ static const struct step *effect_within(const struct step *head)
     return NULL;
 }
 
-/* A test of order, or one that is not about the item, may be meant to end the loop. */
+/* A flag, or a comparison with a literal. A test of order, a search for a match, a helper's verdict
+ * and the zero address that ends a list are all meant to stop the loop. */
+static bool asks_if_empty(const struct node *test)
+{
+    while (test->kind == NODE_UNARY)
+        test = test->left;
+    if (test->op == OP_EQ || test->op == OP_NE)
+        return test->left->kind == NODE_LITERAL || test->right->kind == NODE_LITERAL;
+    return test->kind == NODE_IDENTIFIER || test->kind == NODE_MEMBER || test->kind == NODE_INDEX;
+}
+
 static bool tests_item(const struct node *test, const struct node *loop, const struct node *counter)
 {
     bool is_about_item = mentions(test, counter);
@@ -91,7 +142,7 @@ static bool tests_item(const struct node *test, const struct node *loop, const s
         if (statement->kind == NODE_DECLARE && mentions(statement->right, counter))
             FOR_EACH (const struct node, variable, statement->items)
                 is_about_item |= mentions(test, variable);
-    return is_about_item && !op_is_ordering(test->op);
+    return is_about_item && asks_if_empty(test);
 }
 
 static void check_return(struct audit *audit, const struct step *head)

@@ -34,11 +34,22 @@ static bool carries_ether(const struct value *value)
     return value && value->taint & (FROM_PAYMENT | FROM_BALANCE);
 }
 
-/* Whether the step stores or passes on what was paid, or may give some of it back. */
+static bool keeps_records(const struct entry *entry)
+{
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (write->place->count)
+            return true;
+    return false;
+}
+
+/* Whether the step stores or passes on what was paid, or may give some of it back. For a bridge's
+ * deposit or a gift, the log is the only record. */
 static bool accounts_for_payment(const struct step *step)
 {
     const struct call *call = step->call;
 
+    if (step->kind == STEP_EMIT)
+        return carries_ether(step->value) && !keeps_records(step->entry);
     if (!call)
         return step->kind == STEP_UNKNOWN ||
                (step->kind == STEP_WRITE && carries_ether(step->value));
@@ -189,7 +200,7 @@ static void check_unpaid(struct audit *audit, const struct entry *entry)
     const struct step *use = entry_requiring(entry, needs_payment, NULL);
 
     FOR_EACH_STEP (step, STEP_CALL, entry)
-        if (!use && is_payment(step->call->ether))
+        if (!use && is_payment(step->call->ether) && !is_run_when_paid(step))
             use = step;
     if (!use || (is_run_when_paid(use) && !step_dominates(use, entry->end)))
         return;

@@ -1,6 +1,7 @@
 /* A pause, a limit or a deadline that can be set, and that nothing obeys. */
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/formula.h"
+#include "analysis/dataflow/liveness.h"
 #include "analysis/dataflow/search.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
@@ -12,14 +13,6 @@
 
 /* A number that is given at the start and fits in a byte is most often a count of decimals. */
 enum { BYTE_BITS = 8 };
-
-static bool is_read_of(const struct value *value, const void *context)
-{
-    const struct slot *slot = context;
-
-    return value->kind == VALUE_STATE && !value->slot->is_unknown &&
-           slots_overlap(value->slot, slot);
-}
 
 static bool does_nothing_else(const struct entry *entry, const struct slot *slot)
 {
@@ -39,15 +32,15 @@ static bool is_setter(const struct entry *entry, const struct slot *slot)
            does_nothing_else(entry, slot);
 }
 
-/* A view that hands the value out obeys nothing, unless another contract asks it. */
-static bool is_getter(const struct entry *entry, const struct value *read)
+static bool is_getter(const struct entry *entry, const struct slot *slot)
 {
-    return entry->kind == ENTRY_EXTERNAL && entry->function->traits & IS_VIEW &&
-           g_ptr_array_find(entry->results, read, NULL) &&
-           !asker_of(entry->contract, entry->function);
+    FOR_EACH (const struct value, result, entry->results)
+        if (result->kind == VALUE_STATE && value_reading(result, slot))
+            return entry->kind == ENTRY_EXTERNAL && entry->function->traits & IS_VIEW;
+    return false;
 }
 
-static bool is_obeyed(const struct contract *contract, const struct slot *slot)
+static bool is_obeyed(const struct slot *slot)
 {
     const struct entry *seen = NULL;
 
@@ -55,13 +48,30 @@ static bool is_obeyed(const struct contract *contract, const struct slot *slot)
         if (read->entry == seen)
             continue;
         seen = read->entry;
-        FOR_EACH (const struct value, value, seen->values)
-            if (value->matters && is_read_of(value, slot) && !is_setter(seen, slot) &&
-                !is_getter(seen, value))
-                return true;
+        if (entry_relies_on_slot(seen, slot) && !is_setter(seen, slot) && !is_getter(seen, slot))
+            return true;
     }
+    return false;
+}
+
+/* Another contract asks for it, or an interface offers it to those that are out of sight. */
+static bool serves_others(const struct contract *contract, const struct node *getter)
+{
+    FOR_EACH (const struct node, base, contract->node->parameters)
+        FOR_EACH (const struct node, item, base->items)
+            if (base->traits & IS_INTERFACE && g_str_equal(item->name, getter->name))
+                return true;
+    return asker_of(contract, getter) != NULL;
+}
+
+/* This searches the whole project, so it is asked last. */
+static bool is_obeyed_elsewhere(const struct contract *contract, const struct slot *slot)
+{
+    FOR_EACH (const struct step, read, slot->reads)
+        if (is_getter(read->entry, slot) && serves_others(contract, read->entry->function))
+            return true;
     return slot->variable && slot->variable->traits & IS_EXPOSED &&
-           asker_of(contract, slot->variable);
+           serves_others(contract, slot->variable);
 }
 
 /* One that no user can call is a registry, and keeps its settings for others. */
@@ -114,8 +124,9 @@ void rule_unread_setting(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
         const struct slot *slot = write->place->slot;
 
-        if (!sets_rule(write) || is_obeyed(contract, slot) || !slot_is_exclusive(contract, slot) ||
-            !contract_is_whole(contract) || !serves_users(contract))
+        if (!sets_rule(write) || is_obeyed(slot) || !slot_is_exclusive(contract, slot) ||
+            !contract_is_whole(contract) || !serves_users(contract) ||
+            is_obeyed_elsewhere(contract, slot))
             continue;
 
         cJSON *finding = audit_report(audit, "unread-setting", write, NULL,

@@ -55,6 +55,12 @@ static bool is_account(const struct slot *slot)
     return type_bits(slot->type) && slot_is_keyed(slot) && !g_str_equal(slot->key, "length");
 }
 
+/* Zero is a good default for the name of something, as it is for the admin of every role. */
+static bool is_table_of_names(const struct slot *slot)
+{
+    return type_fixed_bytes(slot->type) && slot_is_keyed(slot);
+}
+
 /* An initializer that counts beyond one follows an earlier version, which may have set anything. */
 static bool is_later_version(const struct contract *contract)
 {
@@ -99,7 +105,10 @@ void rule_unset_state(struct audit *audit, const struct entry *entry)
     if (entry->kind != ENTRY_CONSTRUCTOR)
         return;
     FOR_EACH (const struct slot, slot, contract->slots) {
-        const struct step *use = is_ever_filled(slot) || is_account(slot) ? NULL : relying_on(slot);
+        if (is_ever_filled(slot) || is_account(slot) || is_table_of_names(slot))
+            continue;
+
+        const struct step *use = relying_on(slot);
 
         if (!use || !slot_is_exclusive(contract, slot) || !contract_is_whole(contract))
             continue;

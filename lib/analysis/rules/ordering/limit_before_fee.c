@@ -27,6 +27,12 @@ static const struct step *limit_on(const struct step *payout, const struct value
     return check_beside(payout, sets_floor, amount);
 }
 
+/* A caller who names the fee has allowed for it in their limit. */
+static bool is_own_rate(const struct value *value, const void *gross)
+{
+    return is_number_argument(value, NULL) && !value_contains(gross, value);
+}
+
 void rule_limit_before_fee(struct audit *audit, const struct entry *entry)
 {
     struct payment payment;
@@ -45,7 +51,7 @@ void rule_limit_before_fee(struct audit *audit, const struct entry *entry)
                                            value_find(fee, value_is_quotient, NULL)
                                        ? limit_on(step, gross)
                                        : NULL;
-        if (!limit || limit_on(step, net))
+        if (!limit || limit_on(step, net) || value_find(fee, is_own_rate, gross))
             continue;
 
         cJSON *finding = audit_report(audit, "limit-before-fee", limit, step_site_with(limit, step),

@@ -54,8 +54,8 @@ static const struct step *credit_in_advance(const struct step *call)
     FOR_EACH (const struct step, step, call->entry->steps) {
         const struct value *amount = credit_in(step);
 
-        if (amount && step->index < call->index && step_reaches(step, call) &&
-            value_find(amount, is_measured_before, call))
+        if (amount && (step->call || keyed_by_address(step->place)) && step->index < call->index &&
+            step_reaches(step, call) && value_find(amount, is_measured_before, call))
             return step;
     }
     return NULL;

@@ -1,5 +1,6 @@
 /* Rewards are measured by the contract's balance of each listed token, and nothing keeps the staked
  * token off that list. */
+#include "analysis/dataflow/formula.h"
 #include "analysis/dataflow/search.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
@@ -24,7 +25,7 @@ static const struct step *sharing_out(const struct slot *list)
         FOR_EACH_STEP (step, STEP_ARITHMETIC, read->entry) {
             const struct value *const *sides = step->value->operands;
 
-            if (value_is(step->value, OP_SUB) && is_balance_of_item(value_plain(sides[0]), list) &&
+            if (step_computes(step, OP_SUB) && is_balance_of_item(value_plain(sides[0]), list) &&
                 value_plain(sides[1])->kind == VALUE_STATE)
                 return step;
         }

@@ -101,9 +101,10 @@ static char *member_fault(const char *member, const struct value *encoding, unsi
     if (declared == SORT_COMPOUND)
         declared = SORT_WORD;
 
-    bool is_widened = type_bits(type) == 256 && value_is(encoding->operands[position], OP_CAST);
-    if (declared != given && declared != SORT_UNKNOWN && given != SORT_UNKNOWN && !is_widened &&
-        !(given == SORT_WORD && declared == SORT_NUMBER))
+    /* A plain word may stand for anything, and what is converted is so on purpose. */
+    bool is_converted = value_is(encoding->operands[position], OP_CAST) || type_bits(type) == 160;
+    if (declared != given && declared != SORT_UNKNOWN && given != SORT_UNKNOWN &&
+        given != SORT_WORD && !is_converted)
         return g_strdup_printf("a value of type %s stands in the place of `%s`", type, member);
     return NULL;
 }

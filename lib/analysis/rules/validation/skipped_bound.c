@@ -108,8 +108,19 @@ static bool reads(const struct entry *entry, const struct value *state)
     return false;
 }
 
+static bool finds_no_account(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
+{
+    return predicate->relation == EQUAL && !predicate->check->required &&
+           type_is_address(predicate->left->type) && value_plain(predicate->left)->taint &&
+           value_is_number(value_plain(predicate->right), 0);
+}
+
+/* A token's hook tells a mint by a payer of zero, which an account that holds tokens is not. */
 static bool is_feasible(const struct step *step)
 {
+    if (!write_is_setting(step) && guard_before(step, finds_no_account, NULL))
+        return false;
+
     g_autofree const struct step **conflicts = entry_conflicts(step->entry);
 
     return !conflicts[step->index];
@@ -149,7 +160,8 @@ static void check_writers(struct audit *audit, const struct bound *bound)
             report(audit, write_sets_up(write) ? "unbounded-setup" : "skipped-bound", write, bound);
 }
 
-/* Ways to move the limit past a setting, as when signers are removed from under a threshold. */
+/* Ways to move the limit past a setting, as when signers are removed from under a threshold.
+ * Whoever sets a new limit outright means it for the settings to come. */
 static void check_limit(struct audit *audit, const struct bound *bound)
 {
     const struct value *limit = bound->limit;
@@ -159,7 +171,7 @@ static void check_limit(struct audit *audit, const struct bound *bound)
         return;
     FOR_EACH (const struct step, write, limit->slot->writes)
         if (is_rival(write, bound->write, limit->slot) && !write_sets_up(write) &&
-            may_move(write, !bound->is_upper) &&
+            !write_is_setting(write) && may_move(write, !bound->is_upper) &&
             !entry_relies_on_slot(write->entry, bound->write->place->slot) &&
             !entry_writing(write->entry, bound->write->place->slot) && is_feasible(write))
             report(audit, "skipped-bound", write, bound);

@@ -4,6 +4,7 @@
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/rules/rule.h"
+#include "analysis/security/access.h"
 #include "analysis/security/state/condition.h"
 #include "analysis/security/state/deployment.h"
 #include "analysis/standards/payments.h"
@@ -109,7 +110,7 @@ void rule_skipped_status(struct audit *audit, const struct entry *entry)
         g_autoptr(GPtrArray) keepers = keepers_of(status);
         const struct step *payment = settlement(write);
         if (keepers->len < (payment ? 1 : LEAST_KEEPERS) ||
-            (!payment && !g_str_has_prefix(status->type, "enum ")))
+            (!payment && (!g_str_has_prefix(status->type, "enum ") || !outsider_can_reach(write))))
             continue;
 
         cJSON *finding = audit_report(audit, "skipped-status", write, NULL,

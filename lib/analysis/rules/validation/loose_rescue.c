@@ -80,8 +80,8 @@ void rule_loose_rescue(struct audit *audit, const struct entry *entry)
 
         const struct step *exclusion = check_beside(step, excludes, token);
         cJSON *finding =
-            audit_report(audit, exclusion ? "incomplete-rescue-check" : "unlimited-rescue", step,
-                         NULL, "%s can send out `%s`, which %s owes to users%s.", entry->name,
+            audit_report(audit, "unlimited-rescue", step, NULL,
+                         "%s can send out `%s`, which %s owes to users%s.", entry->name,
                          value_text(value_plain(payment.token)), payout->entry->name,
                          exclusion ? ", although it refuses another of the contract's tokens" : "");
         audit_evidence(finding, exclusion, "this check spares only one token");

@@ -113,11 +113,11 @@ families_are() {
 
 @test "a closed standard stream, or an empty --targets, does not stop an audit" {
     write_good_engine
-    audit='--engines none --engine ./good --no-refute --fail-on high Bank.sol'
-    run -1 bash -c "auditai detect $audit --targets= <&-"
-    run -1 bash -c "auditai batch $audit -o report <&- >&- 2>&-"
+    words='--engines none --engine ./good --no-refute --fail-on high Bank.sol'
+    run -1 bash -c "auditai detect $words --targets= <&-"
+    run -1 bash -c "auditai batch $words -o report <&- >&- 2>&-"
     contains "$(<report)" Reentrancy
-    run -3 bash -c "auditai detect $audit >&-"
+    run -3 bash -c "auditai detect $words >&-"
 }
 
 @test "unusable input gets one sentence and exit 2" {

@@ -49,6 +49,12 @@ shop() {
         | contains("source of Secret: the project has no such thing") and contains("no more code"))'
 }
 
+@test "a model that asks for too much at once is told so" {
+    script '{when: "BEGIN REQUESTED", content: {findings: []}}' '{content: {need: [range(30) | {source: "f\(.)"}]}}'
+    AUDITAI_DEEP=1 run -0 llm-analyze Bank.sol
+    requested '.[-1].prompt | contains("Only the first 24 requests") and (contains("of f24:") | not)'
+}
+
 @test "without --deep a request for code is no clean audit" {
     script '{content: {need: [{source: "VulnerableBank.withdraw"}]}}'
     run -3 --separate-stderr llm-analyze Bank.sol

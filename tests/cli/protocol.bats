@@ -81,10 +81,10 @@ callees_of() {
     shop
     for audit in run-rules 'auditai batch --engines rules --format ndjson'; do
         ledger 'count++;'
-        run --separate-stderr $audit src/Shop.sol
+        run --separate-stderr sh -c "$audit src/Shop.sol"
         holds 'any(.family == "rules" and .state == "ok") and all(.type != "reentrancy")'
         ledger "$CALLS_PAYER"
-        run --separate-stderr $audit src/Shop.sol
+        run --separate-stderr sh -c "$audit src/Shop.sol"
         holds 'any(.type == "reentrancy" and .location.function == "refund")'
     done
 }

@@ -36,7 +36,7 @@ newer_aderyn() {
 
 @test "every check of the installed Aderyn is in the taxonomy" {
     local checks
-    checks=$("$(command -v aderyn || ls "$AUDITAI_TOOLS"/aderyn-*/bin/aderyn | head -n 1)" registry |
+    checks=$("$(command -v aderyn || printf '%s\n' "$AUDITAI_TOOLS"/aderyn-*/bin/aderyn | head -n 1)" registry |
         awk '$2 == "-" { print $1 }' | sort)
     [ "$(wc -l <<<"$checks")" -ge 63 ]
     [ -z "$(comm -23 <(echo "$checks") <(awk '$1 == "check" && $2 == "aderyn" { print $3 }' \

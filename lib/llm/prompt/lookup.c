@@ -178,6 +178,8 @@ char *lookup_answer(const struct listing *listing, const struct part *part, cons
         if (is_request(request))
             answer(text, excerpt, listing->pieces, request);
     }
+    if (count < cJSON_GetArraySize(requests))
+        g_string_append_printf(text, "Only the first %d requests are answered.\n", count);
     for (int i = 0; met && i < MIN(cJSON_GetArraySize(requests), MOST_CHECKED); i++) {
         const cJSON *request = cJSON_GetArrayItem(requests, i)->child;
 

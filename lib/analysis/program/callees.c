@@ -3,10 +3,10 @@
 #include "analysis/ast/type.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
-#include "analysis/program/allow_list.h"
 #include "analysis/program/program.h"
 #include "analysis/program/resolve.h"
 #include "analysis/program/summaries.h"
+#include "analysis/program/trust/allow_list.h"
 #include "analysis/security/permissionless.h"
 #include "analysis/standards/calls.h"
 

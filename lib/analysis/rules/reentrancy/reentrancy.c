@@ -9,6 +9,7 @@
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/callees.h"
+#include "analysis/program/trust/shared_lock.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
 #include "analysis/security/authority.h"
@@ -67,7 +68,8 @@ static bool is_read_again(const struct value *value, const void *context)
            slots_overlap(value->slot, attack->write->place->slot) &&
            is_open_to_attacker(value->step, attack->call) &&
            !window_shuts(attack->window, value->step) && !window_shuts_key(attack->window, value) &&
-           (attack->before || misleads_unread(attack, value));
+           (attack->before || misleads_unread(attack, value)) &&
+           !shared_lock_shuts(attack->call, value->step);
 }
 
 /* A note of the time, a fee that is burnt, change that is given back, or a call of the attacker's

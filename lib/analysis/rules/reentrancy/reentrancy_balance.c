@@ -6,6 +6,7 @@
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/callees.h"
+#include "analysis/program/trust/shared_lock.h"
 #include "analysis/rules/rule.h"
 #include "analysis/security/access.h"
 #include "analysis/security/effects.h"
@@ -122,7 +123,8 @@ static const struct step *open_deposit(const struct step *call, const struct val
             continue;
         FOR_EACH (const struct step, step, door->steps)
             if (credits_account(step) && is_for_deposit(credit_in(step), measured, door) &&
-                outsider_can_reach(step) && !window_shuts(window, step))
+                outsider_can_reach(step) && !window_shuts(window, step) &&
+                !shared_lock_shuts(call, step))
                 return step;
     }
     return NULL;

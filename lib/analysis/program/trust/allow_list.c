@@ -1,4 +1,4 @@
-#include "analysis/program/allow_list.h"
+#include "analysis/program/trust/allow_list.h"
 
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/formula.h"

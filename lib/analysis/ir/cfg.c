@@ -51,3 +51,13 @@ bool step_in_loop(const struct step *step, const struct step *head)
         step = step->loop;
     return step != NULL;
 }
+
+static bool is_outside(const struct step *step, const void *head)
+{
+    return !step_in_loop(step, head);
+}
+
+bool step_leads_to_next_round(const struct step *step, const struct step *head)
+{
+    return step_reaches_avoiding(step, head, is_outside, head);
+}

@@ -20,3 +20,6 @@ bool step_reaches_avoiding(const struct step *from, const struct step *to, step_
 
 /* Whether the step lies in that loop, at any depth, or is its head. */
 bool step_in_loop(const struct step *step, const struct step *head);
+
+/* Whether the loop may go on after the step, as opposed to being left by a break or a return. */
+bool step_leads_to_next_round(const struct step *step, const struct step *head);

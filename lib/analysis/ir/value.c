@@ -30,6 +30,11 @@ bool value_is_hash(const struct value *value, const void *unused G_GNUC_UNUSED)
     return value && op_is_hash(value->op);
 }
 
+bool value_is_payment(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is(value, OP_MSG_VALUE);
+}
+
 static bool is_sender(const struct value *value, const void *unused)
 {
     (void)unused;
@@ -124,25 +129,25 @@ const struct value *value_may_be(const struct value *value, value_test *test, co
     return search(value, THROUGH_PHIS, test, context);
 }
 
-static bool is_same(const struct value *value, const void *other)
+bool value_is_same(const struct value *value, const void *other)
 {
     return value_same(value, other);
 }
 
 bool value_contains(const struct value *value, const struct value *part)
 {
-    return value_find(value, is_same, part) != NULL;
+    return value_find(value, value_is_same, part) != NULL;
 }
 
-static bool reads_slot(const struct value *value, const void *slot)
+bool value_is_read_of(const struct value *value, const void *slot)
 {
-    return value->kind == VALUE_STATE && !value->slot->is_unknown &&
+    return value && value->kind == VALUE_STATE && !value->slot->is_unknown &&
            slots_overlap(value->slot, slot);
 }
 
 const struct value *value_reading(const struct value *value, const struct slot *slot)
 {
-    return value && value->taint & FROM_STATE ? value_find(value, reads_slot, slot) : NULL;
+    return value && value->taint & FROM_STATE ? value_find(value, value_is_read_of, slot) : NULL;
 }
 
 static bool introduces(const struct value *value, const void *wanted)

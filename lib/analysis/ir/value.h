@@ -41,6 +41,11 @@ const struct value *value_plain(const struct value *value);
 
 typedef bool value_test(const struct value *value, const void *context);
 
+/* As value_tests: whether it is the same as another value, a read of a slot, or msg.value. */
+bool value_is_same(const struct value *value, const void *other);
+bool value_is_read_of(const struct value *value, const void *slot);
+bool value_is_payment(const struct value *value, const void *unused);
+
 /* The first part of a value, itself included, that passes the test, or NULL. value_find stops at
  * state and replies; value_trace goes on into their keys, receivers and arguments. */
 const struct value *value_find(const struct value *value, value_test *test, const void *context);

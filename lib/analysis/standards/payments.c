@@ -63,11 +63,6 @@ bool step_collects(const struct step *step, struct payment *payment)
     return step_pays(step, payment) && payment->from;
 }
 
-static bool is_ether_sent(const struct value *value, const void *unused G_GNUC_UNUSED)
-{
-    return value_is(value, OP_MSG_VALUE);
-}
-
 bool entry_is_paid(const struct entry *entry)
 {
     struct payment payment;
@@ -75,7 +70,7 @@ bool entry_is_paid(const struct entry *entry)
     FOR_EACH_STEP (step, STEP_CALL, entry)
         if (step_collects(step, &payment))
             return true;
-    return entry_relies_on(entry, is_ether_sent, NULL) != NULL;
+    return entry_relies_on(entry, value_is_payment, NULL) != NULL;
 }
 
 const struct step *payout_after(const struct step *step)

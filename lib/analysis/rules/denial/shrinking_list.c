@@ -17,11 +17,6 @@ static bool is_counter(const struct value *value, const struct step *loop)
            value_is_number(next->operands[1], 1);
 }
 
-static bool is_outside(const struct step *step, const void *loop)
-{
-    return !step_in_loop(step, loop);
-}
-
 /* The read of the list's element at the counter. */
 static const struct step *visit_of(const struct step *removal, const struct step *loop,
                                    const struct value *counter)
@@ -60,7 +55,7 @@ static void check_removal(struct audit *audit, const struct step *removal, const
 
     if (!condition || (condition->op != OP_LT && condition->op != OP_LE) ||
         !is_counter(value_plain(condition->operands[0]), loop) ||
-        !step_reaches_avoiding(removal, loop, is_outside, loop))
+        !step_leads_to_next_round(removal, loop))
         return;
 
     /* A search for one element misses nothing by going on, as long as it minds the new length. */

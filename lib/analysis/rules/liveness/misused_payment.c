@@ -130,6 +130,14 @@ static bool is_running_total(const struct value *value, const void *head)
                                        entry_writing(value->step->entry, value->slot)));
 }
 
+static bool has_running_total(const struct value *sum, const struct step *head)
+{
+    if (!value_is_binary(sum, OP_ADD))
+        return value_may_be(sum, is_running_total, head);
+    return value_may_be(sum->operands[0], is_running_total, head) ||
+           value_may_be(sum->operands[1], is_running_total, head);
+}
+
 /* The whole payment is held against the price of one round. */
 static bool pays_for_round(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
@@ -137,18 +145,20 @@ static bool pays_for_round(const struct predicate *predicate, const void *unused
 
     return predicate->check->loop && predicate->relation != UNEQUAL &&
            is_payment(predicate->right) && !value_is_at_most(price, 1) &&
-           !value_may_be(value_is_binary(price, OP_ADD) ? price->operands[0] : price,
-                         is_running_total, predicate->check->loop);
+           !has_running_total(price, predicate->check->loop);
 }
 
-static bool is_outside(const struct step *step, const void *head)
+/* A flag that the loop carries lets only one round take the ether. */
+static bool finds_first_use(const struct predicate *predicate, const void *head)
 {
-    return !step_in_loop(step, head);
+    return predicate->relation == EQUAL && varies_in(predicate->left, head) &&
+           value_is_number(predicate->right, 0);
 }
 
 static bool repeats(const struct step *step)
 {
-    return step->loop && step_reaches_avoiding(step, step->loop, is_outside, step->loop);
+    return step->loop && step_leads_to_next_round(step, step->loop) &&
+           !guard_of(step, finds_first_use, step->loop);
 }
 
 static const struct step *spending_again(const struct entry *entry)

@@ -39,15 +39,10 @@ static bool can_send_ether(const struct contract *contract)
     return false;
 }
 
-static bool is_payment(const struct value *value, const void *unused G_GNUC_UNUSED)
-{
-    return value_is(value, OP_MSG_VALUE);
-}
-
 static bool refuses_ether(const struct predicate *predicate, const void *unused)
 {
     return (predicate->relation == EQUAL || predicate->relation == AT_MOST) &&
-           is_payment(predicate->left, unused) && value_is_number(predicate->right, 0);
+           value_is_payment(predicate->left, unused) && value_is_number(predicate->right, 0);
 }
 
 /* A step that takes ether. A function that ignores msg.value may be payable only to save gas. */
@@ -57,7 +52,7 @@ static const struct step *taking_ether(const struct entry *entry)
         entry_requiring(entry, refuses_ether, NULL))
         return NULL;
 
-    const struct value *payment = entry_relies_on(entry, is_payment, NULL);
+    const struct value *payment = entry_relies_on(entry, value_is_payment, NULL);
     return payment ? payment->step : is_receiver(entry) ? entry->end : NULL;
 }
 

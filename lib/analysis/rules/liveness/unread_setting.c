@@ -35,7 +35,7 @@ static bool is_setter(const struct entry *entry, const struct slot *slot)
 static bool is_getter(const struct entry *entry, const struct slot *slot)
 {
     FOR_EACH (const struct value, result, entry->results)
-        if (result->kind == VALUE_STATE && value_reading(result, slot))
+        if (value_is_read_of(result, slot))
             return entry->kind == ENTRY_EXTERNAL && entry->function->traits & IS_VIEW;
     return false;
 }

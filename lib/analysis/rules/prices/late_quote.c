@@ -29,11 +29,6 @@ static bool is_same(const struct value *value, const void *other)
     return value_same(value, value_plain(other));
 }
 
-static bool is_payment(const struct value *value, const void *unused G_GNUC_UNUSED)
-{
-    return value_is(value, OP_MSG_VALUE);
-}
-
 /* The step by which the amount that is being priced has already come into the balance. */
 static const struct step *arrival_in(const struct value *balance, const struct value *product)
 {
@@ -41,18 +36,13 @@ static const struct step *arrival_in(const struct value *balance, const struct v
     struct payment payment;
 
     if (balance->kind != VALUE_REPLY)
-        return value_factor(product, is_payment, NULL) ? entry->steps->pdata[0] : NULL;
+        return value_factor(product, value_is_payment, NULL) ? entry->steps->pdata[0] : NULL;
     FOR_EACH_STEP (step, STEP_CALL, entry)
         if (step_collects(step, &payment) && value_is(value_plain(payment.to), OP_THIS) &&
             value_alike(value_plain(payment.token), value_plain(balance->step->call->receiver)) &&
             step_dominates(step, balance->step) && value_factor(product, is_same, payment.amount))
             return step;
     return NULL;
-}
-
-static bool is_reading_of(const struct value *value, const void *slot)
-{
-    return value->kind == VALUE_STATE && value->slot == slot;
 }
 
 static bool is_supply_of(const struct value *value, const void *token)
@@ -67,7 +57,7 @@ static const struct step *issue_of(const struct value *shares)
 
     FOR_EACH (const struct step, step, shares->step->entry->steps) {
         if (step->kind == STEP_WRITE && write_tallies(step, &tally) && tally.adds &&
-            value_factor(shares->operands[0], is_reading_of, step->place->slot) &&
+            value_factor(shares->operands[0], value_is_read_of, step->place->slot) &&
             value_contains(tally.amount, shares))
             return step;
         if (value_contains(call_marked(step->call, ROLE_MINT, MARK_AMOUNT), shares) &&

@@ -130,8 +130,8 @@ static char *fault_of(const struct value *encoding, char **members)
     if (has_spread_field(encoding))
         return NULL;
     if (count != encoding->count - 1)
-        return g_strdup_printf("its type has %u members and %u are encoded", count,
-                               encoding->count - 1);
+        return g_strdup_printf("the number of members is %u in its type and %u in the encoding",
+                               count, encoding->count - 1);
     for (unsigned i = 0; i < count && !fault; i++)
         fault = member_fault(members[i], encoding, i + 1);
     return fault;

@@ -11,15 +11,10 @@
 #include "analysis/standards/calls.h"
 #include "analysis/standards/payments.h"
 
-static bool is_same(const struct value *value, const void *token)
-{
-    return value_same(value, token);
-}
-
 /* The token is a part of the key, or is stored in the same record. */
 static bool is_kept_apart(const struct step *sum, const struct value *token)
 {
-    if (value_trace(sum->place, is_same, token))
+    if (value_trace(sum->place, value_is_same, token))
         return true;
     FOR_EACH_STEP (write, STEP_WRITE, sum->entry)
         if (value_contains(write->value, token))

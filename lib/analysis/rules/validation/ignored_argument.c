@@ -20,14 +20,18 @@ static bool is_own_design(const struct entry *entry)
     return entry->function->source->audited;
 }
 
-static bool is_same(const struct value *value, const void *other)
+/* A statement that only names the argument says that it is unused on purpose. */
+static bool is_waived(const struct entry *entry, const struct value *argument)
 {
-    return value_same(value, other);
+    FOR_EACH (const struct node, statement, entry->function->body->items)
+        if (statement->kind == NODE_EVALUATE && statement->left->declaration == argument->node)
+            return true;
+    return false;
 }
 
 static bool flows_into(const struct value *argument, const struct value *user)
 {
-    return user && value_trace(user, is_same, argument);
+    return user && value_trace(user, value_is_same, argument);
 }
 
 static bool compares_with_zero(const struct predicate *predicate, const void *argument)
@@ -92,7 +96,7 @@ void rule_ignored_argument(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct step *step = step_that_could_obey(entry, is_address);
-        if (!step || is_obeyed(entry, argument))
+        if (!step || is_waived(entry, argument) || is_obeyed(entry, argument))
             continue;
 
         cJSON *finding = audit_report(audit, "ignored-argument", step, argument->node,

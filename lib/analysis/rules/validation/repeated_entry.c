@@ -45,11 +45,6 @@ static bool is_push(const struct step *write)
            value_is_binary(before->value, OP_ADD);
 }
 
-static bool reads_slot(const struct value *value, const void *slot)
-{
-    return value->kind == VALUE_STATE && value->slot == slot;
-}
-
 /* A step that adds something to a sum once for each item. */
 static const struct step *counting(const struct slot *items)
 {
@@ -57,7 +52,7 @@ static const struct step *counting(const struct slot *items)
         if (read->loop)
             FOR_EACH_STEP (step, STEP_ARITHMETIC, read->entry)
                 if (step_in_loop(step, read->loop) && step_computes(step, OP_ADD) &&
-                    value_trace(step->value, reads_slot, items))
+                    value_trace(step->value, value_is_read_of, items))
                     return step;
     return NULL;
 }

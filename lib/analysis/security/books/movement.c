@@ -246,18 +246,13 @@ bool amounts_agree(const struct value *one, const struct value *other)
            (has_term(one, other, 0) || has_term(other, one, 0));
 }
 
-static bool is_same(const struct value *value, const void *other)
-{
-    return value_same(value, other);
-}
-
 bool amounts_are_related(const struct value *one, const struct value *other)
 {
     one = value_plain(one);
     other = value_plain(other);
     return amounts_agree(one, other) ||
            (one && other && !one->integer && !other->integer &&
-            (value_trace(one, is_same, other) || value_trace(other, is_same, one)));
+            (value_trace(one, value_is_same, other) || value_trace(other, value_is_same, one)));
 }
 
 static bool is_step(const struct step *step, const void *other)

@@ -77,6 +77,17 @@ callees_of() {
     callees_of byFunctions '["Horn.honk"]'
 }
 
+@test "a type with very many implementers is not followed into each" {
+    solidity Many.sol "interface IBell { function ring() external; }
+        contract Tower { function toll(IBell bell) external { bell.ring(); } }
+        $(printf 'contract Bell%d is IBell { function ring() external {} }\n' {1..32})"
+    run -0 --separate-stderr facts Many.sol
+    holds '[.[] | select(.name == "toll").steps[].callee[]?] | length == 32'
+    echo 'contract Last is IBell { function ring() external {} }' >>Many.sol
+    run -0 --separate-stderr facts Many.sol
+    callees_of toll '[]'
+}
+
 @test "an edit to the callee changes the caller's verdict, from the cache and in a batch too" {
     shop
     for audit in run-rules 'auditai batch --engines rules --format ndjson'; do

@@ -278,6 +278,8 @@ static const GPtrArray *implementers_of(struct catalog *catalog, struct type *ty
         add_implementer(catalog, type, heir);
     if (!type->heirs->len)
         add_look_alikes(catalog, type);
+    if (type->implementers->len > CATALOG_MOST_IMPLEMENTERS)
+        g_ptr_array_set_size(type->implementers, 0);
     return type->implementers;
 }
 

@@ -8,6 +8,10 @@
 
 typedef struct catalog Catalog;
 
+/* A type with more is taken for a standard that any code may meet. To follow each call into each of
+ * them would take quadratic time. */
+enum { CATALOG_MOST_IMPLEMENTERS = 32 };
+
 /* A contract, and the target in which it can be compiled. */
 struct listing {
     const struct target *target;

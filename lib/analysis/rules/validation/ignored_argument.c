@@ -20,12 +20,25 @@ static bool is_own_design(const struct entry *entry)
     return entry->function->source->audited;
 }
 
+static bool names_alone(const struct node *function, const struct node *parameter)
+{
+    FOR_EACH (const struct node, statement, function->body->items)
+        if (statement->kind == NODE_EVALUATE && statement->left->declaration == parameter)
+            return true;
+    return false;
+}
+
 /* A statement that only names the argument says that it is unused on purpose. */
 static bool is_waived(const struct entry *entry, const struct value *argument)
 {
-    FOR_EACH (const struct node, statement, entry->function->body->items)
-        if (statement->kind == NODE_EVALUATE && statement->left->declaration == argument->node)
-            return true;
+    FOR_EACH (const struct frame, frame, entry->frames) {
+        const GPtrArray *parameters = frame->function->parameters;
+
+        for (unsigned i = 0; i < MIN(parameters->len, frame->arguments->len); i++)
+            if (value_same(frame->arguments->pdata[i], argument) &&
+                names_alone(frame->function, parameters->pdata[i]))
+                return true;
+    }
     return false;
 }
 

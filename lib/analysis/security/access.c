@@ -243,6 +243,33 @@ static bool admits_during_setup(const struct predicate *predicate)
     return check_mentions(predicate->check, is_restrictive, NULL);
 }
 
+struct flag_search {
+    const struct slot *flag;
+    bool is_set;
+};
+
+static bool note_setting(const struct node *node, void *context)
+{
+    struct flag_search *search = context;
+
+    search->is_set |= node->kind == NODE_ASSIGN && g_str_equal(node->left->name, search->flag->key);
+    return node->kind != NODE_FUNCTION;
+}
+
+/* No entry raises the flag. Unless it is private, another facet or module may; but not if the base
+ * that reads it keeps it for a modifier that its heirs are to use. */
+static bool is_kept_for_heirs(const struct value *flag)
+{
+    const struct node *base = node_within(flag->step->node, NODE_CONTRACT);
+    struct flag_search search = {flag->slot, false};
+
+    if (flag->slot->variable && !flag->slot->parent && flag->slot->variable->traits & IS_PRIVATE)
+        return true;
+    if (base)
+        node_walk(base, note_setting, &search);
+    return search.is_set;
+}
+
 /* A flag that only an initializer raises, and lowers again, keeps out every other call. */
 static bool demands_setup(const struct predicate *predicate)
 {
@@ -257,8 +284,7 @@ static bool demands_setup(const struct predicate *predicate)
             (write->entry == predicate->check->entry || !write_is_locking(write) ||
              (!write->once && write->access < ACCESS_APPOINTED)))
             return false;
-    return flag->slot->writes->len || !flag->slot->variable ||
-           flag->slot->variable->traits & IS_PRIVATE;
+    return flag->slot->writes->len || is_kept_for_heirs(flag);
 }
 
 static bool admits_at_least(const struct predicate *predicate, const void *context)

@@ -7,6 +7,9 @@
 #include "analysis/security/access.h"
 #include "analysis/security/toll.h"
 
+/* How deep an account may lie in a key: a hash, of an encoding, of a tuple, of a cast. */
+enum { KEY_DEPTH = 4 };
+
 static bool is_per_account(const struct value *value, const void *unused)
 {
     (void)unused;
@@ -58,6 +61,23 @@ bool caller_vouches_for_self(const struct step *step)
            !guard_of(step, checks_caller_otherwise, NULL);
 }
 
+static bool is_on_list(const struct predicate *predicate, const void *address)
+{
+    const struct value *record = predicate_affirms(predicate);
+
+    return record && record->kind == VALUE_STATE && record->count &&
+           record->slot->granters > ACCESS_MEMBER &&
+           value_contains(record->operands[record->count - 1], address);
+}
+
+/* A registry that the caller picks gives what answer they like, unless it is listed itself. */
+static bool is_impartial(const struct step *question)
+{
+    const struct value *asked = question->call->receiver;
+
+    return !(asked->taint & FROM_SENDER) || guard_of(question, is_on_list, value_plain(asked));
+}
+
 static bool vets(const struct predicate *predicate, const void *value)
 {
     const struct value *left = predicate->left;
@@ -65,10 +85,11 @@ static bool vets(const struct predicate *predicate, const void *value)
         left->kind == VALUE_STATE
             ? left->slot->writers > ACCESS_MEMBER || left->slot->granters > ACCESS_MEMBER
             : left->kind == VALUE_REPLY && left->step->call->is_view &&
-                  !(left->taint & FROM_BALANCE);
+                  !(left->taint & FROM_BALANCE) && is_impartial(left->step);
 
     if (predicate->relation == EQUAL && value_contains(left, value))
-        return !(predicate->right->taint & FROM_SENDER) && !value_is(left, OP_CODE);
+        return !(predicate->right->taint & FROM_SENDER) && !value_is(left, OP_CODE) &&
+               !(left->taint & FROM_BALANCE);
     for (unsigned i = left->kind == VALUE_REPLY; is_lookup && i < left->count; i++)
         if (value_contains(left->operands[i], value))
             return (predicate->relation == UNEQUAL) == value_is_number(predicate->right, 0);
@@ -80,12 +101,43 @@ bool value_is_vetted(const struct value *value, const struct step *at)
     return guard_of(at, vets, value) != NULL;
 }
 
+/* The part of one key that stands where the other has the caller; or NULL. */
+static const struct value *in_callers_stead(const struct value *key, const struct value *own,
+                                            unsigned depth)
+{
+    const struct value *found = NULL;
+
+    if (value_is_caller(own))
+        return key;
+    if (key->kind == VALUE_OPERATION && key->op == own->op && key->count == own->count && depth)
+        for (unsigned i = 0; !found && i < key->count; i++)
+            found = in_callers_stead(key->operands[i], own->operands[i], depth - 1);
+    return found;
+}
+
+const struct value *hashed_account(const struct value *place)
+{
+    if (!place->count || !value_is_hash(place->operands[0], NULL) ||
+        !caller_picks(place->operands[0]))
+        return NULL;
+    FOR_EACH (const struct step, write, place->slot->writes) {
+        const struct value *account =
+            write->place->count
+                ? in_callers_stead(place->operands[0], write->place->operands[0], KEY_DEPTH)
+                : NULL;
+
+        if (account && type_is_address(account->type) && caller_picks(account))
+            return account;
+    }
+    return NULL;
+}
+
 const struct value *named_account(const struct value *place)
 {
     for (unsigned i = place->count; i-- > 0;)
         if (type_is_address(place->operands[i]->type) && caller_picks(place->operands[i]))
             return place->operands[i];
-    return NULL;
+    return hashed_account(place);
 }
 
 static bool stored_by_outsider(const struct value *value, const void *unused)

@@ -22,7 +22,11 @@ bool is_number_argument(const struct value *value, const void *unused);
 /* Whether the value has to be on a list, or equal to something that the contract knows. */
 bool value_is_vetted(const struct value *value, const struct step *at);
 
-/* The key of a place or state that is an address which the caller picks; or NULL. */
+/* Where a key is a hash, the address in it that the caller picks, if another write has the caller
+ * in its stead; or NULL. */
+const struct value *hashed_account(const struct value *place);
+
+/* That, or the key of a place or state that is an address which the caller picks; or NULL. */
 const struct value *named_account(const struct value *place);
 
 /* Whether an outsider can decide this address: it is the caller, an argument, or stored from one.

@@ -103,7 +103,8 @@ static bool finds_prepared(const struct step *step, const struct step *subject)
 {
     if (step->kind != STEP_READ || !step->value->matters || !step->place->count ||
         !value_find(step->place->operands[0], is_hash_of_arguments, NULL) ||
-        is_mere_key(step, subject) || names_market(step->place->operands[0], step->entry))
+        is_mere_key(step, subject) || hashed_account(step->place) ||
+        names_market(step->place->operands[0], step->entry))
         return false;
     FOR_EACH (const struct step, write, step->place->slot->writes)
         if (write->entry != step->entry)
@@ -450,4 +451,14 @@ static bool shuts_business(const struct predicate *predicate, const void *unused
 bool step_ends_phase(const struct step *step)
 {
     return guard_of(step, shuts_business, NULL) != NULL;
+}
+
+bool step_pays_for(const struct step *step, const void *order)
+{
+    struct payment payment;
+
+    if (step->kind == STEP_WRITE)
+        return write_debits(step);
+    return step != order && step->call && step_deals_elsewhere(step) &&
+           !step_pays_out(step, &payment);
 }

@@ -11,6 +11,10 @@
 /* The caller hands over ether or tokens. */
 bool step_needs_payment(const struct step *step);
 
+/* A step_test: whether it uses up a claim, or has another contract take something, in return for
+ * the call `order`. */
+bool step_pays_for(const struct step *step, const void *order);
+
 /* A step_test: whether this very step checks a signature. */
 bool step_checks_signature(const struct step *step, const void *unused);
 

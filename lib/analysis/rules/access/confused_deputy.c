@@ -1,6 +1,7 @@
 /* One contract holds funds and obeys another, which passes on any caller's order. */
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/guard.h"
+#include "analysis/dataflow/tally.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/principals.h"
@@ -12,27 +13,28 @@
 #include "analysis/security/toll.h"
 #include "analysis/standards/payments.h"
 
-/* The caller gives something up, here or in another call. */
-static bool costs_caller(const struct step *step, const void *order)
-{
-    struct payment payment;
-
-    if (step->kind == STEP_WRITE)
-        return write_debits(step);
-    return step != order && step->call && step_deals_elsewhere(step) &&
-           !step_pays_out(step, &payment);
-}
-
 /* The callee is told who asks, and charges them or looks at their standing. */
 static bool names_caller_as_source(const struct summary *summary)
 {
     return summary->flows[FLOW_CHARGED][PARTY_CALLER] || summary->flows[FLOW_DEBITED][PARTY_CALLER];
 }
 
+/* What is taken from one named account is credited to another. */
+static bool moves_credit(const struct step *debit)
+{
+    struct tally tally;
+
+    FOR_EACH (const struct step, write, debit->place->slot->writes)
+        if (steps_share_path(write, debit) && write_tallies(write, &tally) && tally.adds &&
+            !values_share_keys(write->place, debit->place))
+            return named_account(debit->place) != NULL;
+    return false;
+}
+
 /* A step of the callee that pays out to, or takes from, an account that the caller names. */
 static const struct step *harm_of(const struct step *order)
 {
-    static const enum flow flows[] = {FLOW_TOKENS, FLOW_ETHER, FLOW_CHARGED};
+    static const enum flow flows[] = {FLOW_TOKENS, FLOW_ETHER, FLOW_CHARGED, FLOW_DEBITED};
     const struct summary *summary = call_summary(order);
 
     if (!summary || names_caller_as_source(summary))
@@ -42,6 +44,7 @@ static const struct step *harm_of(const struct step *order)
             const struct step *step = summary->flows[flows[i]][party];
 
             if (step && step->access >= ACCESS_APPOINTED && step->gate && !step_is_earned(step) &&
+                (step->call || moves_credit(step)) &&
                 step->entry->contract != order->entry->contract)
                 return step;
         }
@@ -69,7 +72,7 @@ void rule_confused_deputy(struct audit *audit, const struct entry *entry)
 
         const struct step *harm = harm_of(order);
         if (!harm || !step_is_free(order) || step_depends_on_caller(order) ||
-            barrier_of(order, costs_caller, NULL, order))
+            barrier_of(order, step_pays_for, NULL, order))
             continue;
 
         const struct entry *callee = harm->entry;

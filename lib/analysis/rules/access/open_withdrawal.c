@@ -157,8 +157,9 @@ static bool is_anothers(const struct value *place, const struct step *payout,
     for (unsigned i = 0; i < place->count; i++)
         if (value_same(place->operands[i], payment->to) || value_is_caller(place->operands[i]))
             return false;
-    return account && !value_same(account, payment->token) && !step_depends_on_caller(payout) &&
-           !step_weighs(payout, account) && !check_beside(payout, asks_in_loop, account);
+    return account && !value_same(account, payment->to) && !value_same(account, payment->token) &&
+           !step_depends_on_caller(payout) && !step_weighs(payout, account) &&
+           !check_beside(payout, asks_in_loop, account);
 }
 
 /* It is an argument, or the answer of a contract that the caller names. */

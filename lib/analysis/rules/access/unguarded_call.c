@@ -61,17 +61,6 @@ static bool is_dictated(const struct step *step)
     return !is_measured && (names_subject || keyed_by(step->call->receiver, FROM_ARGUMENT));
 }
 
-/* The entry uses up a claim, or has another contract take something in return. */
-static bool pays_for(const struct step *step, const void *relay)
-{
-    struct payment payment;
-
-    if (step->kind == STEP_WRITE)
-        return write_debits(step);
-    return step != relay && step->call && step_deals_elsewhere(step) &&
-           !step_pays_out(step, &payment);
-}
-
 /* Elsewhere the contract makes the same call only for its caller, or for the privileged. */
 static bool is_careful_elsewhere(const struct step *relay)
 {
@@ -92,7 +81,7 @@ static const char *abuse_of_accounts(const struct step *step)
     if (step->access != ACCESS_ANYONE || step->once || call->kind != CALL_FUNCTION ||
         call->receiver->kind != VALUE_STATE || outsider_chooses(call->receiver) ||
         !is_picked(step, false) || step_needs_payment(step) ||
-        barrier_of(step, pays_for, NULL, step) || step_depends_on_caller(step))
+        barrier_of(step, step_pays_for, NULL, step) || step_depends_on_caller(step))
         return NULL;
     if (account && account->taint & FROM_SENDER)
         return step_is_free(step) ? "open-mint" : NULL;

@@ -52,6 +52,17 @@ bool step_in_loop(const struct step *step, const struct step *head)
     return step != NULL;
 }
 
+static bool is_step(const struct step *step, const void *other)
+{
+    return step == other;
+}
+
+bool step_reaches_without(const struct step *from, const struct step *to,
+                          const struct step *avoided)
+{
+    return step_reaches_avoiding(from, to, is_step, avoided);
+}
+
 static bool is_outside(const struct step *step, const void *head)
 {
     return !step_in_loop(step, head);

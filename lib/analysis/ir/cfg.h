@@ -18,6 +18,10 @@ typedef bool step_test(const struct step *step, const void *context);
 bool step_reaches_avoiding(const struct step *from, const struct step *to, step_test *blocks,
                            const void *context);
 
+/* The same, without passing one given step. */
+bool step_reaches_without(const struct step *from, const struct step *to,
+                          const struct step *avoided);
+
 /* Whether the step lies in that loop, at any depth, or is its head. */
 bool step_in_loop(const struct step *step, const struct step *head);
 

@@ -35,6 +35,11 @@ bool value_is_payment(const struct value *value, const void *unused G_GNUC_UNUSE
     return value_is(value, OP_MSG_VALUE);
 }
 
+bool value_is_clock(const struct value *value)
+{
+    return value_is(value, OP_TIMESTAMP) || value_is(value, OP_BLOCK_NUMBER);
+}
+
 static bool is_sender(const struct value *value, const void *unused)
 {
     (void)unused;

@@ -22,6 +22,9 @@ bool value_is_at_most(const struct value *value, double most);
 /* A value_test: whether it is a hash. */
 bool value_is_hash(const struct value *value, const void *unused);
 
+/* Whether it is the block's time or number. */
+bool value_is_clock(const struct value *value);
+
 /* Whether it is msg.sender, or the sender that a trusted forwarder reports under ERC-2771. */
 bool value_is_caller(const struct value *value);
 

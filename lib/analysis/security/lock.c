@@ -11,11 +11,6 @@
 /* Within a transaction the clock stands still, so that any one number can stand for it. */
 enum { THE_PRESENT = 1 << 30, TERMS_LIMIT = 6 };
 
-static bool is_clock(const struct value *value)
-{
-    return value_is(value, OP_TIMESTAMP) || value_is(value, OP_BLOCK_NUMBER);
-}
-
 static bool is_clear(const struct predicate *predicate, const void *flag)
 {
     return predicate->relation == EQUAL && value_same(predicate->left, flag) &&
@@ -55,7 +50,7 @@ static struct interval interval_held(const struct step *write)
 
     if (held->integer && !is_cut_short(write->value, *held->integer))
         return interval_of_integer(*held->integer);
-    if (is_clock(held))
+    if (value_is_clock(held))
         return interval_between(THE_PRESENT, THE_PRESENT);
     if (value_is(held, OP_NOT) && guard_before(write, is_clear, held->operands[0]))
         return interval_between(1, 1);
@@ -93,7 +88,7 @@ static struct interval interval_under(const struct value *value, const struct st
         return interval_held(lock);
     if (value->integer)
         return interval_of_integer(*value->integer);
-    if (is_clock(value) && value_alike(value, held))
+    if (value_is_clock(value) && value_alike(value, held))
         return interval_between(THE_PRESENT, THE_PRESENT);
     if (value_is_binary(value, OP_BIT_AND) && sets_bits(held) &&
         reads_mark(value->operands[0], lock) && value_alike(value->operands[1], held->operands[1]))
@@ -117,12 +112,12 @@ bool fails_under(const struct predicate *predicate, const void *write)
     const struct value *held = value_plain(lock->value);
     unsigned taint = predicate->left->taint | predicate->right->taint;
 
-    if (!(taint & FROM_STATE) || (is_clock(held) && !(taint & held->taint)) ||
+    if (!(taint & FROM_STATE) || (value_is_clock(held) && !(taint & held->taint)) ||
         !(value_find(predicate->left, reads_mark, lock) ||
           value_find(predicate->right, reads_mark, lock)))
         return false;
     if (reads_mark(predicate->left, lock) && value_alike(predicate->right, held) &&
-        (value_is_fixed(held) || is_clock(held)))
+        (value_is_fixed(held) || value_is_clock(held)))
         return predicate->relation == UNEQUAL || predicate->relation == BELOW;
     return cannot_hold(interval_under(predicate->left, lock, TERMS_LIMIT), predicate->relation,
                        interval_under(predicate->right, lock, TERMS_LIMIT));

@@ -41,11 +41,6 @@ bool write_is_pending(const struct step *write, const struct step *call)
            !guard_after(call, is_unchanged, write->place) && !step_excludes(call, write);
 }
 
-static bool is_step(const struct step *step, const void *other)
-{
-    return step == other;
-}
-
 /* As in another branch of a loop's body. */
 static bool is_in_later_round(const struct step *write, const struct step *call)
 {
@@ -53,7 +48,7 @@ static bool is_in_later_round(const struct step *write, const struct step *call)
 
     while (loop && !step_in_loop(write, loop))
         loop = loop->loop;
-    return loop && !step_reaches_avoiding(call, write, is_step, loop);
+    return loop && !step_reaches_without(call, write, loop);
 }
 
 /* The write between a read and the call that has already brought its place up to date, or NULL. */

@@ -26,11 +26,6 @@ static bool fails_in_window(const struct predicate *predicate, const void *conte
     return window->release && wants_idle(predicate, window->release);
 }
 
-static bool is_step(const struct step *step, const void *other)
-{
-    return step == other;
-}
-
 static bool stands_at(const struct step *lock, const struct step *call)
 {
     FOR_EACH (const struct step, step, call->entry->steps) {
@@ -39,7 +34,7 @@ static bool stands_at(const struct step *lock, const struct step *call)
             (step->kind == STEP_WRITE && slots_overlap(step->place->slot, lock->place->slot));
 
         if (may_change && step != lock && step != call && step_reaches(lock, step) &&
-            step_reaches_avoiding(step, call, is_step, lock))
+            step_reaches_without(step, call, lock))
             return false;
     }
     return true;

@@ -21,19 +21,14 @@ static bool is_callers_answer(const struct value *value, const void *unused)
            value_is_caller(value->operands[0]);
 }
 
-static bool is_same(const struct value *value, const void *other)
-{
-    return value_same(value, other);
-}
-
 /* The entry keeps its books apart for that contract, looks it up, or deals in its tokens. */
 static bool is_dealt_with(const struct value *contract)
 {
     FOR_EACH (const struct step, step, contract->step->entry->steps) {
         if (step->call && step_is_effect(step) && value_same(step->call->receiver, contract))
             return true;
-        if (step->place &&
-            (value_contains(step->value, contract) || value_trace(step->place, is_same, contract)))
+        if (step->place && (value_contains(step->value, contract) ||
+                            value_trace(step->place, value_is_same, contract)))
             return true;
     }
     return false;

@@ -54,28 +54,23 @@ static bool expects_request(const struct predicate *predicate, const void *unuse
                                            : predicate->right->taint != 0);
 }
 
-static bool is_same(const struct value *value, const void *other)
-{
-    return value_same(value, other);
-}
-
 /* Books that are kept under the party, or calls made on it or for it, answer for who it is. */
 static bool acts_for(const struct step *step, const void *party)
 {
     const struct call *call = step->call;
 
     for (unsigned i = 0; call && step_is_effect(step) && i < call->arguments->len; i++)
-        if (value_trace(call_argument(call, i), is_same, party))
+        if (value_trace(call_argument(call, i), value_is_same, party))
             return true;
     if (call)
-        return step_is_effect(step) && value_trace(call->receiver, is_same, party);
-    return step->kind == STEP_WRITE &&
-           (value_trace(step->place, is_same, party) || value_trace(step->value, is_same, party));
+        return step_is_effect(step) && value_trace(call->receiver, value_is_same, party);
+    return step->kind == STEP_WRITE && (value_trace(step->place, value_is_same, party) ||
+                                        value_trace(step->value, value_is_same, party));
 }
 
 static bool vets(const struct predicate *predicate, const void *party)
 {
-    return value_trace(predicate_affirms(predicate), is_same, party) &&
+    return value_trace(predicate_affirms(predicate), value_is_same, party) &&
            !(predicate->right->taint & FROM_TX_ORIGIN);
 }
 

@@ -18,18 +18,13 @@ static bool is_by_id(const struct value *place)
            caller_picks(place->operands[0]);
 }
 
-static bool is_same(const struct value *value, const void *other)
-{
-    return value_same(value, other);
-}
-
 /* A check of the caller against the id that is then written, as by asking an NFT for its owner. */
 static const struct step *gate_by_id(const struct slot *slot)
 {
     FOR_EACH (const struct step, write, slot->writes)
         if (write->access == ACCESS_MEMBER && is_by_id(write->place) &&
             !keyed_by(write->place, FROM_CALLER) &&
-            value_trace(write->gate->value, is_same, write->place->operands[0]))
+            value_trace(write->gate->value, value_is_same, write->place->operands[0]))
             return write->gate;
     return NULL;
 }
@@ -76,7 +71,8 @@ static bool cashes_in(const struct step *write)
 
     FOR_EACH_STEP (step, STEP_CALL, write->entry)
         if (steps_share_path(step, write) && step_pays_out(step, &payment) &&
-            payment.to->taint & FROM_SENDER && !value_trace(write->place, is_same, payment.to) &&
+            payment.to->taint & FROM_SENDER &&
+            !value_trace(write->place, value_is_same, payment.to) &&
             !value_is_vetted(payment.to, step) &&
             (value_find(payment.amount, is_part_of_item, write->place) ||
              (write_debits(write) && value_contains(write->value, payment.amount))))

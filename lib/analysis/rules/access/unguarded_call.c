@@ -167,16 +167,11 @@ static bool gives_orders(const struct step *step)
            !is_harvest(step, precedent);
 }
 
-static bool is_same(const struct value *value, const void *other)
-{
-    return value_same(value, other);
-}
-
 static bool spares(const struct predicate *predicate, const void *token)
 {
     return ((predicate->left->taint | predicate->right->taint) & (FROM_STATE | FROM_REPLY)) ==
                FROM_STATE &&
-           value_trace(predicate->left, is_same, token);
+           value_trace(predicate->left, value_is_same, token);
 }
 
 /* It pays an account that is on the books or that asks, with tokens that were there before. */

@@ -64,11 +64,6 @@ static bool allows_for(const struct step *write, const struct step *other)
     return !other->value->integer && value_contains(write->value, other->value);
 }
 
-static bool is_step(const struct step *step, const void *other)
-{
-    return step == other;
-}
-
 static void report(struct audit *audit, const struct step *read, const struct step *other,
                    const struct step *write)
 {
@@ -100,8 +95,8 @@ void rule_stale_write(struct audit *audit, const struct entry *entry)
             if (other->kind == STEP_WRITE && !other->place->slot->is_unknown &&
                 slots_overlap(other->place->slot, basis->slot) && other->node != write->node &&
                 step_reaches(basis->step, other) &&
-                step_reaches_avoiding(other, write, is_step, basis->step) &&
-                !allows_for(write, other) && may_coincide(write, other))
+                step_reaches_without(other, write, basis->step) && !allows_for(write, other) &&
+                may_coincide(write, other))
                 report(audit, basis->step, other, write);
         }
     }

@@ -255,19 +255,13 @@ bool amounts_are_related(const struct value *one, const struct value *other)
             (value_trace(one, value_is_same, other) || value_trace(other, value_is_same, one)));
 }
 
-static bool is_step(const struct step *step, const void *other)
-{
-    return step == other;
-}
-
 bool movements_meet(const struct movement *one, const struct movement *other)
 {
     const struct step *first = one->step, *second = other->step, *loop = first->loop;
 
     if (first == second || !loop || loop != second->loop)
         return steps_share_path(first, second);
-    return step_reaches_avoiding(first, second, is_step, loop) ||
-           step_reaches_avoiding(second, first, is_step, loop);
+    return step_reaches_without(first, second, loop) || step_reaches_without(second, first, loop);
 }
 
 bool movements_match(const struct movement *one, const struct movement *other)

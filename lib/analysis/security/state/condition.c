@@ -23,11 +23,6 @@ static bool is_answer(const struct value *value)
            g_str_equal(value->type, "bool") && is_setting(value_plain(value->operands[0]));
 }
 
-static bool is_clock(const struct value *value)
-{
-    return value_is(value, OP_TIMESTAMP) || value_is(value, OP_BLOCK_NUMBER);
-}
-
 static bool changes_after_setup(const struct slot *slot)
 {
     FOR_EACH (const struct step, write, slot->writes)
@@ -63,13 +58,13 @@ static bool classify_order(const struct predicate *predicate, struct condition *
     for (int i = 0; i < 2; i++) {
         const struct value *bound = sides[i], *other = sides[!i];
 
-        if (is_clock(other) && value_is_binary(bound, OP_ADD))
+        if (value_is_clock(other) && value_is_binary(bound, OP_ADD))
             bound = value_plain(bound->operands[0]);
         condition->subject = bound;
-        condition->kind = is_clock(other) ? CONDITION_TIME
-                          : i             ? CONDITION_MAXIMUM
-                                          : CONDITION_MINIMUM;
-        if (is_clock(other)
+        condition->kind = value_is_clock(other) ? CONDITION_TIME
+                          : i                   ? CONDITION_MAXIMUM
+                                                : CONDITION_MINIMUM;
+        if (value_is_clock(other)
                 ? is_stored(bound)
                 : is_setting(bound) && other->taint & (FROM_ARGUMENT | FROM_PAYMENT) &&
                       !slot_is_amount(bound->slot) && !g_str_equal(bound->slot->key, "length"))

@@ -250,7 +250,7 @@ static bool may_be_setting(const struct step *write)
 {
     if (write->place->slot->is_unknown)
         return caller_picks(write->value) && !entry_names_caller(write->entry);
-    return !write_is_locking(write);
+    return !write_is_locking(write) && !keyed_by(write->place, FROM_CALLER);
 }
 
 void rule_unguarded_assignment(struct audit *audit, const struct entry *entry)

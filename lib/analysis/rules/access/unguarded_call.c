@@ -144,6 +144,11 @@ static bool is_harvest(const struct step *step, const struct step *precedent)
     return !callee_gate(step) && precedent->call->function != step->call->function;
 }
 
+static bool is_created_here(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_REPLY && value->step->call->kind == CALL_CREATE;
+}
+
 static bool gives_orders(const struct step *step)
 {
     const struct call *call = step->call;
@@ -151,8 +156,9 @@ static bool gives_orders(const struct step *step)
 
     if (call->kind == CALL_CREATE || call->kind == CALL_DELEGATE ||
         value_is(call->receiver, OP_THIS) || call_is(call, ROLE_RECEIVER_HOOK) ||
-        !step_is_anonymous(step) || weighs_an_argument(step) || settles_claim(step) ||
-        entry_measures_payment(step->entry) || callee_is_open(step))
+        value_find(call->receiver, is_created_here, NULL) || !step_is_anonymous(step) ||
+        weighs_an_argument(step) || settles_claim(step) || entry_measures_payment(step->entry) ||
+        callee_is_open(step))
         return false;
     if (is_anyones)
         return is_administered(step->entry->contract) &&

@@ -2,6 +2,7 @@
  * is. Either the update is missing, or the event names the wrong party. */
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/search.h"
+#include "analysis/dataflow/tally.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/printer.h"
 #include "analysis/ir/site.h"
@@ -163,15 +164,26 @@ static bool tells_amount(const struct books *books, const struct step *event)
     return false;
 }
 
+static bool keeps_accounts(const struct contract *contract)
+{
+    FOR_EACH (const struct slot, slot, contract->slots)
+        FOR_EACH (const struct step, write, slot->writes)
+            if (write->place->count && type_is_address(write->place->operands[0]->type) &&
+                write_tallies(write, &(struct tally){0}))
+                return true;
+    return false;
+}
+
 /* An event that is emitted in one place has no other to be compared with. But an account that it
- * names must at least be used. */
+ * names must at least be used, unless the books are elsewhere, as a bridge's are. */
 static void check_alone(struct audit *audit, const struct books *books, const struct step *event)
 {
     for (unsigned i = 0; i < event->value->count; i++) {
         const struct value *party = party_at(event, i);
 
         if (!party || party->kind != VALUE_ARGUMENT || !tells_amount(books, event) ||
-            is_put_to_use(event->entry, party) || !step_is_routine(event))
+            is_put_to_use(event->entry, party) || !step_is_routine(event) ||
+            !keeps_accounts(event->entry->contract))
             continue;
 
         cJSON *finding =

@@ -253,6 +253,18 @@ static bool may_be_setting(const struct step *write)
     return !write_is_locking(write) && !keyed_by(write->place, FROM_CALLER);
 }
 
+/* Weighing a write searches the whole entry, so the first few to each slot stand for the rest. */
+static bool is_repetition(const struct step *write)
+{
+    enum { MOST_OF_ONE_SLOT = 6 };
+    int earlier = 0;
+
+    FOR_EACH (const struct step, other, write->place->slot->writes)
+        if (other == write || (other->entry == write->entry && ++earlier == MOST_OF_ONE_SLOT))
+            break;
+    return earlier == MOST_OF_ONE_SLOT;
+}
+
 void rule_unguarded_assignment(struct audit *audit, const struct entry *entry)
 {
     struct grounds best = {0};
@@ -260,7 +272,7 @@ void rule_unguarded_assignment(struct audit *audit, const struct entry *entry)
     if (!entry_is_callable(entry) || audit_has_reported(audit))
         return;
     FOR_EACH_STEP (write, STEP_WRITE, entry) {
-        if (!outsider_can_reach(write) || !may_be_setting(write))
+        if (is_repetition(write) || !outsider_can_reach(write) || !may_be_setting(write))
             continue;
 
         struct grounds grounds = grounds_against(write);

@@ -126,13 +126,13 @@ setup_file() {
     [ "$(rules low)" = 'reentrancy/low 3.0' ]
 }
 
-@test "a type that all its checks give one impact is its own sarif rule id" {
-    for family in rules slither aderyn; do explain --family "$family" --format json; done |
-        jq -sc 'add | group_by(.type)[] | unique_by(.impact) | select(length == 1)[] |
-            {kind: "finding", target: "Vault.sol", family, type, impact, description: "d",
-             location: {file: "Vault.sol", line: 1}}' >findings
+@test "the impact at which a type is its own sarif rule id does not follow the checks" {
+    for usual in delegatecall:high oracle_manipulation:high denial_of_service:medium \
+        precision_loss:low storage_misuse:low missing_validation:informational; do
+        finding "${usual%:*}" "${usual#*:}" 10
+    done >findings
     run -0 report --all --format sarif findings <(ended ok)
-    holds '.[0].runs[0].results | length > 8 and all(.ruleId | contains("/") | not)'
+    holds '.[0].runs[0].results | length == 6 and all(.ruleId | contains("/") | not)'
 }
 
 @test "a clean audit writes a sarif file, so that old alerts close" {

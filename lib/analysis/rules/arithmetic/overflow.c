@@ -75,15 +75,24 @@ static bool is_part_of(const struct value *value, const void *whole)
            (value_same(product->operands[0], whole) || value_same(product->operands[1], whole));
 }
 
-/* Whoever writes `unchecked` has a bound in mind. It is believed in a dependency, in what only the
- * deployer is meant to call, and where a fee is taken from the amount that it is a part of. */
+static bool is_library_math(const struct step *step)
+{
+    const struct node *home = node_within(step->node, NODE_CONTRACT);
+
+    return step->frame->function->traits & IS_PURE && home && home->traits & IS_LIBRARY;
+}
+
+/* Whoever writes `unchecked` has a bound in mind. It is believed in a dependency, in a library's
+ * mathematics, in what only the deployer is meant to call, and where a fee is taken from the amount
+ * that it is a part of. */
 static bool is_vouched_for(const struct step *step)
 {
     const struct value *const *operands = step->value->operands;
 
-    return is_marked_unchecked(step) && (!step->node->source->audited || step->once ||
-                                         (step_computes(step, OP_SUB) && !is_stated(operands[1]) &&
-                                          value_find(operands[1], is_part_of, operands[0])));
+    return is_marked_unchecked(step) &&
+           (!step->node->source->audited || is_library_math(step) || step->once ||
+            (step_computes(step, OP_SUB) && !is_stated(operands[1]) &&
+             value_find(operands[1], is_part_of, operands[0])));
 }
 
 /* Amounts computed from state are usually in order by an invariant that we cannot see, so a

@@ -199,6 +199,13 @@ static bool is_run_when_paid(const struct step *step)
     return false;
 }
 
+/* So may one that many contracts share. */
+static bool lies_in_base(const struct step *step)
+{
+    return node_within(step->node, NODE_CONTRACT) !=
+           node_within(step->entry->function, NODE_CONTRACT);
+}
+
 static bool needs_payment(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
     return predicate->relation != UNEQUAL && is_payment(predicate->right) &&
@@ -212,7 +219,7 @@ static void check_unpaid(struct audit *audit, const struct entry *entry)
     FOR_EACH_STEP (step, STEP_CALL, entry)
         if (!use && is_payment(step->call->ether) && !is_run_when_paid(step))
             use = step;
-    if (!use || (is_run_when_paid(use) && !step_dominates(use, entry->end)))
+    if (!use || ((is_run_when_paid(use) || lies_in_base(use)) && !step_dominates(use, entry->end)))
         return;
 
     cJSON *finding = audit_report(audit, "unpayable-function", use, step_entry_site(use),

@@ -223,6 +223,27 @@ static bool limits_outcome(const struct predicate *predicate, const void *call)
                                              value_find(predicate->left, is_outcome, call)));
 }
 
+static bool is_passed_on(const struct value *argument, const struct entry *entry)
+{
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        FOR_EACH (const struct value, given, step->call->arguments)
+            if (value_contains(given, argument))
+                return true;
+    return false;
+}
+
+/* A router may work out the result beforehand, from the market's state, and bound that. */
+static bool limits_quote(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
+{
+    bool is_least = predicate->left->taint == FROM_ARGUMENT;
+    const struct value *limit = is_least ? predicate->left : predicate->right;
+    const struct value *quote = is_least ? predicate->right : predicate->left;
+
+    return predicate->relation >= BELOW && predicate->check->required &&
+           limit->taint == FROM_ARGUMENT && quote->taint & FROM_REPLY &&
+           !is_passed_on(limit, predicate->check->entry);
+}
+
 static bool passes_offer(const struct call *call)
 {
     FOR_EACH (const struct value, argument, call->arguments)
@@ -248,7 +269,8 @@ static void check_relay(struct audit *audit, const struct step *step)
     FOR_EACH (const struct entry, market, call_entries(step)) {
         const struct step *price = unlimited_price_in(market);
 
-        if (price && !check_beside(step, limits_outcome, step) && !creates_contract(step->entry))
+        if (price && !check_beside(step, limits_outcome, step) &&
+            !check_beside(step, limits_quote, NULL) && !creates_contract(step->entry))
             report(audit, price, step);
     }
 }

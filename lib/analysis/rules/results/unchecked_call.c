@@ -47,8 +47,9 @@ static bool may_fail_silently(const struct step *step)
 
     if (value_is_caller(call->receiver) && may_serve_entry_point(step->entry))
         return true;
-    /* Assembly that pays nothing may relay what comes back, be it a result or an error. */
-    if (step->in_assembly && !call->ether && call->replies->len &&
+    /* Assembly that pays nothing may relay what comes back, be it a result or an error. A
+     * simulation by delegatecall reverts on purpose, and reads its result from the error. */
+    if ((step->in_assembly || call->kind == CALL_DELEGATE) && !call->ether && call->replies->len &&
         value_use(call->replies->pdata[0]))
         return true;
     /* A query or a precompile can be judged by what it returns. */

@@ -64,12 +64,24 @@ static bool is_announced(const struct movement *income)
     return false;
 }
 
+static bool is_held_to_payment(const struct movement *movement)
+{
+    const struct value *amount = value_plain(movement->amount);
+
+    FOR_EACH_STEP (check, STEP_CHECK, movement->step->entry)
+        if (amount && !amount->integer && check->required && check->value->taint & FROM_PAYMENT &&
+            steps_share_path(check, movement->step) && value_contains(check->value, amount))
+            return true;
+    return false;
+}
+
 /* Ether may be checked against an argument, or against a price, and that be booked instead. */
 static bool buys_something(const struct books *books, const struct movement *income)
 {
     FOR_EACH (const struct movement, other, books_of_entry(books, income->step->entry))
-        if (other->slot && other->direction == RISES && other->amount->taint & FROM_ARGUMENT &&
-            !is_announced(income))
+        if (other->slot && (is_held_to_payment(other) ||
+                            (other->direction == RISES && other->amount->taint & FROM_ARGUMENT &&
+                             !is_announced(income))))
             return true;
     return false;
 }

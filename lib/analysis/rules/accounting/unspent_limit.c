@@ -116,6 +116,18 @@ static bool is_booked_elsewhere(const struct limit *limit)
     return false;
 }
 
+/* The amount may be added to a sum first, and that sum then be held to the limit. */
+static bool is_booked_beforehand(const struct books *books, const struct limit *limit,
+                                 const struct movement *spent)
+{
+    FOR_EACH (const struct movement, rise, books_of_entry(books, limit->step->entry))
+        if (rise->slot && rise->direction == RISES && !rise->replaces &&
+            rise->slot != account_of(limit) &&
+            value_reading(limit->basis, rise->step->place->slot) && movements_match(rise, spent))
+            return true;
+    return false;
+}
+
 /* A flag or a time that the entry looks at and then sets for good keeps it from running twice. */
 static bool is_marked_as_done(const struct step *step)
 {
@@ -205,8 +217,8 @@ static void check_limit(struct audit *audit, const struct books *books, struct l
 
     const struct movement *kept = precedent(books, &limit), *spent = spending(books, &limit);
     if (!spent || is_spent(books, &limit) || (!kept && !is_unused_quota(&limit)) ||
-        is_booked_elsewhere(&limit) || is_repeatable_withdrawal(books, &limit) ||
-        !step_is_routine(step))
+        is_booked_elsewhere(&limit) || is_booked_beforehand(books, &limit, spent) ||
+        is_repeatable_withdrawal(books, &limit) || !step_is_routine(step))
         return;
 
     cJSON *finding = audit_report(

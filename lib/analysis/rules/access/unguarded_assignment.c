@@ -137,10 +137,16 @@ static bool starts_clock(const struct step *write)
            !value_reading(write->value, write->place->slot);
 }
 
+/* A loop that notes the time for all items alike is upkeep, unless others need rights for it. */
+static bool stamps_all(const struct step *write, const struct step *precedent)
+{
+    return write->loop && write->place->count && !keyed_by(write->place, FROM_SENDER) && !precedent;
+}
+
 static bool throws_switch(const struct step *write, const struct step *precedent)
 {
     if (starts_clock(write))
-        return step_is_unconditional(write);
+        return !stamps_all(write, precedent) && step_is_unconditional(write);
     if (!is_fixed(write) || (records_work(write) && !gives_away(write)))
         return false;
     return undoes(write, precedent) || keyed_by(write->place, FROM_ARGUMENT) ||

@@ -144,6 +144,22 @@ static bool is_harvest(const struct step *step, const struct step *precedent)
     return !callee_gate(step) && precedent->call->function != step->call->function;
 }
 
+/* One account is named twice, as holder and as recipient, and the caller dictates nothing else. */
+static bool pays_holder(const struct call *call)
+{
+    const struct value *account = NULL;
+    unsigned mentions = 0;
+
+    FOR_EACH (const struct value, argument, call->arguments) {
+        if (!(argument->taint & FROM_SENDER))
+            continue;
+        if (!type_is_address(argument->type) || (mentions++ && !value_same(argument, account)))
+            return false;
+        account = argument;
+    }
+    return mentions > 1;
+}
+
 static bool is_created_here(const struct value *value, const void *unused G_GNUC_UNUSED)
 {
     return value->kind == VALUE_REPLY && value->step->call->kind == CALL_CREATE;
@@ -158,7 +174,7 @@ static bool gives_orders(const struct step *step)
         value_is(call->receiver, OP_THIS) || call_is(call, ROLE_RECEIVER_HOOK) ||
         value_find(call->receiver, is_created_here, NULL) || !step_is_anonymous(step) ||
         weighs_an_argument(step) || settles_claim(step) || entry_measures_payment(step->entry) ||
-        callee_is_open(step))
+        callee_is_open(step) || (pays_holder(call) && !callee_gate(step)))
         return false;
     if (is_anyones)
         return is_administered(step->entry->contract) &&

@@ -53,7 +53,7 @@ static void add_entry(cJSON *finding, const struct step *step)
 {
     static const char *const callers[] = {
         [ACCESS_ANYONE] = "anyone can call",
-        [ACCESS_MEMBER] = "any user who qualifies can call",
+        [ACCESS_MEMBER] = "an ordinary user can call",
         [ACCESS_UNKNOWN] = "other code calls",
         [ACCESS_APPOINTED] = "a privileged account calls",
         [ACCESS_PRIVILEGED] = "a privileged account calls",

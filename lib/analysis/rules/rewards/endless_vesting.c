@@ -22,14 +22,14 @@ static bool is_stored_sum(const struct value *value, const void *unused G_GNUC_U
     return value->kind == VALUE_STATE;
 }
 
-/* The end is tested by the clock, or the result against the total. */
+/* The end is tested by the clock against stored terms, or the result against the total. */
 static bool may_cap(const struct predicate *predicate, const void *context)
 {
     const struct value *vested = context, *test = predicate->check->value;
     const struct value *duration = value_source(vested->operands[1], FROM_STATE);
     const struct value *total = value_factor(vested->operands[0], is_stored_sum, NULL);
 
-    if (predicate->relation < BELOW || !(test->taint & FROM_TIME) ||
+    if (predicate->relation < BELOW || !(test->taint & FROM_TIME) || !(test->taint & FROM_STATE) ||
         value_is_number(predicate->left, 0) || step_in_numeric_kernel(predicate->check))
         return false;
     if (!value_contains(test, vested))

@@ -251,11 +251,28 @@ static cJSON *report(struct audit *audit, const struct grounds *grounds)
                         state, write->entry->contract->name);
 }
 
+static bool is_asked_about(const struct value *value, const struct entry *entry)
+{
+    FOR_EACH_STEP (step, STEP_CALL, entry)
+        if (step->call->is_view && g_ptr_array_find(step->call->arguments, value, NULL))
+            return true;
+    return false;
+}
+
+/* To ask another contract about the caller, as a list of bans, makes no key of them. */
+static bool may_key_by_caller(const struct entry *entry)
+{
+    FOR_EACH (const struct value, value, entry->values)
+        if (value->taint & (FROM_CALLER | FROM_TX_ORIGIN) && !is_asked_about(value, entry))
+            return true;
+    return entry->is_opaque;
+}
+
 /* Assembly that works out a position may mean the caller's own record, or just a passing note. */
 static bool may_be_setting(const struct step *write)
 {
     if (write->place->slot->is_unknown)
-        return caller_picks(write->value) && !entry_names_caller(write->entry);
+        return caller_picks(write->value) && !may_key_by_caller(write->entry);
     return !write_is_locking(write) && !keyed_by(write->place, FROM_CALLER);
 }
 

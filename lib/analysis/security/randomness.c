@@ -95,6 +95,12 @@ static bool is_beacon(const struct value *value, const void *unused G_GNUC_UNUSE
     return value_is(value, OP_PREVRANDAO) || value_is(value, OP_DIFFICULTY);
 }
 
+/* The number of the current day or epoch, whose hash names that period's slot. */
+static bool is_period(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value_is_binary(value, OP_DIV) && value_is_clock(value->operands[0]);
+}
+
 /* A hash that is taken for a number is a draw, unless it names something. */
 static bool is_taken_for_number(const struct value *hash)
 {
@@ -110,7 +116,7 @@ static bool is_taken_for_number(const struct value *hash)
             is_number |= value_is(value, OP_CAST) && type_bits(value->type) == 256;
         }
     }
-    return is_number;
+    return is_number && !value_find(hash, is_period, NULL);
 }
 
 static bool is_used_as_key(const struct value *key)

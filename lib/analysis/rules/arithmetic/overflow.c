@@ -1,6 +1,7 @@
 /* Arithmetic that the compiler does not check, and that an outsider can drive past its type. */
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/formula.h"
+#include "analysis/dataflow/rounds.h"
 #include "analysis/dataflow/search.h"
 #include "analysis/ir/site.h"
 #include "analysis/ir/value.h"
@@ -82,17 +83,35 @@ static bool is_library_math(const struct step *step)
     return step->frame->function->traits & IS_PURE && home && home->traits & IS_LIBRARY;
 }
 
+/* A full word has room for any amount that the code has worked out for itself. */
+static bool has_room(const struct step *step)
+{
+    return !step_computes(step, OP_SUB) && type_bits(step->value->type) == 256 &&
+           !is_stated(step->value->operands[0]) && !is_stated(step->value->operands[1]);
+}
+
+/* Gas bounds the number of things that a loop makes one by one. */
+static bool tallies_rounds(const struct step *step)
+{
+    const struct value *const *operands = step->value->operands;
+
+    return step_computes(step, OP_ADD)
+               ? !is_stated(operands[0]) && value_counts_rounds(operands[1], step->entry)
+               : step_computes(step, OP_MUL) && !operands[1]->taint &&
+                     value_counts_rounds(operands[0], step->entry);
+}
+
 /* Whoever writes `unchecked` has a bound in mind. It is believed in a dependency, in a library's
- * mathematics, in what only the deployer is meant to call, and where a fee is taken from the amount
- * that it is a part of. */
+ * mathematics, in what only the deployer is meant to call, where there is room to spare, and where
+ * a fee is taken from the amount that it is a part of. */
 static bool is_vouched_for(const struct step *step)
 {
     const struct value *const *operands = step->value->operands;
 
-    return is_marked_unchecked(step) &&
-           (!step->node->source->audited || is_library_math(step) || step->once ||
-            (step_computes(step, OP_SUB) && !is_stated(operands[1]) &&
-             value_find(operands[1], is_part_of, operands[0])));
+    return is_marked_unchecked(step) && (!step->node->source->audited || is_library_math(step) ||
+                                         step->once || has_room(step) || tallies_rounds(step) ||
+                                         (step_computes(step, OP_SUB) && !is_stated(operands[1]) &&
+                                          value_find(operands[1], is_part_of, operands[0])));
 }
 
 /* Amounts computed from state are usually in order by an invariant that we cannot see, so a

@@ -2,6 +2,7 @@
 #include "analysis/ast/type.h"
 #include "analysis/dataflow/bounds/wrapping.h"
 #include "analysis/dataflow/formula.h"
+#include "analysis/dataflow/rounds.h"
 #include "analysis/dataflow/search.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/site.h"
@@ -198,6 +199,7 @@ void rule_unsafe_cast(struct audit *audit, const struct entry *entry)
         if (!is_driven(number) || step_in_numeric_kernel(step) ||
             !(likely_to_wrap(step) || is_paid_uncut(step)) || value_find(number, is_bits, NULL) ||
             is_unpacked(cast) || check_beside(step, tests_result, cast) || minds_sign(step) ||
+            (type_bits(cast->type) >= 32 && value_counts_rounds(number, entry)) ||
             !(is_quantity(cast) || is_paid_uncut(step)))
             continue;
 

@@ -34,6 +34,16 @@ static bool rounds_on_purpose(const struct value *quotient, const struct value *
             divisor->kind == VALUE_CONSTANT);
 }
 
+/* x / n * y * n rounds to a step too. */
+static bool restores_divisor(const struct value *product, const struct value *quotient)
+{
+    FOR_EACH_STEP (step, STEP_ARITHMETIC, product->step->entry)
+        if (step_computes(step, OP_MUL) && step->value->operands[0] == product &&
+            value_alike(value_plain(step->value->operands[1]), value_plain(quotient->operands[1])))
+            return true;
+    return false;
+}
+
 /* a - a / b * b is a remainder: code that keeps it means to count whole parts. */
 static bool gives_remainder(const struct value *quotient)
 {
@@ -96,7 +106,7 @@ void rule_early_division(struct audit *audit, const struct entry *entry)
             if (is_scaled(quotient->operands[0]) || rounds_on_purpose(quotient, factor) ||
                 (step_in_numeric_kernel(step) && !can_lose_all(quotient)) ||
                 step_in_numeric_kernel(quotient->step) || gives_remainder(quotient) ||
-                !value_use(step->value))
+                restores_divisor(step->value, quotient) || !value_use(step->value))
                 continue;
 
             bool is_bare = can_lose_all(quotient) || (is_scaled_too_late(quotient, factor) &&

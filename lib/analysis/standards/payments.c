@@ -1,5 +1,6 @@
 #include "analysis/standards/payments.h"
 
+#include "analysis/dataflow/guard.h"
 #include "analysis/dataflow/liveness.h"
 #include "analysis/ir/cfg.h"
 #include "analysis/ir/value.h"
@@ -81,4 +82,32 @@ const struct step *payout_after(const struct step *step)
         if (step_reaches(step, later) && step_pays(later, &payment) && !payment.from)
             return later;
     return NULL;
+}
+
+static bool is_token_of(const struct entry *entry, const struct value *value)
+{
+    struct payment payment;
+
+    FOR_EACH (const struct step, step, entry->steps)
+        if (step->call && step_pays(step, &payment) && payment.token &&
+            value_same(value_plain(payment.token), value))
+            return true;
+    return false;
+}
+
+static bool selects_ether(const struct predicate *predicate, const void *entry)
+{
+    const struct value *left = value_plain(predicate->left), *right = value_plain(predicate->right);
+
+    return predicate->relation == EQUAL && !predicate->check->required &&
+           ((right->kind == VALUE_CONSTANT && is_token_of(entry, left)) ||
+            (left->kind == VALUE_CONSTANT && is_token_of(entry, right)));
+}
+
+bool step_is_ether_option(const struct step *step)
+{
+    const struct node *home = node_within(step->node, NODE_CONTRACT);
+
+    return home && home->traits & (IS_LIBRARY | IS_ABSTRACT) &&
+           guard_of(step, selects_ether, step->entry);
 }

@@ -28,3 +28,8 @@ bool step_collects(const struct step *step, struct payment *payment);
 
 /* Whether the call brings ether or tokens with it that the entry takes account of. */
 bool entry_is_paid(const struct entry *entry);
+
+/* Whether the step lies in a library or an abstract base, on the branch where a constant in place
+ * of a token's address stands for ether. Those that share such a helper need not use that branch.
+ */
+bool step_is_ether_option(const struct step *step);

@@ -10,6 +10,7 @@
 #include "analysis/security/effects.h"
 #include "analysis/security/state/deployment.h"
 #include "analysis/standards/calls.h"
+#include "analysis/standards/payments.h"
 
 static bool is_payable(const struct entry *entry)
 {
@@ -123,7 +124,8 @@ static void check_arrival(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct step *use = expecting_ether(step);
-        if ((!use && !unwraps(step)) || !contract_is_whole(entry->contract))
+        if ((!use && !unwraps(step)) || step_is_ether_option(step) ||
+            !contract_is_whole(entry->contract))
             continue;
 
         cJSON *finding = audit_report(audit, "refused-ether", step, NULL,

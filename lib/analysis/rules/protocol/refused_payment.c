@@ -5,6 +5,7 @@
 #include "analysis/program/resolve.h"
 #include "analysis/program/summaries.h"
 #include "analysis/rules/rule.h"
+#include "analysis/standards/payments.h"
 
 static bool accepts_plain_ether(const struct contract *contract)
 {
@@ -32,7 +33,7 @@ static void check_payee(struct audit *audit, const struct step *payment)
             return;
         payee = contract;
     }
-    if (!payee)
+    if (!payee || step_is_ether_option(payment))
         return;
 
     cJSON *finding = audit_report(

@@ -201,8 +201,17 @@ static bool repeats(const struct step *write, const struct step *last)
            value_alike(write->value, last->value) && !last->loop;
 }
 
+/* One late write is one fault, however many calls of a function come before it. */
+static bool has_same_cause(const struct attack *attack, const struct attack *told)
+{
+    return attack->write == told->write && attack->call->frame == told->call->frame &&
+           g_str_equal(check_for(attack), check_for(told));
+}
+
 void rule_reentrancy(struct audit *audit, const struct entry *entry)
 {
+    struct attack told = {0};
+
     if (!entry_is_callable(entry) || entry_is_initializer(entry))
         return;
     FOR_EACH_STEP (call, STEP_CALL, entry) {
@@ -218,7 +227,9 @@ void rule_reentrancy(struct audit *audit, const struct entry *entry)
             attack.before = read_awaiting(write, call);
             if ((attack.before || write->index > call->index) && is_grave(&attack) &&
                 !lies_in_dependency(&attack) && (attack.again = way_back_in(&attack))) {
-                report(audit, &attack);
+                if (!has_same_cause(&attack, &told))
+                    report(audit, &attack);
+                told = attack;
                 break;
             }
         }

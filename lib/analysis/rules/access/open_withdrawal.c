@@ -233,6 +233,35 @@ static const struct value *amount_of(const struct payment *payment)
     return value_plain(picked ? picked : balance);
 }
 
+/* Whether the entry pays another contract's fee in ether, and returns the rest to its caller. */
+static bool gives_change(const struct entry *entry)
+{
+    struct payment payment;
+    bool pays_fee = false;
+
+    FOR_EACH_STEP (step, STEP_CALL, entry) {
+        if (!step_pays_out(step, &payment) || payment.asset != ASSET_ETHER)
+            continue;
+        if (value_is_caller(payment.to) && is_own_balance(value_plain(payment.amount)))
+            return pays_fee;
+        pays_fee |= step->call->kind == CALL_FUNCTION;
+    }
+    return false;
+}
+
+/* If all who bring ether get their change, the whole balance is only what this caller has left. */
+static bool is_change(const struct step *step, const struct payment *payment)
+{
+    if (payment->asset != ASSET_ETHER || !value_is_caller(payment->to) ||
+        !(step->entry->function->traits & IS_PAYABLE) || !gives_change(step->entry))
+        return false;
+    FOR_EACH (const struct entry, entry, step->entry->contract->entries)
+        if (entry->function && entry->function->traits & IS_PAYABLE && entry->end &&
+            outsider_can_reach(entry->end) && !gives_change(entry))
+            return false;
+    return true;
+}
+
 /* What the payment hands over, in words, if the caller has no claim to it; or NULL. */
 static const char *unclaimed(const struct step *step, const struct payment *payment)
 {
@@ -240,7 +269,7 @@ static const char *unclaimed(const struct step *step, const struct payment *paym
     const struct step *booking = booking_of(step, amount);
 
     if (!step_is_unguarded(step) || guard_of(step, is_payee, payment->to) ||
-        value_is_vetted(payment->to, step))
+        value_is_vetted(payment->to, step) || (is_own_balance(amount) && is_change(step, payment)))
         return NULL;
     if (payment->asset == ASSET_NFT)
         return caller_picks(amount) && !step_depends_on_caller(step) && !spends_claim(step)

@@ -201,6 +201,13 @@ static bool repeats(const struct step *write, const struct step *last)
            value_alike(write->value, last->value) && !last->loop;
 }
 
+/* A flag for each token spares a second approval. To approve twice does no harm. */
+static bool notes_approval(const struct step *write, const struct step *call)
+{
+    return call_is(call->call, ROLE_APPROVAL) && value_is_number(write->value, 1) &&
+           write->place->count == 1 && value_alike(write->place->operands[0], call->call->receiver);
+}
+
 /* One late write is one fault, however many calls of a function come before it. */
 static bool has_same_cause(const struct attack *attack, const struct attack *told)
 {
@@ -221,7 +228,8 @@ void rule_reentrancy(struct audit *audit, const struct entry *entry)
 
         g_autoptr(Window) window = attack.window = window_new(call, ACCESS_UNKNOWN);
         FOR_EACH_STEP (write, STEP_WRITE, entry) {
-            if (repeats(write, attack.write) || !write_is_pending(write, call))
+            if (repeats(write, attack.write) || !write_is_pending(write, call) ||
+                notes_approval(write, call))
                 continue;
             attack.write = write;
             attack.before = read_awaiting(write, call);

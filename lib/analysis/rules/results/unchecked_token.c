@@ -111,7 +111,7 @@ static bool is_grave(const struct step *step)
 
     if (!step_pays(step, &payment) || returns_error_code(step->call))
         return true;
-    if (step->access > ACCESS_UNKNOWN)
+    if (step->access > ACCESS_UNKNOWN || value_is_number(payment.amount, 0))
         return false;
     return (payment.from && payment.from->taint & FROM_SENDER) || outsider_chooses(payment.token);
 }

@@ -35,6 +35,33 @@ static bool asks_consent(const struct step *step, const void *unused G_GNUC_UNUS
            call_is(step->call, ROLE_BORROWER);
 }
 
+/* What the entry keeps for each of the payer's orders. */
+static bool is_order_record(const struct value *value, const void *payer)
+{
+    if (value->kind != VALUE_STATE || value->count < 2 || !value_alike(value->operands[0], payer))
+        return false;
+    FOR_EACH (const struct step, write, value->slot->writes)
+        if (write->entry == value->step->entry)
+            return true;
+    return false;
+}
+
+static bool is_first_fill(const struct predicate *predicate, const void *payer)
+{
+    return predicate->relation == EQUAL && value_trace(predicate->left, is_order_record, payer);
+}
+
+/* An order that is filled in parts needs its signature only the first time. */
+static bool is_signed_at_first_fill(const struct step *transfer, const struct value *payer)
+{
+    FOR_EACH (const struct step, step, transfer->entry->steps)
+        if ((call_is(step->call, ROLE_SIGNATURE_CHECK) ||
+             (step->kind == STEP_CHECK && step->value && step->value->taint & FROM_SIGNATURE)) &&
+            steps_share_path(step, transfer) && guard_before(step, is_first_fill, payer))
+            return !guard_before(transfer, is_first_fill, payer);
+    return false;
+}
+
 /* A struct that is passed on as it came stands for each of its fields. */
 static const struct value *field_of(const struct value *request, unsigned position,
                                     const char *name)
@@ -85,6 +112,7 @@ static void check_position(struct audit *audit, const struct step *step)
 
 void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
 {
+    const struct value *told = NULL;
     struct payment payment;
 
     FOR_EACH_STEP (step, STEP_CALL, entry) {
@@ -93,8 +121,10 @@ void rule_open_transfer_from(struct audit *audit, const struct entry *entry)
         if (step->access != ACCESS_ANYONE || !step_collects(step, &payment) ||
             payment.from->taint != FROM_ARGUMENT || value_is_caller(payment.from))
             continue;
-        if (barrier_of(step, asks_consent, shows_consent, payment.from))
+        if (barrier_of(step, asks_consent, shows_consent, payment.from) ||
+            is_signed_at_first_fill(step, payment.from) || (told && value_same(told, payment.from)))
             continue;
+        told = payment.from;
 
         cJSON *finding = audit_report(
             audit, "open-transfer-from", step, step_entry_site(step),

@@ -198,6 +198,15 @@ static bool mints_at_pair(const struct step *step, struct trade *trade)
     return sent >= 2;
 }
 
+/* A struct that is filled field by field fits no pattern, but the function's name is still known.
+ */
+static bool takes_order(const struct meaning *meaning G_GNUC_UNUSED, const void *context)
+{
+    const struct call *call = context;
+
+    return call->arguments->len == 1;
+}
+
 bool step_trades(const struct step *step, struct trade *trade)
 {
     if (step->kind != STEP_CALL || step->call->is_view)
@@ -222,6 +231,7 @@ bool step_trades(const struct step *step, struct trade *trade)
      */
     if (standard && !declared.deadline)
         declared.deadline = trade->deadline;
+    declared.is_inferred = !standard && !meaning_find(call->name, ROLE_TRADE, takes_order, call);
     *trade = declared;
     return true;
 }

@@ -14,7 +14,8 @@ struct trade {
     const struct value *price;     /* at which a pool of concentrated liquidity stops */
     const struct value *tolerance; /* the loss that is accepted, as a part of the whole */
     const struct value *deadline;
-    bool is_raw; /* made with a pool itself, which leaves the limits to a router */
+    bool is_raw;      /* made with a pool itself, which leaves the limits to a router */
+    bool is_inferred; /* from its declaration alone, as it follows no known interface */
 };
 
 bool step_trades(const struct step *step, struct trade *trade);

@@ -138,8 +138,10 @@ void rule_no_slippage_bound(struct audit *audit, const struct entry *entry)
             continue;
 
         const struct value *quote = quote_in(step, &trade);
+        /* Wrappers take a limit too, and callers rightly waive it where the rate is fixed. */
+        bool is_minor = trade.is_inferred && !quote && trade_accepts_any_price(&trade);
         cJSON *finding = audit_report(
-            audit, "no-slippage-bound", step, NULL,
+            audit, is_minor ? "no-slippage-bound-minor" : "no-slippage-bound", step, NULL,
             "The call of %s %s, so an attacker can move the pool's price just before it, move it "
             "back just after, and keep the difference.",
             step->call->name, flaw);

@@ -223,17 +223,19 @@ static bool limits_outcome(const struct predicate *predicate, const void *call)
                                              value_find(predicate->left, is_outcome, call)));
 }
 
-static bool is_passed_on(const struct value *argument, const struct entry *entry)
+/* A call on another path, which hands the whole job to other code, does not count. */
+static bool is_passed_on(const struct value *argument, const struct step *trade)
 {
-    FOR_EACH_STEP (step, STEP_CALL, entry)
+    FOR_EACH_STEP (step, STEP_CALL, trade->entry)
         FOR_EACH (const struct value, given, step->call->arguments)
-            if (value_contains(given, argument))
+            if (value_contains(given, argument) &&
+                (step == trade || step_reaches(step, trade) || step_reaches(trade, step)))
                 return true;
     return false;
 }
 
 /* A router may work out the result beforehand, from the market's state, and bound that. */
-static bool limits_quote(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
+static bool limits_quote(const struct predicate *predicate, const void *trade)
 {
     bool is_least = predicate->left->taint == FROM_ARGUMENT;
     const struct value *limit = is_least ? predicate->left : predicate->right;
@@ -241,7 +243,7 @@ static bool limits_quote(const struct predicate *predicate, const void *unused G
 
     return predicate->relation >= BELOW && predicate->check->required &&
            limit->taint == FROM_ARGUMENT && quote->taint & FROM_REPLY &&
-           !is_passed_on(limit, predicate->check->entry);
+           !is_passed_on(limit, trade);
 }
 
 static bool passes_offer(const struct call *call)
@@ -270,7 +272,7 @@ static void check_relay(struct audit *audit, const struct step *step)
         const struct step *price = unlimited_price_in(market);
 
         if (price && !check_beside(step, limits_outcome, step) &&
-            !check_beside(step, limits_quote, NULL) && !creates_contract(step->entry))
+            !check_beside(step, limits_quote, step) && !creates_contract(step->entry))
             report(audit, price, step);
     }
 }

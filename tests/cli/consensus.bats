@@ -121,7 +121,7 @@ END
         { told mimo "${types% *}" high 6 "$STALE" && told ba "${types% *}" high 6 "$STALE" &&
             told ta "${types#* }" high 6 "$RETOLD"; } >in
         merged
-        holds 'map(.type) == [$most]' --arg most "${types% *}"
+        holds "map(.type) == [\"${types% *}\"]"
     done
 }
 

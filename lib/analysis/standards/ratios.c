@@ -8,8 +8,10 @@ enum { DEPTH_LIMIT = 6 };
 /* Libraries take the direction as an enum, and round up if it is odd. */
 static bool asks_for_odd(const struct value *test)
 {
-    const struct value *parity = value_is_binary(test, OP_EQ) ? test->operands[0] : NULL;
+    if (!value_is_binary(test, OP_EQ))
+        return false;
 
+    const struct value *parity = test->operands[0];
     return value_is_binary(parity, OP_MOD) && value_is_number(parity->operands[1], 2) &&
            value_is_number(test->operands[1], 1) &&
            value_is_number(value_plain(parity->operands[0]), 0);

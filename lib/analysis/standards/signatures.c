@@ -63,7 +63,9 @@ static bool is_same_part(const struct value *one, const void *context)
 bool digest_covers(const struct value *digest, const struct value *value)
 {
     value = value_plain(value);
-    if (value_contains(digest, value) || (value && value_find(digest, is_same_part, value)))
+    if (!value)
+        return false;
+    if (value_contains(digest, value) || value_find(digest, is_same_part, value))
         return true;
     if (!value_is(value, OP_INDEX) && !value_is(value, OP_MEMBER))
         return false;

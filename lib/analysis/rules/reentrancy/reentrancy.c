@@ -211,7 +211,7 @@ static bool notes_approval(const struct step *write, const struct step *call)
 /* One late write is one fault, however many calls of a function come before it. */
 static bool has_same_cause(const struct attack *attack, const struct attack *told)
 {
-    return attack->write == told->write && attack->call->frame == told->call->frame &&
+    return told->call && attack->write == told->write && attack->call->frame == told->call->frame &&
            g_str_equal(check_for(attack), check_for(told));
 }
 

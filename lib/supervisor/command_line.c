@@ -67,6 +67,7 @@ static const struct known_option {
     {AUDITS, KEPT, "no-cache", NULL, "use no earlier result, and keep none"},
 
     {AUDITS, .help = "Scope"},
+    {AUDITS, TO_TARGETS, "scope", "FILE", "report only on the files that it lists, as a contest's scope.txt does"},
     {AUDITS, TO_TARGETS, "include", "GLOB", "audit these files too, such as tests or dependencies"},
     {AUDITS, TO_TARGETS, "exclude", "GLOB", "do not audit these files"},
     {AUDITS, TO_TARGETS, "remap", "PREFIX=FOLDER", "look there for the imports that begin with PREFIX"},
@@ -75,10 +76,13 @@ static const struct known_option {
     {DETECT, KEPT, "targets", "FILE", "audit these target records instead of paths"},
 
     {AUDITS, .help = "Report"},
-    {AUDITS, TO_REPORT, "format", "FORMAT", "text, ndjson, json, markdown, sarif or html"},
+    {AUDITS, TO_REPORT, "format", "FORMAT", "text, ndjson, json, markdown, sarif, html or csv"},
     {AUDITS, TO_REPORT, "output", "FILE", "write the report there", 'o'},
     {AUDITS, TO_REPORT, "fail-on", "IMPACT", "exit 1 if a finding has this impact or more"},
     {AUDITS, TO_REPORT, "baseline", "FILE", "show and gate on new findings only"},
+    {AUDITS, TO_REPORT, "decisions", "FILE", "honour the verdicts that auditai decide wrote there"},
+    {AUDITS, TO_REPORT, "findings", "PATH", "add your own findings, written in Markdown; repeatable"},
+    {AUDITS, TO_REPORT, "title", "NAME", "the project's name in the report"},
     {AUDITS, TO_REPORT, "min-impact", "IMPACT", "fold the findings of less impact"},
     {AUDITS, TO_REPORT, "min-confidence", "NUMBER", "fold the findings of less confidence"},
     {AUDITS, TO_REPORT, "no-ignore", NULL, "disregard auditai-ignore comments"},

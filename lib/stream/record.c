@@ -167,6 +167,21 @@ bool finding_is_rejected(const cJSON *finding)
     return cJSON_IsFalse(json_get(finding, "verified"));
 }
 
+/* The array that refute writes under this name has no state. */
+static const cJSON *reproduction_in(const cJSON *claim)
+{
+    const cJSON *proof = json_get(claim, "proof");
+    return json_is(proof, "state", "reproduced") ? proof : NULL;
+}
+
+const cJSON *finding_reproduction(const cJSON *finding)
+{
+    const cJSON *proof = reproduction_in(finding), *source;
+    cJSON_ArrayForEach (source, json_get(finding, "sources"))
+        proof = proof ? proof : reproduction_in(source);
+    return proof;
+}
+
 cJSON *status_new(const char *target, const char *family, enum state state, const char *reason)
 {
     cJSON *status = cJSON_CreateObject();

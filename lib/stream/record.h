@@ -63,6 +63,9 @@ const char *affected_name(const char *item);
 /* Whether it has `verified: false`. */
 bool finding_is_rejected(const cJSON *finding);
 
+/* The `proof` of a run that showed the harm, its own or else that of a source; or NULL. */
+const cJSON *finding_reproduction(const cJSON *finding);
+
 /* `reason` may be NULL when the state is ok. */
 cJSON *status_new(const char *target, const char *family, enum state state, const char *reason);
 enum state status_state(const cJSON *status);

@@ -150,6 +150,7 @@ static void family_summary_free(void *data)
 
     g_ptr_array_unref(family->skip_reasons);
     g_ptr_array_unref(family->accepted_gaps);
+    g_ptr_array_unref(family->executions);
     g_free(family);
 }
 
@@ -177,7 +178,8 @@ static void summarise_families(struct coverage *coverage, const GPtrArray *recor
         if (!family) {
             family = g_new(struct family_summary, 1);
             *family = (struct family_summary){name, .skip_reasons = g_ptr_array_new(),
-                                              .accepted_gaps = g_ptr_array_new()};
+                                              .accepted_gaps = g_ptr_array_new(),
+                                              .executions = g_ptr_array_new()};
             g_hash_table_insert(by_name, (char *)name, family);
             g_ptr_array_add(coverage->families, family);
         }
@@ -185,6 +187,8 @@ static void summarise_families(struct coverage *coverage, const GPtrArray *recor
         family->targets[status_state(status)]++;
         family->examined += json_int(json_get(status, "examined"), "functions");
         family->examinable += json_int(json_get(status, "examined"), "of");
+        if (cJSON_IsObject(json_get(status, "coverage")))
+            g_ptr_array_add(family->executions, (void *)status);
         if (json_get(status, "invariants"))
             g_ptr_array_add(coverage->invariants, (void *)status);
         bool has_accepted_gap = status_state(status) == STATE_OK && json_get(status, "gaps");

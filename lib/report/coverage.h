@@ -20,6 +20,7 @@ struct family_summary {
     unsigned targets[STATE_FAILED + 1];      /* how many ended in each state */
     int examined, examinable;                /* functions that change state, as a model counts */
     GPtrArray *skip_reasons, *accepted_gaps; /* in words: each once, in order of appearance */
+    GPtrArray *executions; /* the statuses that tell how much of the code could be run */
 };
 
 struct coverage {

@@ -44,6 +44,7 @@ static struct entry *entry_new(cJSON *finding)
         .cwe = text_or(finding, "cwe", type->cwe),
         .fix = text_or(finding, "recommendation", check && check->fix ? check->fix : type->fix),
         .confidence = cJSON_IsNumber(confidence) ? confidence->valuedouble : -1,
+        .reproduction = finding_reproduction(finding),
     };
     return entry;
 }
@@ -53,10 +54,17 @@ static bool is_marked(const struct entry *entry, const char *mark)
     return cJSON_IsTrue(json_get(entry->record, mark));
 }
 
+/* What has been shown to happen no longer depends on the opinion of engines. */
+static bool is_certain(const struct entry *entry)
+{
+    return entry->reproduction != NULL;
+}
+
 static bool is_filtered(const struct entry *entry, const struct criteria *criteria)
 {
     return entry->impact < criteria->min_impact ||
-           (entry->confidence >= 0 && entry->confidence < criteria->min_confidence);
+           (entry->confidence >= 0 && entry->confidence < criteria->min_confidence &&
+            !is_certain(entry));
 }
 
 /* `known` and `filtered` come from options, so those of an earlier report do not carry over.
@@ -85,9 +93,9 @@ static void mark_entries(const struct report *report)
 
 static enum standing standing_of(const struct entry *entry, const struct criteria *criteria)
 {
-    if (finding_is_rejected(entry->record))
+    if (finding_is_rejected(entry->record) && !is_certain(entry))
         return STANDING_REJECTED;
-    if (!claim_votes(entry->record))
+    if (!claim_votes(entry->record) && !is_certain(entry))
         return STANDING_UNGROUNDED;
     if (is_marked(entry, "suppressed"))
         return STANDING_SUPPRESSED;
@@ -106,6 +114,7 @@ static int worst_first(const void *left, const void *right)
     const struct entry *a = *(void *const *)left, *b = *(void *const *)right;
     int order = COMPARE(a->standing, b->standing);
 
+    order = order ? order : COMPARE(!a->reproduction, !b->reproduction);
     order = order ? order : COMPARE(b->impact, a->impact);
     order = order ? order : COMPARE(b->confidence, a->confidence);
     order = order ? order : strcmp(a->location.file, b->location.file);

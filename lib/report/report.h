@@ -35,6 +35,7 @@ struct entry {
     struct location location;
     const char *swc, *cwe, *fix; /* may be NULL */
     double confidence;           /* negative when unscored */
+    const cJSON *reproduction;   /* the `proof` of a run that showed the harm, or NULL */
     enum standing standing;
 };
 
@@ -42,7 +43,7 @@ struct report {
     struct criteria criteria;
     const GPtrArray *records;
     struct coverage *coverage;
-    GPtrArray *entries; /* live ones first, and then worst first */
+    GPtrArray *entries; /* live ones first; of those the reproduced, and then the worst */
     GPtrArray *shown;   /* the live entries, or with `unfold` all */
     unsigned live[IMPACT_CRITICAL + 1];
     unsigned standings[STANDING_COUNT];

@@ -2,6 +2,7 @@
 
 #include "report/claims.h"
 #include "report/group.h"
+#include "report/words/phrase.h"
 #include "solidity/stage.h"
 #include "sys/list.h"
 #include "sys/text.h"
@@ -9,44 +10,6 @@
 enum { SKIP_REASONS_TOLD = 2, LEFT_OUT_TOLD = 6 };
 
 static const char *const state_names[] = {"ok", "skipped", "partial", "failed"};
-
-static const char *plural(double count)
-{
-    return count == 1 ? "" : "s";
-}
-
-/* Appends an item, after the separator unless it is the first. */
-G_GNUC_PRINTF(3, 4)
-static void add(GString *list, const char *separator, const char *format, ...)
-{
-    va_list arguments;
-
-    if (list->len > 0)
-        g_string_append(list, separator);
-    va_start(arguments, format);
-    g_string_append_vprintf(list, format, arguments);
-    va_end(arguments);
-}
-
-static char *phrase(const GString *words)
-{
-    return words->len > 0 ? text_one_line(words->str) : NULL;
-}
-
-/* As text_one_line for each line that is not blank. */
-static char *in_lines(const char *text)
-{
-    g_autofree char *copy = g_strdup(text);
-    GString *lines = g_string_new("");
-
-    for (char *rest = copy, *line; (line = strsep(&rest, "\n"));) {
-        g_autofree char *safe = text_one_line(line);
-
-        if (*safe)
-            add(lines, "\n", "%s", safe);
-    }
-    return g_string_free(lines, false);
-}
 
 const char *say_path(const char *path)
 {
@@ -67,20 +30,21 @@ char *say_verdict(const struct report *report)
     if (live == 0 && !complete)
         return g_strdup("The audit is incomplete: this is not a clean result");
     if (live > 0)
-        add(words, " ", "%u %sfinding%s%s", live, fresh, plural(live), complete ? "" : " so far");
+        phrase_add(words, " ", "%u %sfinding%s%s", live, fresh, plural(live),
+                   complete ? "" : " so far");
     else
-        add(words, " ", "No %sfindings%s", fresh, report->entries->len ? " to show" : "");
+        phrase_add(words, " ", "No %sfindings%s", fresh, report->entries->len ? " to show" : "");
     if (targets->len == 1)
-        add(words, " ", "in %s", say_path(targets->pdata[0]));
+        phrase_add(words, " ", "in %s", say_path(targets->pdata[0]));
     else
-        add(words, " ", "in %u targets", targets->len);
+        phrase_add(words, " ", "in %u targets", targets->len);
     for (enum impact impact = IMPACT_CRITICAL; impact >= IMPACT_INFORMATIONAL; impact--) {
         if (report->live[impact])
-            add(counts, ", ", "%u %s", report->live[impact], impact_name(impact));
+            phrase_add(counts, ", ", "%u %s", report->live[impact], impact_name(impact));
     }
     if (live > 0)
-        add(words, ": ", "%s", counts->str);
-    return phrase(words);
+        phrase_add(words, ": ", "%s", counts->str);
+    return phrase_of(words);
 }
 
 static const char *standing_words(enum standing standing)
@@ -96,9 +60,9 @@ char *say_folded(const struct report *report)
 
     for (enum standing standing = STANDING_LIVE + 1; standing < STANDING_COUNT; standing++) {
         if (report->standings[standing])
-            add(words, ", ", "%u %s", report->standings[standing], standing_words(standing));
+            phrase_add(words, ", ", "%u %s", report->standings[standing], standing_words(standing));
     }
-    return phrase(words);
+    return phrase_of(words);
 }
 
 char *say_gate(const struct report *report)
@@ -129,8 +93,8 @@ char *say_scope(const struct entry *entry)
     g_autoptr(GString) words = g_string_new(entry->location.contract);
 
     if (entry->location.function && *entry->location.function)
-        add(words, ".", "%s", entry->location.function);
-    return phrase(words);
+        phrase_add(words, ".", "%s", entry->location.function);
+    return phrase_of(words);
 }
 
 char *say_classes(const struct entry *entry)
@@ -138,9 +102,9 @@ char *say_classes(const struct entry *entry)
     g_autoptr(GString) words = g_string_new(entry->type);
 
     if (entry->swc)
-        add(words, ", ", "%s", entry->swc);
+        phrase_add(words, ", ", "%s", entry->swc);
     if (entry->cwe)
-        add(words, ", ", "%s", entry->cwe);
+        phrase_add(words, ", ", "%s", entry->cwe);
     return text_one_line(words->str);
 }
 
@@ -150,7 +114,7 @@ char *say_families(const struct entry *entry)
     g_autoptr(GString) words = g_string_new("");
 
     FOR_EACH (const char, family, families)
-        add(words, ", ", "%s", family);
+        phrase_add(words, ", ", "%s", family);
     return text_one_line(words->str);
 }
 
@@ -161,9 +125,10 @@ char *say_agreement(const struct entry *entry)
     GString *words = g_string_new(families);
 
     if (support)
-        add(words, "; ", "support %d of %d", json_int(support, "agree"), json_int(support, "of"));
+        phrase_add(words, "; ", "support %d of %d", json_int(support, "agree"),
+                   json_int(support, "of"));
     if (entry->confidence >= 0)
-        add(words, "; ", "confidence %.3g", entry->confidence);
+        phrase_add(words, "; ", "confidence %.3g", entry->confidence);
     return g_string_free(words, false);
 }
 
@@ -189,13 +154,13 @@ char *say_standing(const struct entry *entry)
         break;
     }
     if (*reason)
-        add(words, ": ", "%s", reason);
-    return phrase(words);
+        phrase_add(words, ": ", "%s", reason);
+    return phrase_of(words);
 }
 
 char *say_description(const cJSON *record)
 {
-    return in_lines(json_text(record, "description"));
+    return phrase_in_lines(json_text(record, "description"));
 }
 
 char *say_affected(const struct entry *entry)
@@ -205,9 +170,9 @@ char *say_affected(const struct entry *entry)
 
     cJSON_ArrayForEach (contract, json_get(entry->record, "affects")) {
         if (cJSON_IsString(contract))
-            add(words, ", ", "%s", say_path(contract->valuestring));
+            phrase_add(words, ", ", "%s", say_path(contract->valuestring));
     }
-    return g_strcmp0(words->str, entry->location.contract) == 0 ? NULL : phrase(words);
+    return g_strcmp0(words->str, entry->location.contract) == 0 ? NULL : phrase_of(words);
 }
 
 char *say_verification(const struct entry *entry)
@@ -217,8 +182,8 @@ char *say_verification(const struct entry *entry)
     g_autoptr(GString) words = g_string_new(reason);
 
     if (claimed)
-        add(words, " ", "(The impact was claimed to be %s.)", claimed);
-    return entry->standing != STANDING_REJECTED ? phrase(words) : NULL;
+        phrase_add(words, " ", "(The impact was claimed to be %s.)", claimed);
+    return entry->standing != STANDING_REJECTED ? phrase_of(words) : NULL;
 }
 
 char *say_knowledge(const struct entry *entry)
@@ -228,11 +193,11 @@ char *say_knowledge(const struct entry *entry)
 
     cJSON_ArrayForEach (source, json_get(entry->record, "rag_sources")) {
         if (json_string(source, "title"))
-            add(words, "; ", "%s (%s)", json_text(source, "title"), json_text(source, "id"));
+            phrase_add(words, "; ", "%s (%s)", json_text(source, "title"), json_text(source, "id"));
         else if (json_string(source, "id"))
-            add(words, "; ", "%s", json_text(source, "id"));
+            phrase_add(words, "; ", "%s", json_text(source, "id"));
     }
-    return phrase(words);
+    return phrase_of(words);
 }
 
 char *say_explain_command(const struct entry *entry)
@@ -245,9 +210,9 @@ char *say_explain_command(const struct entry *entry)
         const struct claim *claim = &g_array_index(claims, struct claim, i);
 
         if (claim_is_explained(claim) && g_hash_table_add(named, (char *)claim->check))
-            add(words, " ", "%s", claim->check);
+            phrase_add(words, " ", "%s", claim->check);
     }
-    return g_hash_table_size(named) > 0 ? phrase(words) : NULL;
+    return g_hash_table_size(named) > 0 ? phrase_of(words) : NULL;
 }
 
 char *say_left_out(const struct coverage *coverage)
@@ -259,22 +224,50 @@ char *say_left_out(const struct coverage *coverage)
     FOR_EACH (const char, target, coverage->targets) {
         cJSON_ArrayForEach (path, json_get(coverage_target(coverage, target), "left_out")) {
             if (cJSON_IsString(path) && ++count <= LEFT_OUT_TOLD)
-                add(words, ", ", "%s", say_path(path->valuestring));
+                phrase_add(words, ", ", "%s", say_path(path->valuestring));
         }
     }
     if (count > LEFT_OUT_TOLD)
-        add(words, " ", "and %d more", count - LEFT_OUT_TOLD);
-    return phrase(words);
+        phrase_add(words, " ", "and %d more", count - LEFT_OUT_TOLD);
+    return phrase_of(words);
 }
 
 static void add_reasons(GString *words, const GPtrArray *reasons, unsigned most)
 {
     for (unsigned i = 0; i < MIN(reasons->len, most); i++)
-        add(words, i == 0 ? " (" : "; ", "%s", (const char *)reasons->pdata[i]);
+        phrase_add(words, i == 0 ? " (" : "; ", "%s", (const char *)reasons->pdata[i]);
     if (reasons->len > most)
-        add(words, "; ", "and %u more", reasons->len - most);
+        phrase_add(words, "; ", "and %u more", reasons->len - most);
     if (reasons->len > 0)
         g_string_append_c(words, ')');
+}
+
+static void add_execution(GString *words, const struct coverage *coverage,
+                          const GPtrArray *statuses)
+{
+    double contracts = 0, deployed = 0, entries = 0, succeeded = 0;
+    g_autoptr(GString) undeployed = g_string_new("");
+    const cJSON *item;
+
+    FOR_EACH (const cJSON, status, statuses) {
+        const cJSON *counts = json_get(status, "coverage");
+
+        contracts += json_int(counts, "contracts");
+        deployed += json_int(counts, "deployed");
+        entries += json_int(counts, "entries");
+        succeeded += json_int(counts, "succeeded");
+        cJSON_ArrayForEach (item, json_get(counts, "undeployed")) {
+            g_string_append_printf(undeployed, "\ncould not deploy %s",
+                                   json_text(item, "contract"));
+            if (coverage->targets->len > 1)
+                phrase_add(undeployed, " ", "of %s", json_text(status, "target"));
+            phrase_add(undeployed, ": ", "%s", json_text(item, "reason"));
+        }
+    }
+    phrase_add(words, "; ",
+               "deployed %.0f of %.0f contract%s; %.0f of the %.0f functions that change state "
+               "succeeded at least once%s",
+               deployed, contracts, plural(contracts), succeeded, entries, undeployed->str);
 }
 
 char *say_outcome(const struct coverage *coverage, const struct family_summary *family)
@@ -284,18 +277,20 @@ char *say_outcome(const struct coverage *coverage, const struct family_summary *
     for (enum state state = STATE_OK; state <= STATE_FAILED; state++) {
         if (family->targets[state] == 0)
             continue;
-        add(words, ", ", "%s", state_names[state]);
+        phrase_add(words, ", ", "%s", state_names[state]);
         if (coverage->targets->len > 1)
-            add(words, " ", "on %u", family->targets[state]);
+            phrase_add(words, " ", "on %u", family->targets[state]);
         if (state == STATE_SKIPPED)
             add_reasons(words, family->skip_reasons, SKIP_REASONS_TOLD);
         if (state == STATE_OK)
             add_reasons(words, family->accepted_gaps, family->accepted_gaps->len);
     }
     if (family->examinable)
-        add(words, "; ", "examined %d of the %d functions that change state", family->examined,
-            family->examinable);
-    return in_lines(words->str);
+        phrase_add(words, "; ", "examined %d of the %d functions that change state",
+                   family->examined, family->examinable);
+    if (family->executions->len > 0)
+        add_execution(words, coverage, family->executions);
+    return phrase_in_lines(words->str);
 }
 
 static char *say_invariant(const cJSON *invariant, const char *target)
@@ -332,10 +327,10 @@ static char *say_failure(const cJSON *status, const char *families)
     g_autoptr(GString) words = g_string_new(name);
 
     if (!g_str_equal(families, "report") && !g_str_has_prefix(reason, subject))
-        add(words, ": ", "%s%s", subject,
-            status_state(status) == STATE_PARTIAL ? "did not finish" : "failed");
-    add(words, ": ", "%s", *reason ? reason : "no reason was given");
-    return in_lines(words->str);
+        phrase_add(words, ": ", "%s%s", subject,
+                   status_state(status) == STATE_PARTIAL ? "did not finish" : "failed");
+    phrase_add(words, ": ", "%s", *reason ? reason : "no reason was given");
+    return phrase_in_lines(words->str);
 }
 
 static char *cause_of(const void *status, const void *context G_GNUC_UNUSED)
@@ -353,7 +348,7 @@ GPtrArray *say_failures(const struct coverage *coverage)
         g_autoptr(GString) families = g_string_new("");
 
         FOR_EACH (const cJSON, status, group)
-            add(families, ", ", "%s", json_text(status, "family"));
+            phrase_add(families, ", ", "%s", json_text(status, "family"));
         g_autofree char *names = text_one_line(families->str);
         g_ptr_array_add(sentences, say_failure(group->pdata[0], names));
     }
@@ -366,18 +361,18 @@ char *say_usage(const struct usage *usage)
 
     if (usage->requests + usage->cached_requests + usage->input_tokens + usage->cost == 0)
         return NULL;
-    add(words, ", ", "%.0f request%s", usage->requests, plural(usage->requests));
+    phrase_add(words, ", ", "%.0f request%s", usage->requests, plural(usage->requests));
     if (usage->cached_requests > 0)
-        add(words, " ", "and %.0f from the cache", usage->cached_requests);
-    add(words, ", ", "%.0f tokens in", usage->input_tokens);
+        phrase_add(words, " ", "and %.0f from the cache", usage->cached_requests);
+    phrase_add(words, ", ", "%.0f tokens in", usage->input_tokens);
     if (usage->cached_tokens > 0)
-        add(words, " ", "(%.0f cached)", usage->cached_tokens);
-    add(words, ", ", "%.0f out", usage->output_tokens);
+        phrase_add(words, " ", "(%.0f cached)", usage->cached_tokens);
+    phrase_add(words, ", ", "%.0f out", usage->output_tokens);
     if (usage->unpriced && usage->cost == 0)
-        add(words, ", ", "cost unknown");
+        phrase_add(words, ", ", "cost unknown");
     else
-        add(words, ", ", "%s$%.4f", usage->unpriced ? "at least " : "", usage->cost);
-    return phrase(words);
+        phrase_add(words, ", ", "%s$%.4f", usage->unpriced ? "at least " : "", usage->cost);
+    return phrase_of(words);
 }
 
 static void step_free(void *data)

@@ -36,3 +36,18 @@ hostile_audit() {
         {kind: "status", target: $a, family: $a, state: ("failed", "skipped"), reason: $a},
         {kind: "status", target: $file, family: $a, state: "skipped", reason: $a}' >hostile.ndjson
 }
+
+# Prints audit.ndjson as it would be after --prove, with its medium finding reproduced.
+reproduced_audit() {
+    # shellcheck disable=SC2016 # the backquotes are the test's
+    jq -c 'if .id == "a3" then .proof = {
+        state: "reproduced", harm: "the attacker gains 10 ether", assumes: ["a token with hooks"],
+        calls: [{from: "alice", to: "Vault", function: "deposit", value: "1 ether"},
+            {from: "attacker", to: "Vault", function: "pay", arguments: ["attacker", "7"], wait: 172800},
+            {from: "attacker", to: "Vault", function: "withdraw", reentrant: true}],
+        balances: [{account: "attacker", asset: "ETH", before: "1 ether", after: "11 ether"}],
+        test: "out/Vault_pay.t.sol", test_source: "contract PayTest {\n    // ```\n}\n"}
+        else . end' audit.ndjson
+    ended ok fuzz | jq -c '.coverage = {contracts: 2, deployed: 1, entries: 4, succeeded: 3,
+        undeployed: [{contract: "Pool", reason: "its constructor reverts"}]}'
+}

@@ -4,6 +4,7 @@
 #include "report/excerpt.h"
 #include "report/remark.h"
 #include "report/wording.h"
+#include "report/words/proof.h"
 #include "stream/taxonomy.h"
 #include "sys/file.h"
 #include "sys/list.h"
@@ -275,6 +276,33 @@ static void put_evidence(GString *out, const GPtrArray *steps)
     put(out, "</ol>");
 }
 
+static void put_proof(GString *out, const struct entry *entry)
+{
+    g_autoptr(Reproduction) reproduction = reproduction_of(entry);
+    g_autofree char *attempt = say_attempt(entry);
+
+    put_field(out, "Proof", reproduction ? reproduction->harm : attempt);
+    if (!reproduction)
+        return;
+    put(out, "<ol>");
+    FOR_EACH (const char, call, reproduction->calls)
+        put_prose(g_string_append(out, "<li>"), call);
+    put(out, "</ol>");
+    if (reproduction->balances->len > 0) {
+        put(out, "<table class=balances><thead><tr><th>Account<th>Asset<th>Before<th>After<tbody>");
+        FOR_EACH (const struct balance, balance, reproduction->balances)
+            put(out, "<tr><td>%s<td>%s<td>%s<td>%s", balance->account, balance->asset,
+                balance->before, balance->after);
+        put(out, "</table>");
+    }
+    put_field(out, "Assumes", reproduction->assumes);
+    if (reproduction->test || reproduction->test_source)
+        put(out, "<dt>Test<dd><span class=place>%s</span>",
+            reproduction->test ? reproduction->test : "");
+    if (reproduction->test_source)
+        put(out, "<pre class=listing><code>%s</code></pre>", reproduction->test_source);
+}
+
 /* The engines that seem to agree are left to put_claims. */
 static void put_other_bugs(GString *out, const struct entry *entry)
 {
@@ -334,6 +362,7 @@ static void put_finding(GString *out, const struct report *report, const struct 
     put_field(out, "Not counted", standing);
     put_field(out, "Affects", affected);
     put_evidence(out, steps);
+    put_proof(out, entry);
     put_field(out, "Fix", entry->fix);
     put_other_bugs(out, entry);
     put_field(out, "Found by", agreement);

@@ -3,6 +3,7 @@
 #include "report/excerpt.h"
 #include "report/remark.h"
 #include "report/wording.h"
+#include "report/words/proof.h"
 #include "sys/list.h"
 #include "sys/text.h"
 
@@ -161,6 +162,52 @@ static void add_evidence(GString *out, const GPtrArray *steps)
     g_string_append_c(out, '\n');
 }
 
+/* The fence is longer than any run of backquotes in the code, so the code cannot close it. */
+static void add_solidity(GString *out, const char *code)
+{
+    g_autoptr(GString) fence = g_string_new("```");
+
+    while (strstr(code, fence->str))
+        g_string_append(fence, "```");
+    g_string_append_printf(out, "%ssolidity\n%s\n%s\n\n", fence->str, code, fence->str);
+}
+
+static void add_balances(GString *out, const GPtrArray *balances)
+{
+    if (balances->len == 0)
+        return;
+    g_string_append(out, "| Account | Asset | Before | After |\n|---|---|--:|--:|\n");
+    FOR_EACH (const struct balance, balance, balances) {
+        add_text(g_string_append(out, "| "), balance->account);
+        add_text(g_string_append(out, " | "), balance->asset);
+        add_text(g_string_append(out, " | "), balance->before);
+        add_text(g_string_append(out, " | "), balance->after);
+        g_string_append(out, " |\n");
+    }
+    g_string_append_c(out, '\n');
+}
+
+static void add_proof(GString *out, const struct entry *entry)
+{
+    g_autoptr(Reproduction) reproduction = reproduction_of(entry);
+    g_autofree char *attempt = say_attempt(entry);
+    unsigned number = 0;
+
+    add_paragraph(out, "**Proof.** ", reproduction ? reproduction->harm : attempt);
+    if (!reproduction)
+        return;
+    FOR_EACH (const char, call, reproduction->calls) {
+        g_string_append_printf(out, "%u. ", ++number);
+        add_prose(out, call);
+        g_string_append(out, number < reproduction->calls->len ? "\n" : "\n\n");
+    }
+    add_balances(out, reproduction->balances);
+    add_paragraph(out, "**Assumes:** ", reproduction->assumes);
+    add_paragraph(out, "**Test:** ", reproduction->test);
+    if (reproduction->test_source)
+        add_solidity(out, reproduction->test_source);
+}
+
 static void add_remarks(GString *out, const struct entry *entry)
 {
     g_autoptr(GPtrArray) remarks = remarks_on(entry);
@@ -203,6 +250,7 @@ static void add_finding(GString *out, const struct entry *entry, unsigned number
     add_description(out, "", description);
     add_excerpt(out, entry);
     add_evidence(out, steps);
+    add_proof(out, entry);
     add_paragraph(out, "**Recommendation.** ", entry->fix);
     add_remarks(out, entry);
     add_paragraph(out, "**Verifier.** ", verification);

@@ -4,6 +4,7 @@
 #include "report/formats/uri.h"
 #include "report/remark.h"
 #include "report/wording.h"
+#include "report/words/proof.h"
 #include "stream/taxonomy.h"
 #include "sys/list.h"
 #include "sys/text.h"
@@ -192,7 +193,10 @@ static void add_result_message(cJSON *result, const struct entry *entry, const G
     g_autofree char *affected = say_affected(entry);
     g_autofree char *agreement = say_agreement(entry);
     g_autofree char *knowledge = say_knowledge(entry);
+    g_autofree char *proof = say_proof(entry);
 
+    if (proof)
+        g_string_append_printf(text, "\n\n%s", proof);
     if (entry->fix)
         g_string_append_printf(text, "\n\nFix: %s", entry->fix);
     FOR_EACH (const struct remark, remark, remarks) {
@@ -286,6 +290,8 @@ static void add_result(const struct log *log, const struct report *report,
              cJSON_CreateStringArray((const char *const *)families->pdata, (int)families->len));
     if (entry->confidence >= 0)
         json_set_number(properties, "confidence", entry->confidence);
+    if (entry->reproduction)
+        json_set_bool(properties, "reproduced", true);
     json_set(properties, "support", cJSON_Duplicate(json_get(entry->record, "support"), true));
     json_set(properties, "affects", cJSON_Duplicate(json_get(entry->record, "affects"), true));
 }

@@ -4,6 +4,7 @@
 #include "report/group.h"
 #include "report/remark.h"
 #include "report/wording.h"
+#include "report/words/proof.h"
 #include "solidity/stage.h"
 #include "sys/list.h"
 #include "sys/text.h"
@@ -95,6 +96,8 @@ static void put_heading(const struct page *page, const struct entry *entry)
     g_autofree char *classes = say_classes(entry);
 
     put(page, impact_styles[entry->impact], "%s", impact);
+    if (entry->reproduction)
+        put(page, impact_styles[entry->impact], ", reproduced");
     put(page, BOLD, "  %s", title);
     if (!g_str_equal(classes, title))
         put(page, DIM, "  [%s]", classes);
@@ -122,6 +125,29 @@ static void put_evidence(const struct page *page, const GPtrArray *steps)
 
         put_field(page, step == steps->pdata[0] ? "Evidence" : CONTINUED, text);
     }
+}
+
+static void put_proof(const struct page *page, const struct entry *entry)
+{
+    g_autoptr(Reproduction) reproduction = reproduction_of(entry);
+    g_autofree char *attempt = say_attempt(entry);
+    unsigned number = 0;
+
+    put_field(page, "Proof", reproduction ? reproduction->harm : attempt);
+    if (!reproduction)
+        return;
+    FOR_EACH (const char, call, reproduction->calls) {
+        g_autofree char *text = g_strdup_printf("%u. %s", ++number, call);
+
+        put_field(page, number == 1 ? "Calls" : CONTINUED, text);
+    }
+    FOR_EACH (const struct balance, balance, reproduction->balances) {
+        g_autofree char *text = say_balance(balance);
+
+        put_field(page, balance == reproduction->balances->pdata[0] ? "Balances" : CONTINUED, text);
+    }
+    put_field(page, "Assumes", reproduction->assumes);
+    put_field(page, "Test", reproduction->test);
 }
 
 /* Of an engine that seems to agree, the first line is enough to see whether it does. */
@@ -165,6 +191,7 @@ static void put_in_full(const struct page *page, const struct entry *entry)
     put_field(page, "Uncounted", standing);
     put_description(page, entry);
     put_evidence(page, steps);
+    put_proof(page, entry);
     put_field(page, "Fix", entry->fix);
     put_remarks(page, entry);
     put_field(page, "Found by", agreement);
@@ -249,7 +276,7 @@ static void put_findings(const struct page *page)
     g_autoptr(GPtrArray) lows = g_ptr_array_new();
 
     FOR_EACH (struct entry, entry, page->report->shown) {
-        if (entry->impact > IMPACT_LOW || page->report->criteria.unfold)
+        if (entry->impact > IMPACT_LOW || entry->reproduction || page->report->criteria.unfold)
             put_in_full(page, entry);
         else
             g_ptr_array_add(lows, entry);

@@ -1,7 +1,7 @@
 #include "sys/keccak.h"
 
 #include <nettle/sha3.h>
-#include <stddef.h>
+#include <string.h>
 
 static void absorb(struct sha3_state *state, size_t position, uint8_t byte)
 {
@@ -10,11 +10,16 @@ static void absorb(struct sha3_state *state, size_t position, uint8_t byte)
 
 void keccak256(const char *text, uint8_t digest[KECCAK_BYTES])
 {
+    keccak256_bytes(text, strlen(text), digest);
+}
+
+void keccak256_bytes(const void *data, size_t length, uint8_t digest[KECCAK_BYTES])
+{
     struct sha3_state state = {0};
     size_t position = 0;
 
-    for (; *text; text++) {
-        absorb(&state, position++, (uint8_t)*text);
+    for (size_t i = 0; i < length; i++) {
+        absorb(&state, position++, ((const uint8_t *)data)[i]);
         if (position == SHA3_256_BLOCK_SIZE) {
             sha3_permute(&state);
             position = 0;

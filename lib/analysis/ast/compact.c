@@ -18,7 +18,7 @@ static const struct shape {
     {"Break", NODE_BREAK},
     {"Conditional", NODE_CONDITIONAL, NULL, "trueExpression", "falseExpression", "condition"},
     {"Continue", NODE_CONTINUE},
-    {"ContractDefinition", NODE_CONTRACT, "name", .items = "nodes"},
+    {"ContractDefinition", NODE_CONTRACT, "name", "storageLayout", .items = "nodes"},
     {"DoWhileStatement", NODE_DO_WHILE, .condition = "condition", .body = "body"},
     {"ElementaryTypeName", NODE_TYPE_NAME},
     {"ElementaryTypeNameExpression", NODE_TYPE_NAME},
@@ -50,6 +50,7 @@ static const struct shape {
     {"Return", NODE_RETURN, .left = "expression"},
     {"RevertStatement", NODE_REVERT, .left = "errorCall"},
     {"SourceUnit", NODE_FILE, .items = "nodes"},
+    {"StorageLayoutSpecifier", NODE_EVALUATE, .left = "baseSlotExpression"},
     {"StructDefinition", NODE_STRUCT, "name", .items = "members"},
     {"Throw", NODE_REVERT},
     {"TryCatchClause", NODE_CLAUSE, .body = "block"},
@@ -140,6 +141,8 @@ static void finish_variable(struct node *node, const cJSON *json)
         node->traits |= IS_POINTER;
     if (json_is(json, "mutability", "immutable"))
         node->traits |= IS_IMMUTABLE;
+    if (json_is(json, "storageLocation", "transient"))
+        node->traits |= IS_TRANSIENT;
 }
 
 /* Before 0.5, only `assignments` shows the gaps in `var (a, , c)`. */

@@ -13,7 +13,8 @@ enum node_kind {
     NODE_EMPTY, /* an absent child, or a gap in a tuple */
 
     NODE_FILE,       /* items */
-    NODE_CONTRACT,   /* items; modifiers: its `is` list; parameters: its bases, itself first */
+    NODE_CONTRACT,   /* items; modifiers: its `is` list; parameters: its bases, itself first;
+                        left: `layout at`, as a NODE_EVALUATE */
     NODE_FUNCTION,   /* parameters, returns, modifiers, body; items: all its local variables */
     NODE_MODIFIER,   /* parameters, body; items likewise */
     NODE_INVOCATION, /* of a modifier or a base constructor: left(items) */
@@ -79,6 +80,7 @@ enum trait {
     IS_STRING = 1 << 15,
     IS_IMMUTABLE = 1 << 16,
     IS_TOO_DEEP = 1 << 17, /* assembly that was left unread for its nesting */
+    IS_TRANSIENT = 1 << 18,
 };
 
 struct node {

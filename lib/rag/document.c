@@ -1,13 +1,13 @@
 /* Just enough Markdown to tell where a finding begins: front matter, headings and fences. */
 #include "rag/document.h"
 
-#include <stdbool.h>
+#include "sys/text.h"
+
 #include <string.h>
 
 /* Past this many bytes, a passage ends at its next blank line; past twice as many, at once. */
 enum { PASSAGE_SIZE = 4000, TITLE_LENGTH = 200 };
 
-/* A heading made only of these words names a part of a finding, and not a new one. */
 #define CUSTOMARY_HEADING                                                                          \
     "^(?:\\W*+(?:a|affected|and|assessed|attack|bug|cause|code|concept|conditions|context|"        \
     "description|details?|exploit|external|finding|fix|fixed|how|impact|internal|is|it|"           \
@@ -34,35 +34,6 @@ void passage_free(struct passage *passage)
     g_free(passage);
 }
 
-/* Windows-1252 almost never forms a UTF-8 sequence by chance, so a text with one is UTF-8, if
- * damaged elsewhere. */
-static bool has_utf8_sequence(const char *bytes, size_t length)
-{
-    for (size_t i = 0; i < length; i++) {
-        if ((guchar)bytes[i] >= 0xC2 &&
-            g_unichar_validate(g_utf8_get_char_validated(bytes + i, (gssize)(length - i))))
-            return true;
-    }
-    return false;
-}
-
-/* Valid UTF-8, or NULL for what is not text. */
-static char *decode(const char *bytes, size_t length)
-{
-    if (length >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2))) {
-        gsize size = 0;
-        g_autofree char *text =
-            g_convert(bytes, (gssize)length, "UTF-8", "UTF-16", NULL, &size, NULL);
-        return text && strlen(text) == size ? g_steal_pointer(&text) : NULL;
-    }
-    if (memchr(bytes, '\0', length))
-        return NULL;
-    bool is_utf8 = g_utf8_validate_len(bytes, length, NULL) || has_utf8_sequence(bytes, length);
-    char *text =
-        is_utf8 ? NULL : g_convert(bytes, (gssize)length, "UTF-8", "CP1252", NULL, NULL, NULL);
-    return text ? text : g_utf8_make_valid(bytes, (gssize)length);
-}
-
 /* Editors embed pictures as base64, which would be indexed as thousands of words. */
 static void drop_embedded_data(char *line)
 {
@@ -72,23 +43,6 @@ static void drop_embedded_data(char *line)
         if (strncmp(at++, mark, strlen(mark)) == 0)
             at += strspn(at, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+/=,");
     }
-}
-
-/* Cuts `text` up in place, and returns its lines followed by NULL. */
-static char **split_lines(char *text)
-{
-    GPtrArray *lines = g_ptr_array_new();
-    if (g_str_has_prefix(text, "\xef\xbb\xbf"))
-        text += 3;
-    while (*text) {
-        char *line = text, *end = text + strcspn(text, "\r\n");
-        text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
-        *end = '\0';
-        drop_embedded_data(line);
-        g_ptr_array_add(lines, line);
-    }
-    g_ptr_array_add(lines, NULL);
-    return (char **)g_ptr_array_free(lines, FALSE);
 }
 
 static bool is_blank(const char *line)
@@ -146,7 +100,7 @@ static char *heading_at(char **lines)
     return underlined && !is_blank(lines[0]) && !is_rule(lines[0], "-") ? lines[0] : NULL;
 }
 
-static bool is_customary(const char *heading)
+bool heading_is_customary(const char *heading)
 {
     static GRegex *customary;
     if (!customary)
@@ -195,7 +149,7 @@ static void split(struct splitter *splitter, char **lines, int first)
     for (int i = first; lines[i]; i++) {
         fence = fence_after(lines[i], fence);
         char *heading = fence ? NULL : heading_at(lines + i);
-        if (heading && !is_customary(heading)) {
+        if (heading && !heading_is_customary(heading)) {
             if (text->len > 0)
                 end_passage(splitter, i + 1);
             i += heading == lines[i]; /* its underline */
@@ -218,11 +172,13 @@ static void split(struct splitter *splitter, char **lines, int first)
 
 GPtrArray *document_passages(const char *path, const char *bytes, size_t length)
 {
-    g_autofree char *decoded = decode(bytes, length);
+    g_autofree char *decoded = text_decode(bytes, length);
     if (!decoded)
         return NULL;
 
-    g_autofree char **lines = split_lines(decoded);
+    g_autofree char **lines = text_cut_lines(decoded);
+    for (char **line = lines; *line; line++)
+        drop_embedded_data(*line);
     g_autofree char *name = g_filename_display_basename(path);
     g_autoptr(GString) text = g_string_new(NULL);
     struct splitter splitter = {

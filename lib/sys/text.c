@@ -52,3 +52,46 @@ bool text_is_plain(const char *text, size_t length)
     }
     return !has_odd_byte(text, length);
 }
+
+/* Windows-1252 almost never forms a UTF-8 sequence by chance, so a text with one is UTF-8, if
+ * damaged elsewhere. */
+static bool has_utf8_sequence(const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if ((guchar)bytes[i] >= 0xC2 &&
+            g_unichar_validate(g_utf8_get_char_validated(bytes + i, (gssize)(length - i))))
+            return true;
+    }
+    return false;
+}
+
+char *text_decode(const char *bytes, size_t length)
+{
+    if (length >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2))) {
+        gsize size = 0;
+        g_autofree char *text =
+            g_convert(bytes, (gssize)length, "UTF-8", "UTF-16", NULL, &size, NULL);
+        return text && strlen(text) == size ? g_steal_pointer(&text) : NULL;
+    }
+    if (memchr(bytes, '\0', length))
+        return NULL;
+    bool is_utf8 = g_utf8_validate_len(bytes, length, NULL) || has_utf8_sequence(bytes, length);
+    char *text =
+        is_utf8 ? NULL : g_convert(bytes, (gssize)length, "UTF-8", "CP1252", NULL, NULL, NULL);
+    return text ? text : g_utf8_make_valid(bytes, (gssize)length);
+}
+
+char **text_cut_lines(char *text)
+{
+    GPtrArray *lines = g_ptr_array_new();
+    if (g_str_has_prefix(text, "\xef\xbb\xbf"))
+        text += 3;
+    while (*text) {
+        char *line = text, *end = text + strcspn(text, "\r\n");
+        text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+        *end = '\0';
+        g_ptr_array_add(lines, line);
+    }
+    g_ptr_array_add(lines, NULL);
+    return (char **)g_ptr_array_free(lines, FALSE);
+}

@@ -1,5 +1,6 @@
 /* run-rules: find vulnerabilities with AuditAI's own program analysis. */
 #include "analysis/rules/audit.h"
+#include "compile/relatives.h"
 #include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/list.h"
@@ -14,8 +15,10 @@ int main(int argc, char **argv)
 
     FOR_EACH (const struct target, target, targets) {
         g_autoptr(GPtrArray) findings = records_new();
-        cJSON *status = audit_target(target, findings);
+        g_autoptr(Target) wider = target_with_relatives(target);
+        cJSON *status = audit_target(wider ? wider : target, findings);
 
+        drop_out_of_scope(findings, target);
         stream_write_all(findings);
         stream_conclude(status);
     }

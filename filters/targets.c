@@ -7,9 +7,11 @@
 #include "sys/options.h"
 
 static struct choices choices;
+static char *scope_path;
 static gboolean only_checks;
 
 static const GOptionEntry OPTIONS[] = {
+    {"scope", 0, 0, OPTION_TEXT, &scope_path, "Audit only the files that it lists", "FILE"},
     {"include", 0, 0, OPTION_TEXT_LIST, &choices.patterns.include,
      "Audit these files too, such as tests or dependencies", "PATTERN"},
     {"exclude", 0, 0, OPTION_TEXT_LIST, &choices.patterns.exclude, "Do not audit these files",
@@ -28,6 +30,11 @@ static void write_status(const char *path, const char *family, enum state state,
     g_autoptr(cJSON) status = status_new(path, family, state, reason);
     json_set_bool(status, "votes", false);
     stream_write(status);
+}
+
+static void tell_status(const char *path, const char *family, enum state state, const char *reason)
+{
+    write_status(path, family, state, reason);
     complain("%s", reason);
 }
 
@@ -38,7 +45,7 @@ static void write_target(const struct target *target)
     g_autoptr(cJSON) record = target_record(target);
     stream_write(record);
     if (target->scope.proxy)
-        write_status(target->name, "implementation", STATE_SKIPPED, target->scope.proxy);
+        tell_status(target->name, "implementation", STATE_SKIPPED, target->scope.proxy);
 }
 
 /* A path without code hides nothing, so it fails only when no other path gives an audit. */
@@ -46,22 +53,27 @@ static bool write_targets(const GPtrArray *paths)
 {
     g_autoptr(GPtrArray) voids = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
     guint usable = 0;
+    const char *last_usable = NULL;
     FOR_EACH (const char, path, paths) {
         g_autoptr(Target) target = target_resolve(path, &choices);
         usable += !target->problem;
+        last_usable = target->problem ? last_usable : path;
         if (!target->problem)
             write_target(target);
         else if (target->is_void)
             g_ptr_array_add(voids, g_steal_pointer(&target));
         else
-            write_status(path, "targets", STATE_FAILED, target->problem);
+            tell_status(path, "targets", STATE_FAILED, target->problem);
     }
     FOR_EACH (const struct target, target, voids) {
-        if (usable)
+        if (!usable)
+            tell_status(target->name, "targets", STATE_FAILED, target->problem);
+        else if (!target->scope.out_of_scope->len || g_file_test(target->name, G_FILE_TEST_IS_DIR))
             complain("%s, and is passed over", target->problem);
-        else
-            write_status(target->name, "targets", STATE_FAILED, target->problem);
     }
+    g_autofree char *unmatched = scope_path ? scope_file_tell_unmatched(choices.scope_file) : NULL;
+    if (unmatched && last_usable)
+        write_status(last_usable, "scope", STATE_SKIPPED, unmatched);
     return usable && usable + voids->len == paths->len;
 }
 
@@ -69,7 +81,9 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 {
     char **paths = options_parse(argv, "PATH...", "Find what to audit, and its imports.", OPTIONS);
     g_autoptr(GError) error = NULL;
-    if (!choices_check(&choices, &error))
+    if (scope_path)
+        choices.scope_file = scope_file_read(scope_path, &error);
+    if (error || !choices_check(&choices, &error))
         die(EXIT_UNUSABLE, "%s", error->message);
     if (only_checks)
         return EXIT_COMPLETE;

@@ -40,7 +40,7 @@ static void add_last_change(GChecksum *stamp, const char *path)
 
 char *target_digest(const cJSON *record, char **stamp)
 {
-    g_autoptr(Target) target = target_from_record(record);
+    g_autoptr(Target) target = whole_target_from_record(record);
     g_autoptr(Catalog) catalog = catalog_new(target);
     g_autoptr(GPtrArray) callees = catalog_callees(catalog, target->sources);
     g_autofree char *line = json_print(record);

@@ -3,6 +3,7 @@
 #include "batch/snapshot.h"
 
 #include "solidity/config/preference.h"
+#include "solidity/path.h"
 #include "solidity/target.h"
 #include "solidity/target_record.h"
 #include "sys/error.h"
@@ -12,7 +13,7 @@
 
 cJSON *snapshot_make(const cJSON *record)
 {
-    g_autoptr(Target) target = target_from_record(record);
+    g_autoptr(Target) target = whole_target_from_record(record);
     cJSON *snapshot = cJSON_CreateObject();
     json_set_string(snapshot, "target", target->name);
     json_set_string(snapshot, "solc", target->solc);
@@ -23,7 +24,8 @@ cJSON *snapshot_make(const cJSON *record)
         cJSON *entry = cJSON_AddObjectToObject(sources, source->name);
         json_set_string(entry, "path", source->path);
         json_set_string(entry, "text", source->text);
-        json_set_bool(entry, "audited", source->audited);
+        bool is_other = paths_have(target->scope.out_of_scope, source->path);
+        json_set_bool(entry, is_other ? "out_of_scope" : "audited", source->audited);
     }
     return snapshot;
 }
@@ -51,6 +53,8 @@ cJSON *snapshot_open(const cJSON *snapshot, const char *folder, GError **error)
     if (json_get(snapshot, "preferences"))
         json_set(record, "preferences", cJSON_Duplicate(json_get(snapshot, "preferences"), true));
     cJSON *files = json_set(record, "files", cJSON_CreateArray());
+    cJSON *others =
+        json_set(json_set(record, "scope", cJSON_CreateObject()), "others", cJSON_CreateArray());
 
     const cJSON *source;
     cJSON_ArrayForEach (source, json_get(snapshot, "sources")) {
@@ -60,6 +64,8 @@ cJSON *snapshot_open(const cJSON *snapshot, const char *folder, GError **error)
             return NULL;
         if (cJSON_IsTrue(json_get(source, "audited")))
             json_append_string(files, path);
+        else if (cJSON_IsTrue(json_get(source, "out_of_scope")))
+            json_append_string(others, path);
     }
     /* As the root of a project, the folder gives the sources the names that they had. */
     g_autofree char *marker = write_under(folder, "package.json", "{}", error);

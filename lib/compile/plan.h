@@ -1,4 +1,4 @@
-/* What to compile, with which compilers, and in what slices. For compile.c. */
+/* What to compile, with which compilers, and in what slices. */
 #pragma once
 
 #include "solidity/target.h"

@@ -3,6 +3,7 @@
 #include "engines/engine.h"
 
 #include "compile/plan.h"
+#include "compile/relatives.h"
 #include "engines/findings.h"
 #include "stream/stream.h"
 #include "sys/cache.h"
@@ -232,6 +233,7 @@ static void audit(const struct engine *engine, const GChecksum *tool_key,
     answer_all(&run);
 
     g_autoptr(GPtrArray) findings = findings_from_tasks(engine, target, tasks);
+    drop_out_of_scope(findings, target);
     stream_write_all(findings);
 
     if (build->problem)
@@ -257,11 +259,12 @@ void engine_run(const struct engine *engine, const GPtrArray *targets)
 
     FOR_EACH (const struct target, target, targets) {
         const char *problem = target->problem ? target->problem : error ? error->message : NULL;
+        g_autoptr(Target) wider = problem ? NULL : target_with_relatives(target);
 
         if (problem)
             stream_conclude(status_new(target->name, engine->family, STATE_FAILED, problem));
         else
-            audit(engine, tool_key, target);
+            audit(engine, tool_key, wider ? wider : target);
     }
     if (engine->rest)
         engine->rest();

@@ -8,6 +8,7 @@
 #include "solidity/graph.h"
 #include "solidity/imports/remapping.h"
 #include "solidity/path.h"
+#include "solidity/scope/selection.h"
 #include "solidity/stage.h"
 #include "sys/cache.h"
 #include "sys/error.h"
@@ -41,15 +42,16 @@ bool choices_check(const struct choices *choices, GError **error)
 static struct target *target_new(const char *name, const struct choices *choices)
 {
     struct target *target = g_new(struct target, 1);
-    *target =
-        (struct target){.name = g_strdup(name),
-                        .root = g_strdup("."),
-                        .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
-                        .solc = g_strdup(choices->solc),
-                        .evm_version = g_strdup(evm_named(choices->evm_version)),
-                        .user_remappings = g_strdupv(choices->remappings),
-                        .manifests = paths_new(),
-                        .scope = {paths_new(), paths_new(), paths_new(), paths_new()}};
+    *target = (struct target){
+        .name = g_strdup(name),
+        .root = g_strdup("."),
+        .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
+        .solc = g_strdup(choices->solc),
+        .evm_version = g_strdup(evm_named(choices->evm_version)),
+        .user_remappings = g_strdupv(choices->remappings),
+        .scope_path = g_strdup(choices->scope_file ? choices->scope_file->path : NULL),
+        .manifests = paths_new(),
+        .scope = {paths_new(), paths_new(), paths_new(), paths_new(), paths_new()}};
     return target;
 }
 
@@ -70,6 +72,8 @@ void target_free(struct target *target)
     g_ptr_array_unref(target->scope.left_out);
     g_ptr_array_unref(target->scope.warnings);
     g_ptr_array_unref(target->scope.strays);
+    g_ptr_array_unref(target->scope.out_of_scope);
+    g_free(target->scope_path);
     g_free(target->scope.proxy);
     g_free(target);
 }
@@ -169,8 +173,33 @@ static bool is_apple_double(const char *path)
     return bytes && bytes->len >= sizeof magic && memcmp(bytes->str, magic, sizeof magic) == 0;
 }
 
-static bool resolve(struct target *target, const struct patterns *patterns, GError **error)
+/* A scope file may list what a folder's audit would set aside, even if that is all of it. */
+static bool choose_files(struct target *target, struct project *project,
+                         const struct choices *choices, GError **error)
 {
+    const char *path = target->name;
+    struct scope *scope = &target->scope;
+    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    if (is_folder && !scope_of_folder(project, &choices->patterns, scope, error)) {
+        /* Foundry and Hardhat name a folder of output after each source, and `find` lists it. */
+        target->is_void = path_has_extension(path, ".sol") && !scope->files->len;
+        if (!choices->scope_file || scope->files->len || !scope->left_out->len)
+            return false;
+        g_clear_error(error);
+    } else if (!is_folder && !project->staged) {
+        scope_of_file(project, path, &choices->patterns, scope);
+    }
+    if (choices->scope_file)
+        scope_select(scope, choices->scope_file, project, &choices->patterns, is_folder);
+    target->is_void = scope->files->len == 0;
+    if (target->is_void && choices->scope_file)
+        return fail(error, "has no file that %s lists", choices->scope_file->path);
+    return !target->is_void || fail(error, "has nothing to audit but what is excluded");
+}
+
+static bool resolve(struct target *target, const struct choices *choices, GError **error)
+{
+    const struct patterns *patterns = &choices->patterns;
     const char *path = target->name;
     struct scope *scope = &target->scope;
     if (g_str_equal(path, "-") || g_str_has_prefix(path, "/dev/fd/") ||
@@ -189,29 +218,13 @@ static bool resolve(struct target *target, const struct patterns *patterns, GErr
 
     g_autoptr(Project) project =
         is_bundle(path) ? stage_bundle(path, patterns, scope, error) : project_around(path);
-    if (!project)
-        return false;
-    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
-    if (is_folder) {
-        if (!scope_of_folder(project, patterns, scope, error)) {
-            /* Foundry and Hardhat name a folder of output after each source, and `find` lists it.
-             */
-            target->is_void = path_has_extension(path, ".sol") && !scope->files->len;
-            return false;
-        }
-    } else if (!project->staged) {
-        scope_of_file(project, path, patterns, scope);
-    }
-    if (scope->files->len == 0) {
-        target->is_void = true;
-        return fail(error, "has nothing to audit but what is excluded");
-    }
-    if (!load(target, project, scope->files, error))
+    if (!project || !choose_files(target, project, choices, error) ||
+        !load(target, project, scope->files, error))
         return false;
     scope_settle_strays(scope, target->sources);
-    if (project->verified)
+    if (project->verified && !choices->scope_file)
         stage_audit_bases(project, patterns, target->sources, scope);
-    if (!is_folder && !project->staged)
+    if (!project->staged && !g_file_test(path, G_FILE_TEST_IS_DIR))
         include_imports(target, project, patterns);
     return true;
 }
@@ -228,7 +241,7 @@ struct target *target_resolve(const char *path, const struct choices *choices)
 {
     g_autoptr(GError) error = NULL;
     struct target *target = target_new(path, choices);
-    resolve(target, &choices->patterns, &error);
+    resolve(target, choices, &error);
     return conclude(target, error);
 }
 
@@ -244,6 +257,28 @@ struct target *target_of_files(const char *name, const GPtrArray *files,
     if (project)
         load(target, project, files, &error);
     return conclude(target, error);
+}
+
+struct target *target_widened(const struct target *target, const GPtrArray *more)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    FOR_EACH (const struct source, source, target->sources) {
+        if (source->audited)
+            g_ptr_array_add(files, source->path);
+    }
+    g_ptr_array_extend(files, (GPtrArray *)more, NULL, NULL);
+    struct target *wider = target_of_files(target->name, files,
+                                           &(struct choices){.remappings = target->user_remappings,
+                                                             .solc = target->solc,
+                                                             .evm_version = target->evm_version});
+    FOR_EACH (const char, path, target->scope.out_of_scope)
+        g_ptr_array_add(wider->scope.out_of_scope, g_strdup(path));
+    if (target->has_given_preferences) {
+        g_clear_pointer(&wider->preferences, g_ptr_array_unref);
+        wider->preferences = g_ptr_array_ref(target->preferences);
+        wider->has_given_preferences = true;
+    }
+    return wider;
 }
 
 static int compare_name(const void *name, const void *source)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solidity/scope/scope.h"
+#include "solidity/scope/scope_file.h"
 #include "solidity/source.h"
 #include "stream/record.h"
 
@@ -13,11 +14,13 @@ struct target {
     char *solc;             /* the version or program that the user chose with --solc, or NULL */
     char *evm_version;      /* the one that the user chose with --evm-version, or NULL */
     GPtrArray *preferences; /* of struct preference: the project's choice of compilers */
-    char *problem;          /* why there is nothing to audit; the sources are then empty */
+    bool has_given_preferences; /* they come from its record, and not from its project */
+    char *problem;              /* why there is nothing to audit; the sources are then empty */
     bool is_void; /* whether that is because the path holds no code, so that none is missed */
 
     /* What only the target's record tells. */
     char **user_remappings;
+    char *scope_path;
     GPtrArray *manifests; /* the paths of the project files that were read */
     struct scope scope;
 };
@@ -29,6 +32,7 @@ struct choices {
     struct patterns patterns;
     char **remappings;
     char *solc, *evm_version;
+    struct scope_file *scope_file; /* notes which of its entries have matched */
 };
 
 bool choices_check(const struct choices *choices, GError **error);
@@ -39,6 +43,9 @@ struct target *target_resolve(const char *path, const struct choices *choices);
 /* As target_resolve, but the files to audit are given. */
 struct target *target_of_files(const char *name, const GPtrArray *files,
                                const struct choices *choices);
+
+/* A new target that audits `more` files as well. */
+struct target *target_widened(const struct target *target, const GPtrArray *more);
 
 void target_free(struct target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)

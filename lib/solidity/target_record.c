@@ -30,6 +30,16 @@ static void append_sources(cJSON *record, const struct target *target)
     }
 }
 
+static void append_scope(cJSON *record, const struct target *target)
+{
+    cJSON *scope = json_set(record, "scope", cJSON_CreateObject());
+    json_set_string(scope, "file", target->scope_path);
+    FOR_EACH (const char, path, target->scope.out_of_scope) {
+        append(scope, "others", path);
+        append(record, "left_out", path);
+    }
+}
+
 cJSON *target_record(const struct target *target)
 {
     cJSON *record = cJSON_CreateObject();
@@ -41,6 +51,8 @@ cJSON *target_record(const struct target *target)
         append(record, "manifests", path);
     FOR_EACH (const char, path, target->scope.left_out)
         append(record, "left_out", path);
+    if (target->scope_path)
+        append_scope(record, target);
     for (char **remapping = target->user_remappings; remapping && *remapping; remapping++)
         append(record, "remappings", *remapping);
     json_set_string(record, "solc", target->solc);
@@ -70,11 +82,23 @@ struct target *target_from_record(const cJSON *record)
     const char *name = json_text(record, "target");
     struct target *target = json_get(record, "files") ? target_of_files(name, files, &choices)
                                                       : target_resolve(name, &choices);
+    g_autoptr(GPtrArray) others = strings_of(json_get(record, "scope"), "others");
+    FOR_EACH (const char, path, others)
+        g_ptr_array_add(target->scope.out_of_scope, g_strdup(path));
     if (json_get(record, "preferences")) {
         g_clear_pointer(&target->preferences, g_ptr_array_unref);
         target->preferences = preferences_from_json(json_get(record, "preferences"));
+        target->has_given_preferences = true;
     }
     return target;
+}
+
+struct target *whole_target_from_record(const cJSON *record)
+{
+    g_autoptr(Target) target = target_from_record(record);
+    const GPtrArray *others = target->scope.out_of_scope;
+    return others->len && !target->problem ? target_widened(target, others)
+                                           : g_steal_pointer(&target);
 }
 
 struct target *target_in_stream(const GPtrArray *records, const char *name)
@@ -111,5 +135,30 @@ GPtrArray *targets_for_engine(char **paths)
     g_autoptr(GPtrArray) distinct = paths_without_repeats(paths, &none);
     FOR_EACH (const char, path, distinct)
         g_ptr_array_add(targets, target_resolve(path, &none));
+    return targets;
+}
+
+GPtrArray *targets_in_scope(char **paths, const char *scope_path)
+{
+    if (!scope_path)
+        return targets_for_engine(paths);
+    if (!*paths)
+        die(EXIT_UNUSABLE, "--scope needs a path; for records, give it to `auditai targets`");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScopeFile) file = scope_file_read(scope_path, &error);
+    if (!file)
+        die(EXIT_UNUSABLE, "%s", error->message);
+
+    const struct choices choices = {.scope_file = file};
+    GPtrArray *targets = g_ptr_array_new_with_free_func((GDestroyNotify)target_free);
+    g_autoptr(GPtrArray) distinct = paths_without_repeats(paths, &choices);
+    FOR_EACH (const char, path, distinct) {
+        g_autoptr(Target) target = target_resolve(path, &choices);
+        if (!target->is_void)
+            g_ptr_array_add(targets, g_steal_pointer(&target));
+    }
+    g_free(scope_file_tell_unmatched(file));
+    if (!targets->len)
+        die(EXIT_UNUSABLE, "%s lists none of the files to audit", scope_path);
     return targets;
 }

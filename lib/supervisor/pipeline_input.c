@@ -52,6 +52,9 @@ struct found_targets pipeline_read_input(struct command_line *line)
     bool has_paths = line->paths->len > 0;
     if (has_paths && line->records)
         die(EXIT_UNUSABLE, "give paths or --targets, not both");
+    else if (line->records &&
+             g_ptr_array_find_with_equal_func(line->for_targets, "--scope", g_str_equal, NULL))
+        die(EXIT_UNUSABLE, "--scope needs a path; for records, give it to `auditai targets`");
     else if (line->records)
         return (struct found_targets){.records = read_records(line->records)};
     else if (!has_paths && line->pipeline != PIPELINE_BATCH)

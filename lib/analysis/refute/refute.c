@@ -3,6 +3,7 @@
 
 #include "analysis/program/unit.h"
 #include "analysis/refute/provers.h"
+#include "compile/relatives.h"
 #include "consensus/claim.h"
 #include "consensus/identity.h"
 #include "solidity/target_record.h"
@@ -264,7 +265,8 @@ GPtrArray *refute_records(const GPtrArray *records)
     FOR_EACH (const struct group, group, groups) {
         g_autoptr(Target) target =
             group->attempts->len ? target_in_stream(group->records, group->name) : NULL;
-        cJSON *status = target ? refute_target(target, group->attempts)
+        g_autoptr(Target) wider = target ? target_with_relatives(target) : NULL;
+        cJSON *status = target ? refute_target(wider ? wider : target, group->attempts)
                                : status_new(group->name, FAMILY, STATE_OK, NULL);
 
         json_set_bool(status, "votes", false);

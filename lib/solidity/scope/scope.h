@@ -8,9 +8,10 @@
 /* Paths are as the user would type them. */
 struct scope {
     GPtrArray *files;
-    GPtrArray *left_out; /* the folders and files that were set aside */
-    GPtrArray *warnings; /* sentences */
-    GPtrArray *strays;   /* the project's own files that it does not build */
+    GPtrArray *left_out;     /* the folders and files that were set aside */
+    GPtrArray *warnings;     /* sentences */
+    GPtrArray *strays;       /* the project's own files that it does not build */
+    GPtrArray *out_of_scope; /* the files that only --scope keeps from being audited */
     char *proxy; /* a sentence, if an explorer says that the code that runs lies elsewhere */
 };
 

@@ -30,6 +30,10 @@ static GPtrArray *own_files(const struct target *target)
                         &(struct scope){files, ignored, ignored, ignored}, NULL);
     else if (project && target->sources->len > 1)
         list_folder(project, files);
+    if (!project || !project->root->is_marked) {
+        FOR_EACH (const char, path, target->scope.out_of_scope)
+            g_ptr_array_add(files, g_strdup(path));
+    }
     return files;
 }
 

@@ -127,6 +127,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         return EXIT_COMPLETE;
 
     g_autoptr(GPtrArray) records = read_streams(paths);
+    if (baseline)
+        baseline_add_fixed(baseline, records);
     g_autoptr(Report) report = report_new(records, &criteria);
     g_autoptr(GString) rendered = render(report, format, output_screen(output));
 

@@ -5,6 +5,7 @@
 
 #include "consensus/identity.h"
 #include "report/baseline/counterpart.h"
+#include "report/baseline/fixed.h"
 #include "report/baseline/saved.h"
 #include "report/baseline/sighting.h"
 #include "sys/error.h"
@@ -157,4 +158,12 @@ void baseline_mark(const struct baseline *baseline, const GPtrArray *records)
     pair_up(baseline, sightings, counterparts, taken, false);
     pair_up(baseline, sightings, counterparts, taken, true);
     mark_by_origins(sightings, taken);
+}
+
+void baseline_add_fixed(const struct baseline *baseline, GPtrArray *records)
+{
+    for (guint i = records->len; i-- > 0;)
+        if (json_is(records->pdata[i], "kind", "fixed"))
+            g_ptr_array_remove_index(records, i);
+    g_ptr_array_extend_and_steal(records, fixed_records(baseline->records, records));
 }

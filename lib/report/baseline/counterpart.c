@@ -39,7 +39,7 @@ static void proposal_free(void *proposal)
 }
 
 /* The files of a bundle lie in the cache, under a name that changes with any of them. */
-static char *key_of(const char *target, const char *file)
+char *counterpart_key_of(const char *target, const char *file)
 {
     g_autofree char *path =
         staged_name(file) ? g_build_filename(target, staged_name(file), NULL) : g_strdup(file);
@@ -49,13 +49,13 @@ static char *key_of(const char *target, const char *file)
 
 char *counterpart_key(const cJSON *finding)
 {
-    return key_of(json_text(finding, "target"), finding_location(finding).file);
+    return counterpart_key_of(json_text(finding, "target"), finding_location(finding).file);
 }
 
 static void add_file(GPtrArray *files, GHashTable *seen, const char *target, const char *typed,
                      bool is_earlier)
 {
-    g_autofree char *key = key_of(target, typed);
+    g_autofree char *key = counterpart_key_of(target, typed);
 
     if (g_hash_table_contains(seen, key))
         return;

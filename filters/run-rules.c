@@ -1,6 +1,7 @@
 /* run-rules: find vulnerabilities with AuditAI's own program analysis. */
 #include "analysis/rules/audit.h"
 #include "compile/relatives.h"
+#include "review/versions.h"
 #include "solidity/target_record.h"
 #include "stream/stream.h"
 #include "sys/list.h"
@@ -19,6 +20,7 @@ int main(int argc, char **argv)
         cJSON *status = audit_target(wider ? wider : target, findings);
 
         drop_out_of_scope(findings, target);
+        review_versions(target, findings);
         stream_write_all(findings);
         stream_conclude(status);
     }

@@ -29,6 +29,7 @@ static const struct syntax COUNT = {"[1-9][0-9]{0,8}", "a whole number from 1 to
 static const struct syntax SLOTS = {"[1-9][0-9]*%?", "a number from 1"};
 static const struct syntax COMMAND = {".*\\S.*", "a command"};
 static const struct syntax HOSTS = {".*\\S.*", "a list of hosts"};
+static const struct syntax REVISION = {"[^-\\s].*", "a git revision, such as main or HEAD~1"};
 static const struct syntax STRATEGY = {"ba|ta|all", "ba, ta or all"};
 
 static const struct known_option {
@@ -73,6 +74,7 @@ static const struct known_option {
     {AUDITS, TO_TARGETS, "remap", "PREFIX=FOLDER", "look there for the imports that begin with PREFIX"},
     {AUDITS, TO_TARGETS, "solc", "VERSION", "compile with this version or program"},
     {AUDITS, TO_TARGETS, "evm-version", "NAME", "compile for this version of the EVM, such as cancun"},
+    {DETECT, KEPT, "since", "REVISION", "review the change from this git revision to the work tree", 0, &REVISION},
     {DETECT, KEPT, "targets", "FILE", "audit these target records instead of paths"},
 
     {AUDITS, .help = "Report"},
@@ -147,6 +149,7 @@ static void note_option(struct command_line *line, const char *name, const char 
     line->no_refute |= g_str_equal(name, "no-refute");
     line->no_verify |= g_str_equal(name, "no-verify");
     line->no_cache |= g_str_equal(name, "no-cache");
+    line->has_baseline |= g_str_equal(name, "baseline");
     line->resumes |= g_str_equal(name, "resume");
     line->has_hosts |= g_str_equal(name, "sshlogin");
     if (g_str_equal(name, "engines"))
@@ -159,6 +162,8 @@ static void note_option(struct command_line *line, const char *name, const char 
         add_knowledge(value);
     else if (g_str_equal(name, "targets"))
         line->records = *value ? value : NULL;
+    else if (g_str_equal(name, "since"))
+        line->since = value;
     else if (g_str_equal(name, "output"))
         line->output = value;
 }

@@ -11,6 +11,7 @@ struct command_line {
     enum pipeline pipeline;
     GPtrArray *paths;
     const char *records; /* the file of --targets */
+    const char *since;   /* the revision of --since */
     const char *output;  /* the report's file */
 
     GPtrArray *for_targets, *for_report, *for_batch_run;
@@ -19,7 +20,7 @@ struct command_line {
     GPtrArray *families;    /* the lists of --engines */
     GPtrArray *own_engines; /* the commands of --engine */
     const char *strategy;
-    bool multi_expert, no_refute, no_verify, no_cache, resumes, has_hosts;
+    bool multi_expert, no_refute, no_verify, no_cache, resumes, has_hosts, has_baseline;
 };
 
 typedef struct command_line CommandLine;

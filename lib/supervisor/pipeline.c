@@ -6,6 +6,7 @@
 #include "supervisor/lookup.h"
 #include "supervisor/pipeline_input.h"
 #include "supervisor/preflight.h"
+#include "supervisor/since.h"
 #include "supervisor/stage_options.h"
 #include "sys/arguments.h"
 #include "sys/cleanup.h"
@@ -107,13 +108,13 @@ static void stop_if_interrupted(bool can_resume)
 }
 
 /* A script without the right to be executed was started as `sh SCRIPT`. */
-static int run_script(const char *script, int input)
+static int run_script(const char *script, int input, int output)
 {
     g_autofree char *path = g_canonicalize_filename(script, NULL);
     g_autoptr(GPtrArray) words = arguments_new(path, "--supervised", NULL);
     if (access(path, X_OK) != 0)
         g_ptr_array_insert(words, 0, g_strdup("/bin/sh"));
-    return foreground_run(words, input, -1);
+    return foreground_run(words, input, output);
 }
 
 /* An engine has no report, and tells of a signal by its statuses. */
@@ -125,7 +126,7 @@ static int run_engine(struct command_line *line, const char *script)
     struct found_targets found = {.records = -1};
     if (line->paths->len)
         found = pipeline_find_targets(line);
-    int code = cleanup_deferred_signal() ? EXIT_INCOMPLETE : run_script(script, found.records);
+    int code = cleanup_deferred_signal() ? EXIT_INCOMPLETE : run_script(script, found.records, -1);
     if (cleanup_deferred_signal())
         return EXIT_INCOMPLETE;
     return found.any_unusable ? EXIT_UNUSABLE : code;
@@ -143,7 +144,6 @@ static int run_audit(struct command_line *line, const char *script)
     choose_cache(line);
     open_ledger();
     g_setenv(FAN_OUT_LISTENS, "1", TRUE); /* the report names each failure, so no stage need */
-    stage_options_set("report", line->for_report);
     if (is_batch)
         instruct_batch(line);
     else
@@ -155,7 +155,15 @@ static int run_audit(struct command_line *line, const char *script)
     if (found.any_unusable && !found.any_usable)
         return EXIT_UNUSABLE;
 
-    int code = run_script(script, found.records);
+    if (line->since) {
+        since_prepare(line, found.records, run_script, script);
+        stop_if_interrupted(false);
+        arguments_add(engines, "run-review");
+        instruct_detect(line, engines);
+    }
+    stage_options_set("report", line->for_report);
+
+    int code = run_script(script, found.records, -1);
     stop_if_interrupted(is_batch && !line->no_cache);
     if (code > EXIT_INCOMPLETE && code != 128 + SIGPIPE)
         die(EXIT_INCOMPLETE, "report died with code %d, so the audit is incomplete", code);

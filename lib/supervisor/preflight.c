@@ -58,6 +58,10 @@ bool preflight_has_endpoint(void)
 
 void preflight(const struct command_line *line, const GPtrArray *engines)
 {
+    if (line->since && line->has_baseline)
+        die(EXIT_UNUSABLE, "--since makes its own baseline; give it or --baseline, not both");
+    if (line->since && line->records)
+        die(EXIT_UNUSABLE, "--since needs paths, and cannot be used with --targets");
     spare_audited_files(line);
     process_timeout();
     setting_number("AUDITAI_MAX_STEPS", 0);

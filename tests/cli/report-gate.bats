@@ -36,7 +36,12 @@ step() {
     git init -q
     git add Vault.sol
     commit base
-    BASE=$(git rev-parse HEAD)
+    # The base branch moves on, and no longer has the bugs that this one inherits.
+    git checkout -q -b trunk
+    echo 'contract Vault {}' >Vault.sol
+    commit rewritten
+    git checkout -q -
+    BASE=trunk
 
     sed -i '3a // a harmless line' Vault.sol
     commit harmless
@@ -52,5 +57,6 @@ step() {
     run -0 step 'Gate on new findings'
     FORK=true run -1 step 'Gate on new findings'
     contains "$output" Vault.setOwner
+    grep -q Vault.setOwner "$GITHUB_STEP_SUMMARY"
     requested 'length == 0'
 }

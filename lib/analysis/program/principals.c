@@ -5,11 +5,11 @@
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
 
-static const struct node *constant_behind(const struct value *value)
+const char *constant_name(const struct value *value)
 {
     const struct node *variable = value->node ? node_within(value->node, NODE_VARIABLE) : NULL;
 
-    return variable && variable->traits & IS_CONSTANT ? variable : NULL;
+    return variable && variable->traits & IS_CONSTANT ? variable->name : NULL;
 }
 
 static bool has_named_key(const struct value *value, const void *key)
@@ -17,7 +17,7 @@ static bool has_named_key(const struct value *value, const void *key)
     if (value->kind != VALUE_STATE && value->kind != VALUE_REPLY)
         return false;
     for (unsigned i = 0; i < value->count; i++)
-        if (!type_is_address(value->operands[i]->type) && constant_behind(value->operands[i])) {
+        if (!type_is_address(value->operands[i]->type) && constant_name(value->operands[i])) {
             *(const struct value **)key = value->operands[i];
             return true;
         }
@@ -29,25 +29,33 @@ static struct principal principal_of(const struct predicate *predicate)
     bool is_identity = predicate->relation == EQUAL && type_is_address(predicate->right->type);
     const struct value *subject =
         value_plain(is_identity ? predicate->right : predicate_affirms(predicate));
-    const struct value *key = NULL, *record = predicate_authority(predicate);
+    const struct value *record = predicate_authority(predicate);
     struct principal principal = {.record = record ? record->slot : NULL,
-                                  .check = predicate->check};
+                                  .check = predicate->check,
+                                  .predicate = *predicate,
+                                  .subject = subject};
 
     if (is_identity && value_is_caller(value_plain(predicate->left)) &&
         subject->kind == VALUE_STATE && !subject->count)
         principal.account = subject->slot;
-    if (value_find(subject, has_named_key, (const void *)&key))
-        principal.name = constant_behind(key)->name;
-    else
+    if (value_find(subject, has_named_key, (const void *)&principal.key))
+        principal.name = constant_name(principal.key);
+    if (!principal.name)
         principal.name = value_text(subject ? subject : predicate->check->value);
     return principal;
 }
 
+struct search {
+    enum access least;
+    GArray *principals;
+};
+
 static bool note_principal(const struct predicate *predicate, const void *context)
 {
-    GArray *principals = (GArray *)context;
+    const struct search *search = context;
+    GArray *principals = search->principals;
 
-    if (predicate_access(predicate) < ACCESS_APPOINTED)
+    if (predicate_access(predicate) < search->least)
         return false;
 
     struct principal found = principal_of(predicate);
@@ -58,14 +66,38 @@ static bool note_principal(const struct predicate *predicate, const void *contex
     return false;
 }
 
+GArray *step_principals(const struct step *step, enum access least)
+{
+    struct search search = {least, g_array_new(false, false, sizeof(struct principal))};
+
+    FOR_EACH_STEP (check, STEP_CHECK, step->entry)
+        if (step == step->entry->end || steps_share_path(check, step))
+            check_mentions(check, note_principal, &search);
+    return search.principals;
+}
+
+static bool admits_one_of(const struct predicate *predicate, const void *context)
+{
+    const GArray *principals = context;
+    const char *name =
+        predicate_access(predicate) > ACCESS_ANYONE ? principal_of(predicate).name : NULL;
+
+    for (unsigned i = 0; name && i < principals->len; i++)
+        if (g_str_equal(g_array_index(principals, struct principal, i).name, name))
+            return true;
+    return false;
+}
+
+bool principals_guard(const GArray *principals, const struct step *step)
+{
+    return guard_of(step, admits_one_of, principals) != NULL;
+}
+
 GArray *entry_principals(const struct entry *entry)
 {
-    GArray *principals = g_array_new(false, false, sizeof(struct principal));
-
     if (entry->kind == ENTRY_EXTERNAL && entry->end && entry->end->access >= ACCESS_APPOINTED)
-        FOR_EACH_STEP (check, STEP_CHECK, entry)
-            check_mentions(check, note_principal, principals);
-    return principals;
+        return step_principals(entry->end, ACCESS_APPOINTED);
+    return g_array_new(false, false, sizeof(struct principal));
 }
 
 bool entry_admits_one(const struct entry *entry, struct principal *principal)

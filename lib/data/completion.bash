@@ -19,9 +19,11 @@ _auditai_words() {
         echo --exec-path --help --version
         ;;
     *:--format)
+        [ "${COMP_WORDS[1]}" != map ] || { echo text markdown html dot ndjson && return; }
         echo text json markdown
         [ "${COMP_WORDS[1]}" = explain ] || echo ndjson sarif html
         ;;
+    *:--view) echo contracts roles entries storage functions calls inheritance files all ;;
     *:--fail-on | *:--min-impact) echo critical high medium low informational ;;
     *:--strategy) echo ba ta all ;;
     *:--evm-version)

@@ -15,7 +15,7 @@ static bool is_comparable(const struct predicate *predicate)
            is_steady(predicate->right);
 }
 
-static bool contradicts_any(const struct predicate *predicate, const void *context)
+bool predicate_contradicts(const struct predicate *predicate, const void *context)
 {
     const GArray *known = context;
 
@@ -36,7 +36,7 @@ const struct step **steps_excluded_by(const struct step *step)
     for (const struct step *check = step; check; check = check->dominator)
         if (check->kind == STEP_CHECK)
             check_predicates(check, known);
-    return guards_of(entry, contradicts_any, known);
+    return guards_of(entry, predicate_contradicts, known);
 }
 
 bool step_excludes(const struct step *step, const struct step *other)

@@ -2,7 +2,10 @@
  * `if (x) ...; if (!x) ...`. */
 #pragma once
 
-#include "analysis/ir/ir.h"
+#include "analysis/dataflow/guard.h"
+
+/* A predicate_test: whether it cannot hold in one call with some item of an array of predicates. */
+bool predicate_contradicts(const struct predicate *predicate, const void *context);
 
 /* By the index of each step of the entry: a check that no successful call passes together with both
  * that step and this one, or NULL. The caller frees the array. */

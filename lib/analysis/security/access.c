@@ -3,6 +3,7 @@
 #include "analysis/security/access.h"
 
 #include "analysis/ast/type.h"
+#include "analysis/dataflow/dead_branch.h"
 #include "analysis/dataflow/taint.h"
 #include "analysis/ir/call.h"
 #include "analysis/ir/value.h"
@@ -118,12 +119,19 @@ bool slot_is_amount(const struct slot *slot)
     return false;
 }
 
+/* One side of a branch that gives its answer without asking who calls. */
+static bool admits_all(const struct value *value, const void *unused G_GNUC_UNUSED)
+{
+    return value->kind == VALUE_ARGUMENT ||
+           (value_is_number(value, 1) && g_str_equal(value->type, "bool"));
+}
+
 /* admins[msg.sender], or authority.allows(msg.sender). */
 static enum access lookup_access(const struct predicate *predicate)
 {
     const struct value *lookup = value_find(predicate_affirms(predicate), is_about_caller, NULL);
 
-    if (!lookup)
+    if (!lookup || value_may_be(predicate_affirms(predicate), admits_all, NULL))
         return ACCESS_ANYONE;
 
     const struct value *side = value_plain(predicate_affirms(predicate));
@@ -146,6 +154,26 @@ static enum access lookup_access(const struct predicate *predicate)
     return CLAMP(lookup->slot->granters, ACCESS_MEMBER, ceiling);
 }
 
+/* `account == trusted`, or `listed[account]`. */
+static bool vets_account(const struct predicate *predicate, const void *account)
+{
+    const struct value *left = value_plain(predicate->left);
+
+    if (predicate->relation == EQUAL)
+        return value_same(left, account) && trust_in(predicate->right) >= ACCESS_APPOINTED;
+    return predicate->relation == UNEQUAL && value_is_number(predicate->right, 0) &&
+           left->kind == VALUE_STATE && left->count == 1 && g_str_equal(left->type, "bool") &&
+           value_same(value_plain(left->operands[0]), account) &&
+           left->slot->granters >= ACCESS_APPOINTED;
+}
+
+/* The sender names the contract that answers, and not just from among trusted ones. */
+static bool is_answered_by_stranger(const struct value *value, const void *unused)
+{
+    return is_answered_by_sender(value, unused) &&
+           !guard_before(value->step, vets_account, value_plain(value->operands[0]));
+}
+
 /* msg.sender == owner. */
 static enum access identity_access(const struct predicate *predicate)
 {
@@ -159,7 +187,7 @@ static enum access identity_access(const struct predicate *predicate)
     if (standing_of(other) != ACCESS_ANYONE && !(other->taint & FROM_SIGNATURE) &&
         !(predicate->left->taint & FROM_SIGNATURE))
         return ACCESS_ANYONE;
-    if (value_find(other, is_answered_by_sender, NULL))
+    if (value_find(other, is_answered_by_stranger, NULL))
         return ACCESS_ANYONE;
     if (value_find(other, is_looked_up_by_sender, NULL))
         return ACCESS_MEMBER;
@@ -333,11 +361,41 @@ static bool may_vet_caller(const struct step *step)
     return false;
 }
 
+/* An owner that was read before the write is still the old one. A counter that was, may only seem
+ * to guard the very write that advances it. */
+static bool may_read_from(const struct value *value, const void *context)
+{
+    const struct step *write = context;
+
+    return value_is_read_of(value, write->place->slot) &&
+           (value->step->index >= write->index || write->loop || !type_is_address(value->type));
+}
+
 /* A check that comes after a write proves nothing, if that write can make it pass. */
 static bool vouches_for_itself(const struct step *step, const struct step *check)
 {
     return step->kind == STEP_WRITE && check->index > step->index &&
-           value_reading(check->value, step->place->slot) && !slot_is_amount(step->place->slot);
+           value_find(check->value, may_read_from, step) && !slot_is_amount(step->place->slot);
+}
+
+/* Where branches meet, one may have checked the caller itself and the other had it vetted. */
+static void rate_vetted_steps(const struct entry *entry)
+{
+    g_autofree enum access *past = g_new0(enum access, entry->steps->len);
+
+    FOR_EACH (struct step, step, entry->steps) {
+        const struct step *const *from = step->predecessors;
+        enum access level = from[0] ? past[from[0]->index] : ACCESS_ANYONE;
+
+        if (step->kind == STEP_JOIN)
+            level = MIN(level, past[from[1]->index]);
+        if (may_vet_caller(step))
+            past[step->index] = ACCESS_UNKNOWN;
+        else
+            past[step->index] =
+                MAX(level, step->gate == step ? MIN(step->access, ACCESS_UNKNOWN) : ACCESS_ANYONE);
+        step->access = MAX(step->access, level);
+    }
 }
 
 static void rate_steps(const struct entry *entry)
@@ -348,14 +406,12 @@ static void rate_steps(const struct entry *entry)
     bool is_guarded = true;
 
     FOR_EACH (struct step, step, entry->steps) {
-        const struct step *above = step->dominator;
-        bool is_vetted = above && (above->access == ACCESS_UNKNOWN || may_vet_caller(above));
-
-        step->access = MAX(floors[entry->kind], is_vetted ? ACCESS_UNKNOWN : ACCESS_ANYONE);
+        step->access = floors[entry->kind];
         step->gate = NULL;
     }
     for (enum access level = ACCESS_MEMBER; level <= ACCESS_PRIVILEGED && is_guarded; level++) {
-        g_autofree const struct step **guards = guards_of(entry, admits_at_least, &level);
+        g_autofree const struct step **guards =
+            guards_of_live_paths(entry, admits_at_least, &level);
 
         is_guarded = false;
         FOR_EACH (struct step, step, entry->steps)
@@ -365,6 +421,7 @@ static void rate_steps(const struct entry *entry)
                 is_guarded = true;
             }
     }
+    rate_vetted_steps(entry);
 }
 
 static enum access writer_of(const struct step *write)

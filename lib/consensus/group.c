@@ -75,6 +75,9 @@ static void complete(cJSON *finding, const struct identity *identity)
     cJSON *location = json_get(finding, "location");
     fill_in(location, "contract", identity->contract ? identity->contract->name : NULL);
     fill_in(location, "function", identity->function ? identity->function->name : NULL);
+    const char *member = json_text(location, "member"), *parameters = strchr(member, '(');
+    g_autofree char *inherited = parameters ? g_strndup(member, parameters - member) : NULL;
+    fill_in(location, "function", inherited);
     const struct bug_type *type = taxonomy_type(identity->type);
     fill_in(finding, "swc", type ? type->swc : NULL);
     fill_in(finding, "cwe", type ? type->cwe : NULL);

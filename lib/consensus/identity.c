@@ -113,10 +113,11 @@ static const char *piece_name(struct file *file, size_t offset, bool by_declarat
     return g_array_index(*pieces, struct piece, low).name;
 }
 
-/* Where a finding lies, and the two strings that its id takes from there. */
+/* Where a finding lies, and the strings that its id takes from there. */
 struct place {
     const struct span *contract, *function;
     const char *scope, *name;
+    const char *member; /* a third, for what a contract has without any code for it in the file */
 };
 
 static struct place place_in_function(const struct span *function)
@@ -176,7 +177,14 @@ static void make_id(char id[ID_LENGTH + 1], const char *type, const char *path, 
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         g_checksum_update(hash, (const guchar *)parts[i], (gssize)strlen(parts[i]) + 1);
+    if (place.member)
+        g_checksum_update(hash, (const guchar *)place.member, -1);
     g_strlcpy(id, g_checksum_get_string(hash), ID_LENGTH + 1);
+}
+
+static const char *member_of(const cJSON *finding)
+{
+    return json_string(json_get(finding, "location"), "member");
 }
 
 /* With no source to look at, the finding's own word is all there is. */
@@ -192,6 +200,7 @@ static void identify_unseen(struct identity *identity, const struct file *file,
     struct place place = {.name = line};
     if (location.function && *location.function)
         place = (struct place){.scope = location.contract, .name = location.function};
+    place.member = member_of(finding);
     make_id(identity->id, identity->type, file->name_in_project, place);
 }
 
@@ -206,12 +215,18 @@ struct identity finding_identity(const cJSON *finding)
     struct file *file = file_of(json_text(finding, "target"), at.file);
     struct identity identity = {file->target, file->path,
                                 g_intern_string(json_text(finding, "type"))};
+    if (json_is(finding, "family", OWN_FAMILY) && json_string(finding, "id")) {
+        g_strlcpy(identity.id, json_text(finding, "id"), sizeof identity.id);
+        identity.line = at.line;
+        return identity;
+    }
     if (!has_line(file, at.line)) {
         identify_unseen(&identity, file, finding);
         return identity;
     }
 
     struct place place = place_of(file, &at);
+    place.member = member_of(finding);
     identity.contract = place.contract;
     identity.function = place.function;
     identity.line = place.function ? place.function->line : at.line;
@@ -247,10 +262,28 @@ GPtrArray *finding_earlier_ids(const cJSON *finding, bool by_line)
 
     g_ptr_array_add(ids, g_strdup(id ? id : identity.id));
     /* If the source has changed since the audit, the line is now someone else's. */
-    if (has_line(file, at.line) && g_str_equal(ids->pdata[0], identity.id))
-        add_ids(ids, identity.type, file,
-                by_line ? place_of_line(file, at.line, false) : place_of(file, &at));
+    if (!has_line(file, at.line) || !g_str_equal(ids->pdata[0], identity.id) ||
+        json_is(finding, "family", OWN_FAMILY))
+        return ids;
+    struct place place = by_line ? place_of_line(file, at.line, false) : place_of(file, &at);
+    struct place of_member = place;
+    of_member.member = member_of(finding);
+    if (of_member.member)
+        add_ids(ids, identity.type, file, of_member);
+    add_ids(ids, identity.type, file, place);
     return ids;
+}
+
+char *finding_id_where_defined(const cJSON *finding)
+{
+    const cJSON *defined = json_get(json_get(finding, "location"), "defined");
+    if (!json_string(defined, "file"))
+        return NULL;
+    g_autoptr(cJSON) there = cJSON_CreateObject();
+    json_set_string(there, "target", json_text(finding, "target"));
+    json_set_string(there, "type", json_text(finding, "type"));
+    json_set(there, "location", cJSON_Duplicate(defined, true));
+    return finding_id(there);
 }
 
 bool finding_is_merged(const cJSON *finding)

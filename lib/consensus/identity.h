@@ -7,6 +7,9 @@
 
 enum { ID_LENGTH = 16 };
 
+/* An auditor's own findings bring their ids, and are never joined with others. */
+#define OWN_FAMILY "auditor"
+
 struct identity {
     const char *target;          /* these two are shared by all findings in the file, */
     const char *path;            /* and this one is absolute, however the engine spelled it */
@@ -27,6 +30,10 @@ char *finding_id(const cJSON *finding);
  * in another folder knew the file by a longer or shorter path. With `by_line`, they are those of
  * an audit without columns, which took all of a line for its first function. */
 GPtrArray *finding_earlier_ids(const cJSON *finding, bool by_line);
+
+/* The id that an earlier audit gave a finding about inherited code, when it placed that in the
+ * dependency. NULL for any other finding. */
+char *finding_id_where_defined(const cJSON *finding);
 
 /* Whether merge made this finding. */
 bool finding_is_merged(const cJSON *finding);

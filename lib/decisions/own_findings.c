@@ -1,6 +1,5 @@
 #include "decisions/own_findings.h"
 
-#include "consensus/identity.h"
 #include "decisions/placement.h"
 #include "rag/document.h"
 #include "solidity/path.h"

@@ -1,9 +1,7 @@
 /* An auditor's own findings, written in Markdown as auditai-findings(5) describes. */
 #pragma once
 
-#include "stream/record.h"
-
-#define OWN_FAMILY "auditor"
+#include "consensus/identity.h"
 
 /* The findings of a file, or of all the Markdown files in a folder, in a list that owns them.
  * Each has an `id`, a `title`, and its Markdown body as `description`. Their code is looked for in

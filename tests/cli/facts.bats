@@ -101,6 +101,44 @@ END
     holds 'any(.families == ["silent"] and .location.function == "grant")'
 }
 
+@test "the manual's rule gives a finding for each contract and function that inherits the fault" {
+    mkdir -p src node_modules/base
+    echo '{}' >package.json
+    cat >node_modules/base/Owned.sol <<'END'
+pragma solidity ^0.8.0;
+abstract contract Owned {
+    address owner;
+    function initialize() external { require(owner == address(0)); owner = msg.sender; }
+    function hand(address next) external { require(msg.sender == owner); owner = next; }
+    function pass(address next) external { require(msg.sender == owner); owner = next; }
+}
+END
+    echo 'import "base/Owned.sol"; contract A is Owned {} contract B is Owned {}' >src/Two.sol
+    sed -n '/^if .kind/,/^end/{s/\\e/\\/g;p}' "$ROOT/man/auditai-facts.1" >silent.jq
+    facts src >facts.ndjson
+    jq -cf silent.jq facts.ndjson | merge >now.ndjson
+    run -0 merge <now.ndjson
+    holds 'map(select(.id) | [.location | .file, .contract, .function] + .affects | join(" ")) | sort
+        == (["A hand A", "A pass A", "B hand B", "B pass B"] | map("src/Two.sol " + .))'
+    meets_schema
+
+    # A released version placed them in the dependency, under these ids.
+    jq -cf silent.jq facts.ndjson | jq -c 'if .location then .location |= .defined else . end' |
+        merge >released.ndjson
+    run -0 cat released.ndjson
+    holds 'map(.id | values) == ["717705edf4d0446f","1de610174066a528"]'
+    run -0 report --baseline released.ndjson --fail-on low now.ndjson
+    jq -c 'del(.affects[1]?)' released.ndjson >of-one.ndjson
+    run -1 --separate-stderr report --baseline of-one.ndjson --fail-on low --format ndjson now.ndjson
+    holds 'map(select(.id and (.known | not)) | .location.contract) == ["B", "B"]'
+}
+
+@test "a caller that is checked on either of two branches is checked, unless a way leads around" {
+    run -0 facts "$FIXTURES/facts/Branches.sol"
+    holds 'map(select(.entry == "external") | [.name, (.steps | map(select(.step == "write").access) | unique[])])
+        | length == 19 and all(.[1:] == [.[0] | match("[a-z]+").string])'
+}
+
 @test "a file that does not compile is named, and the others are analysed" {
     purse 0.8.0
     echo 'pragma solidity 0.8.0; contract Broken { uint x = y; }' >Broken.sol

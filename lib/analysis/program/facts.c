@@ -49,12 +49,38 @@ static void set_value(cJSON *json, const char *key, const struct value *value)
         json_set(json, key, value_json(value));
 }
 
-static void set_location(cJSON *json, const struct node *node)
+static cJSON *place_json(const struct node *node)
 {
-    cJSON *location = json_set(json, "location", cJSON_CreateObject());
+    cJSON *place = cJSON_CreateObject();
 
-    json_set_string(location, "file", node->source->path);
-    json_set_number(location, "line", node->line);
+    json_set_string(place, "file", node->source->path);
+    json_set_number(place, "line", node->line);
+    return place;
+}
+
+/* What has no audited code of its own lies at its contract. There, `member` keeps the findings
+ * about it apart from those about the rest. */
+static void set_location(cJSON *json, const struct contract *contract, const struct node *node,
+                         const char *member)
+{
+    const struct node *home = contract->node;
+    bool is_foreign = home->source->audited && !node->source->audited;
+    cJSON *location = json_set(json, "location", place_json(is_foreign ? home : node));
+
+    if (!is_foreign && node != home)
+        return;
+    json_set_number(location, "column", source_column_at(home->source, home->start));
+    json_set_string(location, "member", member);
+    if (is_foreign)
+        json_set(location, "defined", place_json(node));
+}
+
+static void set_location_in(cJSON *json, const struct entry *entry, const struct node *node)
+{
+    const char *signature = entry->kind == ENTRY_CONSTRUCTOR ? NULL : entry->function->signature;
+
+    set_location(json, entry->contract, node,
+                 signature && *signature != '(' ? signature : entry->name);
 }
 
 static void set_signature(cJSON *json, const struct contract *user, const struct node *function)
@@ -76,7 +102,8 @@ static cJSON *callees_json(const struct step *step)
 
         json_set_string(callee, "contract", contract->name);
         json_set_string(callee, "name", member ? member->name : NULL);
-        set_location(callee, member ? member : contract->node);
+        set_location(callee, contract, member ? member : contract->node,
+                     member ? member->name : NULL);
         cJSON_AddItemToArray(callees, callee);
     }
     return callees;
@@ -123,7 +150,7 @@ static cJSON *step_json(const struct step *step)
 
     json_set_number(json, "index", step->index);
     json_set_string(json, "step", kinds[step->kind]);
-    set_location(json, step_site(step));
+    set_location_in(json, step->entry, step_site(step));
     json_set_string(json, "access", access_name(step->access));
 
     cJSON *next = json_set(json, "next", cJSON_CreateArray());
@@ -175,7 +202,7 @@ static cJSON *entry_fact(const struct entry *entry, const char *target)
     static const char *const kinds[] = {"external", "constructor", "internal"};
     cJSON *fact = fact_new(entry->contract, target, "entry", entry->name);
 
-    set_location(fact, entry->function);
+    set_location_in(fact, entry, entry->function);
     json_set_string(fact, "entry", kinds[entry->kind]);
     set_signature(fact, entry->contract, entry->function);
     json_set(fact, "role", roles_json(entry));
@@ -204,7 +231,7 @@ static cJSON *slot_fact(const struct contract *contract, const struct slot *slot
 {
     cJSON *fact = fact_new(contract, target, "slot", slot->name);
 
-    set_location(fact, slot->variable ? slot->variable : contract->node);
+    set_location(fact, contract, slot->variable ? slot->variable : contract->node, slot->name);
     json_set_string(fact, "writers", access_name(slot->writers));
     json_set(fact, "influences", taint_json(slot->taint));
     json_set(fact, "read_by", entry_names(slot->reads));

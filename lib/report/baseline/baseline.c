@@ -149,6 +149,30 @@ static void mark_by_origins(GHashTable *sightings, GHashTable *taken)
     }
 }
 
+static bool affects_contract(const cJSON *finding, const char *name)
+{
+    const cJSON *item;
+
+    cJSON_ArrayForEach (item, json_get(finding, "affects"))
+        if (cJSON_IsString(item) && g_strcmp0(affected_name(item->valuestring), name) == 0)
+            return true;
+    return false;
+}
+
+/* An older baseline has one finding, in the dependency, for all the contracts that inherit it. */
+static void mark_inherited(const struct baseline *baseline, cJSON *finding)
+{
+    g_autofree char *id = finding_id_where_defined(finding);
+
+    for (unsigned i = 0; id && i < baseline->records->len; i++) {
+        const cJSON *old = baseline->records->pdata[i];
+
+        if (json_is(old, "id", id) && finding_impact(old) >= finding_impact(finding) &&
+            affects_contract(old, finding_location(finding).contract))
+            json_set_bool(finding, "known", true);
+    }
+}
+
 void baseline_mark(const struct baseline *baseline, const GPtrArray *records)
 {
     g_autoptr(GHashTable) sightings = sightings_in(records);
@@ -158,6 +182,8 @@ void baseline_mark(const struct baseline *baseline, const GPtrArray *records)
     pair_up(baseline, sightings, counterparts, taken, false);
     pair_up(baseline, sightings, counterparts, taken, true);
     mark_by_origins(sightings, taken);
+    FOR_EACH (cJSON, record, records)
+        mark_inherited(baseline, record);
 }
 
 void baseline_add_fixed(const struct baseline *baseline, GPtrArray *records)

@@ -137,6 +137,8 @@ END
     run -0 facts "$FIXTURES/facts/Branches.sol"
     holds 'map(select(.entry == "external") | [.name, (.steps | map(select(.step == "write").access) | unique[])])
         | length == 19 and all(.[1:] == [.[0] | match("[a-z]+").string])'
+    holds 'map(select(.name | IN("privilegedSetting", "privilegedByLaterCheck")).role | sort)
+        == [["admin", "owner"], ["admin", "owner"]]'
 }
 
 @test "a file that does not compile is named, and the others are analysed" {

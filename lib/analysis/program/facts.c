@@ -187,13 +187,37 @@ static cJSON *fact_new(const struct contract *contract, const char *target, cons
     return fact;
 }
 
+static void add_role(cJSON *roles, const char *name)
+{
+    if (!json_has_string(roles, name))
+        json_append_string(roles, name);
+}
+
+/* A small number is a default, and no account. */
+static bool add_alternative(const struct value *value, const void *roles)
+{
+    if (value->kind != VALUE_PHI && !value_is_at_most(value, G_MAXUINT32))
+        add_role((cJSON *)roles, value_text(value));
+    return false;
+}
+
+/* An account that is chosen by a branch is listed as each that it may be. The sides of a condition
+ * that is so chosen are principals already. */
 static cJSON *roles_json(const struct entry *entry)
 {
     g_autoptr(GArray) principals = entry_principals(entry);
     cJSON *roles = cJSON_CreateArray();
 
-    for (unsigned i = 0; i < principals->len; i++)
-        json_append_string(roles, g_array_index(principals, struct principal, i).name);
+    for (unsigned i = 0; i < principals->len; i++) {
+        const struct principal *principal = &g_array_index(principals, struct principal, i);
+        const struct value *subject = principal->subject;
+        bool is_choice = subject && subject->kind == VALUE_PHI && !principal->key;
+
+        if (is_choice && !g_str_equal(subject->type, "bool"))
+            value_may_be(subject, add_alternative, roles);
+        else if (!is_choice || principals->len == 1)
+            add_role(roles, principal->name);
+    }
     return roles;
 }
 

@@ -56,8 +56,10 @@ struct section {
     const struct markdown_line *start, *end;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a declaration takes no parentheses
 #define FOR_EACH_LINE(line, section)                                                               \
     for (const struct markdown_line *line = (section).start; (line) < (section).end; (line)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The value of the first field of that name, or NULL. */
 static char *field_in(struct section section, const char *name)

@@ -48,6 +48,8 @@ till_project() {
     [ -z "$stderr" ]
     run -0 --separate-stderr facts --scope scope.txt .
     holds 'map(.contract | values) | unique == ["A_sol", "B_sol"]'
+    run -0 map --scope scope.txt .
+    [[ $output = *A_sol*B_sol* && $output != *Old_sol* ]]
 }
 
 @test "a scope narrows a bundle, and may name its packages" {
@@ -61,7 +63,7 @@ till_project() {
 @test "a scope that cannot hold is refused" {
     contract A.sol
     put other.txt B.sol
-    for command in detect batch targets facts; do
+    for command in detect batch targets facts map; do
         run -2 --separate-stderr $command --scope gone.txt .
         [[ $stderr = *"gone.txt cannot be read"* ]]
         run -2 --separate-stderr $command --scope other.txt .

@@ -164,6 +164,13 @@ static void a_folder_gives_namesakes_their_own_ids(void **state G_GNUC_UNUSED)
                             json_text(findings->pdata[1], "id"));
 }
 
+static void a_later_merge_keeps_the_id(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(cJSON) finding = only_finding("# H-1 One\n" CODE);
+    g_autofree char *id = finding_id(finding);
+    assert_string_equal(id, json_text(finding, "id"));
+}
+
 static void assert_refused(const char *bytes, gssize length, const char *reason)
 {
     g_autoptr(GError) error = NULL;
@@ -231,6 +238,7 @@ int main(void)
         cmocka_unit_test(no_place_is_guessed),
         cmocka_unit_test(an_id_outlasts_all_but_the_title),
         cmocka_unit_test(a_folder_gives_namesakes_their_own_ids),
+        cmocka_unit_test(a_later_merge_keeps_the_id),
         cmocka_unit_test(what_holds_no_finding_is_refused),
         cmocka_unit_test(bodies_stay_intact_however_the_file_is_saved),
     };

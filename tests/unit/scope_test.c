@@ -167,6 +167,8 @@ static void a_file_of_no_use_is_refused(void **state G_GNUC_UNUSED)
     for (int i = 0; i <= SCOPE_ENTRY_LIMIT; i++)
         g_string_append(many, "a\n");
     assert_refused(many->str, many->len, "more than the limit");
+    g_strdelimit(many->str, "\n", ' ');
+    assert_refused(many->str, many->len, "scope.txt:1 is longer than the limit");
 }
 
 #define ANY_OF(random, ...)                                                                        \

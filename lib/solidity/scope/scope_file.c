@@ -34,9 +34,9 @@ static const char *const PATTERNS[] = {
     /* What introduces a list, heads a column or sums it up. */
     [CAPTION] = ":\\W*$|^\\W*+(?:totals?\\b[^/]*$|(?:files?|contracts?|path|name|type)\\W*?[|\\t,;]"
                 "[^/]*$|\\d+ director)",
-    [CELL] = "(?:\\[[^]]*+\\]\\([^)]*+\\)|\\{[^}]*+\\}|[^|\\t,;])++",
+    [CELL] = "(?:\\[[^][]*+\\]\\([^()]*+\\)|\\{[^{}]*+\\}|[^|\\t,;])++",
     [ASIDE] = "^\\[?@|^n/a$|^[\\d/ ]+$",
-    [LINK] = "\\[([^]]*+)\\]\\(<?([^)>\\s]*+)[^)]*+\\)",
+    [LINK] = "\\[([^][]*+)\\]\\(<?([^()>\\s]*+)[^()]*+\\)",
     [DECORATION] = "[`\"'“”<>\\x{200b}\\x{feff}]|^\\[(?=\")|(?<=\")\\]$|^\\s+|\\s+$|^\\*\\*(?=\\w.*"
                    "\\*\\*$)|(?<=[\\w`)]|^\\w/)\\*\\*$",
     [ESCAPE] = "\\\\(?=[_*\\[\\]])",
@@ -240,6 +240,11 @@ struct scope_file *scope_file_parse(const char *path, const char *bytes, size_t 
     struct parser parser = {file, branches, parents};
     for (char **line = lines; *line && file->entries->len <= SCOPE_ENTRY_LIMIT; line++) {
         parser.line++;
+        if (strlen(*line) > SCOPE_LINE_LIMIT) {
+            fail(error, "%s:%d is longer than the limit of %d bytes", path, parser.line,
+                 SCOPE_LINE_LIMIT);
+            return NULL;
+        }
         read_line(&parser, *line, line[1]);
     }
     if (file->entries->len > SCOPE_ENTRY_LIMIT) {
@@ -281,7 +286,6 @@ char *scope_file_tell_unmatched(const struct scope_file *file)
         complain("%s:%d: %s matches no Solidity file to audit", file->path, entry->line, path);
         g_string_append_printf(list, "%s%s", list->len ? ", " : "", path);
     }
-    return list->len
-               ? g_strdup_printf("no file matches these lines of %s: %s", file->path, list->str)
-               : NULL;
+    return list->len ? g_strdup_printf("lines of %s that match no file: %s", file->path, list->str)
+                     : NULL;
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #define SCOPE_FILE_LIMIT ((size_t)1 << 20)
+#define SCOPE_LINE_LIMIT 16384
 #define SCOPE_ENTRY_LIMIT 20000
 
 /* A path or a glob. */

@@ -109,11 +109,12 @@ $(PIPELINES): $(BIN)/%: pipelines/% | $(BIN)/auditai
 $(OUT)/bin/auditai: bin/auditai | $(OUT)/links
 	@install -D $< $@
 
-# Programs find lib/data and lib/toolchain beside their own folder.
-$(OUT)/links:
+# Programs find lib/data, lib/toolchain and lib/evm/shim beside their own folder.
+$(OUT)/links: Makefile
 	@rm -rf $(OUT)/lib && mkdir -p $(OUT)/lib
 	@ln -s ../../../lib/data $(OUT)/lib/data
 	@ln -s ../../../lib/toolchain $(OUT)/lib/toolchain
+	@ln -s ../../../lib/evm $(OUT)/lib/evm
 	@touch $@
 
 unit-tests: $(UNIT_TESTS)
@@ -139,7 +140,7 @@ install:
 	@rm -rf "$(HOME_FOLDER)"
 	@install -d "$(HOME_FOLDER)/bin" "$(HOME_FOLDER)/lib" "$(DESTDIR)$(PREFIX)/bin"
 	@install $(BIN)/auditai $(FILTERS) $(PIPELINES) "$(HOME_FOLDER)/bin"
-	@cp -R lib/data lib/toolchain "$(HOME_FOLDER)/lib"
+	@cp -R lib/data lib/toolchain lib/evm "$(HOME_FOLDER)/lib"
 	@find "$(HOME_FOLDER)" -name '*.[ch]' -delete
 	@chmod -R a+rX "$(HOME_FOLDER)"
 	@ln -sf ../libexec/auditai/bin/auditai "$(DESTDIR)$(PREFIX)/bin/auditai"

@@ -67,12 +67,12 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         {"from-source", 0, 0, G_OPTION_ARG_NONE, &from_source,
          "Build Aderyn even if its makers' binary can be had", NULL},
         {"system-packages", 0, 0, G_OPTION_ARG_NONE, &system_packages,
-         "As root on Debian, install Rust if Aderyn must be built", NULL},
+         "As root on Debian, install Rust if it is needed", NULL},
         {"check", 0, 0, G_OPTION_ARG_NONE, &check,
          "Install nothing, and list the engines that are ready", NULL},
         {NULL},
     };
-    options_parse(argv, NULL, "Installs Slither and Aderyn under AUDITAI_TOOLS.", options);
+    options_parse(argv, NULL, "Installs Slither, Aderyn and revm under AUDITAI_TOOLS.", options);
 
     if (check)
         return list_ready_engines() ? EXIT_COMPLETE : EXIT_INCOMPLETE;
@@ -84,6 +84,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 
     struct installation *slither = start_engine("slither", "slither");
     done &= install_aderyn(from_source);
+    done &= installation_finish(start_engine("revm", "revm"));
     done &= installation_finish(slither);
     return done ? EXIT_COMPLETE : EXIT_INCOMPLETE;
 }

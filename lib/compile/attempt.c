@@ -97,6 +97,7 @@ static struct attempt *attempt_with(struct campaign *campaign, const struct solc
     solc_add_to_key(solc, key);
     key_add(key, input);
     attempt->key = g_strdup(g_checksum_get_string(key));
+    attempt->evm_version = g_intern_string(evm_version);
 
     GString *output = cache_get(attempt->key);
     if (!output && !campaign->has_turn) {

@@ -15,6 +15,7 @@ struct diagnostic {
 /* Exactly one of output, diagnostics and failure is set. */
 struct attempt {
     char *key;
+    const char *evm_version; /* interned; NULL for the compiler's default */
     GString *output;
     GPtrArray *diagnostics;
     char *failure; /* the compiler itself failed */

@@ -40,6 +40,8 @@ static void accept(struct job *job, const struct solc *solc, GPtrArray *sources,
         .audited = g_ptr_array_new(),
         .output = g_steal_pointer(&attempt->output),
         .key = g_strdup(attempt->key),
+        .solc = solc,
+        .evm_version = attempt->evm_version,
     };
     FOR_EACH (struct source, source, sources) {
         g_hash_table_add(job->settled, source);

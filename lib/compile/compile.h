@@ -12,6 +12,8 @@ struct unit {
     GPtrArray *audited; /* those of them that are audited */
     GString *output;    /* solc's standard JSON output: sources.NAME.ast, legacy to 0.4.11 */
     char *key;          /* the hash of its sources, compiler and settings */
+    const struct solc *solc;
+    const char *evm_version; /* interned; NULL for the compiler's default */
 };
 
 struct build {

@@ -114,7 +114,11 @@ function compileWithoutBytecode(soljson, input) {
 function compile(soljson, version, input) {
   if (soljson._solidity_compile) return call(soljson, soljson._solidity_compile, input);
   const patch = Number(version.split(".")[2]);
-  return (patch <= 11 ? compileOld : compileWithoutBytecode)(soljson, JSON.parse(input.toString()));
+  const request = JSON.parse(input.toString());
+  if (patch <= 11) return compileOld(soljson, request);
+  return JSON.stringify(request.settings?.outputSelection ?? {}).includes("evm.")
+    ? call(soljson, soljson._compileStandard, input)
+    : compileWithoutBytecode(soljson, request);
 }
 
 module.exports = { compile };

@@ -6,6 +6,7 @@ const struct family families[] = {
     {"slither", "run-slither", .always_counts = true},
     {"aderyn", "run-aderyn", .always_counts = true},
     {"rules", "run-rules"},
+    {"fuzz", "run-fuzz"},
     {"mimo", "llm-analyze", .is_llm = true, .always_counts = true},
     {"ba", "llm-ba", .is_llm = true, .always_counts = true},
     {"ta", "llm-ta", .is_llm = true, .always_counts = true},

@@ -26,6 +26,7 @@ struct syntax {
 static const struct syntax SECONDS = {DECIMAL, "a number of seconds"};
 static const struct syntax DOLLARS = {"\\$?" DECIMAL, "a sum in dollars, such as 0.50"};
 static const struct syntax COUNT = {"[1-9][0-9]{0,8}", "a whole number from 1 to 999999999"};
+static const struct syntax NUMBER = {"[0-9]{1,9}", "a whole number from 0 to 999999999"};
 static const struct syntax SLOTS = {"[1-9][0-9]*%?", "a number from 1"};
 static const struct syntax COMMAND = {".*\\S.*", "a command"};
 static const struct syntax HOSTS = {".*\\S.*", "a list of hosts"};
@@ -50,7 +51,7 @@ static const struct known_option {
     {BATCH, KEPT, "null", .letter = '0'}, /* NUL is recognised anyway */
 
     {AUDITS, .help = "Engines"},
-    {AUDITS, TO_JOBS, "engines", "LIST", "only these: slither,aderyn,rules,mimo,ba,ta,invariants,expert1,expert2,triager,rag"},
+    {AUDITS, TO_JOBS, "engines", "LIST", "only these: slither,aderyn,rules,fuzz,mimo,ba,ta,invariants,expert1,expert2,triager,rag"},
     {AUDITS, TO_JOBS, "engine", "COMMAND", "add your own engine; repeatable", 0, &COMMAND},
     {AUDITS, TO_JOBS, "multi-expert", NULL, "add both experts and the triager"},
     {AUDITS, KEPT, "deep", NULL, "check invariants and more classes, and let models ask for code", .variable = "AUDITAI_DEEP"},
@@ -66,6 +67,13 @@ static const struct known_option {
     {AUDITS, KEPT, "max-steps", "NUMBER", "the rules' limit on the steps in one function", 0, &COUNT, "AUDITAI_MAX_STEPS"},
     {AUDITS, KEPT, "accept-gaps", NULL, "name a function past that limit, but call the audit complete", .variable = "AUDITAI_ACCEPT_GAPS"},
     {AUDITS, KEPT, "no-cache", NULL, "use no earlier result, and keep none"},
+
+    {AUDITS, .help = "Running the code"},
+    {AUDITS, TO_JOBS, "prove", NULL, "run the contracts in memory, to reproduce findings and find more"},
+    {DETECT, KEPT, "tests", "FOLDER", "write a Foundry test there for each reproduced finding", .variable = "AUDITAI_TESTS"},
+    {DETECT, KEPT, "setup", "FILE", "deploy by the contract SetUp in this file", .variable = "AUDITAI_SETUP"},
+    {AUDITS, TO_JOBS, "effort", "NUMBER", "each search's budget, in calls; 400000 by default", 0, &COUNT, "AUDITAI_EFFORT"},
+    {AUDITS, TO_JOBS, "seed", "NUMBER", "of the search's random choices; 0 by default", 0, &NUMBER, "AUDITAI_SEED"},
 
     {AUDITS, .help = "Scope"},
     {AUDITS, TO_TARGETS, "scope", "FILE", "report only on the files that it lists, as a contest's scope.txt does"},
@@ -147,6 +155,8 @@ static void note_option(struct command_line *line, const char *name, const char 
 {
     line->multi_expert |= g_str_equal(name, "multi-expert");
     line->no_refute |= g_str_equal(name, "no-refute");
+    line->proves |= g_str_equal(name, "prove");
+    line->writes_tests |= g_str_equal(name, "tests");
     line->no_verify |= g_str_equal(name, "no-verify");
     line->no_cache |= g_str_equal(name, "no-cache");
     line->has_baseline |= g_str_equal(name, "baseline");

@@ -14,6 +14,7 @@ static char **wanted_families(const struct command_line *line)
     g_autofree char *all =
         g_strconcat(chosen, line->multi_expert ? ",triager" : "",
                     setting_is_on("AUDITAI_DEEP") && !line->families->len ? ",invariants" : "",
+                    line->proves && !line->families->len ? ",fuzz" : "",
                     setting("AUDITAI_KNOWLEDGE") ? ",rag" : "", NULL);
     return g_strsplit_set(all, ", ", 0);
 }

@@ -159,6 +159,8 @@ static void show_progress(const struct engine *engines, size_t count, double sec
         return;
     g_autoptr(GString) names = g_string_new(NULL);
     for (const struct engine *engine = engines; engine < engines + count; engine++) {
+        if (engine->running && g_str_equal(engine->output.program, "run-fuzz"))
+            return; /* it draws a bar of its own */
         if (engine->running)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", engine->output.program);
     }

@@ -58,6 +58,7 @@ static void instruct_detect(const struct command_line *line, const GPtrArray *en
     arguments_add_all(for_fan_out, engines);
     stage_options_set("fan-out", for_fan_out);
     stage_set_skipped("refute", line->no_refute);
+    stage_set_skipped("prove", !line->proves);
     stage_set_skipped("verify", line->no_verify);
 }
 

@@ -62,11 +62,15 @@ void preflight(const struct command_line *line, const GPtrArray *engines)
         die(EXIT_UNUSABLE, "--since makes its own baseline; give it or --baseline, not both");
     if (line->since && line->records)
         die(EXIT_UNUSABLE, "--since needs paths, and cannot be used with --targets");
+    if (line->writes_tests && !line->proves)
+        die(EXIT_UNUSABLE, "--tests needs --prove");
     spare_audited_files(line);
     process_timeout();
     setting_number("AUDITAI_MAX_STEPS", 0);
     if (may_ask_a_model(line, engines))
         ask("verify", "--check", NULL);
+    if (line->proves)
+        ask("prove", "--check", NULL);
     if (setting("AUDITAI_TYPES"))
         ask("llm-ta", NULL, NULL);
     if (line->for_targets->len)

@@ -1,0 +1,280 @@
+#include "execution/harm/funds.h"
+
+#include "execution/code/meaning.h"
+
+#include <math.h>
+
+/* Of what a user put in: with less back, she has not got out. */
+#define SCRAP 0.1
+
+struct holdings {
+    double attacker[ASSET_LIMIT], victims[ASSET_LIMIT];
+    double mallory[ASSET_LIMIT]; /* her own part of the attacker's */
+};
+
+static struct holdings count_holdings(struct machine *machine)
+{
+    const struct world *world = machine->world;
+    struct holdings holdings = {0};
+
+    FOR_EACH (const struct account, account, world->accounts)
+        for (unsigned i = 0; account->side != SIDE_OUTSIDE && i < world->asset_count; i++)
+            (account->side == SIDE_ATTACKER ? holdings.attacker : holdings.victims)[i] +=
+                machine_worth(machine, account, &world->assets[i]);
+    for (unsigned i = 0; i < world->asset_count; i++)
+        holdings.mallory[i] = machine_worth(machine, world->mallory, &world->assets[i]);
+    return holdings;
+}
+
+static bool is_ether(const struct asset *asset)
+{
+    return !asset->token || asset->token->artifact->mock == MOCK_WETH;
+}
+
+static double sum_of(const struct world *world, const double *units, bool priced)
+{
+    double sum = 0;
+
+    for (unsigned i = 0; i < world->asset_count; i++)
+        sum += world->assets[i].is_priced == priced ? units[i] : 0;
+    return sum;
+}
+
+/* To give one asset for another is a trade, and the rate is only our guess. A pool's is real. */
+bool takings_look_like_gain(const struct world *world, const double *takings, bool has_traded)
+{
+    double ether = 0;
+
+    for (unsigned i = 0; i < world->asset_count; i++) {
+        const struct asset *asset = &world->assets[i];
+
+        if (is_ether(asset))
+            ether += takings[i];
+        else if (takings[i] < -1e-12 && !(has_traded && asset->is_priced))
+            return false;
+    }
+
+    double priced = sum_of(world, takings, true);
+    return (has_traded || ether > -1e-9) &&
+           (priced > DUST || (priced > -1e-9 && sum_of(world, takings, false) > DUST));
+}
+
+static void subtract(double *from, const double *amounts)
+{
+    for (unsigned i = 0; i < ASSET_LIMIT; i++)
+        from[i] -= amounts[i];
+}
+
+static bool pays_without_trades(const struct court *court, const struct harm *harm,
+                                const struct holdings *before)
+{
+    struct machine *machine = court->guesser->machine;
+
+    replay_prelude(court, harm);
+    FOR_EACH (const struct action, action, harm->attack)
+        if (action->to->artifact->mock != MOCK_POOL)
+            machine_run(machine, action);
+
+    struct holdings after = count_holdings(machine);
+    subtract(after.attacker, before->attacker);
+    return sum_of(harm->world, after.attacker, true) > DUST;
+}
+
+/* A victim who may name her own limit, and named none, has only herself to blame. */
+static bool victim_chose_limit(const struct harm *harm)
+{
+    struct abi_value leaves[LEAF_LIMIT];
+
+    FOR_EACH (const struct action, action, harm->attack)
+        for (unsigned i = abi_leaves(action_arguments(action), leaves, LEAF_LIMIT); i-- > 0;)
+            if (!action_is_by(action, SIDE_ATTACKER) &&
+                (leaves[i].type->meaning == MEANS_LEAST || leaves[i].type->meaning == MEANS_MOST))
+                return true;
+    return false;
+}
+
+static bool admin_takes_part(const struct harm *harm)
+{
+    FOR_EACH (const struct action, action, harm->prelude)
+        if (action_is_by(action, SIDE_ADMIN))
+            return true;
+    return harm_has_call_by(harm, SIDE_ADMIN);
+}
+
+/* What made the harm possible if that is known, else the last payment, else the last store. */
+static const struct site *site_at_fault(const struct harm *harm)
+{
+    const struct site *cause = NULL, *payment = NULL, *store = NULL;
+
+    FOR_EACH (const struct visit, visit, harm->visits) {
+        const struct trace *trace = &visit->trace;
+
+        if (trace->events & EVENT_WRAPPED)
+            cause = trace->wrap;
+        else if (trace->events & EVENT_REENTERED)
+            cause = trace->yield;
+        else if (trace->market && harm_trades(harm))
+            cause = trace->market;
+        payment = trace->payment && harm->kind == HARM_GAIN ? trace->payment : payment;
+        store = trace->store ? trace->store : store;
+    }
+    return cause ? cause : payment ? payment : store ? store : harm->exit_failure;
+}
+
+static void expect_no_rise(struct harm *harm, const struct account *holder,
+                           const struct asset *asset)
+{
+    for (int is_early = 0; is_early < 2; is_early++) {
+        struct term term = holding_term(holder, asset, is_early);
+
+        term.exponent = asset->is_priced ? 18 - asset->decimals : 0;
+        add_term(is_early ? harm->right : harm->left, term);
+    }
+}
+
+static void expect_no_gain(struct harm *harm, const struct holdings *change, bool priced)
+{
+    const double *takings = change->attacker;
+    const struct world *world = harm->world;
+    const struct asset *most = NULL;
+    bool is_mixed = false;
+
+    for (const struct asset *asset = world->assets; asset < world->assets + world->asset_count;
+         asset++) {
+        double taken = takings[asset - world->assets];
+
+        if (asset->is_priced != priced || fabs(taken) < 1e-12 || (!priced && most))
+            continue;
+        is_mixed |= most != NULL;
+        most = !most || taken > takings[most - world->assets] ? asset : most;
+        if (fabs(taken - change->mallory[asset - world->assets]) > DUST / 10)
+            expect_no_rise(harm, world->attacker, asset);
+        if (fabs(change->mallory[asset - world->assets]) > DUST / 10)
+            expect_no_rise(harm, world->mallory, asset);
+    }
+
+    g_autofree char *amount = g_strdup_printf(
+        "%.6g %s", harm->gain, is_mixed || !most || !most->token ? "ether" : most->token->name);
+    harm->text = g_strdup_printf("the attacker gains %s%s, which others put in",
+                                 is_mixed ? "assets worth " : "", amount);
+}
+
+bool shows_gain(const struct court *court, struct harm *harm)
+{
+    struct machine *machine = court->guesser->machine;
+    const struct world *world = harm->world;
+    bool trades = harm_trades(harm);
+
+    /* The admin's calls may set the stage for a re-entry, or be what a trade preys on. */
+    if ((admin_takes_part(harm) && !trades && !(harm->events & EVENT_REENTERED)) ||
+        victim_chose_limit(harm))
+        return false;
+
+    struct holdings after = count_holdings(machine);
+    replay_without_attacker(court, harm);
+
+    struct holdings unharmed = count_holdings(machine);
+    subtract(after.attacker, unharmed.attacker);
+    subtract(after.mallory, unharmed.mallory);
+    subtract(after.victims, unharmed.victims);
+
+    bool priced = sum_of(world, after.attacker, true) > DUST;
+    harm->gain = sum_of(world, after.attacker, priced);
+    if (!takings_look_like_gain(world, after.attacker, trades) ||
+        -sum_of(world, after.victims, priced) < harm->gain / 2 ||
+        (trades && pays_without_trades(court, harm, &unharmed)))
+        return false;
+    harm->site = site_at_fault(harm);
+    expect_no_gain(harm, &after, priced);
+    return true;
+}
+
+static bool is_made_in(const struct deposit *deposit, const GPtrArray *script)
+{
+    return deposit->exit && g_ptr_array_find((GPtrArray *)script, deposit->action, NULL);
+}
+
+static double recover_all(const struct court *court, const GPtrArray *script)
+{
+    double back = 0;
+
+    FOR_EACH (const struct deposit, deposit, court->deposits)
+        if (is_made_in(deposit, script))
+            back += recover(court->guesser, deposit);
+    return back;
+}
+
+bool gain_is_owed(const struct court *court, const struct harm *harm)
+{
+    g_autoptr(GPtrArray) script = harm_script(harm);
+
+    replay_without_attacker(court, harm);
+
+    double unharmed = recover_all(court, script);
+    replay_all(court, harm);
+    return unharmed > 0 && unharmed - recover_all(court, script) >= MIN(harm->gain, unharmed) / 2;
+}
+
+static const struct deposit *deposit_with_exit(const struct court *court, const struct harm *harm)
+{
+    FOR_EACH (const struct deposit, deposit, court->deposits)
+        if (is_made_in(deposit, harm->prelude))
+            return deposit;
+    return NULL;
+}
+
+static double held_after(const struct court *court, const struct deposit *deposit)
+{
+    return machine_worth(court->guesser->machine, deposit->action->sender, deposit->refund);
+}
+
+bool shows_lock(const struct court *court, struct harm *harm)
+{
+    struct machine *machine = court->guesser->machine;
+    const struct deposit *deposit = deposit_with_exit(court, harm);
+
+    if (!deposit || admin_takes_part(harm) || harm_has_call_by(harm, SIDE_USER) ||
+        harm_trades(harm) || harm->events & EVENT_WRAPPED)
+        return false;
+
+    struct holdings after = count_holdings(machine);
+    enum attention attention = machine_watch(machine, WATCH_EVERYTHING);
+    machine_run_all(machine, deposit->exit);
+    machine_watch(machine, attention);
+    harm->exit_failure = machine->trace.failure;
+    harm->fault = machine->trace.fault;
+    replay_without_attacker(court, harm);
+
+    /* What the attacker takes out is a gain, or else a loan or a trade that the code allows. */
+    struct holdings unharmed = count_holdings(machine);
+    for (unsigned i = 0; i < ASSET_LIMIT; i++)
+        if (after.attacker[i] > unharmed.attacker[i] + DUST && harm->world->assets[i].is_priced)
+            return false;
+    if (take_exit(machine, deposit) < deposit->amount / 2)
+        return false;
+
+    const struct account *user = deposit->action->sender;
+    Word scrap = word_units((uint64_t)(SCRAP * deposit->amount * 1e6), deposit->refund->decimals);
+    script_add_all(harm->epilogue, deposit->exit);
+    add_term(harm->left, holding_term(user, deposit->refund, true));
+    add_term(harm->left, (struct term){.constant = word_divide(scrap, word_of(1000000))});
+    add_term(harm->right, holding_term(user, deposit->refund, false));
+    harm->site = site_at_fault(harm);
+    harm->text = g_strdup_printf("%s can no longer get out the %.6g %s that were put in",
+                                 user->name, deposit->amount,
+                                 deposit->asset->token ? deposit->asset->token->name : "ether");
+    return true;
+}
+
+bool lock_has_no_way_round(const struct court *court, const struct harm *harm)
+{
+    const struct deposit *deposit = deposit_with_exit(court, harm);
+
+    replay_prelude(court, harm);
+
+    double before = held_after(court, deposit);
+    machine_run_all(court->guesser->machine, harm->attack);
+
+    double pushed = held_after(court, deposit) - before;
+    return pushed + recover(court->guesser, deposit) < SCRAP * deposit->amount;
+}

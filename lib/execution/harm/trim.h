@@ -1,0 +1,7 @@
+/* Cuts a world's set-up down to what one harm needs, so that its test is short. */
+#pragma once
+
+#include "execution/harm/harm.h"
+
+/* Sets harm->set_up. */
+void harm_trim_set_up(struct harm *harm);

@@ -1,0 +1,123 @@
+#include "execution/search/opening.h"
+
+#include "execution/harm/standards.h"
+#include "execution/harm/total.h"
+
+enum { OPENING_LIMIT = 16 };
+
+static bool is_prompt(const GPtrArray *script)
+{
+    FOR_EACH (const struct action, action, script)
+        if (action->wait)
+            return false;
+    return true;
+}
+
+/* Either could leave first, but the contract cannot pay both. After a wait it might only lack the
+ * rewards that its admin was to bring. */
+static void check_solvency(struct openings *openings, struct machine *machine, struct moment start,
+                           const struct deposit *first, const struct deposit *second)
+{
+    g_autoptr(Harm) harm = harm_new(HARM_INSOLVENCY, machine->world);
+
+    if (!first->exit || !second->exit || !is_prompt(first->exit) || !is_prompt(second->exit))
+        return;
+    script_add_all(harm->epilogue, second->exit);
+    machine_return_to(machine, start);
+    harm_strike(harm, machine, first->action);
+    harm_strike(harm, machine, second->action);
+    FOR_EACH (const struct action, action, first->exit)
+        harm_strike(harm, machine, action);
+
+    enum attention attention = machine_watch(machine, WATCH_EVERYTHING);
+    machine_run_all(machine, second->exit);
+    machine_watch(machine, attention);
+    harm->site = machine->trace.failure;
+    harm->fault = FAULT_SHORT_OF_FUNDS;
+    harm->expectation = EXPECT_SUCCESS;
+    harm->text =
+        g_strdup_printf("%s owes more than it holds: once alice has left, it cannot pay bob",
+                        first->action->to->artifact->name);
+    machine_return_to(machine, start);
+    if (harm->site && !(harm->events & EVENT_ASKED_STUB) && harm_shows(harm, machine))
+        g_ptr_array_add(openings->harms, g_steal_pointer(&harm));
+}
+
+/* A total of all time also equals its sum, until somebody leaves. */
+static void confirm_totals(struct openings *openings, GPtrArray *candidates,
+                           struct machine *machine, const struct deposit *deposit)
+{
+    for (guint i = candidates->len; i-- > 0;) {
+        const struct total *total = candidates->pdata[i];
+        struct moment before = machine_now(machine);
+        Word whole = total_whole(total, machine);
+        bool holds = !word_is_zero(whole) && total_adds_up(total, machine);
+
+        if (holds && !g_str_equal(total->whole->name, "totalSupply"))
+            holds = deposit && deposit->exit && take_exit(machine, deposit) > 0 &&
+                    word_less(total_whole(total, machine), whole) && total_adds_up(total, machine);
+        machine_return_to(machine, before);
+        if (holds)
+            g_ptr_array_add(openings->totals, g_ptr_array_steal_index(candidates, i));
+    }
+}
+
+static void open_with(struct openings *openings, struct guesser *guesser, struct moment start,
+                      struct deposit *first, GPtrArray *candidates)
+{
+    struct deposit *second = repeat_deposit(guesser, first);
+    GPtrArray *script = script_new();
+
+    g_ptr_array_add(openings->scripts, script);
+    g_ptr_array_add(openings->deposits, first);
+    script_add(script, first->action);
+    find_exit(guesser, first, NULL);
+    confirm_totals(openings, candidates, guesser->machine, first);
+    if (!second)
+        return;
+    g_ptr_array_add(openings->deposits, second);
+    script_add(script, second->action);
+    if (first->exit)
+        find_exit(guesser, second, first);
+    check_solvency(openings, guesser->machine, start, first, second);
+}
+
+struct openings openings_find(struct guesser *guesser)
+{
+    struct machine *machine = guesser->machine;
+    struct moment start = machine_now(machine);
+    g_autoptr(GPtrArray) candidates = candidate_totals(machine->world);
+    struct openings openings = {
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+        g_ptr_array_new_with_free_func((GDestroyNotify)deposit_free),
+        g_ptr_array_new_with_free_func(g_free),
+        harms_new(),
+    };
+
+    g_ptr_array_add(openings.scripts, script_new());
+    confirm_totals(&openings, candidates, machine, NULL);
+    FOR_EACH (const struct entry_point, point, machine->world->entry_points) {
+        struct deposit *first =
+            openings.scripts->len < OPENING_LIMIT ? find_deposit(guesser, point) : NULL;
+
+        if (first)
+            open_with(&openings, guesser, start, first, candidates);
+        machine_return_to(machine, start);
+    }
+
+    GPtrArray *everything = script_new();
+    FOR_EACH (const struct deposit, deposit, openings.deposits)
+        if (machine_run(machine, deposit->action))
+            script_add(everything, deposit->action);
+    g_ptr_array_add(openings.scripts, everything);
+    check_standards(machine, start, everything, openings.harms);
+    return openings;
+}
+
+void openings_clear(struct openings *openings)
+{
+    g_ptr_array_unref(openings->scripts);
+    g_ptr_array_unref(openings->deposits);
+    g_ptr_array_unref(openings->totals);
+    g_ptr_array_unref(openings->harms);
+}

@@ -21,10 +21,10 @@ _auditai_words() {
     *:--format)
         [ "${COMP_WORDS[1]}" != map ] || { echo text markdown html dot ndjson && return; }
         echo text json markdown
-        [ "${COMP_WORDS[1]}" = explain ] || echo ndjson sarif html
+        [ "${COMP_WORDS[1]}" = explain ] || echo ndjson sarif html csv summary
         ;;
     *:--view) echo contracts roles entries storage functions calls inheritance files all ;;
-    *:--fail-on | *:--min-impact) echo critical high medium low informational ;;
+    *:--fail-on | *:--min-impact | *:--impact) echo critical high medium low informational ;;
     *:--strategy) echo ba ta all ;;
     *:--evm-version)
         echo homestead tangerineWhistle spuriousDragon byzantium constantinople petersburg \

@@ -2,6 +2,7 @@
 
 #include "solidity/path.h"
 #include "stream/stream.h"
+#include "sys/file.h"
 #include "sys/options.h"
 
 #include <errno.h>
@@ -33,6 +34,15 @@ static bool is_replaceable(const char *path, const struct stat *status)
            !g_str_has_prefix(path, "/dev/fd/");
 }
 
+/* Its name ends as that of a stream does, so the two are easily mixed up. */
+static bool holds_decisions(const char *path)
+{
+    g_autoptr(GString) text = file_read(path, MEGABYTE, NULL);
+    g_autoptr(GPtrArray) records = text ? decisions_parse(path, text->str, text->len, NULL) : NULL;
+
+    return records && records->len > 0 && record_is_decision(records->pdata[0]);
+}
+
 bool output_check(const char *path, GError **error)
 {
     struct stat status;
@@ -50,12 +60,24 @@ bool output_check(const char *path, GError **error)
             return cannot_write(path, error);
         if (!is_replaceable(path, &status))
             return true;
+        if (holds_decisions(path))
+            return fail(error, "will not write the report over decisions: %s", path);
     } else if (errno != ENOENT) {
         return cannot_write(path, error);
     }
     g_autofree char *file = behind_links(path);
     g_autofree char *folder = g_path_get_dirname(file);
     return access(folder, W_OK | X_OK) == 0 || cannot_write(path, error);
+}
+
+bool output_spares(const char *path, const char *work, GError **error)
+{
+    struct stat report, other;
+
+    if (!path || !work || stat(path, &report) != 0 || stat(work, &other) != 0 ||
+        !S_ISREG(report.st_mode) || report.st_dev != other.st_dev || report.st_ino != other.st_ino)
+        return true;
+    return fail(error, "will not write the report over your own work: %s", path);
 }
 
 static bool write_in_place(const char *path, const GString *report, GError **error)

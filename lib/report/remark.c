@@ -37,12 +37,12 @@ static const char *fix_of(const struct claim *claim)
     return *own ? own : check ? check->fix : NULL;
 }
 
-static char *text_of(const struct claim *claim, bool with_column)
+static char *text_of(const struct entry *entry, const struct claim *claim, bool with_column)
 {
     g_autofree char *column = g_strdup_printf(", column %d", claim->column);
     g_autofree char *family = text_one_line(claim->family);
-    g_autofree char *description = say_description(claim->record);
-    g_autofree char *file = claim->file ? text_one_line(say_path(claim->file)) : NULL;
+    g_autofree char *description = say_description(entry, claim->record);
+    g_autofree char *file = claim->file ? text_one_line(say_path(entry->home, claim->file)) : NULL;
 
     return g_strdup_printf("%s%s%d%s (%s): %s", file ? file : "line", file ? ":" : " ", claim->line,
                            with_column ? column : "", family, description);
@@ -82,7 +82,8 @@ GPtrArray *remarks_on(const struct entry *entry)
             !g_hash_table_add(heard, (char *)claim->family) || !points_at_finding(claim, entry);
         remark.is_another_bug &= !claim->type; /* it was brought here for telling the same */
         bool shares_line = !is_first(lines, claim->family, claim->line, 0);
-        remark.text = text_of(claim, shares_line && claim->column && claim->column != at->column);
+        remark.text =
+            text_of(entry, claim, shares_line && claim->column && claim->column != at->column);
         const char *fix = remark.is_another_bug ? fix_of(claim) : NULL;
         remark.fix = fix && g_hash_table_add(fixes, (char *)fix) ? fix : NULL;
         g_ptr_array_add(remarks, g_memdup2(&remark, sizeof remark));

@@ -1,5 +1,6 @@
 #include "report/wording.h"
 
+#include "llm/chat/endpoint.h"
 #include "report/claims.h"
 #include "report/group.h"
 #include "report/words/phrase.h"
@@ -11,17 +12,35 @@ enum { SKIP_REASONS_TOLD = 2, LEFT_OUT_TOLD = 6 };
 
 static const char *const state_names[] = {"ok", "skipped", "partial", "failed"};
 
-const char *say_path(const char *path)
+const char *say_path(const char *home, const char *path)
 {
     if (g_str_equal(path, ".") || g_str_equal(path, "./"))
         return "this folder";
-    return staged_name(path) ? staged_name(path) : path;
+    if (staged_name(path))
+        return staged_name(path);
+    const char *rest = path + shared_folders(home, path);
+    return *rest ? rest : path;
+}
+
+/* As phrase_in_lines, with the paths that an engine wrote into its text told from `home`. */
+static char *lines_from(const char *home, const char *text)
+{
+    g_autoptr(GString) words = g_string_new("");
+    const char *rest = text;
+
+    for (const char *at = text; strlen(home) > 1 && (at = strstr(at, home)); at++) {
+        if (at < rest || (at > text && !strchr(" \t\n(`", at[-1])))
+            continue;
+        g_string_append_len(words, rest, at - rest);
+        rest = at + strlen(home);
+    }
+    return phrase_in_lines(g_string_append(words, rest)->str);
 }
 
 char *say_verdict(const struct report *report)
 {
     const GPtrArray *targets = report->coverage->targets;
-    const char *fresh = report->criteria.baseline ? "new " : "";
+    const char *fresh = report->compares ? "new " : "";
     unsigned live = report->standings[STANDING_LIVE];
     bool complete = coverage_is_complete(report->coverage);
     g_autoptr(GString) words = g_string_new(complete ? "" : "The audit is incomplete.");
@@ -35,7 +54,9 @@ char *say_verdict(const struct report *report)
     else
         phrase_add(words, " ", "No %sfindings%s", fresh, report->entries->len ? " to show" : "");
     if (targets->len == 1)
-        phrase_add(words, " ", "in %s", say_path(targets->pdata[0]));
+        phrase_add(words, " ", "in %s",
+                   report->criteria.is_for_others ? report->subject->name
+                                                  : say_path("", targets->pdata[0]));
     else
         phrase_add(words, " ", "in %u targets", targets->len);
     for (enum impact impact = IMPACT_CRITICAL; impact >= IMPACT_INFORMATIONAL; impact--) {
@@ -49,9 +70,16 @@ char *say_verdict(const struct report *report)
 
 static const char *standing_words(enum standing standing)
 {
-    return standing == STANDING_KNOWN      ? "known from the baseline"
-           : standing == STANDING_FILTERED ? "below the minimum impact or confidence"
-                                           : standing_name(standing);
+    switch (standing) {
+    case STANDING_FALSE_POSITIVE:
+        return "judged false positive";
+    case STANDING_KNOWN:
+        return "known from the baseline";
+    case STANDING_FILTERED:
+        return "below the minimum impact or confidence";
+    default:
+        return standing_name(standing);
+    }
 }
 
 char *say_folded(const struct report *report)
@@ -74,18 +102,19 @@ char *say_gate(const struct report *report)
                            impact_name(report->criteria.fail_on));
 }
 
-static char *place_in(const char *target, const char *file, int line)
+static char *place_in(const struct entry *entry, const char *file, int line)
 {
     const char *unpacked = staged_name(file);
-    g_autofree char *place = unpacked ? g_strdup_printf("%s:%d of %s", unpacked, line, target)
-                                      : g_strdup_printf("%s:%d", file, line);
+    g_autofree char *place = unpacked ? g_strdup_printf("%s:%d of %s", unpacked, line,
+                                                        say_path(entry->home, entry->target))
+                                      : g_strdup_printf("%s:%d", say_path(entry->home, file), line);
 
     return text_one_line(place);
 }
 
 char *say_place(const struct entry *entry)
 {
-    return place_in(entry->target, entry->location.file, entry->location.line);
+    return place_in(entry, entry->location.file, entry->location.line);
 }
 
 char *say_scope(const struct entry *entry)
@@ -108,6 +137,15 @@ char *say_classes(const struct entry *entry)
     return text_one_line(words->str);
 }
 
+char *say_type(const struct entry *entry)
+{
+    g_autofree char *title = text_one_line(entry->type_title);
+    g_autofree char *classes = say_classes(entry);
+
+    return g_str_equal(title, classes) ? g_steal_pointer(&title)
+                                       : g_strdup_printf("%s [%s]", title, classes);
+}
+
 char *say_families(const struct entry *entry)
 {
     g_autoptr(GPtrArray) families = families_of(entry->record);
@@ -116,20 +154,6 @@ char *say_families(const struct entry *entry)
     FOR_EACH (const char, family, families)
         phrase_add(words, ", ", "%s", family);
     return text_one_line(words->str);
-}
-
-char *say_agreement(const struct entry *entry)
-{
-    const cJSON *support = json_get(entry->record, "support");
-    g_autofree char *families = say_families(entry);
-    GString *words = g_string_new(families);
-
-    if (support)
-        phrase_add(words, "; ", "support %d of %d", json_int(support, "agree"),
-                   json_int(support, "of"));
-    if (entry->confidence >= 0)
-        phrase_add(words, "; ", "confidence %.3g", entry->confidence);
-    return g_string_free(words, false);
 }
 
 char *say_standing(const struct entry *entry)
@@ -158,9 +182,9 @@ char *say_standing(const struct entry *entry)
     return phrase_of(words);
 }
 
-char *say_description(const cJSON *record)
+char *say_description(const struct entry *entry, const cJSON *record)
 {
-    return phrase_in_lines(json_text(record, "description"));
+    return lines_from(entry->home, json_text(record, "description"));
 }
 
 char *say_affected(const struct entry *entry)
@@ -170,7 +194,7 @@ char *say_affected(const struct entry *entry)
 
     cJSON_ArrayForEach (contract, json_get(entry->record, "affects")) {
         if (cJSON_IsString(contract))
-            phrase_add(words, ", ", "%s", say_path(contract->valuestring));
+            phrase_add(words, ", ", "%s", say_path(entry->home, contract->valuestring));
     }
     return g_strcmp0(words->str, entry->location.contract) == 0 ? NULL : phrase_of(words);
 }
@@ -215,8 +239,32 @@ char *say_explain_command(const struct entry *entry)
     return g_hash_table_size(named) > 0 ? phrase_of(words) : NULL;
 }
 
-char *say_left_out(const struct coverage *coverage)
+GPtrArray *say_scope_files(const struct report *report)
 {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+
+    FOR_EACH (const char, target, report->coverage->targets) {
+        const cJSON *file, *files = json_get(coverage_target(report->coverage, target), "files");
+        const char *name = say_path(report->home, target);
+
+        if (cJSON_GetArraySize(files) == 0)
+            g_ptr_array_add(names, text_one_line(name));
+        cJSON_ArrayForEach (file, files) {
+            if (!cJSON_IsString(file))
+                continue;
+            g_autofree char *words =
+                g_strconcat(say_path(report->home, file->valuestring),
+                            staged_name(file->valuestring) ? " of " : NULL, name, NULL);
+
+            g_ptr_array_add(names, text_one_line(words));
+        }
+    }
+    return names;
+}
+
+char *say_left_out(const struct report *report)
+{
+    const struct coverage *coverage = report->coverage;
     g_autoptr(GString) words = g_string_new("");
     const cJSON *path;
     int count = 0;
@@ -224,7 +272,7 @@ char *say_left_out(const struct coverage *coverage)
     FOR_EACH (const char, target, coverage->targets) {
         cJSON_ArrayForEach (path, json_get(coverage_target(coverage, target), "left_out")) {
             if (cJSON_IsString(path) && ++count <= LEFT_OUT_TOLD)
-                phrase_add(words, ", ", "%s", say_path(path->valuestring));
+                phrase_add(words, ", ", "%s", say_path(report->home, path->valuestring));
         }
     }
     if (count > LEFT_OUT_TOLD)
@@ -270,8 +318,9 @@ static void add_execution(GString *words, const struct coverage *coverage,
                deployed, contracts, plural(contracts), succeeded, entries, undeployed->str);
 }
 
-char *say_outcome(const struct coverage *coverage, const struct family_summary *family)
+char *say_outcome(const struct report *report, const struct family_summary *family)
 {
+    const struct coverage *coverage = report->coverage;
     g_autoptr(GString) words = g_string_new("");
 
     for (enum state state = STATE_OK; state <= STATE_FAILED; state++) {
@@ -290,7 +339,16 @@ char *say_outcome(const struct coverage *coverage, const struct family_summary *
                    family->examined, family->examinable);
     if (family->executions->len > 0)
         add_execution(words, coverage, family->executions);
-    return phrase_in_lines(words->str);
+    return lines_from(report->home, words->str);
+}
+
+bool family_lacked_a_model(const struct family_summary *family)
+{
+    const unsigned *ended = family->targets;
+
+    return ended[STATE_OK] + ended[STATE_PARTIAL] + ended[STATE_FAILED] == 0 &&
+           family->skip_reasons->len == 1 &&
+           g_str_equal(family->skip_reasons->pdata[0], NO_ENDPOINT);
 }
 
 static char *say_invariant(const cJSON *invariant, const char *target)
@@ -304,13 +362,15 @@ static char *say_invariant(const cJSON *invariant, const char *target)
     return text_one_line(words);
 }
 
-GPtrArray *say_invariants(const struct coverage *coverage)
+GPtrArray *say_invariants(const struct report *report)
 {
+    const struct coverage *coverage = report->coverage;
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     const cJSON *invariant;
 
     FOR_EACH (const cJSON, status, coverage->invariants) {
-        const char *target = coverage->targets->len > 1 ? json_text(status, "target") : NULL;
+        const char *target =
+            coverage->targets->len > 1 ? say_path(report->home, json_text(status, "target")) : NULL;
 
         cJSON_ArrayForEach (invariant, json_get(status, "invariants"))
             if (json_string(invariant, "statement"))
@@ -319,18 +379,19 @@ GPtrArray *say_invariants(const struct coverage *coverage)
     return lines;
 }
 
-static char *say_failure(const cJSON *status, const char *families)
+static char *say_failure(const char *home, const cJSON *status, const char *families)
 {
     const char *target = json_text(status, "target"), *reason = json_text(status, "reason");
     g_autofree char *subject = g_strconcat(families, " ", NULL);
-    g_autofree char *name = text_one_line(g_str_equal(target, NO_TARGET) ? "" : target);
+    g_autofree char *name =
+        text_one_line(g_str_equal(target, NO_TARGET) ? "" : target + shared_folders(home, target));
     g_autoptr(GString) words = g_string_new(name);
 
     if (!g_str_equal(families, "report") && !g_str_has_prefix(reason, subject))
         phrase_add(words, ": ", "%s%s", subject,
                    status_state(status) == STATE_PARTIAL ? "did not finish" : "failed");
     phrase_add(words, ": ", "%s", *reason ? reason : "no reason was given");
-    return phrase_in_lines(words->str);
+    return lines_from(home, words->str);
 }
 
 static char *cause_of(const void *status, const void *context G_GNUC_UNUSED)
@@ -339,9 +400,9 @@ static char *cause_of(const void *status, const void *context G_GNUC_UNUSED)
                      json_text(status, "reason"), NULL);
 }
 
-GPtrArray *say_failures(const struct coverage *coverage)
+GPtrArray *say_failures(const struct report *report)
 {
-    g_autoptr(GPtrArray) groups = group_by(coverage->failures, cause_of, NULL);
+    g_autoptr(GPtrArray) groups = group_by(report->coverage->failures, cause_of, NULL);
     GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
 
     FOR_EACH (const GPtrArray, group, groups) {
@@ -350,7 +411,7 @@ GPtrArray *say_failures(const struct coverage *coverage)
         FOR_EACH (const cJSON, status, group)
             phrase_add(families, ", ", "%s", json_text(status, "family"));
         g_autofree char *names = text_one_line(families->str);
-        g_ptr_array_add(sentences, say_failure(group->pdata[0], names));
+        g_ptr_array_add(sentences, say_failure(report->home, group->pdata[0], names));
     }
     return sentences;
 }
@@ -397,7 +458,7 @@ GPtrArray *steps_of_claim(const struct entry *entry, const cJSON *claim)
             continue;
         step.place = g_str_equal(step.file, entry->location.file)
                          ? g_strdup_printf("line %d", step.line)
-                         : place_in(entry->target, step.file, step.line);
+                         : place_in(entry, step.file, step.line);
         step.note = text_one_line(json_text(item, "note"));
         g_ptr_array_add(steps, g_memdup2(&step, sizeof step));
     }

@@ -1,6 +1,6 @@
 #include "review/snapshot.h"
 
-#include "review/git.h"
+#include "solidity/checkout/git.h"
 #include "solidity/path.h"
 #include "solidity/source.h"
 #include "sys/cleanup.h"

@@ -86,7 +86,7 @@ static const struct known_option {
     {DETECT, KEPT, "targets", "FILE", "audit these target records instead of paths"},
 
     {AUDITS, .help = "Report"},
-    {AUDITS, TO_REPORT, "format", "FORMAT", "text, ndjson, json, markdown, sarif, html or csv"},
+    {AUDITS, TO_REPORT, "format", "FORMAT", "text, ndjson, json, markdown, sarif, html, csv or summary"},
     {AUDITS, TO_REPORT, "output", "FILE", "write the report there", 'o'},
     {AUDITS, TO_REPORT, "fail-on", "IMPACT", "exit 1 if a finding has this impact or more"},
     {AUDITS, TO_REPORT, "baseline", "FILE", "show and gate on new findings only"},

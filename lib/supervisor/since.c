@@ -133,6 +133,7 @@ void since_prepare(struct command_line *line, int records, script_runner *run, c
 
     g_autofree char *saved_targets = save(targets), *baseline = save(found);
     g_setenv(EARLIER_TARGETS, saved_targets, true);
+    arguments_add(line->for_report, "--still-open");
     arguments_add(line->for_report, "--baseline");
     arguments_add(line->for_report, baseline);
 }

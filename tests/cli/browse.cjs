@@ -1,8 +1,12 @@
 // browse.cjs PAGE [STEP...]: opens a report in headless Chromium, and prints one line of JSON on
 // what a reader sees at first and after each step. The steps are type:TEXT, select:NAME=VALUE,
-// click:SELECTOR, width:PIXELS, noscript, dark and screenshot:FILE.
+// click:SELECTOR, keys:CHARACTERS, press:KEY, save:FILE, reload, width:PIXELS, noscript, dark,
+// screenshot:FILE and pdf:FILE.
 
 const { execSync } = require("child_process");
+const { existsSync, mkdtempSync, renameSync } = require("fs");
+const { join, resolve } = require("path");
+const { setTimeout } = require("timers/promises");
 const { pathToFileURL } = require("url");
 const puppeteer = require("puppeteer-core");
 
@@ -12,6 +16,8 @@ function look() {
     const words = (element) => element.innerText.trim().replace(/\s+/g, " ");
     return {
         heading: words(document.querySelector("h1")),
+        verdict: words(document.querySelector("#verdict")),
+        progress: visible("#progress").map(words)[0],
         summary: visible("#summary li").map(words),
         alert: visible("#incomplete li").map(words),
         grid: visible("#grid tr").map((row) => [...row.cells].map(words)),
@@ -24,6 +30,17 @@ function look() {
         styled: getComputedStyle(document.body).maxWidth !== "none",
         overflows: document.documentElement.scrollWidth > innerWidth,
     };
+}
+
+// Presses the key that saves, and moves the download to `file`.
+async function save(page, file) {
+    const downloadPath = mkdtempSync(resolve("download"));
+    const session = await page.createCDPSession();
+    await session.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath });
+    await page.keyboard.press("s");
+    const download = join(downloadPath, "decisions.ndjson");
+    for (let tries = 0; tries < 1200 && !existsSync(download); tries++) await setTimeout(50);
+    renameSync(download, file);
 }
 
 async function main(path, ...steps) {
@@ -47,6 +64,11 @@ async function main(path, ...steps) {
             type: (text) => page.type("[name=text]", text),
             select: (choice) => page.select(`[name=${choice.split("=")[0]}]`, choice.split("=")[1]),
             click: (selector) => page.click(selector),
+            keys: (characters) => page.keyboard.type(characters),
+            press: (key) => page.keyboard.press(key),
+            save: (file) => save(page, file),
+            reload: () => page.reload(),
+            pdf: (file) => page.pdf({ path: file, format: "A4" }),
             width: (pixels) => page.setViewport({ width: Number(pixels), height: 900 }),
             noscript: () => page.setJavaScriptEnabled(false).then(() => page.reload()),
             dark: () => page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]),

@@ -17,7 +17,7 @@ setup_file() {
         (.summary.folded | add == 4) and (.statuses | length == 4) and (.contexts | length == 1) and
         [.findings[] | .id] == ["a2", "a1", "a3", "a4", "a7", "a8", "a6", "a5"] and
         [.findings[4:][] | .standing] == ["rejected", "ungrounded", "suppressed", "informational"] and
-        (.findings[1] | .title == "Reentrancy" and .recommendation != null)'
+        (.findings[1] | .title == "Reentrancy in `Vault.withdraw`" and .number == "H-01" and .recommendation != null)'
     output=$(jq -c '(.targets, .contexts, .findings, .statuses)[]' <<<"$output") meets_schema
     run -3 --separate-stderr report --format json </dev/null
     holds '.[0] | .complete == false and .findings == [] and .statuses[0].state == "failed"'
@@ -33,13 +33,13 @@ setup_file() {
         finding shadowing low 9 | jq -c '.description = ("one low bug", "two low bugs")'
         ended ok
     } | merge >merged
-    for format in $FORMATS; do
+    for format in ${FORMATS% summary}; do
         run -0 report --format "$format" merged
         for words in 'no slippage bound' 'no deadline' 'take a time limit' 'another view' \
             'a second trade' 'one low bug' 'two low bugs'; do
             contains "$output" "$words"
         done
-        [ "$format" = sarif ] || contains "$output" 'the way in'
+        [[ $format = @(sarif|csv) ]] || contains "$output" 'the way in'
     done
     [ "$(report merged | grep -c 'no slippage bound')" = 1 ]
 }
@@ -65,8 +65,8 @@ setup_file() {
 @test "markdown renders as a document" {
     run -0 render_markdown < <(report --format markdown audit.ndjson)
     [ "$(grep -oP '(?<=<h2>).*(?=</h2>)' <<<"$output" | xargs)" = 'Summary Findings Scope Method' ]
-    contains "$output" '<h3>2. Reentrancy in Vault.withdraw</h3>'
-    contains "$output" '<td>rules, slither</td>'
+    contains "$output" '<h3>H-01: Reentrancy in <code>Vault.withdraw</code></h3>'
+    contains "$output" '<td>Agreed by two engines</td>'
     contains "$output" 'before <code>balances[msg.sender]</code> is cleared'
     contains "$output" '<code class="language-solidity">'
     contains "$output" '<td>skipped (this Solidity version is not supported)</td>'
@@ -193,10 +193,11 @@ setup_file() {
         select:family=slither select:impact=0 'click:[name=agreed]' 'click:[name=agreed]' \
         select:family= 'click:[name=folded]' 'type:SETOWNER zero' width:360 noscript
     holds '.[0] | .styled and .summary == ["1 critical", "1 high", "1 medium", "1 low"] and
-        .grid[0] == ["Finding", "mimo", "rules", "slither", "Support", "Confidence"] and
-        .grid[2] == ["HIGH Reentrancy Vault.sol:10", "○", "●", "●", "2 of 3", "0.222"] and
+        .grid[0] == ["No.", "Impact", "Finding", "Certainty", "Status", "mimo", "rules", "slither"] and
+        .grid[2] == ["H-01", "HIGH", "Reentrancy in Vault.withdraw Vault.sol:10",
+            "Agreed by two engines", "Open", "○", "●", "●"] and
         .marked[0] == "16 owner = next;" and .count == "4 of 8 shown" and .alert == []'
-    holds '.[1].target | endswith("Reentrancy")'
+    holds '.[1].target | endswith("Reentrancy in Vault.withdraw")'
     holds 'map(.findings | length) == [4, 4, 2, 1, 3, 1, 3, 4, 8, 1, 1, 4]'
     holds 'all((.grid | length) == (.findings | length) + 1 and .trouble == [] and (.overflows | not))'
 }
@@ -206,10 +207,10 @@ setup_file() {
     run -3 report --all -o page.html hostile.ndjson
     run -0 browse page.html width:360
     holds 'all(.trouble == [] and (.overflows | not))'
-    holds '.[0] | (.heading | startswith("The audit is incomplete")) and (.alert | length == 2) and
+    holds '.[0] | (.verdict | startswith("The audit is incomplete")) and (.alert | length == 2) and
         (.findings | length == 5) and .count == "5 of 5 shown" and
         (.marked[0] | contains("</script><img src=x onerror=alert(1)>") and contains("<U+001B>[2J")) and
-        (.tags - ["a", "article", "b", "code", "dd", "details", "div", "dl", "dt", "footer", "form",
-            "h1", "h2", "h3", "header", "input", "label", "li", "main", "ol", "option", "output", "p",
+        (.tags - ["a", "article", "b", "button", "code", "dd", "details", "div", "dl", "dt", "footer", "form",
+            "h1", "h2", "h3", "header", "input", "kbd", "label", "li", "main", "ol", "option", "output", "p",
             "pre", "select", "span", "summary", "table", "tbody", "td", "th", "thead", "tr", "ul"] == [])'
 }

@@ -47,7 +47,7 @@ step() {
     commit harmless
     step Audit
     step Report
-    grep -q 'Reentrancy in Vault.withdraw' "$GITHUB_STEP_SUMMARY"
+    grep -q 'updates its state in .Vault.withdraw' "$GITHUB_STEP_SUMMARY"
     jq -e 'any(.runs[0].results[]; .ruleId == "reentrancy")' audit.sarif
     run -0 step 'Gate on new findings'
 

@@ -1,6 +1,6 @@
 # Shared by the tests of report. Each starts beside Vault.sol and audit.ndjson, its finished audit.
 
-export FORMATS='text ndjson json markdown sarif html'
+export FORMATS='text ndjson json markdown sarif html csv summary'
 
 setup() {
     common_setup

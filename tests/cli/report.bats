@@ -11,7 +11,9 @@ load report
     contains "$output" '>    10 |     (bool sent, ) = msg.sender.call{value: amount}("");'
     contains "$output" '>    12 |     balances[msg.sender] = 0;'
     contains "$output" 'line 12: the balance is cleared too late'
-    contains "$output" 'rules, slither; support 2 of 3; confidence 0.222'
+    contains "$output" 'Certainty Agreed by two engines (rules, slither)'
+    contains "$output" 'Id        a1'
+    lacks "$output" confidence
     contains "$output" 'Require that the caller is the owner.'
     contains "$output" "$(awk -F'\t' '$2 == "reentrancy" { print $6; exit }' "$ROOT/lib/data/taxonomy.tsv")"
     contains "$output" 'State written after a call (reentrancy/state-after-call)'
@@ -29,7 +31,8 @@ END
 }
 
 @test "text explains its terms, and names the command that explains a rule's check" {
-    run -0 report audit.ndjson
+    run -0 report --all audit.ndjson
+    contains "$output" 'support 2 of 3; confidence 0.222'
     contains "$output" 'it is not a probability'
     run -0 report < <(finding front_running high 10 rules |
         jq -c '.check = ("no-deadline", "no-slippage-bound", "unknown")' | merge && ended ok rules)
@@ -266,7 +269,7 @@ END
     cp Vault.sol project/test
     for format in text markdown html; do
         run -0 report --format "$format" < <(targets project && ended ok mine project)
-        [[ $output =~ Left\ out.*project/test ]]
+        [[ $output =~ Left\ out[^$'\n']*\ (project/)?test ]]
     done
 }
 

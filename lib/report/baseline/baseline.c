@@ -4,6 +4,7 @@
 #include "report/baseline/baseline.h"
 
 #include "consensus/identity.h"
+#include "decisions/decision.h"
 #include "report/baseline/counterpart.h"
 #include "report/baseline/fixed.h"
 #include "report/baseline/saved.h"
@@ -29,7 +30,8 @@ struct baseline *baseline_new(GPtrArray *records, GError **error)
     g_autoptr(GPtrArray) owned = records;
     g_autoptr(GHashTable) ran = g_hash_table_new(g_str_hash, g_str_equal);
 
-    FOR_EACH (const cJSON, record, records) {
+    FOR_EACH (cJSON, record, records) {
+        finding_restore_impact(record);
         if (record_kind(record) == KIND_STATUS && status_state(record) == STATE_OK)
             g_hash_table_add(ran, (char *)json_text(record, "family"));
         /* Ids cannot be made now: the lines are those of a source that has changed since. */

@@ -1,23 +1,29 @@
 #include "report/formats/format.h"
+#include "report/formats/csv.h"
 #include "report/formats/html.h"
 #include "report/formats/json.h"
 #include "report/formats/markdown.h"
 #include "report/formats/ndjson.h"
 #include "report/formats/sarif.h"
+#include "report/formats/summary.h"
 #include "report/formats/text.h"
 
 static const struct {
     const char *name, *ending; /* a pattern */
     void (*render)(GString *out, const struct report *report);
-    bool is_json;
+    bool is_json, is_for_others;
 } formats[] = {
     [FORMAT_TEXT] = {"text", "txt"},
     [FORMAT_NDJSON] = {"ndjson", "ndjson|jsonl", render_ndjson, true},
     [FORMAT_JSON] = {"json", "json", render_json, true},
-    [FORMAT_MARKDOWN] = {"markdown", "md|markdown", render_markdown},
+    [FORMAT_MARKDOWN] = {"markdown", "md|markdown", render_markdown, .is_for_others = true},
     [FORMAT_SARIF] = {"sarif", "sarif(\\.json)?", render_sarif, true},
-    [FORMAT_HTML] = {"html", "html?", render_html},
+    [FORMAT_CSV] = {"csv", "csv", render_csv, .is_for_others = true},
+    [FORMAT_SUMMARY] = {"summary", NULL, render_summary, .is_for_others = true},
+    [FORMAT_HTML] = {"html", "html?", render_html, .is_for_others = true},
 };
+
+#define FOREIGN_ENDINGS "pdf|ps|xps|epub|rtf|tex|xml|(doc|xls|ppt)[xm]?|od[tsp]|pages|numbers"
 
 enum format format_named(const char *name)
 {
@@ -28,15 +34,26 @@ enum format format_named(const char *name)
     return FORMAT_UNKNOWN;
 }
 
+static bool ends_in(const char *path, const char *ending)
+{
+    g_autofree char *pattern = g_strdup_printf("\\.(%s)\\z", ending);
+
+    return g_regex_match_simple(pattern, path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 enum format format_of_path(const char *path)
 {
     /* Backwards, so that SARIF is tried before JSON. */
     for (enum format format = FORMAT_HTML; path && format > FORMAT_TEXT; format--) {
-        g_autofree char *pattern = g_strdup_printf("\\.(%s)\\z", formats[format].ending);
-        if (g_regex_match_simple(pattern, path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        if (formats[format].ending && ends_in(path, formats[format].ending))
             return format;
     }
-    return FORMAT_TEXT;
+    return path && ends_in(path, FOREIGN_ENDINGS) ? FORMAT_UNKNOWN : FORMAT_TEXT;
+}
+
+bool format_is_for_others(enum format format)
+{
+    return formats[format].is_for_others;
 }
 
 /* JSON allows C1 controls and marks that reorder text, but a terminal would obey them. */

@@ -1,5 +1,7 @@
 #include "report/formats/json.h"
 
+#include "report/words/status.h"
+#include "report/words/title.h"
 #include "sys/list.h"
 
 static cJSON *usage_new(const struct usage *usage)
@@ -27,6 +29,10 @@ static cJSON *summary_new(const struct report *report)
     cJSON *folded = json_set(summary, "folded", cJSON_CreateObject());
     for (enum standing standing = STANDING_LIVE + 1; standing < STANDING_COUNT; standing++)
         json_set_number(folded, standing_name(standing), report->standings[standing]);
+    if (report->compares || report->fixed->len > 0) {
+        json_set_number(summary, "fixed", report->fixed->len);
+        json_set_number(summary, "still_open", report->still_open->len);
+    }
     json_set_number(summary, "failures", report->coverage->failures->len);
     json_set(summary, "usage", usage_new(&report->coverage->spent));
     json_set(summary, "estimated_usage", usage_new(&report->coverage->estimated));
@@ -47,15 +53,26 @@ static void add_kind(GString *out, const GPtrArray *records, enum kind kind)
     }
 }
 
+static void add_titled(GString *out, const struct entry *entry)
+{
+    g_autofree char *title = say_title(entry);
+
+    if (!json_get(entry->record, "title"))
+        json_set_string(entry->record, "title", title);
+    add_item(out, entry->record);
+}
+
 static void add_findings(GString *out, const struct report *report)
 {
     FOR_EACH (const struct entry, entry, report->entries) {
+        g_autofree char *certainty = say_certainty(entry);
+
         json_set_string(entry->record, "standing", standing_name(entry->standing));
-        if (!json_get(entry->record, "title"))
-            json_set_string(entry->record, "title", entry->title);
+        json_set_string(entry->record, "number", *entry->number ? entry->number : NULL);
+        json_set_string(entry->record, "certainty", certainty);
         if (!*json_text(entry->record, "recommendation"))
             json_set_string(entry->record, "recommendation", entry->fix);
-        add_item(out, entry->record);
+        add_titled(out, entry);
     }
 }
 
@@ -69,6 +86,9 @@ void render_json(GString *out, const struct report *report)
                            "  \"complete\": %s,\n  \"summary\": %s,\n  \"findings\": [",
                            coverage_is_complete(report->coverage) ? "true" : "false", summary_text);
     add_findings(out, report);
+    g_string_append(out, "\n  ],\n  \"fixed\": [");
+    FOR_EACH (const struct entry, entry, report->fixed)
+        add_titled(out, entry);
     g_string_append(out, "\n  ],\n  \"targets\": [");
     add_kind(out, report->records, KIND_TARGET);
     g_string_append(out, "\n  ],\n  \"contexts\": [");

@@ -5,6 +5,8 @@
 #include "report/remark.h"
 #include "report/wording.h"
 #include "report/words/proof.h"
+#include "report/words/status.h"
+#include "report/words/title.h"
 #include "stream/taxonomy.h"
 #include "sys/list.h"
 #include "sys/text.h"
@@ -134,11 +136,11 @@ static void add_rule(cJSON *rules, const char *id, const struct entry *entry)
 {
     const struct bug_type *type = taxonomy_type(entry->type);
     g_autofree char *classes = say_classes(entry);
-    g_autofree char *description = g_strdup_printf("%s (%s).", entry->title, classes);
+    g_autofree char *description = g_strdup_printf("%s (%s).", entry->type_title, classes);
     cJSON *rule = append_object(rules);
 
     json_set_string(rule, "id", id);
-    add_message(rule, "shortDescription", entry->title);
+    add_message(rule, "shortDescription", entry->type_title);
     add_message(rule, "fullDescription", description);
     json_set_string(add_object(rule, "defaultConfiguration"), "level", grades[entry->impact].level);
 
@@ -189,12 +191,18 @@ static void add_helps(const struct log *log)
 static void add_result_message(cJSON *result, const struct entry *entry, const GPtrArray *remarks)
 {
     const char *description = json_text(entry->record, "description");
-    g_autoptr(GString) text = g_string_new(*description ? description : entry->title);
+    g_autofree char *title = say_title(entry);
+    g_autoptr(GString) text = g_string_new(title);
     g_autofree char *affected = say_affected(entry);
-    g_autofree char *agreement = say_agreement(entry);
+    g_autofree char *support = say_support(entry);
+    g_autofree char *decision = say_decision(entry);
     g_autofree char *knowledge = say_knowledge(entry);
     g_autofree char *proof = say_proof(entry);
 
+    if (*description)
+        g_string_append_printf(text, "\n\n%s", description);
+    if (decision)
+        g_string_append_printf(text, "\n\nDecision: %s", decision);
     if (proof)
         g_string_append_printf(text, "\n\n%s", proof);
     if (entry->fix)
@@ -206,8 +214,7 @@ static void add_result_message(cJSON *result, const struct entry *entry, const G
     }
     if (affected)
         g_string_append_printf(text, "\n\nIt affects %s.", affected);
-    g_string_append_printf(text, "\n\nThe impact is %s. Found by %s.", impact_name(entry->impact),
-                           agreement);
+    g_string_append_printf(text, "\n\nThe impact is %s. %s.", impact_name(entry->impact), support);
     if (knowledge)
         g_string_append_printf(text, "\n\nSources: %s.", knowledge);
     add_message(result, "message", text->str);
@@ -247,7 +254,8 @@ static void add_related_locations(const struct log *log, cJSON *result, const st
 
 static void add_standing(cJSON *result, const struct report *report, const struct entry *entry)
 {
-    g_autofree char *reason = say_standing(entry);
+    g_autofree char *reason =
+        entry->judgement > CONFIRMED ? say_decision(entry) : say_standing(entry);
 
     if (report->criteria.baseline)
         json_set_string(result, "baselineState",
@@ -290,6 +298,8 @@ static void add_result(const struct log *log, const struct report *report,
              cJSON_CreateStringArray((const char *const *)families->pdata, (int)families->len));
     if (entry->confidence >= 0)
         json_set_number(properties, "confidence", entry->confidence);
+    json_set_string(properties, "verdict",
+                    entry->judgement ? judgement_name(entry->judgement) : NULL);
     if (entry->reproduction)
         json_set_bool(properties, "reproduced", true);
     json_set(properties, "support", cJSON_Duplicate(json_get(entry->record, "support"), true));
@@ -319,6 +329,21 @@ static char *say_limit(const struct report *report, unsigned count)
     return NULL;
 }
 
+/* As results, with the state "absent", GitHub would open an alert for each. */
+static void add_change(cJSON *notifications, const struct report *report)
+{
+    g_autofree char *change = say_change(report);
+
+    if (change)
+        add_notification(notifications, "note", change);
+    FOR_EACH (const struct entry, entry, report->fixed) {
+        g_autofree char *title = say_title(entry);
+        g_autofree char *text = g_strconcat("Fixed: ", title, NULL);
+
+        add_notification(notifications, "note", text);
+    }
+}
+
 static void add_invocation(cJSON *run, const struct report *report, unsigned count)
 {
     const struct coverage *coverage = report->coverage;
@@ -326,7 +351,7 @@ static void add_invocation(cJSON *run, const struct report *report, unsigned cou
     cJSON *notifications = add_array(invocation, "toolExecutionNotifications");
     g_autofree char *folded = say_folded(report);
     g_autofree char *limit = say_limit(report, count);
-    g_autoptr(GPtrArray) failures = say_failures(coverage);
+    g_autoptr(GPtrArray) failures = say_failures(report);
 
     json_set_bool(invocation, "executionSuccessful", coverage_is_complete(coverage));
     FOR_EACH (const char, failure, failures)
@@ -334,11 +359,12 @@ static void add_invocation(cJSON *run, const struct report *report, unsigned cou
     if (limit)
         add_notification(notifications, "warning", limit);
     FOR_EACH (const struct family_summary, family, coverage->families) {
-        g_autofree char *outcome = say_outcome(coverage, family);
+        g_autofree char *outcome = say_outcome(report, family);
         g_autofree char *text = g_strjoin(": ", family->name, outcome, NULL);
 
         add_notification(notifications, "note", text);
     }
+    add_change(notifications, report);
     if (folded && !report->criteria.unfold) {
         g_autofree char *text = g_strconcat("Not listed: ", folded, NULL);
 

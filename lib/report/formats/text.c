@@ -1,10 +1,13 @@
 #include "report/formats/text.h"
 
+#include "report/claims.h"
 #include "report/excerpt.h"
 #include "report/group.h"
 #include "report/remark.h"
 #include "report/wording.h"
 #include "report/words/proof.h"
+#include "report/words/status.h"
+#include "report/words/title.h"
 #include "solidity/stage.h"
 #include "sys/list.h"
 #include "sys/text.h"
@@ -82,26 +85,43 @@ static void put_lines(const struct page *page, const char *label, const char *te
             count - shown);
 }
 
-static void put_description(const struct page *page, const struct entry *entry)
+/* The auditor's own text holds code, so it is neither wrapped nor cut. */
+static void put_verbatim(const struct page *page, const char *label, const char *text)
 {
-    g_autofree char *description = say_description(entry->record);
+    g_autofree char *printable = text_printable(text);
+    g_auto(GStrv) lines = g_strsplit(printable, "\n", -1);
 
-    put_lines(page, "Why", description, DESCRIPTION_LINES);
+    for (char **line = lines; *line; line++) {
+        put(page, DIM, "  %-*s", **line ? LABEL_WIDTH - 2 : 0, line == lines ? label : CONTINUED);
+        put(page, PLAIN, "%s\n", *line);
+    }
 }
 
-static void put_heading(const struct page *page, const struct entry *entry)
+static void put_description(const struct page *page, const struct entry *entry)
+{
+    g_autofree char *description = say_description(entry, entry->record);
+
+    if (entry->is_own)
+        put_verbatim(page, "Why", json_text(entry->record, "description"));
+    else
+        put_lines(page, "Why", description, DESCRIPTION_LINES);
+}
+
+static void put_heading(const struct page *page, const struct entry *entry, const char *title)
 {
     g_autofree char *impact = g_ascii_strup(impact_name(entry->impact), -1);
-    g_autofree char *title = text_one_line(entry->title);
-    g_autofree char *classes = say_classes(entry);
 
-    put(page, impact_styles[entry->impact], "%s", impact);
-    if (entry->reproduction)
-        put(page, impact_styles[entry->impact], ", reproduced");
+    put(page, impact_styles[entry->impact], "%s%s", impact,
+        entry->reproduction ? ", reproduced" : "");
     put(page, BOLD, "  %s", title);
-    if (!g_str_equal(classes, title))
-        put(page, DIM, "  [%s]", classes);
-    put(page, PLAIN, "\n");
+}
+
+static void put_decision(const struct page *page, const struct entry *entry)
+{
+    g_autofree char *decision = say_decision(entry);
+
+    if (decision)
+        put_lines(page, "Decision", decision, DESCRIPTION_LINES);
 }
 
 static void put_excerpt(const struct page *page, const struct entry *entry)
@@ -174,13 +194,18 @@ static void put_in_full(const struct page *page, const struct entry *entry)
     g_autofree char *scope = say_scope(entry);
     g_autofree char *affected = say_affected(entry);
     g_autofree char *standing = say_standing(entry);
-    g_autofree char *agreement = say_agreement(entry);
+    g_autofree char *title = say_title(entry);
+    g_autofree char *type = say_type(entry);
+    g_autofree char *id = id_of(entry->record);
+    g_autofree char *support = say_support(entry);
+    g_autofree char *score = page->report->criteria.unfold ? say_score(entry) : NULL;
     g_autofree char *verification = say_verification(entry);
     g_autofree char *knowledge = say_knowledge(entry);
     g_autofree char *command = say_explain_command(entry);
     g_autoptr(GPtrArray) steps = steps_of(entry);
 
-    put_heading(page, entry);
+    put_heading(page, entry, title);
+    put(page, PLAIN, "\n");
     put(page, DIM, "  %-*s", LABEL_WIDTH - 2, "At");
     put(page, CYAN, "%s", place);
     put(page, PLAIN, "%s%s\n", scope ? " in " : "", scope ? scope : "");
@@ -189,15 +214,19 @@ static void put_in_full(const struct page *page, const struct entry *entry)
     put_field(page, "Affects", affected);
     put_excerpt(page, entry);
     put_field(page, "Uncounted", standing);
+    put_decision(page, entry);
     put_description(page, entry);
     put_evidence(page, steps);
     put_proof(page, entry);
     put_field(page, "Fix", entry->fix);
     put_remarks(page, entry);
-    put_field(page, "Found by", agreement);
+    put_field(page, "Certainty", support);
+    put_field(page, "Score", score);
     put_field(page, "Verifier", verification);
+    put_field(page, "Type", type);
     put_field(page, "Sources", knowledge);
     put_field(page, "Read more", command);
+    put_field(page, "Id", id);
     put(page, PLAIN, "\n");
 }
 
@@ -229,7 +258,7 @@ static void put_in_brief(const struct page *page, const struct entry *entry,
 static void put_details_in_brief(const struct page *page, const struct entry *entry, bool is_alone)
 {
     g_autofree char *affected = say_affected(entry);
-    g_autofree char *description = say_description(entry->record);
+    g_autofree char *description = say_description(entry, entry->record);
     g_autoptr(GPtrArray) remarks = remarks_on(entry);
     bool has_more = remarks->len > 0 && ((struct remark *)remarks->pdata[0])->is_another_bug;
 
@@ -247,16 +276,18 @@ static void put_low_group(const struct page *page, const GPtrArray *group)
 {
     const struct entry *first = group->pdata[0];
     unsigned shown = MIN(group->len, LOW_PLACES_SHOWN);
+    g_autofree char *type = say_type(first);
 
-    put_heading(page, first);
+    put_heading(page, first, type);
+    put(page, PLAIN, "\n");
     for (unsigned i = 0; i < shown; i++) {
-        g_autofree char *agreement = say_agreement(group->pdata[i]);
-        g_autofree char *next = i + 1 < shown ? say_agreement(group->pdata[i + 1]) : NULL;
+        g_autofree char *agreement = say_support(group->pdata[i]);
+        g_autofree char *next = i + 1 < shown ? say_support(group->pdata[i + 1]) : NULL;
 
         put_in_brief(page, group->pdata[i], i > 0 ? group->pdata[i - 1] : NULL);
         put_details_in_brief(page, group->pdata[i], group->len == 1);
         if (g_strcmp0(agreement, next) != 0)
-            put_field(page, "Found by", agreement);
+            put_field(page, "Certainty", agreement);
     }
     if (shown < group->len)
         put(page, DIM, "%*sand %u more (--all lists them)\n", LABEL_WIDTH, "", group->len - shown);
@@ -276,7 +307,8 @@ static void put_findings(const struct page *page)
     g_autoptr(GPtrArray) lows = g_ptr_array_new();
 
     FOR_EACH (struct entry, entry, page->report->shown) {
-        if (entry->impact > IMPACT_LOW || entry->reproduction || page->report->criteria.unfold)
+        if (entry->impact > IMPACT_LOW || entry->reproduction || entry->is_own || entry->decision ||
+            page->report->criteria.unfold)
             put_in_full(page, entry);
         else
             g_ptr_array_add(lows, entry);
@@ -286,10 +318,29 @@ static void put_findings(const struct page *page)
         put_low_group(page, group);
 }
 
+static void put_titles(const struct page *page, const char *heading, const GPtrArray *entries)
+{
+    if (entries->len == 0)
+        return;
+    put(page, BOLD, "%s", heading);
+    put(page, PLAIN, "\n");
+    FOR_EACH (const struct entry, entry, entries) {
+        g_autofree char *title = say_title(entry);
+        g_autofree char *place = say_place(entry);
+        g_autofree char *text =
+            g_strdup_printf("%s (%s%s)", title, place,
+                            entry->has_changed ? "; code changed since the decision" : "");
+
+        put_field(page, entry->impact == IMPACT_INFORMATIONAL ? "info" : impact_name(entry->impact),
+                  text);
+    }
+    put(page, PLAIN, "\n");
+}
+
 static void put_legend(const struct page *page)
 {
     FOR_EACH (const struct entry, entry, page->report->shown) {
-        if (entry->confidence >= 0) {
+        if (entry->confidence >= 0 && page->report->criteria.unfold) {
             put_field(page, "Terms", SUPPORT_NOTE);
             put_field(page, "", CONFIDENCE_NOTE);
             put(page, PLAIN, "\n");
@@ -298,18 +349,18 @@ static void put_legend(const struct page *page)
     }
 }
 
-static char *outcome_of(const void *family, const void *coverage)
+static char *outcome_of(const void *family, const void *report)
 {
-    return say_outcome(coverage, family);
+    return say_outcome(report, family);
 }
 
 static void put_engines(const struct page *page)
 {
     const struct coverage *coverage = page->report->coverage;
-    g_autoptr(GPtrArray) groups = group_by(coverage->families, outcome_of, coverage);
+    g_autoptr(GPtrArray) groups = group_by(coverage->families, outcome_of, page->report);
 
     FOR_EACH (const GPtrArray, group, groups) {
-        g_autofree char *outcome = say_outcome(coverage, group->pdata[0]);
+        g_autofree char *outcome = say_outcome(page->report, group->pdata[0]);
         g_autoptr(GString) line = g_string_new("");
 
         FOR_EACH (const struct family_summary, family, group)
@@ -321,7 +372,7 @@ static void put_engines(const struct page *page)
 
 static void put_invariants(const struct page *page)
 {
-    g_autoptr(GPtrArray) invariants = say_invariants(page->report->coverage);
+    g_autoptr(GPtrArray) invariants = say_invariants(page->report);
 
     if (!invariants->len)
         return;
@@ -339,15 +390,17 @@ static void put_summary(const struct page *page)
     g_autofree char *verdict = say_verdict(report);
     g_autofree char *folded = say_folded(report);
     g_autofree char *hint = g_strconcat(folded, " (--all shows them)", NULL);
-    g_autofree char *left_out = say_left_out(coverage);
+    g_autofree char *left_out = say_left_out(report);
+    g_autofree char *change = say_change(report);
     g_autofree char *gate = say_gate(report);
     g_autofree char *spent = say_usage(&coverage->spent);
     g_autofree char *estimated = say_usage(&coverage->estimated);
     const char *style = report->standings[STANDING_LIVE] ? BOLD : GREEN;
-    g_autoptr(GPtrArray) failures = say_failures(coverage);
+    g_autoptr(GPtrArray) failures = say_failures(report);
 
     put(page, coverage_is_complete(coverage) ? style : RED, "%s", verdict);
     put(page, PLAIN, "\n");
+    put_field(page, "Change", change);
     put_field(page, report->criteria.unfold ? "Uncounted" : "Not shown",
               report->criteria.unfold ? folded : hint);
     put_field(page, "Gate", gate);
@@ -364,6 +417,9 @@ void render_text(GString *out, const struct report *report, struct screen screen
     struct page page = {out, report, screen};
 
     put_findings(&page);
+    put_titles(&page, "Fixed", report->fixed);
+    if (report->criteria.lists_still_open && !report->criteria.unfold)
+        put_titles(&page, "Still open", report->still_open);
     put_invariants(&page);
     put_legend(&page);
     put_summary(&page);

@@ -1,5 +1,5 @@
 /* Only plumbing is used. A checkout, an archive, a diff or a status would run filters or hooks. */
-#include "review/git.h"
+#include "solidity/checkout/git.h"
 
 #include "solidity/path.h"
 #include "sys/arguments.h"

@@ -38,7 +38,7 @@ static const char *plain_name(const char *text, const struct slot *record)
         g_string_replace(name, phrase("%s.", record->root->name), "", 1);
     g_string_replace(name, "[msg.sender]", "", 0);
     g_string_replace(name, "[msg.data]", "", 0);
-    return g_intern_string(name->str);
+    return phrase_keep(name->str);
 }
 
 static bool is_reply(const struct value *value, const void *unused G_GNUC_UNUSED)
@@ -168,7 +168,9 @@ static const char *add_principal(GArray *holders, const struct principal *princi
         add_holder(holders, g_array_index(found, struct holder, i));
         add_name(names, g_array_index(found, struct holder, i).name);
     }
-    return say_admission(principal, join_names(names, " or "));
+    return phrase("%s%s", say_admission(principal, join_names(names, " or ")),
+                  predicate_access(&principal->predicate) == ACCESS_MEMBER ? " (open to outsiders)"
+                                                                           : "");
 }
 
 /* An owner or a list is a role even where outsiders can get in, which is then worth seeing. */
@@ -195,7 +197,7 @@ static const char *say_membership(const struct principal *principal)
         return phrase("whoever is %s%s", other->kind == VALUE_ARGUMENT ? "given as " : "", name);
     if (is_identity && value_trace(asker, is_recovered, NULL))
         return say_admission(principal, name);
-    if (principal->record && !reply)
+    if (principal->record && value_reading(principal->subject, principal->record))
         return phrase("anyone, subject to their %s",
                       plain_name(slot_variable(principal->record)->name, principal->record));
     return phrase("anyone, subject to %s", reply ? value_label(reply, principal->check) : name);

@@ -230,8 +230,10 @@ static void describe_access(cJSON *record, const struct entry *entry, GPtrArray 
 
 cJSON *entry_record(const struct entry *entry, GPtrArray *roles, const struct names *names)
 {
-    const char *kind = entry->kind == ENTRY_CONSTRUCTOR ? "constructor" : "function";
-    cJSON *record = member_record(entry->contract->ast, entry->function, entry->name, kind, names);
+    bool constructs = entry->kind == ENTRY_CONSTRUCTOR;
+    cJSON *record = member_record(entry->contract->ast, entry->function,
+                                  constructs ? "constructor" : entry->name,
+                                  constructs ? "constructor" : "function", names);
 
     describe_access(record, entry, roles, names);
     json_set(record, "funds", entry_funds(entry));

@@ -93,7 +93,7 @@ const char *contract_label(const struct names *names, const struct node *contrac
         return phrase("imported:%s", contract->name);
     if (homes && homes->len > 1)
         return phrase("%s:%s", distinction_of(path, homes), contract->name);
-    return g_intern_string(contract->name);
+    return phrase_keep(contract->name);
 }
 
 const char *function_label(const struct node *function)
@@ -102,19 +102,21 @@ const char *function_label(const struct node *function)
     bool constructs = function->traits & IS_CONSTRUCTOR;
 
     return contract ? phrase("%s.%s", contract->name, constructs ? "constructor" : function->name)
-                    : g_intern_string(function->name);
+                    : phrase_keep(function->name);
 }
 
 const char *entry_label(const struct entry *entry)
 {
+    if (entry->kind == ENTRY_CONSTRUCTOR)
+        return "constructor";
     FOR_EACH (const struct entry, other, entry->contract->entries)
         if (other != entry && other->kind == ENTRY_EXTERNAL &&
             g_str_equal(other->name, entry->name)) {
             g_autofree char *signature = abi_signature(entry->contract->ast, entry->function);
 
-            return g_intern_string(signature ? signature : entry->name);
+            return phrase_keep(signature ? signature : entry->name);
         }
-    return g_intern_string(entry->name);
+    return phrase_keep(entry->name);
 }
 
 const struct slot *slot_variable(const struct slot *slot)
@@ -204,7 +206,7 @@ const char *value_label(const struct value *value, const struct step *step)
     if (spelling)
         text = node_text(spelling);
     if (g_utf8_strlen(text, -1) <= LABEL_LIMIT)
-        return g_intern_string(text);
+        return phrase_keep(text);
     return phrase("%.*s...", (int)(g_utf8_offset_to_pointer(text, LABEL_LIMIT - 3) - text), text);
 }
 

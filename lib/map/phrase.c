@@ -1,5 +1,7 @@
 #include "map/phrase.h"
 
+#include <stdio.h>
+
 void add_name(cJSON *list, const char *name)
 {
     if (!json_has_string(list, name))
@@ -18,6 +20,15 @@ void add_item(cJSON *list, cJSON *item)
     cJSON_AddItemToArray(list, item);
 }
 
+const char *phrase_keep(const char *text)
+{
+    static GStringChunk *kept;
+
+    if (!kept)
+        kept = g_string_chunk_new(BUFSIZ);
+    return g_string_chunk_insert_const(kept, text);
+}
+
 const char *join_names(const cJSON *list, const char *separator)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -26,7 +37,7 @@ const char *join_names(const cJSON *list, const char *separator)
     cJSON_ArrayForEach (name, list)
         g_string_append_printf(text, "%s%s", name == list->child ? "" : separator,
                                name->valuestring);
-    return g_intern_string(text->str);
+    return phrase_keep(text->str);
 }
 
 const char *phrase(const char *format, ...)
@@ -36,5 +47,5 @@ const char *phrase(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return g_intern_string(text);
+    return phrase_keep(text);
 }

@@ -7,8 +7,9 @@
 void add_name(cJSON *list, const char *name);
 void add_item(cJSON *list, cJSON *item);
 
-/* The strings of a JSON array in one, which lives as long as the process. */
-const char *join_names(const cJSON *list, const char *separator);
+/* A copy that lives as long as the process. Equal texts have one copy. */
+const char *phrase_keep(const char *text);
 
-/* As g_strdup_printf, but the text lives as long as the process. */
+/* Each gives such a copy: of what printf would print, and of the strings of a JSON array. */
 const char *phrase(const char *format, ...) G_GNUC_PRINTF(1, 2);
+const char *join_names(const cJSON *list, const char *separator);

@@ -51,6 +51,7 @@ browse_map() {
     about entry Share mint '.roles == ["MINTER_ROLE"] and .access == "privileged"'
     about entry Share grant '.roles == ["HIRER_ROLE", "ROOT_ROLE"]'
     about entry Vault initialize '.once and .callers == "the first caller"'
+    about entry Vault sweep '.access == "member" and .callers == "owner or keeper (open to outsiders)"'
     grants Share MINTER_ROLE '["HIRER_ROLE: Share.grant"]'
     grants Share BURNER_ROLE '["ROOT_ROLE: Share.grant"]'
     grants Share ROOT_ROLE '["the deployer: Share.constructor", "ROOT_ROLE: Share.grant"]'

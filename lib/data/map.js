@@ -365,20 +365,22 @@ function presentGraph(panel) {
 
 /**
  * A row matches by its own text and the name of its contract. Tables with matches are unfolded,
- * and folded again when the filter is cleared.
+ * and as they were when the filter is cleared.
  * @param {HTMLFormElement} form
  * @returns {() => void}
  */
 function filterOf(form) {
-    const sections = Array.from(document.querySelectorAll("section"), (section, index) => ({
+    const links = new Map(Array.from(document.querySelectorAll("nav a"),
+        (link) => [link.getAttribute("href"), link.parentElement]));
+    const sections = Array.from(document.querySelectorAll("section"), (section) => ({
         element: section,
-        link: /** @type {HTMLElement} */ (document.querySelectorAll("nav li")[index]),
+        link: /** @type {HTMLElement} */ (links.get(`#${section.id}`)),
         panels: Array.from(section.querySelectorAll("details"), (panel) => ({
             element: panel,
             wasOpen: panel.open,
             rows: Array.from(panel.querySelector("tbody")?.rows ?? [], (row) => ({
                 element: row,
-                text: [section.querySelector("h2"), ...row.querySelectorAll("p")]
+                text: [section.querySelector(":scope > h2"), ...row.cells]
                     .map((part) => part?.textContent).join(" ").toLowerCase(),
             })),
         })),
@@ -415,7 +417,9 @@ for (const panel of /** @type {NodeListOf<HTMLDetailsElement>} */ (document.quer
 }
 
 const filters = /** @type {HTMLFormElement} */ (document.querySelector("nav form"));
+/** @type {(() => void) | undefined} */
+let filter;
 
 filters.hidden = false;
-filters.addEventListener("input", filterOf(filters));
+filters.addEventListener("input", () => (filter ??= filterOf(filters))());
 filters.addEventListener("submit", (event) => event.preventDefault());

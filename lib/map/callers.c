@@ -29,13 +29,11 @@ bool write_concerns(const struct step *write, const char *key)
  * is "_admins". */
 static const char *plain_name(const char *text, const struct slot *record)
 {
-    g_autoptr(GString) name = g_string_new(text);
+    g_autoptr(GString) name = g_string_new(without_namespace(text, record));
     const char *set = strstr(name->str, "._inner.");
 
     if (set)
         g_string_truncate(name, (size_t)(set - name->str));
-    if (record && record->root->layout && !record->variable)
-        g_string_replace(name, phrase("%s.", record->root->name), "", 1);
     g_string_replace(name, "[msg.sender]", "", 0);
     g_string_replace(name, "[msg.data]", "", 0);
     return phrase_keep(name->str);

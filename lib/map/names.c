@@ -128,6 +128,15 @@ const struct slot *slot_variable(const struct slot *slot)
     return slot;
 }
 
+const char *without_namespace(const char *text, const struct slot *slot)
+{
+    g_autoptr(GString) shorter = g_string_new(text);
+
+    if (slot && slot->root->layout && !slot->variable)
+        g_string_replace(shorter, phrase("%s.", slot->root->name), "", 0);
+    return phrase_keep(shorter->str);
+}
+
 /* The argument of a call in the source that gave the value, or NULL. The first of `values` may have
  * stood before the dot, as with `using`. */
 static const struct node *argument_for(const struct value *value, const struct node *call,
@@ -205,6 +214,8 @@ const char *value_label(const struct value *value, const struct step *step)
 
     if (spelling)
         text = node_text(spelling);
+    else if (value->kind == VALUE_STATE)
+        text = without_namespace(text, value->slot);
     if (g_utf8_strlen(text, -1) <= LABEL_LIMIT)
         return phrase_keep(text);
     return phrase("%.*s...", (int)(g_utf8_offset_to_pointer(text, LABEL_LIMIT - 3) - text), text);

@@ -27,6 +27,10 @@ const char *entry_label(const struct entry *entry);
 /* The variable that a slot is a part of. In a namespace, that is a member of its struct. */
 const struct slot *slot_variable(const struct slot *slot);
 
+/* A text about the slot, without the struct of its namespace: "_owner" for "OwnableStorage._owner".
+ * The slot may be NULL. */
+const char *without_namespace(const char *text, const struct slot *slot);
+
 /* A value that the step uses: as value_text has it if that is short, else as the call spells it. */
 const char *value_label(const struct value *value, const struct step *step);
 

@@ -72,7 +72,7 @@ static const char *count_entries(const struct mapped *mapped, bool (*counts)(con
 static void add_contracts(struct draft *draft)
 {
     static const struct column columns[] = {{"Contract", CELL_CONTRACTS},
-                                            {"Kind"},
+                                            {"Kind", CELL_BRIEF},
                                             {"nSLOC", CELL_NUMBER},
                                             {"Entries", CELL_NUMBER},
                                             {"Open", CELL_NUMBER},
@@ -199,10 +199,10 @@ static void add_roles(struct draft *draft, const struct mapped *mapped)
 static void add_entries(struct draft *draft, const struct mapped *mapped)
 {
     static const struct column changing[] = {
-        {"Selector", CELL_CODE},     {"Function", CELL_CODE},    {"Who", CELL_WORDS, true},
+        {"Selector", CELL_BRIEF},    {"Function", CELL_CODE},    {"Who", CELL_WORDS, true},
         {"Funds", CELL_PROSE, true}, {"Calls", CELL_CODE, true}, {0}};
     static const struct column reading[] = {
-        {"Selector", CELL_CODE}, {"Function", CELL_CODE}, {"Who", CELL_WORDS, true}, {0}};
+        {"Selector", CELL_BRIEF}, {"Function", CELL_CODE}, {"Who", CELL_WORDS, true}, {0}};
 
     begin_table(draft, "Entry points", changing);
     FOR_EACH (const cJSON, entry, mapped->entries)
@@ -248,7 +248,7 @@ static void add_functions(struct draft *draft, const struct mapped *mapped)
 static void add_declarations(struct draft *draft, const struct mapped *mapped)
 {
     static const struct column columns[] = {{"Line", CELL_NUMBER},       {"nSLOC", CELL_NUMBER},
-                                            {"Complexity", CELL_NUMBER}, {"Visibility"},
+                                            {"Complexity", CELL_NUMBER}, {"Visibility", CELL_BRIEF},
                                             {"Function", CELL_CODE},     {0}};
     const cJSON *function;
 

@@ -8,6 +8,7 @@ enum cell_style {
     CELL_WORDS,
     CELL_PROSE, /* words, with `code in backquotes` */
     CELL_CODE,
+    CELL_BRIEF, /* code that is never broken, such as a selector */
     CELL_NUMBER,
     CELL_CONTRACTS, /* labels, between commas */
 };

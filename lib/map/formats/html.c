@@ -36,7 +36,7 @@ static void put_contracts(GString *out, const char *list, GHashTable *anchors)
 static void put_code(GString *out, const char *text)
 {
     while (*text) {
-        size_t length = strcspn(text, ",(.");
+        size_t length = strcspn(text, ",.");
         g_autofree char *part = g_strndup(text, length + 1);
 
         text += strlen(part);
@@ -48,8 +48,11 @@ static void put_prose(GString *out, const char *text)
 {
     g_auto(GStrv) parts = g_strsplit(text, "`", -1);
 
-    for (unsigned i = 0; parts[i]; i++)
-        page_put(out, i % 2 ? "<code>%s</code>" : "%s", parts[i]);
+    for (unsigned i = 0; parts[i]; i++) {
+        g_string_append(out, i % 2 ? "<code>" : "");
+        put_code(out, parts[i]);
+        g_string_append(out, i % 2 ? "</code>" : "");
+    }
 }
 
 static void put_cell(GString *out, const char *text, enum cell_style style, GHashTable *anchors)
@@ -69,11 +72,9 @@ static void put_cell(GString *out, const char *text, enum cell_style style, GHas
 
 static void put_table(GString *out, const struct table *table, GHashTable *anchors)
 {
-    static const char *const classes[] = {[CELL_WORDS] = "words",
-                                          [CELL_PROSE] = "prose",
-                                          [CELL_CODE] = "code",
-                                          [CELL_NUMBER] = "number",
-                                          [CELL_CONTRACTS] = "contracts"};
+    static const char *const classes[] = {
+        [CELL_WORDS] = "words", [CELL_PROSE] = "prose",   [CELL_CODE] = "code",
+        [CELL_BRIEF] = "brief", [CELL_NUMBER] = "number", [CELL_CONTRACTS] = "contracts"};
 
     page_put(out,
              "<details class=table%s><summary>%s <small>%u</small></summary>\n"
@@ -152,13 +153,22 @@ static void put_section(GString *out, const struct map *map, const struct sectio
     page_put(out, "</section>\n");
 }
 
+static int compare_titles(const void *one, const void *other)
+{
+    return g_ascii_strcasecmp((*(struct section *const *)one)->title,
+                              (*(struct section *const *)other)->title);
+}
+
 static void put_navigation(GString *out, const GPtrArray *sections)
 {
+    g_autoptr(GPtrArray) sorted = g_ptr_array_copy((GPtrArray *)sections, NULL, NULL);
+
+    g_ptr_array_sort(sorted, compare_titles);
     page_put(out, "<nav><form hidden><input type=search name=text "
                   "placeholder='Function, role, selector' aria-label=Filter>\n"
                   "<label><input type=checkbox name=open> Open to outsiders</label>\n"
                   "<output name=count></output></form>\n<ul><li><a href=#overview>Overview</a>\n");
-    FOR_EACH (const struct section, section, sections)
+    FOR_EACH (const struct section, section, sorted)
         if (section->contract)
             page_put(out, "<li><a href='#contract-%s'>%s</a>\n", section->title, section->title);
     page_put(out, "</ul></nav>\n");

@@ -45,7 +45,7 @@ static void add_cell(GString *out, const char *text, enum cell_style style)
     g_auto(GStrv) parts = g_strsplit(text, "`", style == CELL_PROSE ? -1 : 1);
 
     for (unsigned i = 0; parts[i]; i++)
-        (style == CELL_CODE || i % 2 ? add_code : add_words)(out, parts[i]);
+        (style == CELL_CODE || style == CELL_BRIEF || i % 2 ? add_code : add_words)(out, parts[i]);
 }
 
 static void add_table(GString *out, const struct table *table, const char *level)

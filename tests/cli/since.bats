@@ -190,4 +190,6 @@ outcome_is() {
     [ "$(jq -c 'select(.state).family = "other"' ../now.ndjson | fixed_in)" = '' ]
     [ "$(jq -c 'select(.id).verified = false' ../now.ndjson | fixed_in)" = close ]
     [ "$(detect contracts/Bank.sol --engines rules --format ndjson | fixed_in)" = close ]
+    mkdir ../other && cp node_modules/owned/Owned.sol ../other
+    [ "$(cd ../other && detect . --engines rules --format ndjson | fixed_in)" = '' ]
 }

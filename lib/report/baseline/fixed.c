@@ -14,9 +14,10 @@ struct file {
 };
 
 struct present {
-    GHashTable *files;    /* the key of an earlier file -> struct file */
-    GHashTable *statuses; /* "target family" -> its status */
-    GHashTable *standing; /* "id file", with the key of an earlier file */
+    GHashTable *files;      /* the key of an earlier file -> struct file */
+    GHashTable *statuses;   /* "target family" -> its status */
+    GHashTable *standing;   /* "id file", with the key of an earlier file */
+    bool has_file_in_place; /* one that has the same path in both audits */
 };
 
 static GHashTable *table_new(GDestroyNotify free_value)
@@ -32,12 +33,12 @@ static char *status_key(const char *target, const char *family)
 }
 
 /* Gives the key of its earlier counterpart, or NULL. */
-static const char *note_file(const struct present *present, GHashTable *counterparts,
-                             struct file file)
+static const char *note_file(struct present *present, GHashTable *counterparts, struct file file)
 {
     g_autofree char *key = counterpart_key_of(file.target, file.typed);
     const char *earlier = g_hash_table_lookup(counterparts, key);
 
+    present->has_file_in_place |= g_strcmp0(earlier, key) == 0;
     if (earlier)
         g_hash_table_insert(present->files, g_strdup(earlier), g_memdup2(&file, sizeof file));
     return earlier;
@@ -65,8 +66,7 @@ static bool is_refuted(const cJSON *finding)
     return finding_is_rejected(finding) && cJSON_IsArray(json_get(finding, "proof"));
 }
 
-static void note_record(const struct present *present, GHashTable *counterparts,
-                        const cJSON *record)
+static void note_record(struct present *present, GHashTable *counterparts, const cJSON *record)
 {
     const char *target = json_text(record, "target");
     const cJSON *item;
@@ -123,6 +123,15 @@ static bool was_sought(const struct present *present, const cJSON *finding, cons
     return false;
 }
 
+/* A path that leads nowhere shows a removal only if both audits started in one folder. */
+static bool is_removed(const struct present *present, struct file then)
+{
+    g_autofree char *key = status_key(then.target, "review");
+
+    return (present->has_file_in_place || g_hash_table_contains(present->statuses, key)) &&
+           !g_file_test(then.typed, G_FILE_TEST_EXISTS);
+}
+
 static cJSON *fixed_new(const cJSON *finding, struct file file)
 {
     static const char *const kept[] = {"id",     "type",     "family", "check",
@@ -143,7 +152,7 @@ GPtrArray *fixed_records(const GPtrArray *earlier, const GPtrArray *present_reco
     g_autoptr(GHashTable) counterparts = counterparts_of(earlier, present_records);
     g_autoptr(GHashTable) files = table_new(g_free), statuses = table_new(NULL);
     g_autoptr(GHashTable) standing = table_new(NULL);
-    const struct present present = {files, statuses, standing};
+    struct present present = {files, statuses, standing};
     GPtrArray *fixed = records_new();
 
     FOR_EACH (const cJSON, record, present_records)
@@ -158,7 +167,7 @@ GPtrArray *fixed_records(const GPtrArray *earlier, const GPtrArray *present_reco
         const struct file then = {json_text(finding, "target"), finding_location(finding).file};
         const struct file *file = g_hash_table_lookup(files, key);
 
-        if (!file && !g_file_test(then.typed, G_FILE_TEST_EXISTS))
+        if (!file && is_removed(&present, then))
             file = &then;
         if (file && !still_stands(&present, finding, key) &&
             was_sought(&present, finding, file->target)) {

@@ -1,6 +1,6 @@
 #include "review/earlier.h"
 
-#include "review/snapshot.h"
+#include "review/renames.h"
 #include "solidity/path.h"
 #include "solidity/project.h"
 #include "solidity/stage.h"
@@ -112,6 +112,8 @@ static cJSON *target_then(const struct snapshot *snapshot, const cJSON *present,
 
         json_set(scope, "others", committed_among(snapshot, json_get(scope, "others")));
     }
+    json_set(record, "renames",
+             renames_between(snapshot, json_get(record, "files"), json_get(present, "files")));
     json_set(record, "remappings", remappings_then(snapshot, present));
     json_set_string(record, "solc", json_string(present, "solc"));
     json_set_string(record, "evm_version", json_string(present, "evm_version"));

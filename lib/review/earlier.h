@@ -4,7 +4,8 @@
 #include "stream/json.h"
 
 /* The variable that names a file of earlier target records. Each has `later`, the name of the
- * present target; `since`, the commit; and `spellings`, from earlier folders to present ones. */
+ * present target; `since`, the commit; `renames`; and `spellings`, from earlier folders to present
+ * ones. */
 #define EARLIER_TARGETS "AUDITAI_EARLIER"
 
 typedef struct earlier {

@@ -37,6 +37,17 @@ char *snapshot_origin(const struct snapshot *snapshot, const char *earlier)
     return rebase(earlier, snapshot->folder, snapshot->top);
 }
 
+bool snapshot_make_room(const struct snapshot *snapshot, const char *earlier)
+{
+    g_autofree char *parent = g_path_get_dirname(earlier), *above = g_strdup(earlier);
+
+    while (path_go_up(above) && path_within(above, snapshot->folder))
+        if (g_file_test(above, G_FILE_TEST_IS_SYMLINK))
+            return false;
+    unlink(earlier);
+    return g_mkdir_with_parents(parent, 0700) == 0;
+}
+
 static bool is_source_or_manifest(const char *path)
 {
     return fnmatch("@(*.@(sol|toml|yaml|yml)|remappings.txt|@(package|lerna).json|hardhat.config.*|"

@@ -24,3 +24,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
  * that lies elsewhere. The caller frees the result. */
 char *snapshot_path(const struct snapshot *snapshot, const char *present);
 char *snapshot_origin(const struct snapshot *snapshot, const char *earlier);
+
+/* Frees a path in the snapshot for a new file. False if a link would lead it out. */
+bool snapshot_make_room(const struct snapshot *snapshot, const char *earlier);

@@ -1,6 +1,7 @@
 #include "supervisor/since.h"
 
 #include "review/earlier.h"
+#include "review/renames.h"
 #include "stream/stream.h"
 #include "supervisor/stage_options.h"
 #include "sys/arguments.h"
@@ -73,8 +74,10 @@ static void respell(const GPtrArray *targets, const GPtrArray *records)
     FOR_EACH (cJSON, record, records) {
         const cJSON *target = g_hash_table_lookup(by_name, json_text(record, "target"));
 
-        if (target)
+        if (target) {
+            renames_apply(json_get(target, "renames"), record);
             earlier_respell(target, record);
+        }
     }
 }
 

@@ -148,6 +148,17 @@ outcome_is() {
     holds 'all((.known | not) and .kind != "fixed")'
 }
 
+@test "a renamed file keeps its findings, committed or not" {
+    bank
+    edit_bank
+    mkdir contracts/core && mv contracts/Bank.sol contracts/core/Main.sol
+    run -1 --separate-stderr review . --since HEAD
+    outcome_is contracts/core/Main.sol
+    commit
+    run -1 --separate-stderr review . --since HEAD~1
+    outcome_is contracts/core/Main.sol
+}
+
 @test "a submodule is read at the commit that the revision names" {
     git init -q base && echo 'pragma solidity ^0.8.20; contract Base { uint256 a; }' >base/Base.sol
     (cd base && commit)

@@ -204,3 +204,21 @@ outcome_is() {
     mkdir ../other && cp node_modules/owned/Owned.sol ../other
     [ "$(cd ../other && detect . --engines rules --format ndjson | fixed_in)" = '' ]
 }
+
+@test "--since --prove runs the work tree alone, and writes only its tests" {
+    bank
+    sed -i '/function run/d' contracts/Bank.sol
+    commit
+    edit_bank
+    mkdir ../spies
+    for stage in prove run-fuzz; do
+        printf '#!/bin/sh\necho %s >>"%s"\nexec "%s" "$@"\n' $stage "$PWD/../calls" \
+            "$(auditai --exec-path)/$stage" >../spies/$stage
+        chmod +x ../spies/$stage
+    done
+    AUDITAI_PATH=$PWD/../spies run -1 --separate-stderr detect . --since HEAD --prove --effort 500 \
+        --tests ../out --format ndjson --fail-on medium
+    holds 'any(.kind == "fixed" and .location.function == "close")'
+    [ "$(sort ../calls | xargs)" = 'prove run-fuzz' ]
+    [ -z "$(find .. -name '*close*.t.sol')" ]
+}

@@ -28,7 +28,7 @@ step() {
     grep -q auditai "$RUNNER_TEMP/step" && bash -e "$RUNNER_TEMP/step"
 }
 
-@test "the manual's workflow passes old findings, stops new ones, and distrusts a fork's comments" {
+@test "the manual's workflow passes old findings, stops new ones, and distrusts a fork" {
     export RUNNER_TEMP=$TMPDIR GITHUB_STEP_SUMMARY=$TMPDIR/summary FORK=false BASE
     commit() { git -c user.name=test -c user.email=test@example.invalid commit -qam "$1"; }
     rm Bank.sol
@@ -58,5 +58,14 @@ step() {
     FORK=true run -1 step 'Gate on new findings'
     contains "$output" Vault.setOwner
     grep -q Vault.setOwner "$GITHUB_STEP_SUMMARY"
+
+    id=$(jq -r 'select(.suppression_reason == "fine").id' "$RUNNER_TEMP/audit.ndjson")
+    sed -i 's|// auditai-ignore.*fine||' Vault.sol
+    decide --decisions decisions.ndjson "$id" accepted
+    git add decisions.ndjson
+    commit decided
+    run -0 step 'Gate on new findings'
+    contains "$output" '1 accepted'
+    FORK=true run -1 step 'Gate on new findings'
     requested 'length == 0'
 }

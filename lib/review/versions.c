@@ -121,7 +121,7 @@ static bool has_namesake(const struct storage_layout *layout, const struct stora
 }
 
 /* A number may also be another protocol's, as in two adapters, or mark a rewrite that is deployed
- * afresh. An upgrade keeps most of the variables. */
+ * afresh. An upgrade keeps most of the variables, which of two may be one. */
 static bool seems_an_upgrade(const struct comparison *comparison)
 {
     const struct version *earlier = &comparison->earlier, *later = &comparison->later;
@@ -131,7 +131,7 @@ static bool seems_an_upgrade(const struct comparison *comparison)
 
     FOR_EACH (const struct storage_item, item, old->items)
         kept += has_namesake(new, item);
-    return 3 * kept >= 2 * old->items->len;
+    return 3 * kept >= 2 * old->items->len || (kept == 1 && old->items->len == 2);
 }
 
 static void compare(struct comparison *comparison, bool is_declared)

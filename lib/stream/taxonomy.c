@@ -8,6 +8,7 @@ struct taxonomy {
     GHashTable *types;     /* name -> struct bug_type */
     GHashTable *spellings; /* letters and digits only -> the name of a type */
     GHashTable *families;  /* name -> struct family */
+    GHashTable *titles;    /* the name of a check -> its title */
     GString *text;         /* the file, cut into the strings that the tables point to */
 };
 
@@ -75,6 +76,12 @@ static struct check *add_check(struct family *family, const char *name, struct c
     return kept;
 }
 
+static void add_title(struct taxonomy *taxonomy, char *title, char *checks)
+{
+    while (checks)
+        g_hash_table_insert(taxonomy->titles, strsep(&checks, " "), title);
+}
+
 static bool add_row(struct taxonomy *taxonomy, char *row)
 {
     char *cell[6] = {NULL};
@@ -87,6 +94,8 @@ static bool add_row(struct taxonomy *taxonomy, char *row)
     else if (count >= 5 && g_str_equal(cell[0], "check") && impact_named(cell[4]) >= 0)
         add_check(ensure_family(taxonomy, cell[1]), cell[2],
                   (struct check){cell[3], impact_named(cell[4]), optional(cell[5])});
+    else if (count == 3 && g_str_equal(cell[0], "title"))
+        add_title(taxonomy, cell[1], cell[2]);
     else if (count == 3 && g_str_equal(cell[0], "spelling"))
         add_spelling(taxonomy, cell[1], cell[2], true);
     else
@@ -103,6 +112,7 @@ static void *load(void *unused G_GNUC_UNUSED)
         .types = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
         .spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .families = table_new(),
+        .titles = table_new(),
         .text = file_read(path, 16 * MEGABYTE, &error),
     };
     if (!taxonomy->text)
@@ -116,8 +126,9 @@ static void *load(void *unused G_GNUC_UNUSED)
     for (int line = 1; rest; line++) {
         char *row = g_strstrip(strsep(&rest, "\n"));
         if (*row && *row != '#' && !add_row(taxonomy, row))
-            die(EXIT_UNUSABLE, "%s:%d: not a type, check or spelling row of tab-separated UTF-8",
-                path, line);
+            die(EXIT_UNUSABLE,
+                "%s:%d: not a type, check, title or spelling row of tab-separated UTF-8", path,
+                line);
     }
     return taxonomy;
 }
@@ -192,6 +203,11 @@ const struct check *taxonomy_check(const char *family, const char *name)
 {
     const struct family *known = family_named(family);
     return known && name ? g_hash_table_lookup(known->checks, name) : NULL;
+}
+
+const char *taxonomy_title(const char *family, const char *name)
+{
+    return taxonomy_check(family, name) ? g_hash_table_lookup(taxonomy()->titles, name) : NULL;
 }
 
 bool taxonomy_family_detects(const char *family, const char *type)

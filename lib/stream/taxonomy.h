@@ -27,6 +27,9 @@ struct check {
 const struct bug_type *taxonomy_type(const char *name);
 const struct check *taxonomy_check(const char *family, const char *name);
 
+/* What a check without an explanation finds, or NULL where the title of its type serves. */
+const char *taxonomy_title(const char *family, const char *name);
+
 /* Sorted lists of names. The caller frees the list, but not the names. */
 GPtrArray *taxonomy_types(void);
 GPtrArray *taxonomy_families(void);

@@ -6,8 +6,8 @@
 #include "stream/taxonomy.h"
 #include "sys/text.h"
 
-/* The rules have a title for each check, which says more than that of the type. One that only
- * seconds another engine must point at the same lines, or it may mean another bug. */
+/* The rules have a title for each check, which says more than another engine's. One that only
+ * seconds that engine must point at the same lines, or it may mean another bug. */
 static const char *what_is_wrong(const struct entry *entry)
 {
     g_autoptr(GArray) claims = claims_of(entry->record);
@@ -22,7 +22,10 @@ static const char *what_is_wrong(const struct entry *entry)
         if (check && check->explanation && (i == 0 || (claim->stands && overlaps)))
             return check->explanation->title;
     }
-    return entry->type_title;
+    const char *title =
+        taxonomy_title(json_text(entry->record, "family"), json_text(entry->record, "check"));
+
+    return title ? title : entry->type_title;
 }
 
 char *say_title(const struct entry *entry)

@@ -156,3 +156,27 @@ for row in csv.DictReader(open("table.csv", encoding="utf-8-sig", newline="")): 
     [ "${#output}" -lt 65536 ]
     [[ $output =~ And\ 2[0-9]{3}\ more.*\</details\>$ ]]
 }
+
+@test "a title tells what an engine's check found, and every title belongs to a check" {
+    run -0 report --format json < <(finding access_control high 16 slither |
+        jq -c '.location.function = "setOwner" | .check = ("tx-origin", "a-new-check")' && ended ok slither)
+    holds '.[0].findings | map(.title) | sort == ["Missing access control in `setOwner`",
+        "The caller is checked by tx.origin in `setOwner`"]'
+    run -0 awk -F'\t' '$1 == "check" { known[$3] } $1 == "title" { titled = titled " " $3 }
+        END { for (i = split(titled, name, " "); i; i--) if (!(name[i] in known)) print name[i] }' \
+        "$ROOT/lib/data/taxonomy.tsv"
+    [ -z "$output" ]
+}
+
+@test "a client's report holds the test that was written for a reproduced finding" {
+    cp "$SAMPLE" Bank.sol
+    detect --engines rules --prove --effort 20000 --tests "$PWD/out" -o proved.ndjson Bank.sol
+    test=$(jq -rs 'map(select(.type == "reentrancy"))[0].proof.test' proved.ndjson)
+    written=$(<"$test")
+    contains "$written" 'function test'
+    rm -r out
+    run -0 report --format markdown proved.ndjson
+    contains "$output" "$written"
+    contains "$output" '| Reproduced | Open |'
+    lacks "$output" "$PWD"
+}

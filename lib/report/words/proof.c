@@ -1,6 +1,7 @@
 #include "report/words/proof.h"
 
 #include "report/words/phrase.h"
+#include "solidity/path.h"
 #include "sys/list.h"
 #include "sys/text.h"
 
@@ -91,6 +92,9 @@ struct reproduction *reproduction_of(const struct entry *entry)
     const char *test = json_text(proof, "test"), *source = json_text(proof, "test_source");
     g_autoptr(GString) assumes = g_string_new("");
 
+    /* Where the auditor's machine kept the test is nothing to a client. */
+    if (*entry->home && g_path_is_absolute(test))
+        test = path_name(test);
     add_strings(assumes, "; ", json_get(proof, "assumes"));
     struct reproduction reproduction = {
         .harm = say_harm(json_text(proof, "harm")),

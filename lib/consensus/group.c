@@ -102,6 +102,14 @@ static void set_affects(cJSON *finding, const cJSON *claims, const GPtrArray *he
         finding_set_affects(finding, contracts);
 }
 
+void group_keep_reproduction(cJSON *finding, const cJSON *member)
+{
+    const cJSON *proof = finding_reproduction(member);
+
+    if (proof && !json_is(json_get(finding, "proof"), "state", "reproduced"))
+        json_set(finding, "proof", cJSON_Duplicate(proof, true));
+}
+
 cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identity,
                    const GPtrArray *heirs)
 {
@@ -120,6 +128,9 @@ cJSON *group_merge(cJSON **findings, size_t count, const struct identity *identi
         if (i > 0 && outranks(findings[i], winner))
             winner = findings[i];
     }
+
+    for (size_t i = 0; i < count; i++)
+        group_keep_reproduction(winner, findings[i]);
 
     int own_claims = cJSON_GetArraySize(json_get(winner, "sources"));
     const cJSON *claims = json_set(winner, "sources", group_pool_claims(findings, count));

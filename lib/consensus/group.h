@@ -13,3 +13,6 @@ cJSON *group_pool_claims(cJSON **findings, size_t count);
 
 /* A new array of the families whose claims vote, sorted. */
 cJSON *group_voting_families(const cJSON *claims);
+
+/* Gives the finding the member's reproduction as its `proof`, unless that is one already. */
+void group_keep_reproduction(cJSON *finding, const cJSON *member);

@@ -19,7 +19,9 @@ static bool is_spoken(const cJSON *field)
     static const char *const unspoken[] = {"line",        "column",     "end_line", "origin",
                                            "id",          "affects",    "families", "sources",
                                            "rag_sources", "confidence", "support",  NULL};
-    return !g_strv_contains(unspoken, field->string);
+
+    /* A reproduction stays with the finding, whoever speaks. */
+    return !g_strv_contains(unspoken, field->string) && !json_is(field, "state", "reproduced");
 }
 
 static void unsay(cJSON *finding, const cJSON *claim)
@@ -111,6 +113,7 @@ void finding_move_claim(cJSON *from, cJSON *claim, cJSON *to)
 
 void finding_move_all_claims(cJSON *from, cJSON *to)
 {
+    group_keep_reproduction(to, from);
     for (const cJSON *claims = json_get(from, "sources"); claims->child;)
         finding_move_claim(from, claims->child, to);
 }
@@ -135,4 +138,24 @@ void finding_elect(cJSON *finding)
     /* A finding that falls still tells who made it. */
     if (claim_votes(finding))
         json_set(finding, "families", group_voting_families(claims));
+}
+
+static void forget_verdict(cJSON *claim)
+{
+    json_remove(claim, "verified");
+    json_remove(claim, "verdict");
+    json_remove(claim, "verification_reason");
+}
+
+void finding_reinstate(cJSON *finding)
+{
+    const cJSON *claims = json_get(finding, "sources");
+
+    if (!finding_is_rejected(finding))
+        return;
+    forget_verdict(finding);
+    if (!finding_is_merged(finding))
+        return;
+    forget_verdict(claims->child);
+    json_set(finding, "families", group_voting_families(claims));
 }

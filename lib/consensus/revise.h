@@ -16,3 +16,6 @@ void finding_move_all_claims(cJSON *from, cJSON *to);
 
 /* Lets the best claim speak for the finding, and counts the families that still agree. */
 void finding_elect(cJSON *finding);
+
+/* For a finding that a run has reproduced: undoes its rejection, and that of its speaker. */
+void finding_reinstate(cJSON *finding);

@@ -1,7 +1,9 @@
 #include "execution/prove.h"
 
+#include "consensus/revise.h"
 #include "execution/foundry/test.h"
 #include "execution/proof.h"
+#include "execution/proposal/proposer.h"
 #include "execution/search/search.h"
 #include "execution/world/build.h"
 #include "solidity/target_record.h"
@@ -11,11 +13,15 @@
 /* A variant differs in little, so it gets a part of the effort. */
 enum { VARIANT_SHARE = 3 };
 
+/* Enough to follow a model's calls, and to vary them a little. */
+enum { PROPOSAL_EFFORT = 16000 };
+
 struct job {
     const struct run_settings *settings;
     struct test_folder *tests;
     struct workshop *workshop;
     GPtrArray *findings;
+    struct proposer *proposer;
 };
 
 static const struct source *source_of(const struct codebase *codebase, const cJSON *finding)
@@ -38,16 +44,17 @@ static bool variant_matters(const struct world *plain, enum variant variant)
            world_instance_of(plain, plain->codebase->mocks[MOCK_TOKEN]);
 }
 
-static void search_world(const struct job *job, const struct world *world, const GPtrArray *all)
+static void search_world(const struct job *job, const struct world *world, const GPtrArray *all,
+                         guint64 effort)
 {
     g_autoptr(GPtrArray) aims = g_ptr_array_new();
-    guint64 effort = job->settings->effort / (world->variant == PLAIN_WORLD ? 1 : VARIANT_SHARE);
 
     FOR_EACH (struct aim, aim, all) {
         if (finding_reproduction(aim->finding) ||
             (world->variant != PLAIN_WORLD && world->variant != aim->variant))
             continue;
         aim_enter(aim, world);
+        aim->proposal = proposer_script(job->proposer, aim->finding, world);
         if (aim->points->len > 0)
             g_ptr_array_add(aims, aim);
     }
@@ -92,6 +99,23 @@ static bool wants_variant(const GPtrArray *aims, enum variant variant)
     return false;
 }
 
+static void search_worlds(const struct job *job, const struct world *plain, const GPtrArray *aims,
+                          guint64 effort)
+{
+    const struct codebase *codebase = plain->codebase;
+
+    search_world(job, plain, aims, effort);
+    for (enum variant variant = PLAIN_WORLD + 1; variant < VARIANT_COUNT; variant++) {
+        bool is_wanted =
+            !codebase->set_up && variant_matters(plain, variant) && wants_variant(aims, variant);
+        g_autoptr(World) world =
+            is_wanted ? world_build(codebase, variant, job->settings->seed, NULL) : NULL;
+
+        if (world)
+            search_world(job, world, aims, effort / VARIANT_SHARE);
+    }
+}
+
 static void prove_aims(const struct job *job, const struct codebase *codebase,
                        const GPtrArray *aims)
 {
@@ -102,16 +126,10 @@ static void prove_aims(const struct job *job, const struct codebase *codebase,
         workshop_note(job->workshop, error->message);
         return;
     }
-    search_world(job, plain, aims);
-    for (enum variant variant = PLAIN_WORLD + 1; variant < VARIANT_COUNT; variant++) {
-        bool is_wanted =
-            !codebase->set_up && variant_matters(plain, variant) && wants_variant(aims, variant);
-        g_autoptr(World) world =
-            is_wanted ? world_build(codebase, variant, job->settings->seed, NULL) : NULL;
+    search_worlds(job, plain, aims, job->settings->effort);
 
-        if (world)
-            search_world(job, world, aims);
-    }
+    g_autoptr(GPtrArray) proposed = proposer_ask(job->proposer, plain, aims);
+    search_worlds(job, plain, proposed, (guint64)PROPOSAL_EFFORT * proposed->len);
     FOR_EACH (const struct aim, aim, aims) {
         g_autofree char *reason = aim->is_reached ? NULL : why_not_run(aim, plain);
 
@@ -166,7 +184,8 @@ static bool wants_proof(const cJSON *finding)
 }
 
 static cJSON *prove_target(const GPtrArray *records, const char *name,
-                           const struct run_settings *settings, struct test_folder *tests)
+                           const struct run_settings *settings, struct test_folder *tests,
+                           struct chat *chat)
 {
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
 
@@ -184,25 +203,31 @@ static cJSON *prove_target(const GPtrArray *records, const char *name,
 
     g_autoptr(Target) target = target_in_stream(records, name);
     g_autoptr(Workshop) workshop = workshop_open(target, settings);
-    const struct job job = {settings, tests, workshop, findings};
+    g_autoptr(Proposer) proposer = proposer_new(chat, target);
+    const struct job job = {settings, tests, workshop, findings, proposer};
 
     FOR_EACH (const struct codebase, codebase, workshop->codebases)
         prove_codebase(&job, codebase);
     FOR_EACH (cJSON, finding, findings)
-        if (!json_get(finding, "proof"))
+        if (finding_reproduction(finding))
+            finding_reinstate(finding);
+        else if (!json_get(finding, "proof"))
             json_set(finding, "proof",
                      proof_not_run(workshop->problem
                                        ? workshop->problem
                                        : "it lies in no contract that can be deployed"));
-    return status_new(name, FAMILY,
-                      !workshop->problem         ? STATE_OK
-                      : workshop->codebases->len ? STATE_PARTIAL
-                                                 : STATE_FAILED,
-                      workshop->problem);
+
+    cJSON *status = status_new(name, FAMILY,
+                               !workshop->problem         ? STATE_OK
+                               : workshop->codebases->len ? STATE_PARTIAL
+                                                          : STATE_FAILED,
+                               workshop->problem);
+    proposer_account(proposer, status);
+    return status;
 }
 
 GPtrArray *prove_records(const GPtrArray *records, const struct run_settings *settings,
-                         struct test_folder *tests)
+                         struct test_folder *tests, struct chat *chat)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *statuses = g_ptr_array_new();
@@ -214,7 +239,7 @@ GPtrArray *prove_records(const GPtrArray *records, const struct run_settings *se
         if ((kind != KIND_TARGET && kind != KIND_FINDING) || !g_hash_table_add(seen, (char *)name))
             continue;
 
-        cJSON *status = prove_target(records, name, settings, tests);
+        cJSON *status = prove_target(records, name, settings, tests, chat);
         json_set_bool(status, "votes", false);
         g_ptr_array_add(statuses, status);
     }

@@ -180,6 +180,13 @@ int cleanup_defer_signals(void)
     return deferral_pipe[0];
 }
 
+void cleanup_heed_signals(void)
+{
+    handle_interruptions(cleanup_and_die_of);
+    if (deferred_signal)
+        cleanup_and_die_of(deferred_signal);
+}
+
 int cleanup_deferred_signal(void)
 {
     return deferred_signal;

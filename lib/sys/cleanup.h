@@ -21,6 +21,9 @@ int cleanup_end_group(pid_t group);
  * but make the returned descriptor readable for good. */
 int cleanup_defer_signals(void);
 
+/* Ends the deferral. A signal that has arrived meanwhile ends the process now. */
+void cleanup_heed_signals(void);
+
 /* Cleans up, and then dies of that signal, as if it had not been deferred. */
 void cleanup_and_die_of(int number);
 

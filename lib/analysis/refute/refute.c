@@ -251,7 +251,7 @@ static GPtrArray *groups_of(const GPtrArray *records)
             g_ptr_array_add(groups, group);
         }
         g_ptr_array_add(group->records, record);
-        if (kind == KIND_FINDING && !finding_is_rejected(record))
+        if (kind == KIND_FINDING && !finding_is_rejected(record) && !finding_reproduction(record))
             add_attempts(group->attempts, record);
     }
     return groups;

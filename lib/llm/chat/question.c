@@ -21,7 +21,7 @@ int question_tokens(const struct question *question)
            TEMPLATE_TOKENS;
 }
 
-void question_fail(struct question *question, enum fault fault, const char *format, ...)
+void question_fail(struct question *question, enum question_fault fault, const char *format, ...)
 {
     va_list arguments;
 

@@ -4,7 +4,7 @@
 #include "llm/chat/usage.h"
 #include "llm/reply/reply.h"
 
-enum fault {
+enum question_fault {
     FAULT_NONE,
     FAULT_OWN,      /* of this question or its answer */
     FAULT_SERVER,   /* of the server or the way there, for now */
@@ -29,7 +29,7 @@ struct question {
     bool settled;
     cJSON *answer; /* may be NULL; beside a failure, it is what could be saved */
     char *failure;
-    enum fault fault;
+    enum question_fault fault;
     int real_window; /* 0, unless the server's window proved too small for this prompt */
     struct usage usage;
 };
@@ -39,5 +39,5 @@ void question_free(struct question *question);
 /* The estimated size of the whole prompt. */
 int question_tokens(const struct question *question);
 
-void question_fail(struct question *question, enum fault fault, const char *format, ...)
+void question_fail(struct question *question, enum question_fault fault, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

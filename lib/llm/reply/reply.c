@@ -43,7 +43,7 @@ static bool is_all_clear(const struct survey *survey)
     const cJSON *entry;
     int rejections = 0;
 
-    if (survey->shape == SHAPE_FINDINGS || survey->shape == SHAPE_INVARIANTS)
+    if (survey->shape != SHAPE_VERDICT && survey->shape != SHAPE_VERDICTS)
         return !survey->entries->child;
     cJSON_ArrayForEach (entry, survey->entries)
         rejections += verdict_of(entry) == VERDICT_FALSE_POSITIVE;

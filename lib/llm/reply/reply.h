@@ -8,6 +8,7 @@ enum shape {
     SHAPE_VERDICTS,   /* a list of objects */
     SHAPE_VERDICT,    /* one object with a `verdict` */
     SHAPE_INVARIANTS, /* a list of objects, each with a `statement` */
+    SHAPE_PROPOSALS,  /* a list of objects, each with a list of `calls` */
 };
 
 /* The answer, or NULL if the text holds no whole one. */

@@ -15,6 +15,7 @@ static const char *const keys[] = {
     [SHAPE_VERDICTS] = "verdicts",
     [SHAPE_VERDICT] = "verdict",
     [SHAPE_INVARIANTS] = "invariants",
+    [SHAPE_PROPOSALS] = "proposals",
 };
 
 /* A weak model may hand back the blank form, with its dots. */
@@ -22,6 +23,8 @@ static bool is_entry(const cJSON *entry, enum shape shape)
 {
     if (shape == SHAPE_INVARIANTS)
         return *reply_text(entry, "statement") && !json_is(entry, "statement", "...");
+    if (shape == SHAPE_PROPOSALS)
+        return cJSON_IsArray(reply_field(entry, "calls"));
     if (shape != SHAPE_FINDINGS)
         return reply_field(entry, "verdict") != NULL;
 

@@ -23,7 +23,8 @@ struct batch {
 
 static bool is_experts(const cJSON *record, const void *unused G_GNUC_UNUSED)
 {
-    return json_is(record, "family", "expert1") || json_is(record, "family", "expert2");
+    return (json_is(record, "family", "expert1") || json_is(record, "family", "expert2")) &&
+           !finding_reproduction(record);
 }
 
 static bool any_expert(const struct target_records *group, enum state state)

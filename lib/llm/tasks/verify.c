@@ -11,11 +11,13 @@
 
 #define FAMILY "verify"
 
-/* The model is shown one version of the code, so it cannot judge a comparison of two. */
+/* The model is shown one version of the code, so it cannot judge a comparison of two. What a run
+ * has reproduced needs no opinion. */
 static bool deserves_check(const cJSON *finding, const void *least)
 {
     return finding_impact(finding) >= *(const enum impact *)least && claim_votes(finding) &&
-           !json_get(finding, "since") && !json_get(finding, "upgrades");
+           !json_get(finding, "since") && !json_get(finding, "upgrades") &&
+           !finding_reproduction(finding);
 }
 
 static void start(struct target_records *group, struct chat *chat)

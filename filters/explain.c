@@ -12,7 +12,8 @@
 static char *family, *format;
 
 static const GOptionEntry options[] = {
-    {"family", 0, 0, OPTION_TEXT, &family, "Only the checks of rules, slither or aderyn", "NAME"},
+    {"family", 0, 0, OPTION_TEXT, &family, "Only the checks of rules, fuzz, slither or aderyn",
+     "NAME"},
     {"format", 0, 0, OPTION_TEXT, &format, "text, markdown or json", "NAME"},
     {0},
 };

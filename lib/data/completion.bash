@@ -2,7 +2,7 @@
 
 # The checks of the family that the command line names, or else of all. The list indents them.
 _auditai_checks() {
-    local family families=(rules slither aderyn)
+    local family families=(rules fuzz slither aderyn)
     [[ ! ${COMP_WORDS[*]} =~ --family[\ =]+([a-z]+) ]] || families=("${BASH_REMATCH[1]}")
     for family in "${families[@]}"; do
         "$1" explain --family "$family" 2>/dev/null
@@ -30,8 +30,8 @@ _auditai_words() {
         echo homestead tangerineWhistle spuriousDragon byzantium constantinople petersburg \
             istanbul berlin london paris shanghai cancun prague osaka
         ;;
-    *:--engines) echo slither aderyn rules mimo ba ta invariants expert1 expert2 triager rag none ;;
-    *:--family) echo rules slither aderyn ;;
+    *:--engines) echo slither aderyn rules fuzz mimo ba ta invariants expert1 expert2 triager rag none ;;
+    *:--family) echo rules fuzz slither aderyn ;;
     2:cache) echo size path clear ;;
     *)
         if [[ $3 == -* ]]; then

@@ -15,6 +15,8 @@ struct taxonomy {
 struct family {
     GHashTable *checks; /* name -> struct check */
     GHashTable *types;  /* a set of names */
+    const char *folder; /* of the files that explain its checks, among the data; or NULL */
+    GOnce explained;
 };
 
 static GHashTable *table_new(void)
@@ -60,7 +62,7 @@ static struct family *ensure_family(struct taxonomy *taxonomy, const char *name)
 {
     struct family *family = g_hash_table_lookup(taxonomy->families, name);
     if (!family) {
-        family = g_new(struct family, 1);
+        family = g_new0(struct family, 1);
         family->checks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
         family->types = table_new();
         g_hash_table_insert(taxonomy->families, (char *)name, family);
@@ -118,7 +120,8 @@ static void *load(void *unused G_GNUC_UNUSED)
     if (!taxonomy->text)
         die(EXIT_UNUSABLE, "%s", error->message);
 
-    ensure_family(taxonomy, EXPLAINED_FAMILY);
+    ensure_family(taxonomy, EXPLAINED_FAMILY)->folder = "checks";
+    ensure_family(taxonomy, "fuzz")->folder = "checks/fuzz";
 
     char *rest = taxonomy->text->str;
     if (g_str_has_prefix(rest, "\xEF\xBB\xBF"))
@@ -148,7 +151,7 @@ struct check_file {
 
 static void add_explained_check(struct family *family, const char *file_name)
 {
-    g_autofree char *relative = g_build_filename("checks", file_name, NULL);
+    g_autofree char *relative = g_build_filename(family->folder, file_name, NULL);
     g_autofree char *path = data_path(relative);
     g_autoptr(GError) error = NULL;
     struct check_file *file = g_new(struct check_file, 1);
@@ -170,9 +173,11 @@ static void add_explained_check(struct family *family, const char *file_name)
     check->explanation = explanation;
 }
 
-static void *load_explanations(void *family)
+static void *load_explanations(void *data)
 {
-    g_autofree char *path = product_path("lib/data/checks");
+    struct family *family = data;
+    g_autofree char *relative = g_build_filename("lib/data", family->folder, NULL);
+    g_autofree char *path = product_path(relative);
     g_autoptr(GError) error = NULL;
     g_autoptr(GDir) folder = g_dir_open(path, 0, &error);
     if (!folder)
@@ -188,10 +193,9 @@ static void *load_explanations(void *family)
 /* The explanations are many files, so only a filter that asks about their family reads them. */
 static const struct family *family_named(const char *name)
 {
-    static GOnce once = G_ONCE_INIT;
     struct family *family = name ? g_hash_table_lookup(taxonomy()->families, name) : NULL;
-    return family && g_str_equal(name, EXPLAINED_FAMILY) ? g_once(&once, load_explanations, family)
-                                                         : family;
+    return family && family->folder ? g_once(&family->explained, load_explanations, family)
+                                    : family;
 }
 
 const struct bug_type *taxonomy_type(const char *name)

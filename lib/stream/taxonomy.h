@@ -20,7 +20,7 @@ struct check {
     const char *type;
     enum impact impact;
     const char *fix;                       /* NULL when the type's fix serves */
-    const struct explanation *explanation; /* NULL outside EXPLAINED_FAMILY */
+    const struct explanation *explanation; /* NULL unless the check is our own */
 };
 
 /* Each gives NULL for a name that the table lacks. */

@@ -119,7 +119,7 @@ own_description() {
         lacks "$output" $'\e'
     done
     run -2 explain --family mine
-    contains "$output" 'aderyn, rules, slither'
+    contains "$output" 'aderyn, fuzz, rules, slither'
     run -2 explain --format html
 }
 

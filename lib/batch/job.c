@@ -53,6 +53,18 @@ cJSON *job_new(const cJSON *target, char **options, const char *settings, bool t
     return job;
 }
 
+/* Targets differ in their compilers and imports, so each gets a Foundry project of its own. */
+static char *tests_option(const char *folder, const char *target)
+{
+    g_autofree char *name = g_path_get_basename(target);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, target, -1);
+
+    if (g_str_has_suffix(name, ".sol"))
+        *strrchr(name, '.') = '\0';
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    return g_strdup_printf("--tests=%s/%.60s-%.8s", folder, name, digest);
+}
+
 /* The batch's own report decides what is suppressed, and names the failures. */
 static struct outcome *detect(const cJSON *job, const cJSON *target)
 {
@@ -62,6 +74,11 @@ static struct outcome *detect(const cJSON *job, const cJSON *target)
     cJSON_ArrayForEach (option, json_get(job, "options")) {
         if (cJSON_IsString(option))
             g_strv_builder_add(words, option->valuestring);
+    }
+    if (setting("AUDITAI_TESTS") && json_has_string(json_get(job, "options"), "--prove")) {
+        g_autofree char *tests =
+            tests_option(setting("AUDITAI_TESTS"), json_text(target, "target"));
+        g_strv_builder_add(words, tests);
     }
     g_auto(GStrv) argv = g_strv_builder_end(words);
     g_autofree char *line = json_print(target);

@@ -29,6 +29,7 @@ static const struct syntax COUNT = {"[1-9][0-9]{0,8}", "a whole number from 1 to
 static const struct syntax NUMBER = {"[0-9]{1,9}", "a whole number from 0 to 999999999"};
 static const struct syntax SLOTS = {"[1-9][0-9]*%?", "a number from 1"};
 static const struct syntax COMMAND = {".*\\S.*", "a command"};
+static const struct syntax PLACE = {".+", "a path"};
 static const struct syntax HOSTS = {".*\\S.*", "a list of hosts"};
 static const struct syntax REVISION = {"[^-\\s].*", "a git revision, such as main or HEAD~1"};
 static const struct syntax STRATEGY = {"ba|ta|all", "ba, ta or all"};
@@ -70,10 +71,11 @@ static const struct known_option {
 
     {AUDITS, .help = "Running the code"},
     {AUDITS, TO_JOBS, "prove", NULL, "run the contracts in memory, to reproduce findings and find more"},
-    {DETECT, KEPT, "tests", "FOLDER", "write a Foundry test there for each reproduced finding", .variable = "AUDITAI_TESTS"},
-    {DETECT, KEPT, "setup", "FILE", "deploy by the contract SetUp in this file", .variable = "AUDITAI_SETUP"},
+    {AUDITS, KEPT, "tests", "FOLDER", "write a Foundry test there for each reproduced finding", 0, &PLACE, "AUDITAI_TESTS"},
+    {DETECT, KEPT, "setup", "FILE", "deploy by the contract SetUp in this file", 0, &PLACE, "AUDITAI_SETUP"},
     {AUDITS, TO_JOBS, "effort", "NUMBER", "each search's budget, in calls; 400000 by default", 0, &COUNT, "AUDITAI_EFFORT"},
     {AUDITS, TO_JOBS, "seed", "NUMBER", "of the search's random choices; 0 by default", 0, &NUMBER, "AUDITAI_SEED"},
+    {AUDITS, TO_JOBS, "no-proposals", NULL, "do not ask the model for the calls that reproduce a finding", .variable = "AUDITAI_NO_PROPOSALS"},
 
     {AUDITS, .help = "Scope"},
     {AUDITS, TO_TARGETS, "scope", "FILE", "report only on the files that it lists, as a contest's scope.txt does"},
@@ -157,6 +159,7 @@ static void note_option(struct command_line *line, const char *name, const char 
     line->no_refute |= g_str_equal(name, "no-refute");
     line->proves |= g_str_equal(name, "prove");
     line->writes_tests |= g_str_equal(name, "tests");
+    line->steers_search |= g_strv_contains((const char *[]){"setup", "effort", "seed", NULL}, name);
     line->no_verify |= g_str_equal(name, "no-verify");
     line->no_cache |= g_str_equal(name, "no-cache");
     line->has_baseline |= g_str_equal(name, "baseline");

@@ -20,8 +20,8 @@ struct command_line {
     GPtrArray *families;    /* the lists of --engines */
     GPtrArray *own_engines; /* the commands of --engine */
     const char *strategy;
-    bool multi_expert, proves, writes_tests, no_refute, no_verify, no_cache, resumes, has_hosts,
-        has_baseline;
+    bool multi_expert, proves, writes_tests, steers_search, no_refute, no_verify, no_cache, resumes,
+        has_hosts, has_baseline;
 };
 
 typedef struct command_line CommandLine;

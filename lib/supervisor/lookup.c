@@ -44,7 +44,7 @@ bool lookup_is_built_in(const char *program)
 bool lookup_asks_a_model(const char *command)
 {
     return g_str_has_prefix(command, "llm-") || g_str_equal(command, "multi-expert") ||
-           g_str_equal(command, "verify");
+           g_str_equal(command, "verify") || g_str_equal(command, "prove");
 }
 
 double lookup_time_limit(const char *program)

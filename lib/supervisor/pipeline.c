@@ -62,11 +62,13 @@ static void instruct_detect(const struct command_line *line, const GPtrArray *en
     stage_set_skipped("verify", line->no_verify);
 }
 
-/* An earlier result stands in for a new one unasked only if our own programs alone decided it. */
+/* An earlier result stands in for a new one unasked only if our own programs alone decided it,
+ * and the job leaves no files behind. */
 static bool is_repeatable(const struct command_line *line)
 {
-    static const char *const foreign[] = {"AUDITAI_PATH", "AUDITAI_DATA", "AUDITAI_KNOWLEDGE",
-                                          "AUDITAI_EMBED_BASE", "AUDITAI_DRY_RUN"};
+    static const char *const foreign[] = {
+        "AUDITAI_PATH",    "AUDITAI_DATA",  "AUDITAI_KNOWLEDGE", "AUDITAI_EMBED_BASE",
+        "AUDITAI_DRY_RUN", "AUDITAI_SETUP", "AUDITAI_TESTS"};
     for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++) {
         if (setting(foreign[i]))
             return false;
@@ -151,6 +153,8 @@ static int run_audit(struct command_line *line, const char *script)
         die(EXIT_UNUSABLE, "--max-cost cannot be shared by several hosts");
     g_autoptr(GPtrArray) engines = choose_engines(line);
     struct found_targets found = pipeline_read_input(line);
+    if (line->no_verify) /* with it, a run of the static engines sends nothing */
+        g_setenv("AUDITAI_NO_PROPOSALS", "1", TRUE);
     preflight(line, engines);
 
     choose_cache(line);

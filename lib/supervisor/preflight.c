@@ -10,6 +10,7 @@
 #include "sys/paths.h"
 #include "sys/process.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -56,21 +57,43 @@ bool preflight_has_endpoint(void)
            setting("MIMO_API_BASE");
 }
 
+static void check_execution(const struct command_line *line, const GPtrArray *engines)
+{
+    bool runs_code = line->proves;
+    FOR_EACH (const char, engine, engines)
+        runs_code |= g_str_has_prefix(engine, "run-fuzz");
+
+    if (line->writes_tests && !line->proves)
+        die(EXIT_UNUSABLE, "--tests needs --prove");
+    if (line->steers_search && !runs_code)
+        die(EXIT_UNUSABLE, "--effort, --seed and --setup need --prove");
+    if (line->proves && line->has_hosts && setting("AUDITAI_TESTS"))
+        die(EXIT_UNUSABLE, "--tests cannot collect tests from other hosts");
+    if (!runs_code)
+        return;
+
+    /* The folder of a batch holds one for each job, which that job checks. */
+    g_autofree char *tests = g_strdup(setting("AUDITAI_TESTS"));
+    bool is_checked = line->proves && line->pipeline == PIPELINE_DETECT;
+    if (tests && line->proves && !is_checked && g_mkdir_with_parents(tests, 0777) != 0)
+        die(EXIT_UNUSABLE, "cannot write tests in %s: %s", tests, g_strerror(errno));
+    g_setenv("AUDITAI_TESTS", tests && is_checked ? tests : "", TRUE);
+    ask("prove", "--check", NULL);
+    g_setenv("AUDITAI_TESTS", tests && line->proves ? tests : "", TRUE);
+}
+
 void preflight(const struct command_line *line, const GPtrArray *engines)
 {
     if (line->since && line->has_baseline)
         die(EXIT_UNUSABLE, "--since makes its own baseline; give it or --baseline, not both");
     if (line->since && line->records)
         die(EXIT_UNUSABLE, "--since needs paths, and cannot be used with --targets");
-    if (line->writes_tests && !line->proves)
-        die(EXIT_UNUSABLE, "--tests needs --prove");
     spare_audited_files(line);
     process_timeout();
     setting_number("AUDITAI_MAX_STEPS", 0);
     if (may_ask_a_model(line, engines))
         ask("verify", "--check", NULL);
-    if (line->proves)
-        ask("prove", "--check", NULL);
+    check_execution(line, engines);
     if (setting("AUDITAI_TYPES"))
         ask("llm-ta", NULL, NULL);
     if (line->for_targets->len)

@@ -2,6 +2,7 @@
 
 #include "solidity/config/glob.h"
 #include "solidity/path.h"
+#include "sys/file.h"
 #include "sys/list.h"
 
 #include <string.h>
@@ -57,6 +58,16 @@ static bool is_generated_folder(const struct entry *entry)
                     "typechain-types", "crytic-export");
 }
 
+/* What --tests has written: its mocks are no part of the next audit. */
+static bool holds_proofs(const struct entry *entry)
+{
+    g_autofree char *path = path_join(entry->path, "foundry.toml");
+    g_autoptr(GString) text =
+        folder_has(entry->path, "foundry.toml") ? file_read(path, MEGABYTE, NULL) : NULL;
+
+    return text && g_str_has_prefix(text->str, "# Written by AuditAI,");
+}
+
 static bool is_stray(const struct entry *entry)
 {
     bool has_sources = false;
@@ -85,7 +96,7 @@ static bool is_skipped(const struct entry *entry)
 
 enum role role_of_folder(const struct entry *entry)
 {
-    if (*entry->name == '.' || is_generated_folder(entry))
+    if (*entry->name == '.' || is_generated_folder(entry) || holds_proofs(entry))
         return ROLE_CLUTTER;
     if (is_dependency_folder(entry))
         return ROLE_DEPENDENCY;

@@ -51,12 +51,13 @@ BUILD = $(MAKE) --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(($$(nproc) + 1
 all: $(FILTERS) $(PIPELINES) $(BIN)/auditai
 
 # If the set-up fails, the audit still runs, names what it lacked, and fails in turn.
+# Where set-up has left out the EVM for want of Rust, the audit does without --prove.
 run:
 	@lib/toolchain/packages build
 	@$(BUILD) packages-for-rules all
 	@lib/toolchain/first-look $(BIN)/auditai "$$SOL"
 	@lib/toolchain/packages engines && $(BIN)/auditai setup --system-packages || true
-	@$(BIN)/auditai detect -- "$$SOL"
+	@$(BIN)/auditai detect $$($(BIN)/auditai setup --check | sed -n 's/.*,fuzz$$/--prove/p') -- "$$SOL"
 
 # A target, so that Node and npm are installed while the programs compile.
 packages-for-rules:
@@ -67,6 +68,7 @@ test-setup:
 	@lib/toolchain/packages test
 	@$(BUILD) all unit-tests fuzzers
 	@$(BIN)/auditai setup --system-packages --from-source
+	@tests/cli/forge --version >/dev/null
 
 test: test-setup
 	@tests/run $(OUT) $(BIN)

@@ -23,9 +23,18 @@ static bool has_aderyn(void)
     return program;
 }
 
+static bool has_evm(void)
+{
+    g_autofree char *version = tool_listed_version("revm");
+
+    return tool_is_installed("revm", version);
+}
+
+/* Only --prove needs the EVM, so an installation is complete without it. */
 static bool list_ready_engines(void)
 {
-    printf("rules%s%s\n", has_slither() ? ",slither" : "", has_aderyn() ? ",aderyn" : "");
+    printf("rules%s%s%s\n", has_slither() ? ",slither" : "", has_aderyn() ? ",aderyn" : "",
+           has_evm() ? ",fuzz" : "");
     return has_slither() && has_aderyn();
 }
 
@@ -60,12 +69,14 @@ static bool install_aderyn(bool from_source)
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_auto(GStrv) compilers = NULL;
-    gboolean check = false, from_source = false, system_packages = false;
+    gboolean check = false, from_source = false, system_packages = false, no_evm = false;
     const GOptionEntry options[] = {
         {"solc", 0, 0, OPTION_TEXT_LIST, &compilers,
          "Fetch this compiler now, not on first need; repeatable", "VERSION"},
         {"from-source", 0, 0, G_OPTION_ARG_NONE, &from_source,
          "Build Aderyn even if its makers' binary can be had", NULL},
+        {"no-evm", 0, 0, G_OPTION_ARG_NONE, &no_evm, "Do not build revm, which only --prove needs",
+         NULL},
         {"system-packages", 0, 0, G_OPTION_ARG_NONE, &system_packages,
          "As root on Debian, install Rust if it is needed", NULL},
         {"check", 0, 0, G_OPTION_ARG_NONE, &check,
@@ -83,8 +94,9 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         done &= install_compiler(*version);
 
     struct installation *slither = start_engine("slither", "slither");
+    struct installation *revm = no_evm ? NULL : start_engine("revm", "revm");
     done &= install_aderyn(from_source);
-    done &= installation_finish(start_engine("revm", "revm"));
+    done &= installation_finish(revm);
     done &= installation_finish(slither);
     return done ? EXIT_COMPLETE : EXIT_INCOMPLETE;
 }

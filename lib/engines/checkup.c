@@ -10,6 +10,7 @@
 #include "toolchain/install.h"
 #include "toolchain/solc.h"
 
+#include <dlfcn.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -75,6 +76,21 @@ static void check_aderyn(GPtrArray *list)
             version);
     else
         add(list, "aderyn", HEALTH_GOOD, "%s, %s", version, program);
+}
+
+static void check_evm(GPtrArray *list)
+{
+    g_autofree char *version = tool_listed_version("revm");
+    g_autofree char *library = tool_path("revm", version, "libauditai_evm.so");
+
+    if (!tool_is_installed("revm", version))
+        add(list, "revm", HEALTH_OPTIONAL,
+            "needed for --prove; run: auditai setup (it needs Rust 1.91 or later)");
+    else if (!dlopen(library, RTLD_NOW))
+        add(list, "revm", HEALTH_BAD,
+            "does not load; remove its folder and run: auditai setup (%s)", dlerror());
+    else
+        add(list, "revm", HEALTH_GOOD, "%s, %s", version, library);
 }
 
 static void check_compilers(GPtrArray *list)
@@ -144,6 +160,7 @@ GPtrArray *checkup(void)
 
     check_slither(list);
     check_aderyn(list);
+    check_evm(list);
     check_compilers(list);
     check_program(list, "node", without_npm_builds, "to run the npm builds of solc", "nodejs");
     check_program(list, "npm", without_npm_builds, "to fetch solc", "npm");

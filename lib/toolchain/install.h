@@ -1,4 +1,5 @@
-/* The tools under AUDITAI_TOOLS: "slither", "aderyn" and "solc", a folder for each version. */
+/* The tools under AUDITAI_TOOLS: "slither", "aderyn", "revm" and "solc", a folder for each
+ * version. */
 #pragma once
 
 #include <glib.h>

@@ -28,6 +28,8 @@ static const char *check_of(const struct harm *harm)
         return "reentrant-round-trip";
     if (harm->kind == HARM_GAIN && harm->events & EVENT_WRAPPED)
         return "wrapped-round-trip";
+    if (harm->kind == HARM_GAIN && harm_has_call_by(harm, SIDE_USER))
+        return "front-run-round-trip";
     if (harm->kind == HARM_GAIN && harm_trades(harm))
         return "manipulated-round-trip";
     return CHECKS[harm->kind];

@@ -6,6 +6,7 @@
 #include "execution/proposal/proposer.h"
 #include "execution/search/search.h"
 #include "execution/world/build.h"
+#include "execution/world/deploy.h"
 #include "solidity/target_record.h"
 
 #define FAMILY "prove"
@@ -40,6 +41,12 @@ static const struct source *source_of(const struct codebase *codebase, const cJS
 
 static bool variant_matters(const struct world *plain, enum variant variant)
 {
+    if (variant == LATE_INITIALIZERS) {
+        FOR_EACH (const struct artifact, artifact, plain->codebase->contracts)
+            if (is_initialized_late(artifact))
+                return true;
+        return false;
+    }
     return variant == FAILING_PAYMENTS ||
            world_instance_of(plain, plain->codebase->mocks[MOCK_TOKEN]);
 }

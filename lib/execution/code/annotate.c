@@ -20,9 +20,14 @@ static bool names_authority(const struct predicate *predicate, const void *unuse
             !(authority->count && authority->operands[0]->taint & FROM_ARGUMENT));
 }
 
-static bool is_restricted(const struct entry *entry)
+static bool names_one_account(const struct predicate *predicate, const void *unused G_GNUC_UNUSED)
 {
-    g_autofree const struct step **guards = guards_of(entry, names_authority, NULL);
+    return predicate_access(predicate) > ACCESS_MEMBER;
+}
+
+static bool is_guarded(const struct entry *entry, predicate_test *names)
+{
+    g_autofree const struct step **guards = guards_of(entry, names, NULL);
     bool has_effect = false;
 
     FOR_EACH (const struct step, step, entry->steps) {
@@ -154,7 +159,9 @@ void annotate_artifact(struct artifact *artifact, struct arena *arena)
         if (!function)
             continue;
         function->entry = entry;
-        function->is_restricted = entry->kind == ENTRY_EXTERNAL && is_restricted(entry);
+        function->is_restricted =
+            entry->kind == ENTRY_EXTERNAL && is_guarded(entry, names_authority);
+        function->is_exclusive = function->is_restricted && is_guarded(entry, names_one_account);
         collect_constants(function->constants, entry);
         if (artifact->model->ast->version < 511)
             declare_inputs(function, arena);

@@ -32,6 +32,7 @@ struct function {
     /* From the model, which only audited contracts have. */
     const struct entry *entry; /* NULL for a getter */
     bool is_restricted;        /* it checks who calls, and not what they hold */
+    bool is_exclusive;         /* and lets one account through, not the members of a list */
     GArray *constants;         /* of Word */
 };
 

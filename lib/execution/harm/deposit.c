@@ -3,7 +3,7 @@
 #include "analysis/ast/words.h"
 #include "execution/world/repair.h"
 
-enum { GUESSES = 10, EXIT_GUESSES = 4, REPAIRS = 4, PATIENCE = 400 * DAY };
+enum { GUESSES = 10, EXIT_GUESSES = 4, REPAIRS = 4, PATIENCE = 400 * DAY, ESCAPE_BUDGET = 20000 };
 
 #define MOVES_OWN_TOKENS "transfer transferFrom safeTransferFrom burn burnFrom transferAndCall"
 #define ANNOUNCES_EXIT                                                                             \
@@ -59,11 +59,14 @@ static struct deposit *try_deposit(struct guesser *guesser, struct action *actio
     machine_return_to(machine, start);
 
     struct purse before = purse_of(machine, user);
-    for (unsigned i = 0; i < machine->world->asset_count; i++)
+    for (unsigned i = 0; i < machine->world->asset_count; i++) {
         if (before.units[i] - after.units[i] > deposit.amount) {
             deposit.amount = before.units[i] - after.units[i];
             deposit.asset = &machine->world->assets[i];
         }
+        if (after.units[i] > before.units[i])
+            deposit.receipt = &machine->world->assets[i];
+    }
     if (deposit.asset && machine_run(machine, deposit.action))
         return g_memdup2(&deposit, sizeof deposit);
     action_unref(deposit.action);
@@ -105,11 +108,17 @@ struct escape {
     GPtrArray *path, *best;
     double most;
     const struct asset *refund;
+    uint64_t deadline; /* in what the machine has spent */
 };
 
-static bool is_out(const struct escape *escape)
+static bool is_late(const struct escape *escape)
 {
-    return escape->most >= 0.9 * escape->deposit->amount;
+    return escape->guesser.machine->spent > escape->deadline;
+}
+
+static bool is_over(const struct escape *escape)
+{
+    return escape->most >= 0.9 * escape->deposit->amount || is_late(escape);
 }
 
 static void explore(struct escape *escape, uint64_t wait, bool may_announce);
@@ -160,7 +169,7 @@ static void explore(struct escape *escape, uint64_t wait, bool may_announce)
                       : point->function->inputs->members->len ? EXIT_GUESSES
                                                               : 1;
 
-        for (int i = 0; i < guesses && !is_out(escape); i++) {
+        for (int i = 0; i < guesses && !is_over(escape); i++) {
             struct action *action = guess_call(&escape->guesser, escape->deposit->action->sender,
                                                point, i ? PLAUSIBLE : LIKELIEST);
 
@@ -171,6 +180,17 @@ static void explore(struct escape *escape, uint64_t wait, bool may_announce)
     }
 }
 
+static struct action *scaled(struct action *action, uint64_t tenths)
+{
+    struct abi_value leaves[LEAF_LIMIT];
+
+    for (unsigned i = abi_leaves(action_arguments(action), leaves, LEAF_LIMIT); i-- > 0;)
+        if (tenths != 10 && is_amount(leaves[i]))
+            word_write(word_scale(word_read(leaves[i].at), word_of(tenths), word_of(10)),
+                       (uint8_t *)leaves[i].at);
+    return action;
+}
+
 /* The caller frees `best`. */
 static struct escape best_escape(struct guesser *guesser, const struct deposit *deposit,
                                  const struct deposit *like)
@@ -179,15 +199,20 @@ static struct escape best_escape(struct guesser *guesser, const struct deposit *
     const struct account *user = deposit->action->sender;
     g_autoptr(GPtrArray) path = script_new();
     Word known[ASSET_LIMIT + 3] = {word_of(0), word_of(1), word_of(2)};
-    struct escape escape = {
-        {machine, guesser->random, known, 3}, deposit, purse_of(machine, user), path, script_new()};
+    struct escape escape = {{machine, guesser->random, known, 3},
+                            deposit,
+                            purse_of(machine, user),
+                            path,
+                            script_new(),
+                            .deadline = machine->spent + ESCAPE_BUDGET};
 
     for (unsigned i = 0; i < machine->world->asset_count; i++)
         if (!machine->world->assets[i].is_priced && escape.before.units[i] > 0)
             known[escape.guesser.known_count++] =
                 machine_holding(machine, user, &machine->world->assets[i]);
-    if (like && like->exit && like->exit->len == 1)
-        try_step(&escape, action_by(like->exit->pdata[0], user), false);
+    for (uint64_t tenths = 10; like && like->exit && tenths > 1 && !is_over(&escape); tenths /= 2)
+        try_step(&escape, scaled(action_by(like->exit->pdata[0], user), tenths),
+                 like->exit->len > 1);
     explore(&escape, 0, true);
     explore(&escape, PATIENCE, false);
     return escape;
@@ -227,7 +252,7 @@ double recover(struct guesser *guesser, const struct deposit *deposit)
     g_autoptr(GPtrArray) best = escape.best;
 
     machine_run_all(guesser->machine, best);
-    return back + escape.most;
+    return is_late(&escape) ? deposit->amount : back + escape.most;
 }
 
 void deposit_free(struct deposit *deposit)

@@ -9,9 +9,10 @@
 struct deposit {
     struct action *action;
     const struct asset *asset;
-    double amount;              /* in whole units */
-    GPtrArray *exit;            /* a script that gets at least half of it back; or NULL */
-    const struct asset *refund; /* in which that pays */
+    double amount;               /* in whole units */
+    GPtrArray *exit;             /* a script that gets at least half of it back; or NULL */
+    const struct asset *refund;  /* in which that pays */
+    const struct asset *receipt; /* what it gives in return, such as shares; or NULL */
 };
 
 /* Alice's deposit by this function, which stays made; or NULL. */
@@ -27,7 +28,8 @@ void find_exit(struct guesser *guesser, struct deposit *deposit, const struct de
 /* Takes the deposit's exit, and gives what came back. */
 double take_exit(struct machine *machine, const struct deposit *deposit);
 
-/* The same, but where that exit fails it looks for another. */
+/* The same, but where that exit fails it looks for another. A search that runs out of budget
+ * is taken to have found one. */
 double recover(struct guesser *guesser, const struct deposit *deposit);
 
 void deposit_free(struct deposit *deposit);

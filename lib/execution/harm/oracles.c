@@ -24,6 +24,16 @@ static const struct visit *attacker_ends_with(const struct harm *harm, unsigned 
                : NULL;
 }
 
+/* A right that is paid for is bought, and not taken. */
+static bool costs_nothing(const struct harm *harm)
+{
+    FOR_EACH (const struct visit, visit, harm->visits)
+        if (visit != last_visit(harm) &&
+            (!word_is_zero(visit->action->value) || visit->trace.frames > 1))
+            return false;
+    return true;
+}
+
 bool shows_privilege(const struct court *court, struct harm *harm)
 {
     struct machine *machine = court->guesser->machine;
@@ -35,14 +45,18 @@ bool shows_privilege(const struct court *court, struct harm *harm)
     g_autoptr(Action) rightful = action_copy(last->action);
     rightful->sender = harm->world->admin;
     replay_without_attacker(court, harm);
-    if (machine_run(machine, last->action) || !machine_run(machine, rightful))
+    if (machine_run(machine, last->action))
+        return false;
+
+    bool is_admins = machine_run(machine, rightful);
+    if (!is_admins && !(last->action->function->is_exclusive && costs_nothing(harm)))
         return false;
     FOR_EACH (const struct visit, visit, harm->visits)
         if (visit != last && visit->trace.store)
             harm->site = visit->trace.store;
     harm->expectation = EXPECT_REFUSAL;
-    harm->text = g_strdup_printf("the attacker can call %s, which only the admin could",
-                                 rightful->function->name);
+    harm->text = g_strdup_printf("the attacker can call %s, which %s", rightful->function->name,
+                                 is_admins ? "only the admin could" : "is for one account alone");
     return true;
 }
 

@@ -40,6 +40,8 @@ static enum variant variant_for(const cJSON *finding, enum means means)
 {
     if (means == BY_REENTRY)
         return TOKENS_WITH_HOOKS;
+    if (means == BY_ACCESS)
+        return LATE_INITIALIZERS;
     if (means == BY_FAILED_PAYMENT)
         return FAILING_PAYMENTS;
     if (mentions(finding, "unmeasured-deposit|fee.on.transfer|deflationary"))
@@ -90,6 +92,18 @@ static bool asks_view_at_line(const struct entry *entry, const struct aim *aim)
     return false;
 }
 
+/* A draw that the constructor makes does its harm through the functions that read it. */
+static bool reads_what_line_stored(const struct entry *entry, const struct aim *aim)
+{
+    FOR_EACH_STEP (read, STEP_READ, entry)
+        if (read->place->slot && read->place->slot->writes)
+            FOR_EACH (const struct step, write, read->place->slot->writes)
+                if (write->entry->kind == ENTRY_CONSTRUCTOR && write->node->source == aim->source &&
+                    write->node->line == aim->line)
+                    return true;
+    return false;
+}
+
 void aim_enter(struct aim *aim, const struct world *world)
 {
     g_ptr_array_set_size(aim->points, 0);
@@ -97,7 +111,8 @@ void aim_enter(struct aim *aim, const struct world *world)
     FOR_EACH (struct entry_point, point, world->entry_points) {
         const struct entry *entry = point->function->entry;
 
-        if (entry && (runs_line(entry, aim) || asks_view_at_line(entry, aim)))
+        if (entry && (runs_line(entry, aim) || asks_view_at_line(entry, aim) ||
+                      (aim->means == BY_FORESIGHT && reads_what_line_stored(entry, aim))))
             g_ptr_array_add(aim->points, point);
     }
     aim->is_deployed |= aim->points->len > 0;
@@ -168,9 +183,19 @@ static bool uses_other_privilege(const struct aim *aim, const struct harm *harm)
 {
     FOR_EACH (const struct visit, visit, harm->visits)
         if (action_is_by(visit->action, SIDE_ATTACKER) && visit->action->function->is_restricted &&
-            !passes(aim, visit))
+            (aim->means == BY_FAILED_PAYMENT || !passes(aim, visit)))
             return true;
     return false;
+}
+
+/* Whoever knows a draw can wait for a good one. Any other gain after a wait may be interest. */
+static bool foresees(const struct aim *aim, const struct harm *harm)
+{
+    const struct visit *last = harm->visits->pdata[harm->visits->len - 1];
+    const struct entry *entry = last->action->function->entry;
+
+    return (!harm_waits(harm) || json_is(aim->finding, "type", "bad_randomness")) &&
+           (is_passed(aim, harm, 0, true) || (entry && reads_what_line_stored(entry, aim)));
 }
 
 bool aim_is_hit(const struct aim *aim, const struct harm *harm)
@@ -205,8 +230,7 @@ bool aim_is_hit(const struct aim *aim, const struct harm *harm)
                (harm_trades(harm) ? is_preyed_on(aim, harm)
                                   : harm->is_owed && is_passed(aim, harm, 0, false));
     case BY_FORESIGHT:
-        return harm->kind == HARM_GAIN && is_plain && !harm_waits(harm) &&
-               is_passed(aim, harm, 0, true);
+        return harm->kind == HARM_GAIN && is_plain && foresees(aim, harm);
     case BY_OBSTRUCTION:
         return harm->kind == HARM_LOCK &&
                (is_passed(aim, harm, 0, true) || is_at(aim, harm->exit_failure));

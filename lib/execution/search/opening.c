@@ -3,7 +3,7 @@
 #include "execution/harm/standards.h"
 #include "execution/harm/total.h"
 
-enum { OPENING_LIMIT = 16 };
+enum { OPENING_LIMIT = 16, OPENING_BUDGET = 200000 };
 
 static bool is_prompt(const GPtrArray *script)
 {
@@ -97,8 +97,8 @@ struct openings openings_find(struct guesser *guesser)
     g_ptr_array_add(openings.scripts, script_new());
     confirm_totals(&openings, candidates, machine, NULL);
     FOR_EACH (const struct entry_point, point, machine->world->entry_points) {
-        struct deposit *first =
-            openings.scripts->len < OPENING_LIMIT ? find_deposit(guesser, point) : NULL;
+        bool has_room = openings.scripts->len < OPENING_LIMIT && machine->spent < OPENING_BUDGET;
+        struct deposit *first = has_room ? find_deposit(guesser, point) : NULL;
 
         if (first)
             open_with(&openings, guesser, start, first, candidates);

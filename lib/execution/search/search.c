@@ -215,26 +215,34 @@ static struct search_result close_search(struct search *search)
     return result;
 }
 
+/* A lane may overrun its budget by one burst, and a burst of endless loops is long. */
+static guint64 spent_by(const struct search *search)
+{
+    guint64 spent = 0;
+
+    for (unsigned i = 0; i < LANES; i++)
+        spent += search->lanes[i]->machine->spent;
+    return spent;
+}
+
 struct search_result search(const struct search_plan *plan)
 {
     g_autofree struct search *search = g_new0(struct search, 1);
-    unsigned rounds = plan->world->entry_points->len
-                          ? (unsigned)MAX(plan->effort / ((guint64)LANES * LANE_BUDGET), 1)
-                          : 0;
+    guint64 effort = plan->world->entry_points->len ? plan->effort : 0, spent = 0, last_news = 0;
 
     open_search(search, plan);
-    for (unsigned round = 0, last_news = 0; round < rounds && round - last_news <= rounds / 4;
-         round++) {
+    for (unsigned round = 0; spent < effort && spent - last_news <= effort / 4; round++) {
         guint known = search->corpus.states->len;
 
         drop_hit_aims(search->open_aims);
         if (plan->aims && !search->open_aims->len)
             break;
-        progress_show(plan->label, (double)round / rounds);
+        progress_show(plan->label, (double)spent / (double)effort);
         run_round(search, round);
         for (unsigned i = 0; i < LANES; i++)
             merge_lane(search, search->lanes[i]);
-        last_news = search->corpus.states->len > known ? round + 1 : last_news;
+        spent = spent_by(search);
+        last_news = search->corpus.states->len > known ? spent : last_news;
     }
     judge_dead_functions(search);
     progress_hide();

@@ -1,6 +1,6 @@
 #include "execution/search/tactics.h"
 
-#include "execution/code/meaning.h"
+#include "execution/world/repair.h"
 
 static const struct world *world_of(const struct lane *lane)
 {
@@ -63,8 +63,8 @@ static const struct account *choose_sender(struct lane *lane, const struct entry
 static struct action *choose_call(struct lane *lane, const struct entry_point *point,
                                   const struct account *sender)
 {
-    static const uint64_t waits[] = {MINUTE,    HOUR, DAY, (uint64_t)8 * DAY, (uint64_t)31 * DAY,
-                                     YEAR + DAY};
+    static const uint64_t waits[] = {SECONDS_PER_BLOCK,  MINUTE,    HOUR, DAY, (uint64_t)8 * DAY,
+                                     (uint64_t)31 * DAY, YEAR + DAY};
     struct guesser *guesser = &lane->guesser;
     const struct action *example = lane->tallies[point->index].example;
     bool is_attacker = sender->side == SIDE_ATTACKER;
@@ -81,7 +81,8 @@ static struct action *choose_call(struct lane *lane, const struct entry_point *p
                             : is_attacker      ? WILD
                                                : PLAUSIBLE);
     }
-    action->wait = one_in(guesser, 12) ? waits[guess_below(guesser, G_N_ELEMENTS(waits))] : 0;
+    action->wait =
+        tries(lane, BY_FORESIGHT, 12) ? waits[guess_below(guesser, G_N_ELEMENTS(waits))] : 0;
     return action;
 }
 
@@ -138,7 +139,18 @@ static enum progress play(struct lane *lane, struct action *action, const struct
 static enum progress call(struct lane *lane, const struct entry_point *point,
                           const struct account *attacker)
 {
-    return play(lane, choose_call(lane, point, choose_sender(lane, point, attacker)), point);
+    struct bookmark before = lane_bookmark(lane);
+    enum progress progress =
+        play(lane, choose_call(lane, point, choose_sender(lane, point, attacker)), point);
+
+    if (progress != CALL_MADE || !point->function->inputs->members->len ||
+        !tries(lane, BY_FORESIGHT, 8))
+        return progress;
+
+    /* An `if` that does not revert has another side too. */
+    struct action *turned = repair(&lane->guesser, lane->script->pdata[lane->script->len - 1]);
+    lane_go_back(lane, &before);
+    return play(lane, turned, point);
 }
 
 static void pump(struct lane *lane)
@@ -195,50 +207,83 @@ static enum progress burst(struct lane *lane, const struct entry_point *focus)
     return progress;
 }
 
-static void shrink_to_one_unit(struct action *deposit)
+static struct action *with_amounts(struct action *action, Word amount)
 {
     struct abi_value leaves[LEAF_LIMIT];
 
-    for (unsigned i = abi_leaves(action_arguments(deposit), leaves, LEAF_LIMIT); i-- > 0;)
-        if (leaves[i].type->kind == ABI_UINT && word_width(word_read(leaves[i].at)) > 32 &&
-            leaves[i].type->meaning == MEANS_AMOUNT)
-            word_write(word_of(1), (uint8_t *)leaves[i].at);
-    deposit->value = word_of(!word_is_zero(deposit->value));
+    for (unsigned i = abi_leaves(action_arguments(action), leaves, LEAF_LIMIT); i-- > 0;)
+        if (is_amount(leaves[i]))
+            word_write(abi_fit(leaves[i].type, amount), (uint8_t *)leaves[i].at);
+    action->value = word_is_zero(action->value) ? WORD_ZERO : amount;
+    return action;
 }
 
-/* The attacker goes in and out as a user does. She may go first, with dust, and give the contract
- * enough to round the user's share down to nothing. */
+static Word receipts_of(struct lane *lane, const struct deposit *deposit)
+{
+    return deposit->receipt
+               ? machine_holding(lane->machine, world_of(lane)->attacker, deposit->receipt)
+               : WORD_ZERO;
+}
+
+/* By the user's exit, as it is or for all the receipts that the attacker has got. */
+static enum progress leave(struct lane *lane, const struct deposit *deposit, Word had)
+{
+    Word receipts = word_subtract(receipts_of(lane, deposit), had);
+    bool takes_all = !word_is_zero(receipts) && !one_in(&lane->guesser, 3);
+    enum progress progress = CALL_FAILED;
+
+    for (unsigned round = 1 + guess_below(&lane->guesser, 2); deposit->exit && round > 0; round--)
+        FOR_EACH (const struct action, step, deposit->exit) {
+            struct action *own = action_by(step, world_of(lane)->attacker);
+
+            progress =
+                play(lane, takes_all ? with_amounts(own, receipts) : own, point_of(lane, step));
+            if (progress == HARM_FOUND)
+                return progress;
+        }
+    return progress;
+}
+
+/* The attacker goes in and out as a user does. */
 static enum progress mimic(struct lane *lane, const struct deposit *deposit)
 {
     const struct account *attacker = world_of(lane)->attacker;
     const struct entry_point *way_in = point_of(lane, deposit->action);
-    struct action *entry = action_by(deposit->action, attacker);
-    bool goes_first = deposit->asset->token && tries(lane, BY_MARKET, 4);
-    enum progress progress;
+    Word had = receipts_of(lane, deposit);
+    enum progress progress = play(lane, action_by(deposit->action, attacker), way_in);
 
-    if (goes_first) {
+    if (progress == CALL_MADE && one_in(&lane->guesser, 3))
+        progress = call(lane, neighbour(lane, way_in->followers), attacker) == HARM_FOUND
+                       ? HARM_FOUND
+                       : CALL_MADE;
+    return progress == CALL_MADE ? leave(lane, deposit, had) : progress;
+}
+
+/* She goes in just before a user, and out just after. Either she buys first, and so moves the
+ * price; or she brings dust, and gives the contract enough to round the user's share down. */
+static enum progress front_run(struct lane *lane, const struct deposit *deposit)
+{
+    const struct account *attacker = world_of(lane)->attacker;
+    const struct entry_point *way_in = point_of(lane, deposit->action);
+    struct action *entry = action_by(deposit->action, attacker);
+    bool donates = one_in(&lane->guesser, 2);
+
+    if (donates)
         lane_restore(lane, lane->corpus->states->pdata[0]);
-        shrink_to_one_unit(entry);
-    }
-    if ((progress = play(lane, entry, way_in)) != CALL_MADE)
-        return progress;
-    if (goes_first) {
+
+    Word had = receipts_of(lane, deposit);
+    enum progress progress = play(lane, donates ? with_amounts(entry, word_of(1)) : entry, way_in);
+    if (progress == CALL_MADE && donates && deposit->asset->token) {
         Word gift = word_units((uint64_t)deposit->amount / (1 + guess_below(&lane->guesser, 2)) + 1,
                                deposit->asset->decimals);
         struct action *donation = CALL(attacker, deposit->asset->token, "transfer(address,uint256)",
                                        {deposit->action->to->address}, {gift});
 
-        if (donation && lane_act(lane, donation, NULL) == HARM_FOUND)
-            return HARM_FOUND;
-        progress = lane_act(lane, action_ref(deposit->action), way_in);
+        progress = donation ? lane_act(lane, donation, NULL) : CALL_FAILED;
     }
-    if (progress != HARM_FOUND && one_in(&lane->guesser, 3))
-        progress = call(lane, neighbour(lane, way_in->followers), attacker);
-    for (unsigned round = 1 + guess_below(&lane->guesser, 2); deposit->exit && round > 0; round--)
-        FOR_EACH (const struct action, step, deposit->exit)
-            if (progress != HARM_FOUND)
-                progress = play(lane, action_by(step, attacker), point_of(lane, step));
-    return progress;
+    if (progress == CALL_MADE)
+        progress = lane_act(lane, action_ref(deposit->action), way_in);
+    return progress == CALL_MADE ? leave(lane, deposit, had) : progress;
 }
 
 /* The admin is led to call the attacker's contract, which then calls as tx.origin. */
@@ -298,9 +343,10 @@ void lane_work(struct lane *lane)
 
         lane_restore(lane, choose_state(lane));
 
-        enum progress progress = deposit                  ? mimic(lane, deposit)
-                                 : aims_at(lane, BY_LURE) ? lure(lane, focus)
-                                                          : burst(lane, focus);
+        enum progress progress = deposit && tries(lane, BY_MARKET, 3) ? front_run(lane, deposit)
+                                 : deposit                            ? mimic(lane, deposit)
+                                 : aims_at(lane, BY_LURE)             ? lure(lane, focus)
+                                                                      : burst(lane, focus);
         if (progress != HARM_FOUND && tries(lane, BY_OBSTRUCTION, 4))
             lane_check_exits(lane);
     }

@@ -189,7 +189,8 @@ static const struct account *cast(struct world *world, const struct part *part, 
         return instance->logic && name_has_word(part->name, "implementation impl logic")
                    ? instance->logic
                    : instance;
-    if (!mock && !contract)
+    if ((!mock && !contract) ||
+        (world->variant == FAILING_PAYMENTS && mock == MOCK_STUB && !*part->interface))
         return sets_up ? person_for(world, part->name) : NULL;
 
     g_autofree char *stem = stem_of(

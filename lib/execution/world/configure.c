@@ -135,7 +135,8 @@ static bool is_setter(const struct world *world, const struct account *contract,
            !g_hash_table_contains(world->lessons, lesson) &&
            (function->is_restricted || is_open_setter || is_factory) &&
            begins_with(function->name, FILLS " " ADDS) && !name_has_word(function->name, HARMS) &&
-           !word_among(function->name, "initialize init");
+           !word_among(function->name, "initialize init") &&
+           !(world->variant == LATE_INITIALIZERS && function_initializes(function));
 }
 
 static void hand_out(struct world *world, const struct asset *asset)

@@ -43,6 +43,11 @@ static bool wants_proxy(const struct artifact *artifact)
     return false;
 }
 
+bool is_initialized_late(const struct artifact *artifact)
+{
+    return initializer_of(artifact) && !wants_proxy(artifact);
+}
+
 void admit_contract(struct world *world, const struct account *contract)
 {
     g_hash_table_remove(world->failures, contract->artifact);
@@ -165,7 +170,8 @@ void deploy_contracts(struct world *world, struct guesser *guesser)
         FOR_EACH (const struct artifact, artifact, world->codebase->contracts) {
             const struct account *account = world_instance_of(world, artifact);
 
-            if (account && !g_ptr_array_find(world->contracts, account, NULL))
+            if (account && !g_ptr_array_find(world->contracts, account, NULL) &&
+                (account->logic || world->variant != LATE_INITIALIZERS))
                 initialize(world, guesser, account);
         }
     }

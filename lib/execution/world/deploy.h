@@ -13,3 +13,6 @@ void adopt_children(struct world *world);
 void admit_contract(struct world *world, const struct account *contract);
 
 bool function_initializes(const struct function *function);
+
+/* It has an initializer, which takes a transaction of its own. */
+bool is_initialized_late(const struct artifact *artifact);

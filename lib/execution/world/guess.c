@@ -19,6 +19,12 @@ struct guess {
     ((const uint64_t[]){                                                                           \
         __VA_ARGS__})[guess_below(guesser, G_N_ELEMENTS(((const uint64_t[]){__VA_ARGS__})))]
 
+bool is_amount(struct abi_value leaf)
+{
+    return leaf.type->kind == ABI_UINT && leaf.type->meaning == MEANS_AMOUNT &&
+           word_width(word_read(leaf.at)) > 16;
+}
+
 static Word units(const struct guesser *guesser, uint64_t count)
 {
     bool is_short =

@@ -37,6 +37,9 @@ static inline void *guess_among(const struct guesser *guesser, const GPtrArray *
     return items->len ? items->pdata[guess_below(guesser, items->len)] : NULL;
 }
 
+/* A quantity of tokens, and not an index or a flag. */
+bool is_amount(struct abi_value leaf);
+
 /* Gives an action that has none its arguments and its value. Returns it. */
 struct action *guess_arguments(struct guesser *guesser, struct action *action, enum daring daring);
 

@@ -9,7 +9,8 @@ enum {
     CALL_GAS = 15 * 1000 * 1000,
     CREATION_GAS = 300 * 1000 * 1000, /* code that is not optimised is several times as long */
     BRANCHES_PER_CALL = 400,
-    EXHAUSTION_COST = 100,
+    FRAMES_PER_CALL = 8,
+    EXHAUSTION_COST = 500,
 };
 
 struct machine *machine_new(const struct world *world, const struct machine *original)
@@ -86,7 +87,7 @@ static bool send(struct machine *machine, const struct action *action)
     trace->output = outcome.output;
     trace->created = outcome.created;
     machine->calls++;
-    machine->spent += 1 + trace->branches / BRANCHES_PER_CALL +
+    machine->spent += 1 + trace->branches / BRANCHES_PER_CALL + trace->frames / FRAMES_PER_CALL +
                       (outcome.end == EVM_EXHAUSTED ? EXHAUSTION_COST : 0);
     if (outcome.end == EVM_RETURNED)
         machine->time = time;

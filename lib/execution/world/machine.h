@@ -37,7 +37,7 @@ struct trace {
     struct bytes output;
     Word created;
     unsigned events;
-    unsigned branches;
+    unsigned branches, frames;
     enum fault fault;
 
     /* The last places in audited code, or NULL. They are exact only with `records_sites`. */

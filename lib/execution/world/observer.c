@@ -207,6 +207,7 @@ static void on_enter(void *context, const struct evm_frame *entered)
         selector == SELECTOR_TRANSFER_FROM && entered->input.size >= SELECTOR_BYTES + WORD_BYTES;
     bool has_value = !word_is_zero(entered->value);
 
+    machine->trace.frames++;
     *frame = (struct call_frame){
         .code = code_of(machine, entered),
         .account = world_account_at(machine->world, entered->address),

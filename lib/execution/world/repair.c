@@ -120,10 +120,10 @@ static bool approach(struct guesser *guesser, struct knobs *knobs, Word have, Wo
     return !word_equal(moved, old);
 }
 
-static struct action *repair(struct guesser *guesser, const struct action *failed)
+struct action *repair(struct guesser *guesser, const struct action *last)
 {
     const struct trace *trace = &guesser->machine->trace;
-    struct knobs knobs = {action_copy(failed)};
+    struct knobs knobs = {action_copy(last)};
     unsigned kept = MIN(trace->comparison_count, COMPARISONS_KEPT);
 
     knobs.count = abi_leaves(action_arguments(knobs.action), knobs.leaves, LEAF_LIMIT);
@@ -172,6 +172,7 @@ struct action *attempt(struct guesser *guesser, struct action *action, unsigned 
             keep(kept->last, tried);
 
         struct action *next = NULL;
+        repairs = guesser->machine->trace.end == EVM_EXHAUSTED ? MIN(repairs, 1) : repairs;
         for (; !next && repairs > 0; repairs--) {
             next = repair(guesser, tried);
             if (is_same(next, tried))

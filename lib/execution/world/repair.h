@@ -3,6 +3,9 @@
 
 #include "execution/world/guess.h"
 
+/* A copy of the action that was run last, changed so that one of its comparisons may turn. */
+struct action *repair(struct guesser *guesser, const struct action *last);
+
 /* Where to keep some of the calls that failed. Either may be NULL. */
 struct attempts {
     struct action **furthest; /* the last that took a new branch */

@@ -193,6 +193,7 @@ const char *variant_assumption(enum variant variant)
         [TOKENS_WITH_FEES] = "a token that takes a fee on transfer",
         [TOKENS_WITH_SIX_DECIMALS] = "a token with 6 decimals",
         [FAILING_PAYMENTS] = "a token that returns false, or a payee that refuses ether",
+        [LATE_INITIALIZERS] = "an attacker who calls the initializer before the deployer does",
     };
 
     return assumptions[variant];

@@ -11,7 +11,8 @@ enum variant {
     TOKENS_WITH_HOOKS,
     TOKENS_WITH_FEES,
     TOKENS_WITH_SIX_DECIMALS,
-    FAILING_PAYMENTS, /* tokens return false, and the payees that the admin names refuse ether */
+    FAILING_PAYMENTS,  /* tokens return false, and the payees that the admin names refuse ether */
+    LATE_INITIALIZERS, /* those that no proxy can call as it is made are not called yet */
     VARIANT_COUNT
 };
 

@@ -18,7 +18,7 @@ static const char *const CHECKS[HARM_KINDS] = {
 struct census {
     unsigned contracts, deployed, entries, succeeded;
     guint64 calls;
-    cJSON *undeployed;
+    cJSON *undeployed, *blocked;
 };
 
 /* A gain is named for its means, so that it merges with what other engines say of the same bug. */
@@ -57,18 +57,23 @@ static cJSON *finding_of(const struct target *target, struct harm *harm)
     return finding;
 }
 
+static void add_reason(cJSON *list, const struct artifact *artifact, const char *reason)
+{
+    cJSON *item = cJSON_CreateObject();
+
+    json_set_string(item, "contract", artifact->name);
+    json_set_string(item, "reason", reason);
+    cJSON_AddItemToArray(list, item);
+}
+
+/* `result` is NULL if nothing was run. */
 static void count_contract(struct census *census, const struct artifact *artifact,
-                           const char *failure, GHashTable *succeeded)
+                           const char *failure, const struct search_result *result)
 {
     census->contracts++;
     census->deployed += !failure;
-    if (failure) {
-        cJSON *item = cJSON_CreateObject();
-
-        json_set_string(item, "contract", artifact->name);
-        json_set_string(item, "reason", failure);
-        cJSON_AddItemToArray(census->undeployed, item);
-    }
+    if (failure)
+        add_reason(census->undeployed, artifact, failure);
     if (!artifact->functions) {
         FOR_EACH (const struct entry, entry, artifact->model->entries)
             census->entries +=
@@ -77,8 +82,12 @@ static void count_contract(struct census *census, const struct artifact *artifac
     }
     FOR_EACH (const struct function, function, artifact->functions) {
         census->entries += !function->is_view;
-        census->succeeded +=
-            !function->is_view && succeeded && g_hash_table_contains(succeeded, function);
+        if (function->is_view || !result)
+            continue;
+        if (g_hash_table_contains(result->succeeded, function))
+            census->succeeded++;
+        else if (g_hash_table_contains(result->obstacles, function))
+            add_reason(census->blocked, artifact, g_hash_table_lookup(result->obstacles, function));
     }
 }
 
@@ -100,8 +109,7 @@ static void fuzz_codebase(struct workshop *workshop, const struct codebase *code
     struct search_result result =
         search(&(struct search_plan){world, NULL, settings->effort, settings->seed, "fuzzing"});
     FOR_EACH (const struct artifact, artifact, codebase->contracts)
-        count_contract(census, artifact, g_hash_table_lookup(world->failures, artifact),
-                       result.succeeded);
+        count_contract(census, artifact, g_hash_table_lookup(world->failures, artifact), &result);
     FOR_EACH (struct harm, harm, result.harms)
         g_ptr_array_add(findings, finding_of(workshop->target, harm));
     census->calls += result.calls;
@@ -112,7 +120,7 @@ cJSON *fuzz_target(const struct target *target, const struct run_settings *setti
                    GPtrArray *findings)
 {
     g_autoptr(Workshop) workshop = workshop_open(target, settings);
-    struct census census = {.undeployed = cJSON_CreateArray()};
+    struct census census = {.undeployed = cJSON_CreateArray(), .blocked = cJSON_CreateArray()};
 
     FOR_EACH (const struct codebase, codebase, workshop->codebases)
         fuzz_codebase(workshop, codebase, settings, &census, findings);
@@ -130,5 +138,6 @@ cJSON *fuzz_target(const struct target *target, const struct run_settings *setti
     json_set_number(coverage, "succeeded", census.succeeded);
     json_set_number(coverage, "calls", (double)census.calls);
     json_set(coverage, "undeployed", census.undeployed);
+    json_set(coverage, "blocked", census.blocked);
     return status;
 }

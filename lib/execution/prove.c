@@ -71,8 +71,11 @@ static void search_world(const struct job *job, const struct world *world, const
     struct search_result result =
         search(&(struct search_plan){world, aims, effort, job->settings->seed, "proving"});
     FOR_EACH (struct aim, aim, aims) {
-        FOR_EACH (const struct entry_point, point, aim->points)
+        FOR_EACH (const struct entry_point, point, aim->points) {
             aim->is_reached |= g_hash_table_contains(result.succeeded, point->function);
+            if (!aim->obstacle)
+                aim->obstacle = g_strdup(g_hash_table_lookup(result.obstacles, point->function));
+        }
         if (aim->harm)
             json_set(aim->finding, "proof", proof_reproduced(aim->harm));
         g_clear_pointer(&aim->harm, harm_unref);
@@ -86,7 +89,8 @@ static char *why_not_run(const struct aim *aim, const struct world *world)
     const struct span *contract = source_contract_at(aim->source, aim->line);
 
     if (aim->is_deployed)
-        return g_strdup("no call that leads there succeeded");
+        return g_strconcat("no call that leads there succeeded", aim->obstacle ? ": " : NULL,
+                           aim->obstacle, NULL);
     if (!source_function_at(aim->source, aim->line))
         return g_strdup("it lies in no function");
     FOR_EACH (const struct artifact, artifact, world->codebase->contracts) {

@@ -52,6 +52,14 @@ bool test_folder_check(const char *path, GError **error)
     return true;
 }
 
+static bool write_file(const struct test_folder *folder, const char *name, const char *text,
+                       GError **error)
+{
+    g_autofree char *path = g_build_filename(folder->path, name, NULL);
+
+    return g_file_set_contents(path, text, -1, error);
+}
+
 struct test_folder *test_folder_open(const char *path)
 {
     g_autoptr(GString) earlier = read_configuration(path);
@@ -62,15 +70,11 @@ struct test_folder *test_folder_open(const char *path)
         .tests = g_tree_new_full(by_text, NULL, g_free, g_free),
         .earlier = g_strdup(earlier ? earlier->str : ""),
     };
+
+    /* So that a run that is interrupted leaves a folder that the next one knows for its own. */
+    if (!earlier)
+        write_file(&folder, "foundry.toml", CONFIG_HEADING, NULL);
     return g_memdup2(&folder, sizeof folder);
-}
-
-static bool write_file(const struct test_folder *folder, const char *name, const char *text,
-                       GError **error)
-{
-    g_autofree char *path = g_build_filename(folder->path, name, NULL);
-
-    return g_file_set_contents(path, text, -1, error);
 }
 
 static void remap(struct test_folder *folder, const char *import, const struct source *source)
@@ -121,14 +125,23 @@ static bool take_codebase(struct test_folder *folder, const struct codebase *cod
     return write_file(folder, mocks_file_name(codebase->solc->version), mocks, error);
 }
 
+/* A file that no run has listed is the user's, unless it is this very test. */
+static bool is_taken(const struct test_folder *folder, const char *file, const char *source)
+{
+    g_autofree char *path = g_build_filename(folder->path, file, NULL);
+    g_autofree char *listing = g_strconcat(LISTED, file, "\n", NULL);
+    bool is_replaceable = strstr(folder->earlier, listing) && !g_tree_lookup(folder->tests, file);
+    g_autoptr(GString) text = is_replaceable ? NULL : file_read(path, 16 * MEGABYTE, NULL);
+
+    return text && !g_str_equal(text->str, source);
+}
+
 char *test_folder_add(struct test_folder *folder, const struct codebase *codebase, const char *name,
                       const char *source, GError **error)
 {
     char *file = g_strconcat(name, ".t.sol", NULL);
-    const char *taken;
 
-    for (int number = 2;
-         (taken = g_tree_lookup(folder->tests, file)) && !g_str_equal(taken, source); number++) {
+    for (int number = 2; is_taken(folder, file, source); number++) {
         g_free(file);
         file = g_strdup_printf("%s_%d.t.sol", name, number);
     }

@@ -115,6 +115,8 @@ static const struct site *site_at_fault(const struct harm *harm)
             cause = trace->yield;
         else if (trace->market && harm_trades(harm))
             cause = trace->market;
+        else if (!cause && harm->kind == HARM_GAIN && action_is_by(visit->action, SIDE_USER))
+            cause = trace->store;
         payment = trace->payment && harm->kind == HARM_GAIN ? trace->payment : payment;
         store = trace->store ? trace->store : store;
     }

@@ -114,8 +114,12 @@ static struct harm *simplify(const struct court *court, const struct harm *harm,
 {
     g_autoptr(GPtrArray) script = whole_script(harm);
     g_autoptr(Action) action = g_ptr_array_steal_index(script, position);
-    struct harm *simpler = judge(court, harm->kind, script);
 
+    /* An oracle put it there, and would again. */
+    if (action->kind == ACTION_FUND)
+        return NULL;
+
+    struct harm *simpler = judge(court, harm->kind, script);
     for (int step = 0; !simpler && step < 2; step++) {
         g_autoptr(Action) plainer = action_copy(action);
         bool differs = step == 0 ? action->wait > 0

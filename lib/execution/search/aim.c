@@ -69,6 +69,7 @@ void aim_free(struct aim *aim)
     g_ptr_array_unref(aim->points);
     g_clear_pointer(&aim->proposal, g_ptr_array_unref);
     harm_unref(aim->harm);
+    g_free(aim->obstacle);
     g_free(aim);
 }
 

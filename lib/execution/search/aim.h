@@ -25,6 +25,7 @@ struct aim {
     GPtrArray *points;    /* of struct entry_point, in the present world: those that run the line */
     GPtrArray *proposal;  /* a model's script, in the present world; or NULL */
     bool is_deployed, is_reached;
+    char *obstacle; /* why a call that leads there failed; or NULL */
     struct harm *harm;
     unsigned rounds_since_hit;
 };

@@ -187,7 +187,8 @@ static void note_failure(struct lane *lane, struct tally *tally, const struct ac
     const struct trace *trace = &lane->machine->trace;
 
     script_add(lane->script, failed);
-    if (trace->branches > tally->depth && !trace->has_left_project) {
+    if (trace->branches > tally->depth &&
+        !(trace->has_left_project && action_is_by(failed, SIDE_ATTACKER))) {
         g_clear_pointer(&tally->deepest, g_ptr_array_unref);
         tally->deepest = script_copy(lane->script);
         tally->depth = trace->branches;

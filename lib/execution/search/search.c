@@ -2,6 +2,7 @@
 
 #include "execution/progress.h"
 #include "execution/search/tactics.h"
+#include "execution/world/failure.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -188,16 +189,30 @@ static void judge_dead_functions(struct search *search)
     take_harms(search, lane->harms);
 }
 
+static char *obstacle_of(struct lane *lane, const GPtrArray *script)
+{
+    const struct action *last = script->pdata[script->len - 1];
+
+    machine_return_to(lane->machine, lane->start);
+    machine_watch(lane->machine, WATCH_EVERYTHING);
+    machine_run_all(lane->machine, script);
+    return describe_failure(&lane->machine->trace, last->function);
+}
+
 static struct search_result close_search(struct search *search)
 {
     struct corpus *corpus = &search->corpus;
-    struct search_result result = {search->harms, g_hash_table_new(NULL, NULL)};
+    struct search_result result = {search->harms, g_hash_table_new(NULL, NULL),
+                                   g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 
     FOR_EACH (const struct entry_point, point, corpus->plan->world->entry_points) {
         struct tally *tally = &corpus->tallies[point->index];
 
         if (tally->has_succeeded)
             g_hash_table_add(result.succeeded, (void *)point->function);
+        else if (tally->deepest)
+            g_hash_table_insert(result.obstacles, (void *)point->function,
+                                obstacle_of(search->lanes[0], tally->deepest));
         action_unref(tally->example);
         g_clear_pointer(&tally->deepest, g_ptr_array_unref);
     }
@@ -253,4 +268,5 @@ void search_result_clear(struct search_result *result)
 {
     g_ptr_array_unref(result->harms);
     g_hash_table_unref(result->succeeded);
+    g_hash_table_unref(result->obstacles);
 }

@@ -18,6 +18,7 @@ struct search_plan {
 struct search_result {
     GPtrArray *harms;      /* without aims; with them, each aim that is hit gets its own */
     GHashTable *succeeded; /* the struct function that ran to their end at least once */
+    GHashTable *obstacles; /* of the others, where the call that got furthest failed, as text */
     guint64 calls;
 };
 

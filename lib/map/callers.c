@@ -136,13 +136,34 @@ static const char *say_admission(const struct principal *principal, const char *
     return value_is(value_plain(asker), OP_TX_ORIGIN) ? phrase("%s, as tx.origin", name) : name;
 }
 
+/* The source's word for an account that the IR knows only as a number or a computation, or NULL. */
+static const char *spelled_account(const struct principal *principal)
+{
+    const struct node *spelling = compared_with_caller(principal->check);
+    const struct value *account = value_plain(principal->predicate.right);
+    bool has_name = account->kind == VALUE_STATE || account->kind == VALUE_REPLY ||
+                    account->kind == VALUE_ARGUMENT;
+
+    return spelling && !has_name && principal->predicate.relation == EQUAL ? node_text(spelling)
+                                                                           : NULL;
+}
+
+static const char *name_of(const struct principal *principal, const struct slot *record)
+{
+    if (principal->subject->kind == VALUE_CONSTANT && constant_name(principal->subject))
+        return constant_name(principal->subject);
+    if (principal->subject->kind == VALUE_CONSTANT && spelled_account(principal))
+        return spelled_account(principal);
+    return plain_name(principal->name, record);
+}
+
 static struct holder holder_of(const struct principal *principal)
 {
     const struct value *subject = principal->subject, *reply = value_find(subject, is_reply, NULL);
     const struct slot *record = principal->record ? principal->record : subject->slot;
 
     return (struct holder){
-        .name = plain_name(principal->name, record),
+        .name = name_of(principal, record),
         .record = record,
         .key = principal->key ? principal->name : NULL,
         .inquiry = reply ? reply->step : NULL,
@@ -191,6 +212,8 @@ static const char *say_membership(const struct principal *principal)
     const char *name = plain_name(value_label(other, principal->check), principal->record);
     bool is_identity = principal->predicate.relation == EQUAL && type_is_address(other->type);
 
+    if (spelled_account(principal))
+        return phrase("whoever is %s", spelled_account(principal));
     if (is_identity && value_is_caller(value_plain(asker)))
         return phrase("whoever is %s%s", other->kind == VALUE_ARGUMENT ? "given as " : "", name);
     if (is_identity && value_trace(asker, is_recovered, NULL))

@@ -129,18 +129,18 @@ static const char *opposite_text(const struct node *condition)
         (op_is_equality(condition->op) || op_is_ordering(condition->op)))
         return phrase("%s %s %s", node_text(condition->left), opposites[condition->op],
                       node_text(condition->right));
-    return phrase("!(%s)", node_text(condition));
+    if (condition->kind == NODE_BINARY || condition->kind == NODE_CONDITIONAL ||
+        condition->kind == NODE_ASSIGN)
+        return phrase("!(%s)", node_text(condition));
+    return phrase("!%s", node_text(condition));
 }
 
 /* The source of a condition that must hold, if the audited code states it; else NULL. */
 static const char *requirement_text(const struct step *check)
 {
-    const struct node *node = check->node;
-    bool is_call = node->kind == NODE_CALL && node->items->len &&
-                   (node->left->op == OP_REQUIRE || node->left->op == OP_ASSERT);
-    const struct node *condition = is_call ? node->items->pdata[0] : node;
+    const struct node *condition = check_condition(check);
 
-    if (!check->required || step_site(check) != node)
+    if (!check->required || step_site(check) != check->node)
         return NULL;
     return check->truth ? node_text(condition) : opposite_text(condition);
 }

@@ -84,6 +84,21 @@ static const char *distinction_of(const char *path, const GPtrArray *paths)
     return phrase("%.*s", (int)(end - start), path + start);
 }
 
+/* "Vault.sol:Vault" would say nothing, so its folder stands in, unless that names a namesake. */
+static const char *qualifier_of(const struct node *contract, const GPtrArray *paths)
+{
+    const char *distinction = distinction_of(contract->source->path, paths);
+    g_autofree char *parent = g_path_get_dirname(contract->source->path);
+    g_autofree char *folder = g_path_get_basename(parent);
+
+    if (!g_str_equal(distinction, phrase("%s.sol", contract->name)))
+        return distinction;
+    FOR_EACH (const char, other, paths)
+        if (g_str_equal(distinction_of(other, paths), folder))
+            return distinction;
+    return phrase_keep(folder);
+}
+
 const char *contract_label(const struct names *names, const struct node *contract)
 {
     GPtrArray *homes = g_hash_table_lookup(names->homes, contract->name);
@@ -92,7 +107,7 @@ const char *contract_label(const struct names *names, const struct node *contrac
     if (homes && !g_ptr_array_find_with_equal_func(homes, path, g_str_equal, NULL))
         return phrase("imported:%s", contract->name);
     if (homes && homes->len > 1)
-        return phrase("%s:%s", distinction_of(path, homes), contract->name);
+        return phrase("%s:%s", qualifier_of(contract, homes), contract->name);
     return phrase_keep(contract->name);
 }
 
@@ -172,6 +187,32 @@ static const struct node *part_of_callee(const struct value *value, const struct
         return callee->left;
     bool only_pays = step->call->kind == CALL_SEND || step->call->kind == CALL_TRANSFER;
     return only_pays && step->node->items->len ? step->node->items->pdata[0] : NULL;
+}
+
+const struct node *check_condition(const struct step *check)
+{
+    const struct node *node = check->node;
+    bool is_call = node->kind == NODE_CALL && node->items->len &&
+                   (node->left->op == OP_REQUIRE || node->left->op == OP_ASSERT);
+
+    return is_call ? node->items->pdata[0] : node;
+}
+
+static bool spells_caller(const struct node *node)
+{
+    return g_str_equal(node_text(node), "msg.sender") ||
+           g_str_equal(node_text(node), "_msgSender()");
+}
+
+const struct node *compared_with_caller(const struct step *check)
+{
+    const struct node *condition = check_condition(check);
+
+    if (condition->kind != NODE_BINARY || !op_is_equality(condition->op))
+        return NULL;
+    if (spells_caller(condition->left))
+        return condition->right;
+    return spells_caller(condition->right) ? condition->left : NULL;
 }
 
 /* The outermost call that passes the value on says most: further in, it is just `amount`. */

@@ -31,6 +31,12 @@ const struct slot *slot_variable(const struct slot *slot);
  * The slot may be NULL. */
 const char *without_namespace(const char *text, const struct slot *slot);
 
+/* The source of what a check tests: the first argument of a require, or the condition of an if. */
+const struct node *check_condition(const struct step *check);
+
+/* In a check that is written `msg.sender == account()`, the call; NULL in one of any other form. */
+const struct node *compared_with_caller(const struct step *check);
+
 /* A value that the step uses: as value_text has it if that is short, else as the call spells it. */
 const char *value_label(const struct value *value, const struct step *step);
 

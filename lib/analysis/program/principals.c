@@ -24,9 +24,20 @@ static bool has_named_key(const struct value *value, const void *key)
     return false;
 }
 
+/* A constant such as `address(7)` is folded to a number, and keeps the type of one. */
+static bool names_account(const struct predicate *predicate)
+{
+    const struct value *right = predicate->right;
+
+    return predicate->relation == EQUAL &&
+           (type_is_address(right->type) ||
+            (right->kind == VALUE_CONSTANT && !value_is_number(right, 0) &&
+             type_is_address(predicate->left->type)));
+}
+
 static struct principal principal_of(const struct predicate *predicate)
 {
-    bool is_identity = predicate->relation == EQUAL && type_is_address(predicate->right->type);
+    bool is_identity = names_account(predicate);
     const struct value *subject =
         value_plain(is_identity ? predicate->right : predicate_affirms(predicate));
     const struct value *record = predicate_authority(predicate);

@@ -11,7 +11,7 @@
  * @typedef {{edge: Edge, boxes: Box[], backward: boolean}} Route
  */
 
-const LETTER = 7.3, NODE_HEIGHT = 22, ROW_GAP = 7, COLUMN_GAP = 56, MARGIN = 16;
+const LETTER = 7.3, NODE_HEIGHT = 22, ROW_GAP = 7, COLUMN_GAP = 56, MARGIN = 16, LEAST_ROW_WIDTH = 800;
 const LONGEST_LABEL = 36, SWEEPS = 8, MOST_NODES_AT_FIRST = 45, SMALLEST_SCALE = 0.7;
 
 /** @type {Record<string, string>} */
@@ -48,11 +48,13 @@ function topologicalOrder({ nodes, edges }) {
 }
 
 /**
+ * Long names differ at either end, so the middle gives way.
  * @param {Vertex} node
  * @returns {string}
  */
 function shortLabel({ label }) {
-    return label.length > LONGEST_LABEL ? `…${label.slice(1 - LONGEST_LABEL)}` : label;
+    const half = LONGEST_LABEL / 2;
+    return label.length > LONGEST_LABEL ? `${label.slice(0, half)}…${label.slice(1 - half)}` : label;
 }
 
 /**
@@ -136,7 +138,53 @@ function settle(column, neighbours) {
 }
 
 /**
- * Sugiyama's layered drawing, from left to right. Nodes without edges stand in rows below it.
+ * The sets of boxes that edges connect, the largest first.
+ * @param {Box[]} boxes
+ * @returns {Box[][]}
+ */
+function components(boxes) {
+    const unseen = new Set(boxes), found = [];
+
+    for (const first of unseen) {
+        const component = new Set([first]);
+
+        for (const box of component) {
+            unseen.delete(box);
+            for (const other of [...box.before, ...box.after]) component.add(other);
+        }
+        found.push([...component]);
+    }
+    return found.sort((one, other) => other.length - one.length);
+}
+
+/**
+ * Sugiyama's layered drawing of a component, from left to right, with its first row at `top`.
+ * @param {Box[]} component
+ * @param {number} top
+ * @returns {void}
+ */
+function arrange(component, top) {
+    /** @type {Box[][]} */
+    const columns = [];
+    let x = MARGIN;
+
+    for (const box of component) box.y = (columns[box.column] ??= []).push(box) * NODE_HEIGHT;
+    for (let sweep = 0; sweep < SWEEPS; sweep++) {
+        for (const column of columns) settle(column, (box) => box.before);
+        for (const column of [...columns].reverse()) settle(column, (box) => box.after);
+    }
+    for (const column of columns) settle(column, (box) => [...box.before, ...box.after]);
+
+    const shift = top - component.reduce((least, box) => Math.min(least, box.y), Infinity);
+    for (const column of columns) {
+        const width = column.reduce((most, box) => Math.max(most, box.width), 0);
+        for (const box of column) Object.assign(box, { x, width, y: box.y + shift });
+        x += width + COLUMN_GAP;
+    }
+}
+
+/**
+ * Components stand one below another, and nodes without edges in rows below them all.
  * @param {Graph} graph
  * @returns {{boxes: Box[], routes: Route[], width: number, height: number}}
  */
@@ -144,27 +192,14 @@ function layOut(graph) {
     const { boxes, routes } = assignColumns(graph);
     const isAlone = (/** @type {Box} */ box) => !box.before.length && !box.after.length;
     const linked = boxes.filter((box) => !isAlone(box));
-    /** @type {Box[][]} */
-    const columns = [];
-    let x = MARGIN;
+    let x = MARGIN, y = MARGIN * 2;
 
-    for (const box of linked) box.y = (columns[box.column] ??= []).push(box) * NODE_HEIGHT;
-    for (let sweep = 0; sweep < SWEEPS; sweep++) {
-        for (const column of columns) settle(column, (box) => box.before);
-        for (const column of [...columns].reverse()) settle(column, (box) => box.after);
-    }
-    for (const column of columns) settle(column, (box) => [...box.before, ...box.after]);
-
-    const top = linked.reduce((least, box) => Math.min(least, box.y), Infinity);
-    for (const column of columns) {
-        const width = column.reduce((most, box) => Math.max(most, box.width), 0);
-        for (const box of column) Object.assign(box, { x, width, y: box.y - top + MARGIN * 2 });
-        x += width + COLUMN_GAP;
+    for (const component of components(linked)) {
+        arrange(component, y);
+        y = component.reduce((most, box) => Math.max(most, box.y), 0) + NODE_HEIGHT + MARGIN;
     }
 
-    const rowWidth = Math.max(x, 800);
-    let y = linked.reduce((most, box) => Math.max(most, box.y + MARGIN), 0) + MARGIN * 2;
-    x = MARGIN;
+    const rowWidth = linked.reduce((most, box) => Math.max(most, box.x + box.width), LEAST_ROW_WIDTH);
     for (const box of boxes.filter(isAlone)) {
         if (x + box.width > rowWidth) [x, y] = [MARGIN, y + NODE_HEIGHT + ROW_GAP];
         Object.assign(box, { x, y });

@@ -16,6 +16,13 @@ function look() {
     return {
         sections: visible("h1, h2").map(words),
         rows: visible("tbody tr").map((row) => [...row.cells].map(words)),
+        links: visible("nav ul").map(words).filter(Boolean),
+        // A name that is broken has more than one box.
+        brokenWords: visible("td p").flatMap((cell) => [...cell.childNodes]).filter((part) => {
+            const range = document.createRange();
+            range.selectNode(part);
+            return /^\w+\W?$/.test(part.data ?? "") && range.getClientRects().length > 1;
+        }).map((part) => part.data),
         count: visible("output").map((output) => output.value)[0],
         alert: visible("#incomplete").map(words),
         graphs: visible("svg").map((svg) => {
@@ -23,6 +30,8 @@ function look() {
             return {
                 nodes: visible(".node", svg).map(title),
                 edges: visible(".edge", svg).map(title),
+                widestGap: Math.max(0, ...boxes.map((box) => box.top).sort((one, other) => one - other)
+                    .map((top, index, tops) => top - (tops[index - 1] ?? top))),
                 overlaps: boxes.some((box, index) => boxes.slice(0, index).some((other) => overlap(box, other))),
             };
         }),

@@ -94,12 +94,25 @@ browse_map() {
              share.mint (Share)
 '
     contains "$output" 'pays `Fees.on(amount, rate)` of `token` to `msg.sender`'
+    contains "$output" 'calls  asks Registry: governor'
     contains "$output" 'burns `amount` of its own token from `from`'
     [ "$(auditai targets src | map)" = "$output" ]
     run -0 map --view roles --contract 'Sh*' src
     contains "$output" 'granted by      HIRER_ROLE, in grant'
     lacks "$output" Vault
     lacks "$output" 0x40c10f19
+}
+
+@test "contracts of one name are told apart by a folder" {
+    mkdir -p twins/old twins/twins
+    for file in twins/A.sol twins/old/A.sol; do
+        echo 'pragma solidity ^0.8.20; contract A {}' >$file
+    done
+    run -0 map --format ndjson twins
+    holds '[.[] | select(.map == "contract") | .name] == ["twins:A", "old:A"]'
+    mv twins/old/A.sol twins/twins
+    run -0 map --format ndjson twins
+    holds '[.[] | select(.map == "contract") | .name] == ["A.sol:A", "twins:A"]'
 }
 
 @test "Graphviz reads the three graphs" {
@@ -116,7 +129,9 @@ browse_map() {
     map -o map.html src
     run -0 browse_map map.html node:Share 'click:#contract-Vault .graph summary' 'click:[name=open]' \
         'click:[name=open]' type:0x40c10f19 width:360 noscript
-    holds 'all(.trouble == [] and (.overflows | not) and all(.graphs[]; .overlaps | not))'
+    holds 'all(.trouble == [] and (.overflows | not) and .brokenWords == [] and
+        all(.graphs[]; (.overlaps | not) and .widestGap < 80))'
+    holds '.[0].links == ["Overview", "Registry Share 5 Vault", "Roles", "Fees"]'
     holds '.[0] | .sections == ["Map of src", "Roles", "Share", "Fees", "Registry", "Vault"] and
         (.graphs[0].edges | index("Vault → Share\nmint") and index("Vault → Registry\ngovernor"))'
     holds '.[1].graphs[0].nodes | sort == ["Share", "Vault"]'

@@ -62,11 +62,7 @@ static const char *list(const cJSON *record, const char *key)
 
 static const char *count_entries(const struct mapped *mapped, bool (*counts)(const cJSON *))
 {
-    unsigned count = 0;
-
-    FOR_EACH (const cJSON, entry, mapped->entries)
-        count += counts(entry);
-    return mapped->entries->len ? phrase("%u", count) : "";
+    return mapped->entries->len ? phrase("%u", entries_count(mapped, counts)) : "";
 }
 
 static void add_contracts(struct draft *draft)

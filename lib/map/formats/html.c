@@ -8,6 +8,12 @@
 
 #include <string.h>
 
+enum { MOST_LONG_COLUMNS = 4 };
+
+static const char *const cell_classes[] = {
+    [CELL_WORDS] = "words", [CELL_PROSE] = "prose",   [CELL_CODE] = "code",
+    [CELL_BRIEF] = "brief", [CELL_NUMBER] = "number", [CELL_CONTRACTS] = "contracts"};
+
 /* The labels of the contracts that have a section, to which their names link. */
 static GHashTable *anchors_of(const GPtrArray *sections)
 {
@@ -32,11 +38,11 @@ static void put_contracts(GString *out, const char *list, GHashTable *anchors)
     }
 }
 
-/* A signature has no spaces, so a narrow cell would break it within a word. */
+/* A signature has no spaces, so the browser is told where it may be broken. */
 static void put_code(GString *out, const char *text)
 {
     while (*text) {
-        size_t length = strcspn(text, ",.");
+        size_t length = strcspn(text, ",.(/");
         g_autofree char *part = g_strndup(text, length + 1);
 
         text += strlen(part);
@@ -70,28 +76,45 @@ static void put_cell(GString *out, const char *text, enum cell_style style, GHas
     }
 }
 
+/* Too many long cells do not fit side by side, so each stands on a line of its own. */
+static bool is_stacked(const struct table *table)
+{
+    unsigned count = 0;
+
+    FOR_EACH_COLUMN (i, table)
+        count += table->columns[i].is_long;
+    return count > MOST_LONG_COLUMNS;
+}
+
+static void put_row(GString *out, const struct table *table, const struct row *row,
+                    GHashTable *anchors)
+{
+    page_put(out, "<tr%s>", row->is_open ? " class=open" : "");
+    FOR_EACH_COLUMN (i, table) {
+        const struct column *column = &table->columns[i];
+
+        page_put(out, "<td class=%s", cell_classes[column->style]);
+        if (column->is_long && *row->cells[i] && is_stacked(table))
+            page_put(out, " data-label='%s'", column->heading);
+        page_put(out, ">");
+        put_cell(out, row->cells[i], column->style, anchors);
+    }
+    page_put(out, "\n");
+}
+
 static void put_table(GString *out, const struct table *table, GHashTable *anchors)
 {
-    static const char *const classes[] = {
-        [CELL_WORDS] = "words", [CELL_PROSE] = "prose",   [CELL_CODE] = "code",
-        [CELL_BRIEF] = "brief", [CELL_NUMBER] = "number", [CELL_CONTRACTS] = "contracts"};
-
     page_put(out,
              "<details class=table%s><summary>%s <small>%u</small></summary>\n"
-             "<div class=scroll><table><thead><tr>",
-             table->is_detail ? "" : " open", table->title, table->rows->len);
-    FOR_EACH_COLUMN(i, table)
-    page_put(out, "<th class=%s>%s", classes[table->columns[i].style], table->columns[i].heading);
+             "<div class=scroll><table%s><thead><tr>",
+             table->is_detail ? "" : " open", table->title, table->rows->len,
+             is_stacked(table) ? " class=stacked" : "");
+    FOR_EACH_COLUMN (i, table)
+        page_put(out, "<th class=%s>%s", cell_classes[table->columns[i].style],
+                 table->columns[i].heading);
     page_put(out, "<tbody>\n");
-    FOR_EACH (const struct row, row, table->rows) {
-        page_put(out, "<tr%s>", row->is_open ? " class=open" : "");
-        FOR_EACH_COLUMN(i, table)
-        {
-            page_put(out, "<td class=%s>", classes[table->columns[i].style]);
-            put_cell(out, row->cells[i], table->columns[i].style, anchors);
-        }
-        page_put(out, "\n");
-    }
+    FOR_EACH (const struct row, row, table->rows)
+        put_row(out, table, row, anchors);
     page_put(out, "</table></div></details>\n");
 }
 
@@ -159,19 +182,39 @@ static int compare_titles(const void *one, const void *other)
                               (*(struct section *const *)other)->title);
 }
 
+static void put_link(GString *out, const struct section *section)
+{
+    unsigned open = entries_count(section->contract, entry_is_open);
+
+    page_put(out, "<li>");
+    if (open)
+        page_put(out, "<small title='Entry points open to outsiders'>%u</small>", open);
+    page_put(out, "<a href='#contract-%s' title='%s'>%s</a>\n", section->title, section->title,
+             section->title);
+}
+
 static void put_navigation(GString *out, const GPtrArray *sections)
 {
+    static const struct {
+        const char *type, *heading;
+    } groups[] = {
+        {"contract", "Contracts"}, {"abstract", "Abstract contracts"}, {"library", "Libraries"}};
     g_autoptr(GPtrArray) sorted = g_ptr_array_copy((GPtrArray *)sections, NULL, NULL);
 
     g_ptr_array_sort(sorted, compare_titles);
     page_put(out, "<nav><form hidden><input type=search name=text "
                   "placeholder='Function, role, selector' aria-label=Filter>\n"
                   "<label><input type=checkbox name=open> Open to outsiders</label>\n"
-                  "<output name=count></output></form>\n<ul><li><a href=#overview>Overview</a>\n");
-    FOR_EACH (const struct section, section, sorted)
-        if (section->contract)
-            page_put(out, "<li><a href='#contract-%s'>%s</a>\n", section->title, section->title);
-    page_put(out, "</ul></nav>\n");
+                  "<output name=count></output></form>\n"
+                  "<div><ul><li><a href=#overview>Overview</a></ul>\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
+        page_put(out, "<ul aria-label='%s'>\n", groups[i].heading);
+        FOR_EACH (const struct section, section, sorted)
+            if (section->contract && json_is(section->contract->record, "type", groups[i].type))
+                put_link(out, section);
+        page_put(out, "</ul>\n");
+    }
+    page_put(out, "</div></nav>\n");
 }
 
 void map_as_html(GString *out, const struct map *map, unsigned views)

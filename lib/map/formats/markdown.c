@@ -52,15 +52,14 @@ static void add_table(GString *out, const struct table *table, const char *level
 {
     add_words(g_string_append(out, level), table->title);
     g_string_append(out, "\n\n");
-    FOR_EACH_COLUMN(i, table)
-    g_string_append_printf(out, "| %s ", table->columns[i].heading);
+    FOR_EACH_COLUMN (i, table)
+        g_string_append_printf(out, "| %s ", table->columns[i].heading);
     g_string_append(out, "|\n");
-    FOR_EACH_COLUMN(i, table)
-    g_string_append(out, table->columns[i].style == CELL_NUMBER ? "| --: " : "| --- ");
+    FOR_EACH_COLUMN (i, table)
+        g_string_append(out, table->columns[i].style == CELL_NUMBER ? "| --: " : "| --- ");
     g_string_append(out, "|\n");
     FOR_EACH (const struct row, row, table->rows) {
-        FOR_EACH_COLUMN(i, table)
-        {
+        FOR_EACH_COLUMN (i, table) {
             g_string_append(out, "| ");
             add_cell(out, row->cells[i], table->columns[i].style);
             g_string_append_c(out, ' ');

@@ -55,8 +55,7 @@ static void add_lines(GString *out, const char *text)
 
 static void measure(const struct table *table, int *widths, int *label_width)
 {
-    FOR_EACH_COLUMN(i, table)
-    {
+    FOR_EACH_COLUMN (i, table) {
         widths[i] = (int)strlen(table->columns[i].heading);
         if (table->columns[i].is_long)
             *label_width = MAX(*label_width, widths[i]);
@@ -91,8 +90,7 @@ static void add_table(GString *out, const struct table *table)
     bool has_numbers = false;
 
     measure(table, widths, &label_width);
-    FOR_EACH_COLUMN(i, table)
-    {
+    FOR_EACH_COLUMN (i, table) {
         headings[i] = table->columns[i].heading;
         has_numbers |= table->columns[i].style == CELL_NUMBER;
     }
@@ -101,8 +99,7 @@ static void add_table(GString *out, const struct table *table)
         add_short_cells(out, table, widths, headings);
     FOR_EACH (const struct row, row, table->rows) {
         add_short_cells(out, table, widths, row->cells);
-        FOR_EACH_COLUMN(i, table)
-        {
+        FOR_EACH_COLUMN (i, table) {
             g_autofree char *label = g_ascii_strdown(headings[i], -1);
 
             if (!table->columns[i].is_long || !*row->cells[i])

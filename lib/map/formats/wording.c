@@ -15,6 +15,15 @@ bool entry_is_open(const cJSON *entry)
            (json_is(entry, "access", "anyone") || json_is(entry, "access", "member"));
 }
 
+unsigned entries_count(const struct mapped *mapped, bool (*counts)(const cJSON *entry))
+{
+    unsigned count = 0;
+
+    FOR_EACH (const cJSON, entry, mapped->entries)
+        count += counts(entry);
+    return count;
+}
+
 static const char *counted(unsigned count, const char *one, const char *many)
 {
     return phrase("%u %s", count, count == 1 ? one : many);
@@ -45,11 +54,10 @@ const char *describe_totals(const struct map *map)
 
     FOR_EACH (const cJSON, file, map->files)
         nsloc += (unsigned)json_int(file, "nsloc");
-    FOR_EACH (const struct mapped, mapped, map->contracts)
-        FOR_EACH (const cJSON, entry, mapped->entries) {
-            entries += entry_is_counted(entry);
-            open += entry_is_open(entry);
-        }
+    FOR_EACH (const struct mapped, mapped, map->contracts) {
+        entries += entries_count(mapped, entry_is_counted);
+        open += entries_count(mapped, entry_is_open);
+    }
     return phrase("%u nSLOC in %s%s%s: %s.\n%s state; outsiders can call %u.", nsloc,
                   counted(map->files->len, "file", "files"), *map->folder ? " of " : "",
                   map->folder, say_kinds(map),
@@ -140,23 +148,27 @@ static const char *say_call(const cJSON *call)
                   whom ? phrase(" (%s)", whom) : "");
 }
 
-/* The calls that only ask are many, and matter less, so they share the last line. */
+/* The calls that only ask are many, and matter less, so they come last, on one line for each
+ * contract that is asked. */
 const char *describe_calls(const cJSON *entry)
 {
     g_autoptr(cJSON) lines = cJSON_CreateArray();
-    g_autoptr(cJSON) questions = cJSON_CreateArray();
-    const cJSON *call;
+    g_autoptr(cJSON) questions = cJSON_CreateObject();
+    const cJSON *call, *functions;
 
     cJSON_ArrayForEach (call, json_get(entry, "calls")) {
-        if (cJSON_IsTrue(json_get(call, "view")))
-            add_name(questions,
-                     phrase("%s.%s", json_text(call, json_get(call, "type") ? "type" : "receiver"),
-                            describe_function_called(call)));
-        else
+        const char *whom = json_text(call, json_get(call, "type") ? "type" : "receiver");
+
+        if (!cJSON_IsTrue(json_get(call, "view"))) {
             add_name(lines, say_call(call));
+            continue;
+        }
+        if (!json_get(questions, whom))
+            cJSON_AddArrayToObject(questions, whom);
+        add_name(json_get(questions, whom), describe_function_called(call));
     }
-    if (questions->child)
-        add_name(lines, phrase("views: %s", join_names(questions, ", ")));
+    cJSON_ArrayForEach (functions, questions)
+        add_name(lines, phrase("asks %s: %s", functions->string, join_names(functions, ", ")));
     if (cJSON_IsTrue(json_get(entry, "opaque")))
         add_name(lines, "(some of its code could not be followed)");
     return join_names(lines, "\n");

@@ -26,6 +26,7 @@ const char *describe_file(const struct map *map, const char *path);
 
 /* Whether outsiders can call an entry that changes state, at any time. */
 bool entry_is_open(const cJSON *entry);
+unsigned entries_count(const struct mapped *mapped, bool (*counts)(const cJSON *entry));
 
 /* Whether it is one of the functions that change state, as the totals count them. */
 bool entry_is_counted(const cJSON *entry);

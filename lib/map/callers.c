@@ -150,9 +150,9 @@ static const char *spelled_account(const struct principal *principal)
 
 static const char *name_of(const struct principal *principal, const struct slot *record)
 {
-    if (principal->subject->kind == VALUE_CONSTANT && constant_name(principal->subject))
-        return constant_name(principal->subject);
-    if (principal->subject->kind == VALUE_CONSTANT && spelled_account(principal))
+    const struct value *subject = principal->subject;
+
+    if (subject->kind == VALUE_CONSTANT && !constant_name(subject) && spelled_account(principal))
         return spelled_account(principal);
     return plain_name(principal->name, record);
 }

@@ -67,6 +67,7 @@ browse_map() {
     run -0 map --format ndjson Guards.sol
     diff <(sed -nE 's|.*function (\w+)\(.* // (.*)|\1: \2|p' Guards.sol) \
         <(jq -r 'select(.contract == "Guards" and .entry == "function") | "\(.name): \(.callers)"' <<<"$output")
+    [ "$(facts Guards.sol | jq -c 'select(.name == "asSystem").role')" = '["SYSTEM","BOOTLOADER"]' ]
     about entry Guards inPart '.partly == ["friend"]'
     about entry Guards relay '.funds == [{action: "moves", through: "Payer.pay"}]'
     grants Guards due '["owner: Guards.schedule"]'
@@ -80,6 +81,11 @@ browse_map() {
         ["total", "00", 0], ["keeper", "01", 0]]'
     about storage Vault keeper '.namespace == "example.main" and .written_by == ["setKeeper"]'
     about storage Vault credit '.written_by == ["deposit", "withdraw"]'
+}
+
+@test "selectors, slots and bases are those of Slither's printers" {
+    run -0 "$ROOT/tests/cli/compare-with-printers" 0.8.20 src
+    [ "$(cut -d ' ' -f 1,3 <<<"$output" | sort | uniq -c | xargs)" = '1 both base 20 both selector 11 both slot' ]
 }
 
 @test "the text tells who calls, what moves and what is called" {

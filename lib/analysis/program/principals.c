@@ -51,6 +51,8 @@ static struct principal principal_of(const struct predicate *predicate)
         principal.account = subject->slot;
     if (value_find(subject, has_named_key, (const void *)&principal.key))
         principal.name = constant_name(principal.key);
+    else if (is_identity && subject->kind == VALUE_CONSTANT)
+        principal.name = constant_name(subject);
     if (!principal.name)
         principal.name = value_text(subject ? subject : predicate->check->value);
     return principal;

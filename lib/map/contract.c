@@ -210,14 +210,16 @@ static cJSON *storage_record(const struct contract *contract, const struct stora
     return record;
 }
 
-/* A contract may be deployed although another derives from it, as a first version is. */
-static bool is_modelled(const struct ast *ast, const struct node *contract)
+/* A contract may be deployed although another derives from it, as a first version is. An abstract
+ * base is seen in its heirs, unless the user asks for it. */
+static bool is_modelled(const struct ast *ast, const struct node *contract, bool is_asked_for)
 {
     return !(contract->traits & (IS_INTERFACE | IS_LIBRARY)) &&
-           (!(contract->traits & IS_ABSTRACT) || contract_is_most_derived(ast, contract));
+           (is_asked_for || !(contract->traits & IS_ABSTRACT) ||
+            contract_is_most_derived(ast, contract));
 }
 
-struct mapped *map_contract(struct program *program, const struct node *node,
+struct mapped *map_contract(struct program *program, const struct node *node, bool is_asked_for,
                             const struct names *names, cJSON *cut)
 {
     const char *name = contract_label(names, node);
@@ -227,7 +229,7 @@ struct mapped *map_contract(struct program *program, const struct node *node,
     json_set_string(mapped.record, "type", kind_of(node));
     describe_source(mapped.record, node);
     describe_inheritance(mapped.record, node, names);
-    if (is_modelled(program->ast, node)) {
+    if (is_modelled(program->ast, node, is_asked_for)) {
         const struct contract *contract = program_contract(program, node);
         g_autoptr(StorageLayout) layout = storage_layout_new(program->ast, node);
 

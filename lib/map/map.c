@@ -64,7 +64,8 @@ static void add_program(struct survey *survey, struct program *program, const ch
             !g_hash_table_add(survey->seen, (void *)label))
             continue;
 
-        struct mapped *mapped = map_contract(program, node, survey->names, cut);
+        struct mapped *mapped =
+            map_contract(program, node, survey->patterns != NULL, survey->names, cut);
         json_set_string(mapped->record, "target", target);
         stamp(mapped->entries, label, target);
         stamp(mapped->roles, label, target);

@@ -81,6 +81,8 @@ browse_map() {
         ["total", "00", 0], ["keeper", "01", 0]]'
     about storage Vault keeper '.namespace == "example.main" and .written_by == ["setKeeper"]'
     about storage Vault credit '.written_by == ["deposit", "withdraw"]'
+    run -0 map --format ndjson --view storage --contract Roles src
+    about storage Roles groups '.written_by == ["grant", "revoke"]'
 }
 
 @test "selectors, slots and bases are those of Slither's printers" {

@@ -1,5 +1,6 @@
 #include "map/funds.h"
 
+#include "analysis/dataflow/guard.h"
 #include "analysis/ir/value.h"
 #include "analysis/program/resolve.h"
 #include "analysis/standards/calls.h"
@@ -46,6 +47,18 @@ static bool read_call(const struct step *step, struct movement *movement)
     return false;
 }
 
+static bool says_zero(const struct predicate *predicate, const void *account)
+{
+    return predicate->relation == EQUAL && value_is_number(value_plain(predicate->right), 0) &&
+           value_same(value_plain(predicate->left), value_plain(account));
+}
+
+/* An ERC-721 may mint by a transfer from the last owner, and then require that there was none. */
+static bool is_nobody(const struct value *account, const struct step *step)
+{
+    return value_is_number(value_plain(account), 0) || guard_of(step, says_zero, account);
+}
+
 /* A token's own books are known by the events that ERC-20, ERC-721 and ERC-1155 prescribe. */
 static bool read_event(const struct step *step, struct movement *movement)
 {
@@ -59,7 +72,7 @@ static bool read_event(const struct step *step, struct movement *movement)
         return false;
 
     const struct value *from = parts[has_operator], *to = parts[has_operator + 1];
-    bool mints = value_is_number(value_plain(from), 0), burns = value_is_number(value_plain(to), 0);
+    bool mints = is_nobody(from, step), burns = is_nobody(to, step);
     const char *action = mints ? "mints" : burns ? "burns" : "moves";
     *movement = (struct movement){
         action, "own", NULL, mints ? NULL : from, burns ? NULL : to, parts[count - 1]};

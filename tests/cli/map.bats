@@ -70,6 +70,7 @@ browse_map() {
     [ "$(facts Guards.sol | jq -c 'select(.name == "asSystem").role')" = '["SYSTEM","BOOTLOADER"]' ]
     about entry Guards inPart '.partly == ["friend"]'
     about entry Guards relay '.funds == [{action: "moves", through: "Payer.pay"}]'
+    about entry Deeds mint '.funds == [{action: "mints", asset: "own", amount: "id", to: "msg.sender"}]'
     grants Guards due '["owner: Guards.schedule"]'
     grants Guards 'wardens.vet()' '["chief: Wardens.enlist"]'
 }

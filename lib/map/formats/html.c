@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_LONG_COLUMNS = 4 };
+enum { MOST_LONG_COLUMNS = 3 };
 
 static const char *const cell_classes[] = {
     [CELL_WORDS] = "words", [CELL_PROSE] = "prose",   [CELL_CODE] = "code",
@@ -44,9 +44,10 @@ static void put_code(GString *out, const char *text)
     while (*text) {
         size_t length = strcspn(text, ",.(/");
         g_autofree char *part = g_strndup(text, length + 1);
+        bool follows_word = length && part[length - 1] != ' ';
 
         text += strlen(part);
-        page_put(out, *text && *text != ' ' ? "%s<wbr>" : "%s", part);
+        page_put(out, follows_word && *text && *text != ' ' ? "%s<wbr>" : "%s", part);
     }
 }
 

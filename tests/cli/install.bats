@@ -43,6 +43,7 @@ teardown() {
     mkdir contracts
     cp "$SAMPLE" Bank.sol
     cp "$SAMPLE" contracts/Vault.sol
+    echo contracts/Vault.sol >scope.txt
     # shellcheck disable=SC2016
     sed -n '/^## Use/,/^## /p' "$ROOT/README.md" | sed -n '/^```sh/,/^```$/p' | grep -v '^```' >pipes
     [ "$(grep -c . pipes)" -ge 10 ]

@@ -34,7 +34,7 @@ gate() {
         run -0 --separate-stderr auditai decide --decisions d.ndjson "$id" "$verdict" --note 'my reason'
         for format in $FORMATS; do run -0 gate --format "$format"; done
     done
-    contains "$stderr$(gate)" '1 accepted'
+    contains "$stderr$(gate --format text)" '1 accepted'
     run -0 gate --format markdown
     contains "$output" '| H-01 | high | Missing access control in `Vault.setOwner` | Vault.sol:16 | One engine | Accepted |'
     contains "$output" 'Accepted: my reason'

@@ -71,7 +71,7 @@ static void every_disturbed_variable_is_counted_once(void **state)
     const struct ast *ast = compiled.program->ast;
     int harmless = 0;
 
-    for (guint pair = 0; pair < PAIRS; pair++) {
+    for (size_t pair = 0; pair < PAIRS; pair++) {
         g_autoptr(StorageLayout) earlier = storage_layout_new(ast, ast->contracts->pdata[2 * pair]);
         g_autoptr(StorageLayout) later =
             storage_layout_new(ast, ast->contracts->pdata[2 * pair + 1]);

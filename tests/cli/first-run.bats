@@ -17,7 +17,7 @@ without_aderyn() {
     mkdir -p product/{bin,lib} tools
     cp "$(auditai --exec-path)"/{auditai,setup,run-aderyn} product/bin
     cp -R "$ROOT"/lib/{data,toolchain} product/lib
-    ln -s "$AUDITAI_TOOLS"/{"slither-$(listed slither)","solc-$(newest_solc)"} tools/
+    ln -s "$AUDITAI_TOOLS"/{"slither-$(listed slither)","revm-$(listed revm)","solc-$(newest_solc)"} tools/
     export AUDITAI_TOOLS=$PWD/tools
     PATH=$PWD/product/bin:$PATH
     program bin/cargo '[ "$1" != --version ] || exec echo cargo 1.90.0
@@ -49,7 +49,7 @@ working_aderyn() {
     without_aderyn
     PATH=${PATH#*:}
     run -3 auditai setup --check
-    [ "$output" = rules,slither ]
+    [ "$output" = rules,slither,fuzz ]
     rm tools/slither-*
     AUDITAI_API_BASE=http://127.0.0.1:1 run -0 "$ROOT/lib/toolchain/first-look" auditai "$SAMPLE"
     contains "${lines[0]}" '(rules). The audit is not yet complete'

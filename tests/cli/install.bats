@@ -92,6 +92,7 @@ teardown() {
     completes reentrancy-no-eth explain stale-price reentrancy-no-e
     completes '' explain --family rules reentrancy-no-e
     completes slither explain --family s
+    completes reentrant-round-trip explain reentrant-r
     completes '' explain --format s
     completes '' detect stale-pr
 }
@@ -121,10 +122,13 @@ teardown() {
     chmod -R a-w "$public/project" "$public/home"
     cd "$public/project"
     run -0 --separate-stderr ordinarily env -u AUDITAI_CACHE -u XDG_CACHE_HOME HOME="$public/home" \
-        TMPDIR="$public/tmp" AUDITAI_TOOLS="$public/tools" "$public/opt/bin/auditai" detect --format ndjson .
+        TMPDIR="$public/tmp" AUDITAI_TOOLS="$public/tools" "$public/opt/bin/auditai" detect --format ndjson \
+        --prove --effort 16000 .
+    holds 'any(.proof.state? == "reproduced")'
     holds 'any(.type == "reentrancy" and (.families // [] | contains(["rules", "slither"])))'
     holds 'any(.family == "aderyn" and .state == "ok")'
     [ -z "$(ls -A "$public/tmp")" ]
+    [ -f "$public/opt/libexec/auditai/lib/evm/shim/Cargo.lock" ]
     [ -f "$public/opt/share/man/man1/auditai-detect.1" ]
 
     make -C "$ROOT" uninstall PREFIX="$public/opt"

@@ -16,7 +16,7 @@ claim() {
 
 riddle() {
     cp "$FIXTURES/prove/Riddle.sol" .
-    claims Riddle.sol | jq -c '.description = .type' >claims
+    marked Riddle.sol | jq -c '.description = .type' >claims
 }
 
 # proposes CALL...: the model answers with these calls, each a jq expression.
@@ -178,7 +178,7 @@ CLAIM='{from: "attacker", to: "riddle", function: "claim", arguments: ["open ses
         run -0 --separate-stderr auditai batch --engines rules --no-verify --prove --effort 16000 \
             --tests proofs --format ndjson {a,b}/Old.sol
         jq -r '.proof.test? // empty' <<<"$output" | sort >named
-        diff named <(ls proofs/Old-*/*.t.sol | sort)
+        diff named <(find proofs/Old-* -name "*.t.sol" | sort)
         [ "$(grep -c OldBank named)" -eq 2 ]
     done
 }

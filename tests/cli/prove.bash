@@ -1,7 +1,7 @@
 # For the tests that run code. A fixture's bug is marked "// TYPE; fixed: LINE".
 
-# claims FILE: a finding for each mark, which it describes by the contract's name.
-claims() {
+# marked FILE: a finding for each mark, which it describes by the contract's name.
+marked() {
     awk '$1 == "contract" { name = $2 }
         match($0, /\/\/ [a-z_]+; fixed: /) { print NR, substr($0, RSTART + 3, RLENGTH - 12), name }' "$1" |
         jq -Rc --arg file "$1" 'split(" ") | {kind: "finding", target: $file, family: "mine",

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # setup, doctor, the fetching of compilers, and the script for system packages.
-# shellcheck disable=SC2016 # the fakes' own variables
+# shellcheck disable=SC2016,SC2030,SC2031 # the fakes' own variables, and bats' subshells
 
 load common
 load records
@@ -9,7 +9,7 @@ load engines
 # An AUDITAI_TOOLS with the engines and no compiler.
 without_compilers() {
     mkdir tools
-    find "$AUDITAI_TOOLS" -maxdepth 1 -type d '(' -name 'slither-*' -o -name 'aderyn-*' ')' \
+    find "$AUDITAI_TOOLS" -maxdepth 1 -type d '(' -name 'slither-*' -o -name 'aderyn-*' -o -name 'revm-*' ')' \
         -exec ln -s '{}' tools/ ';'
     export AUDITAI_TOOLS=$PWD/tools
 }
@@ -60,9 +60,10 @@ copy_toolchain() {
 
 @test "setup says why an engine cannot be installed, and uses an Aderyn on PATH" {
     program bin/aderyn 'echo aderyn 0.6.8'
-    PIP_NO_INDEX=1 PIP_FIND_LINKS=$PWD AUDITAI_TOOLS=$PWD/tools run -3 auditai setup
+    PIP_NO_INDEX=1 PIP_FIND_LINKS=$PWD AUDITAI_TOOLS=$PWD/tools run -3 auditai setup --no-evm
     contains "$output" 'No matching distribution found for slither-analyzer'
     lacks "$output" 'installing aderyn'
+    lacks "$output" revm
 }
 
 @test "without its tool an engine fails, and doctor says how to get it" {
@@ -70,12 +71,14 @@ copy_toolchain() {
     concludes failed 'run: auditai setup'
     AUDITAI_TOOLS=$PWD/tools run -3 auditai doctor
     [[ $output =~ MISSING\ +slither\ +run:\ auditai\ setup ]]
+    [[ $output =~ note\ +revm\ +needed\ for\ --prove ]]
     [ ! -e tools ]
 }
 
 @test "doctor finds a sound installation, and shows no secret" {
     AUDITAI_API_BASE=http://user:secret@127.0.0.1:1 AUDITAI_API_KEY=secret run -0 auditai doctor
     [[ $output =~ ok\ +slither\ +0\.[0-9]+ && $output =~ ok\ +aderyn\ +0\.[0-9]+ ]]
+    [[ $output =~ ok\ +revm\ +[0-9]+ ]]
     lacks "$output" secret
 }
 
@@ -141,6 +144,34 @@ copy_toolchain() {
     program debian/cargo 'echo cargo 1.100.0'
     run -0 toolchain/find-cargo
     [ "$output" = "$PWD/debian/cargo" ]
+}
+
+@test "revm is left out for want of a recent Rust, but a build that fails is a failure" {
+    copy_toolchain
+    export CARGO_HOME=$PWD/none
+    program bin/cargo 'echo cargo 1.90.0'
+    run -0 toolchain/install revm 1 "$PWD/revm"
+    contains "$output" '--prove will not work: it needs Rust 1.91 or later'
+    [ ! -e revm ]
+    program bin/id 'echo 0'
+    program bin/apt-get "echo \"\$*\" >'$PWD/apt'"
+    toolchain/packages evm
+    grep -q 'install .* cargo' apt
+
+    program bin/cargo '[ "$1" != --version ] || exec echo cargo 1.91.0
+        echo "error: no crates today" >&2; exit 101'
+    run -1 toolchain/install revm 1 "$PWD/revm"
+    contains "$output" 'cargo could not build it (error: no crates today)'
+    [ ! -e revm ]
+}
+
+@test "doctor notices a revm that does not load" {
+    local folder
+    folder=tools/revm-$(sed -n 's/^revm=//p' "$ROOT/lib/toolchain/versions")
+    mkdir -p "$folder"
+    touch "$folder"/{ready,libauditai_evm.so}
+    AUDITAI_TOOLS=$PWD/tools run -3 auditai doctor
+    [[ $output =~ MISSING\ +revm\ +does\ not\ load ]]
 }
 
 @test "Slither gets the distribution's Python if that will do, and else the one on PATH" {

@@ -38,8 +38,8 @@ static bool read_decimal(const char *text, mpz_t number)
 
 bool literal_number(const cJSON *literal, Word *word)
 {
-    g_autofree char *printed = literal && !cJSON_IsString(literal) ? json_print(literal) : NULL;
-    const char *text = cJSON_IsString(literal) ? literal->valuestring : printed ? printed : "";
+    g_autofree char *printed = cJSON_IsString(literal) ? NULL : json_print(literal);
+    const char *text = printed ? printed : literal->valuestring;
     mpz_t number;
 
     mpz_init(number);

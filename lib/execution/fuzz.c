@@ -12,7 +12,7 @@ static const char *const CHECKS[HARM_KINDS] = {
     [HARM_LOCK] = "locked-exit",          [HARM_INSOLVENCY] = "insolvency",
     [HARM_TOTAL] = "broken-total",        [HARM_ERC20] = "erc20-departure",
     [HARM_ERC4626] = "erc4626-departure", [HARM_DEAD_FUNCTION] = "never-succeeds",
-    [HARM_ASSERTION] = "failed-assert",
+    [HARM_LOST_DEPOSIT] = "lost-deposit", [HARM_ASSERTION] = "failed-assert",
 };
 
 struct census {

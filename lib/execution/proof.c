@@ -82,7 +82,7 @@ static void add_balance(cJSON *balances, const struct account *account, const st
                     *is = word_decimal(after, asset->decimals);
 
     json_set_string(balance, "account", account->name);
-    json_set_string(balance, "asset", asset->token ? asset->token->name : "ether");
+    json_set_string(balance, "asset", asset_name(asset));
     json_set_string(balance, "before", was);
     json_set_string(balance, "after", is);
     cJSON_AddItemToArray(balances, balance);

@@ -5,7 +5,7 @@
 #include "sys/error.h"
 #include "sys/options.h"
 
-enum { DEFAULT_EFFORT = 400000 };
+enum { DEFAULT_EFFORT = 1000000 };
 
 static guint64 number_of(const char *text, const char *option, const char *variable, guint64 least,
                          guint64 most, guint64 otherwise)

@@ -27,6 +27,12 @@ static void link_libraries(GByteArray *bytes, const cJSON *references, GHashTabl
         }
 }
 
+static bool begins_contract(const char *text)
+{
+    return g_str_has_prefix(text, "contract ") || g_str_has_prefix(text, "abstract ") ||
+           g_str_has_prefix(text, "library ");
+}
+
 /* A source map has "start:length:file:..." for each instruction, with a semicolon between them. An
  * empty field repeats the one before. */
 static void map_sites(struct code *code, const char *map, GHashTable *sources)
@@ -46,8 +52,10 @@ static void map_sites(struct code *code, const char *map, GHashTable *sources)
         const struct source *source =
             g_hash_table_lookup(sources, GINT_TO_POINTER(fields[FILE_ID]));
         if (source && (size_t)fields[START] < source->length)
-            code->sites[pc] = (struct site){source, source_line_at(source, (size_t)fields[START]),
-                                            (unsigned)fields[START], (unsigned)fields[LENGTH]};
+            code->sites[pc] =
+                (struct site){source, source_line_at(source, (size_t)fields[START]),
+                              (unsigned)fields[START], (unsigned)fields[LENGTH],
+                              .is_vague = begins_contract(source->text + fields[START])};
 
         uint8_t opcode = code->bytes->data[pc];
         if (opcode >= OPCODE_PUSH1 && opcode <= OPCODE_PUSH32)

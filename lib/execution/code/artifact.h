@@ -10,7 +10,8 @@ struct site {
     int line;
     unsigned start, length;
     unsigned short wraps_at; /* the width of an unchecked +, - or * in audited code; else 0 */
-    bool drops_result;       /* of a call in audited code that nobody looks at the result of */
+    bool is_vague;     /* a whole contract, which is all that the optimizer knows of shared code */
+    bool drops_result; /* of a call in audited code that nobody looks at the result of */
 };
 
 struct code {
@@ -86,5 +87,5 @@ bool artifact_is_erc20(const struct artifact *artifact);
 
 static inline bool site_is_audited(const struct site *site)
 {
-    return site->source && site->source->audited;
+    return site->source && site->source->audited && !site->is_vague;
 }

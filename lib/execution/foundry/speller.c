@@ -1,7 +1,7 @@
 #include "execution/foundry/speller.h"
 
 #include "analysis/ast/words.h"
-#include "execution/world/guess.h"
+#include "execution/guess/guess.h"
 #include "sys/keccak.h"
 
 #include <string.h>

@@ -20,12 +20,19 @@ static const char CHEATCODES[] =
     "}\n";
 
 static const char *const TEST_NAMES[HARM_KINDS] = {
-    [HARM_GAIN] = "attackerGainsNothing",        [HARM_PRIVILEGE] = "attackerGetsNoPrivilege",
-    [HARM_DESTRUCTION] = "contractSurvives",     [HARM_WRAP] = "noWrappedNumberIsStored",
-    [HARM_UNPAID] = "failedPaymentIsNoticed",    [HARM_LOCK] = "userCanGetOut",
-    [HARM_INSOLVENCY] = "everyUserIsPaid",       [HARM_TOTAL] = "totalEqualsItsSum",
-    [HARM_ERC20] = "tokenFollowsErc20",          [HARM_ERC4626] = "vaultFollowsErc4626",
-    [HARM_DEAD_FUNCTION] = "functionCanSucceed", [HARM_ASSERTION] = "assertHolds",
+    [HARM_GAIN] = "attackerGainsNothing",
+    [HARM_PRIVILEGE] = "attackerGetsNoPrivilege",
+    [HARM_DESTRUCTION] = "contractSurvives",
+    [HARM_WRAP] = "noWrappedNumberIsStored",
+    [HARM_UNPAID] = "failedPaymentIsNoticed",
+    [HARM_LOCK] = "userCanGetOut",
+    [HARM_INSOLVENCY] = "everyUserIsPaid",
+    [HARM_TOTAL] = "totalEqualsItsSum",
+    [HARM_LOST_DEPOSIT] = "bothDepositsComeBack",
+    [HARM_ERC20] = "tokenFollowsErc20",
+    [HARM_ERC4626] = "vaultFollowsErc4626",
+    [HARM_DEAD_FUNCTION] = "functionCanSucceed",
+    [HARM_ASSERTION] = "assertHolds",
 };
 
 /* Each version here is the first of a dialect. */
@@ -237,6 +244,8 @@ static void write_test(struct writer *writer)
         condition = "!done";
     if (harm->expectation == EXPECT_AT_MOST)
         condition = SPELL("%s%s <= %s", harm->epilogue->len ? "" : "!done || ", left, right);
+    if (harm->expectation == EXPECT_SUCCESS && left)
+        condition = SPELL("done || %s <= %s", left, right);
     write_line(writer, "require(");
     write_line(writer, SPELL("    %s,", condition));
     write_line(writer, SPELL("    \"%s\"", harm->text));

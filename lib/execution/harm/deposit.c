@@ -1,7 +1,7 @@
 #include "execution/harm/deposit.h"
 
 #include "analysis/ast/words.h"
-#include "execution/world/repair.h"
+#include "execution/guess/repair.h"
 
 enum { GUESSES = 10, EXIT_GUESSES = 4, REPAIRS = 4, PATIENCE = 400 * DAY, ESCAPE_BUDGET = 20000 };
 
@@ -253,6 +253,13 @@ double recover(struct guesser *guesser, const struct deposit *deposit)
 
     machine_run_all(guesser->machine, best);
     return is_late(&escape) ? deposit->amount : back + escape.most;
+}
+
+Word tenth_of(const struct deposit *deposit)
+{
+    Word millionths = word_units((uint64_t)(deposit->amount * 1e5), deposit->refund->decimals);
+
+    return word_divide(millionths, word_of(1000000));
 }
 
 void deposit_free(struct deposit *deposit)

@@ -1,7 +1,7 @@
 /* How honest users put funds in, and how they get them out again. */
 #pragma once
 
-#include "execution/world/guess.h"
+#include "execution/guess/guess.h"
 
 /* Less than this many whole units is rounding. */
 #define DUST 1e-4
@@ -31,5 +31,8 @@ double take_exit(struct machine *machine, const struct deposit *deposit);
 /* The same, but where that exit fails it looks for another. A search that runs out of budget
  * is taken to have found one. */
 double recover(struct guesser *guesser, const struct deposit *deposit);
+
+/* In the units of the asset that its exit pays in. */
+Word tenth_of(const struct deposit *deposit);
 
 void deposit_free(struct deposit *deposit);

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* Of what a user put in: with less back, she has not got out. */
-#define SCRAP 0.1
-
 struct holdings {
     double attacker[ASSET_LIMIT], victims[ASSET_LIMIT];
     double mallory[ASSET_LIMIT]; /* her own part of the attacker's */
@@ -93,14 +90,6 @@ static bool victim_chose_limit(const struct harm *harm)
     return false;
 }
 
-static bool admin_takes_part(const struct harm *harm)
-{
-    FOR_EACH (const struct action, action, harm->prelude)
-        if (action_is_by(action, SIDE_ADMIN))
-            return true;
-    return harm_has_call_by(harm, SIDE_ADMIN);
-}
-
 /* What made the harm possible if that is known, else the last payment, else the last store. */
 static const struct site *site_at_fault(const struct harm *harm)
 {
@@ -155,8 +144,8 @@ static void expect_no_gain(struct harm *harm, const struct holdings *change, boo
             expect_no_rise(harm, world->mallory, asset);
     }
 
-    g_autofree char *amount = g_strdup_printf(
-        "%.6g %s", harm->gain, is_mixed || !most || !most->token ? "ether" : most->token->name);
+    g_autofree char *amount =
+        g_strdup_printf("%.6g %s", harm->gain, is_mixed || !most ? "ether" : asset_name(most));
     harm->text = g_strdup_printf("the attacker gains %s%s, which others put in",
                                  is_mixed ? "assets worth " : "", amount);
 }
@@ -256,15 +245,13 @@ bool shows_lock(const struct court *court, struct harm *harm)
         return false;
 
     const struct account *user = deposit->action->sender;
-    Word scrap = word_units((uint64_t)(SCRAP * deposit->amount * 1e6), deposit->refund->decimals);
     script_add_all(harm->epilogue, deposit->exit);
     add_term(harm->left, holding_term(user, deposit->refund, true));
-    add_term(harm->left, (struct term){.constant = word_divide(scrap, word_of(1000000))});
+    add_term(harm->left, (struct term){.constant = tenth_of(deposit)});
     add_term(harm->right, holding_term(user, deposit->refund, false));
     harm->site = site_at_fault(harm);
     harm->text = g_strdup_printf("%s can no longer get out the %.6g %s that were put in",
-                                 user->name, deposit->amount,
-                                 deposit->asset->token ? deposit->asset->token->name : "ether");
+                                 user->name, deposit->amount, asset_name(deposit->asset));
     return true;
 }
 
@@ -278,5 +265,5 @@ bool lock_has_no_way_round(const struct court *court, const struct harm *harm)
     machine_run_all(court->guesser->machine, harm->attack);
 
     double pushed = held_after(court, deposit) - before;
-    return pushed + recover(court->guesser, deposit) < SCRAP * deposit->amount;
+    return pushed + recover(court->guesser, deposit) < deposit->amount / 10;
 }

@@ -1,6 +1,6 @@
 #include "execution/harm/harm.h"
 
-#include "execution/world/failure.h"
+#include "execution/machine/failure.h"
 
 static void term_clear(void *term)
 {
@@ -100,6 +100,17 @@ bool harm_strike(struct harm *harm, struct machine *machine, const struct action
     return true;
 }
 
+bool harm_epilogue_fails(struct harm *harm, struct machine *machine)
+{
+    enum attention attention = machine_watch(machine, WATCH_EVERYTHING);
+    bool fails = !machine_run_all(machine, harm->epilogue);
+
+    machine_watch(machine, attention);
+    harm->site = machine->trace.failure;
+    harm->fault = machine->trace.fault;
+    return fails && harm->site;
+}
+
 /* A sum that overflows would revert in the test, so it shows nothing. */
 static bool add_up(const GArray *terms, bool early, struct machine *machine, Word *sum)
 {
@@ -145,6 +156,8 @@ static bool breaks_expectation(const struct harm *harm, struct machine *machine)
         return false;
     if (!leaves)
         machine_return_to(machine, before);
+    if (harm->expectation == EXPECT_SUCCESS && harm->left->len)
+        return !leaves && add_up(harm->right, false, machine, &right) && word_less(right, left);
     if (harm->expectation != EXPECT_AT_MOST)
         return harm->expectation == EXPECT_REFUSAL ||
                (!leaves && (harm->expectation == EXPECT_SUCCESS || panic == PANIC_ASSERT));
@@ -167,6 +180,17 @@ GPtrArray *harm_script(const struct harm *harm)
 
     script_add_all(script, harm->attack);
     return script;
+}
+
+bool admin_takes_part(const struct harm *harm)
+{
+    g_autoptr(GPtrArray) script = harm_script(harm);
+
+    script_add_all(script, harm->epilogue);
+    FOR_EACH (const struct action, action, script)
+        if (action_is_by(action, SIDE_ADMIN))
+            return true;
+    return false;
 }
 
 bool harm_has_call_by(const struct harm *harm, enum side side)

@@ -2,17 +2,18 @@
  * nothing else, so what harm_shows sees is what forge will see. */
 #pragma once
 
-#include "execution/world/machine.h"
+#include "execution/machine/machine.h"
 
 enum harm_kind {
-    HARM_GAIN,        /* the attacker gains what others put in */
-    HARM_PRIVILEGE,   /* or can call what only the admin could */
-    HARM_DESTRUCTION, /* or destroys the code */
-    HARM_WRAP,        /* a wrapped number is stored */
-    HARM_UNPAID,      /* a failed payment is booked as made */
-    HARM_LOCK,        /* a user can no longer get out */
-    HARM_INSOLVENCY,  /* the last user out finds too little */
-    HARM_TOTAL,       /* a total differs from its sum */
+    HARM_GAIN,         /* the attacker gains what others put in */
+    HARM_PRIVILEGE,    /* or can call what only the admin could */
+    HARM_DESTRUCTION,  /* or destroys the code */
+    HARM_WRAP,         /* a wrapped number is stored */
+    HARM_UNPAID,       /* a failed payment is booked as made */
+    HARM_LOCK,         /* a user can no longer get out */
+    HARM_INSOLVENCY,   /* the last user out finds too little */
+    HARM_LOST_DEPOSIT, /* of two by one user, only one comes back */
+    HARM_TOTAL,        /* a total differs from its sum */
     HARM_ERC20,
     HARM_ERC4626,
     HARM_DEAD_FUNCTION,
@@ -32,7 +33,7 @@ struct term {
 enum expectation {
     EXPECT_AT_MOST, /* the sum of `left` is at most that of `right` */
     EXPECT_REFUSAL, /* of the attack */
-    EXPECT_SUCCESS, /* of the epilogue */
+    EXPECT_SUCCESS, /* of the epilogue, unless there are sums and `left` is at most `right` */
     EXPECT_NO_PANIC,
 };
 
@@ -79,11 +80,16 @@ struct term holding_term(const struct account *holder, const struct asset *asset
 /* Runs an action, and adds it to the attack with its visit if it succeeds. */
 bool harm_strike(struct harm *harm, struct machine *machine, const struct action *action);
 
+/* Runs the epilogue, and takes the place and the fault of its failure for the harm's own. */
+bool harm_epilogue_fails(struct harm *harm, struct machine *machine);
+
 /* Whether the expectation breaks, from the machine's present state, to which it returns. */
 bool harm_shows(const struct harm *harm, struct machine *machine);
 
 /* The prelude and the attack. */
 GPtrArray *harm_script(const struct harm *harm);
+
+bool admin_takes_part(const struct harm *harm);
 
 /* Of the attack. */
 bool harm_has_call_by(const struct harm *harm, enum side side);

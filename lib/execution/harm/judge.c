@@ -2,6 +2,8 @@
 
 #include "execution/harm/funds.h"
 #include "execution/harm/oracles.h"
+#include "execution/harm/privilege.h"
+#include "execution/harm/reverts.h"
 
 #include <math.h>
 
@@ -20,6 +22,15 @@ static oracle *const ORACLES[HARM_KINDS] = {
 const struct visit *last_visit(const struct harm *harm)
 {
     return harm->visits->pdata[harm->visits->len - 1];
+}
+
+const struct visit *attacker_ends_with(const struct harm *harm, unsigned events)
+{
+    const struct visit *last = last_visit(harm);
+
+    return action_is_by(last->action, SIDE_ATTACKER) && (last->trace.events & events) == events
+               ? last
+               : NULL;
 }
 
 void replay_prelude(const struct court *court, const struct harm *harm)

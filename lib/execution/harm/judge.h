@@ -28,3 +28,6 @@ void replay_without_attacker(const struct court *court, const struct harm *harm)
 void replay_all(const struct court *court, const struct harm *harm);
 
 const struct visit *last_visit(const struct harm *harm);
+
+/* The last visit, if the attacker made it and these things happened in it. */
+const struct visit *attacker_ends_with(const struct harm *harm, unsigned events);

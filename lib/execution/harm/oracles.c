@@ -1,71 +1,13 @@
 #include "execution/harm/oracles.h"
 
 #include "execution/harm/total.h"
-#include "execution/world/failure.h"
-
-static bool has_admin(const struct harm *harm)
-{
-    g_autoptr(GPtrArray) script = harm_script(harm);
-
-    script_add_all(script, harm->epilogue);
-    FOR_EACH (const struct action, action, script)
-        if (action_is_by(action, SIDE_ADMIN))
-            return true;
-    return false;
-}
-
-/* The last visit, if the attacker made it and this happened in it. */
-static const struct visit *attacker_ends_with(const struct harm *harm, unsigned events)
-{
-    const struct visit *last = last_visit(harm);
-
-    return action_is_by(last->action, SIDE_ATTACKER) && (last->trace.events & events) == events
-               ? last
-               : NULL;
-}
-
-/* A right that is paid for is bought, and not taken. */
-static bool costs_nothing(const struct harm *harm)
-{
-    FOR_EACH (const struct visit, visit, harm->visits)
-        if (visit != last_visit(harm) &&
-            (!word_is_zero(visit->action->value) || visit->trace.frames > 1))
-            return false;
-    return true;
-}
-
-bool shows_privilege(const struct court *court, struct harm *harm)
-{
-    struct machine *machine = court->guesser->machine;
-    const struct visit *last = attacker_ends_with(harm, 0);
-
-    if (!last || !last->action->function->is_restricted || has_admin(harm))
-        return false;
-
-    g_autoptr(Action) rightful = action_copy(last->action);
-    rightful->sender = harm->world->admin;
-    replay_without_attacker(court, harm);
-    if (machine_run(machine, last->action))
-        return false;
-
-    bool is_admins = machine_run(machine, rightful);
-    if (!is_admins && !(last->action->function->is_exclusive && costs_nothing(harm)))
-        return false;
-    FOR_EACH (const struct visit, visit, harm->visits)
-        if (visit != last && visit->trace.store)
-            harm->site = visit->trace.store;
-    harm->expectation = EXPECT_REFUSAL;
-    harm->text = g_strdup_printf("the attacker can call %s, which %s", rightful->function->name,
-                                 is_admins ? "only the admin could" : "is for one account alone");
-    return true;
-}
 
 /* The code stays until the transaction ends, so the test knows it by the ether that leaves. */
 bool shows_destruction(const struct court *court G_GNUC_UNUSED, struct harm *harm)
 {
     const struct visit *last = attacker_ends_with(harm, EVENT_DESTROYED);
 
-    if (!last || has_admin(harm))
+    if (!last || admin_takes_part(harm))
         return false;
 
     const struct account *victim = last->trace.destroyed;
@@ -179,7 +121,7 @@ bool shows_broken_total(const struct court *court, struct harm *harm)
 {
     struct machine *machine = court->guesser->machine;
 
-    if (has_admin(harm) || names_stranger(harm) || harm->events & EVENT_WRAPPED)
+    if (admin_takes_part(harm) || names_stranger(harm) || harm->events & EVENT_WRAPPED)
         return false;
     FOR_EACH (const struct total, total, court->totals) {
         if (total_adds_up(total, machine))
@@ -190,75 +132,4 @@ bool shows_broken_total(const struct court *court, struct harm *harm)
         return total_adds_up(total, machine);
     }
     return false;
-}
-
-static bool fails_exactly(struct machine *machine, struct harm *harm)
-{
-    enum attention attention = machine_watch(machine, WATCH_EVERYTHING);
-    bool fails = !machine_run_all(machine, harm->epilogue);
-
-    machine_watch(machine, attention);
-    harm->site = machine->trace.failure;
-    harm->fault = machine->trace.fault;
-    return fails && harm->site;
-}
-
-/* `site` is that of `list[i]`, where `list` is an array in memory that is never given a length. */
-static bool indexes_unsized_array(const struct site *site, const struct function *function)
-{
-    g_autofree char *text = g_strndup(site->source->text + site->start, site->length);
-    g_autofree char *name = g_strndup(text, strcspn(text, "["));
-    const struct span *span = source_function_around(site->source, site->start);
-
-    if (!span || !function->entry || !g_regex_match_simple("^\\w+\\[", text, G_REGEX_RAW, 0))
-        return false;
-
-    g_autofree char *body = g_strndup(site->source->text + span->start, span->end - span->start);
-    g_autofree char *declared =
-        g_strdup_printf("(?s)(\\breturns\\b[^{]*|\\{.*)\\[\\]\\s+memory\\s+%s\\s*[;,)]", name);
-    g_autofree char *assigned = g_strdup_printf("\\b%s\\s*(,[^;()]*\\)\\s*|\\)\\s*)?:?=[^=]", name);
-    return g_regex_match_simple(declared, body, G_REGEX_RAW, 0) &&
-           !g_regex_match_simple(assigned, body, G_REGEX_RAW, 0);
-}
-
-/* That no call succeeded proves little, so the cause must be one that no state or argument cures.
- */
-bool shows_dead_function(const struct court *court, struct harm *harm)
-{
-    struct machine *machine = court->guesser->machine;
-    const struct function *function = ((const struct action *)harm->epilogue->pdata[0])->function;
-
-    if (!fails_exactly(machine, harm) || machine->trace.has_left_project)
-        return false;
-
-    g_autofree char *reason = revert_reason(&machine->trace);
-    bool is_locked_out =
-        abi_selector_in(machine->trace.output) ==
-            abi_selector_of("ReentrancyGuardReentrantCall()") ||
-        (reason && g_regex_match_simple("re-?entran", reason, G_REGEX_CASELESS, 0));
-    const char *cause =
-        is_locked_out ? "it runs into its own reentrancy lock"
-        : harm->fault == FAULT_OWN_ALLOWANCE
-            ? "it pulls tokens from itself, for which it has no allowance"
-        : panic_code(&machine->trace) == PANIC_INDEX && indexes_unsized_array(harm->site, function)
-            ? "it indexes an array that is never given a length"
-            : NULL;
-
-    harm->expectation = EXPECT_SUCCESS;
-    harm->text = cause ? g_strdup_printf("%s can never succeed: %s", function->name, cause) : NULL;
-    return cause;
-}
-
-bool shows_failed_assertion(const struct court *court, struct harm *harm)
-{
-    struct machine *machine = court->guesser->machine;
-    const struct function *function = ((const struct action *)harm->epilogue->pdata[0])->function;
-
-    if (has_admin(harm) || !fails_exactly(machine, harm) ||
-        panic_code(&machine->trace) != PANIC_ASSERT ||
-        !g_str_has_prefix(harm->site->source->text + harm->site->start, "assert"))
-        return false;
-    harm->expectation = EXPECT_NO_PANIC;
-    harm->text = g_strdup_printf("an assert fails in %s", function->name);
-    return true;
 }

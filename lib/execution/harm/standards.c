@@ -138,6 +138,45 @@ static void check_erc4626(struct trial *trial, const struct account *asset, Word
     check_preview(trial, "previewRedeem(uint256)", amount, asset, false);
 }
 
+/* Takes the call, whose amount must then go through unless the limit is below it. */
+static void check_limit(struct trial *trial, const char *limit, struct action *call, bool pauses)
+{
+    g_autoptr(Action) owned = call;
+    g_autofree char *signature = g_strconcat(limit, "(address)", NULL);
+    g_autofree char *text = g_strdup_printf("%s reverts for an amount that %s allows%s",
+                                            call ? call->function->name : "", limit,
+                                            pauses ? ", while the vault is paused" : "");
+
+    if (!call)
+        return;
+    begin(trial, HARM_ERC4626, text);
+    if (pauses)
+        prepare(trial, CALL(trial->machine->world->admin, trial->token, "pause()", {WORD_ZERO}));
+    expect(trial, trial->harm->left, CALL(NULL, trial->token, signature, {trial->alice->address}),
+           true);
+    add_term(trial->harm->right, (struct term){.constant = word_subtract(
+                                                   word_read(call->arguments->data), word_of(1))});
+    trial->harm->expectation = EXPECT_SUCCESS;
+    script_add(trial->harm->epilogue, call);
+    trial->is_possible &= harm_epilogue_fails(trial->harm, trial->machine) &&
+                          !trial->machine->trace.has_left_project &&
+                          !trial->machine->trace.has_failed_in_mock;
+    conclude(trial);
+}
+
+/* The amount is one that a user has put in before, so that no minimum is in the way. */
+static void check_limits(struct trial *trial, Word held, bool pauses)
+{
+    const struct account *vault = trial->token, *alice = trial->alice;
+    Word self = alice->address;
+
+    check_limit(trial, "maxDeposit", CALL(alice, vault, "deposit(uint256,address)", {held}, {self}),
+                pauses);
+    check_limit(trial, "maxRedeem",
+                CALL(alice, vault, "redeem(uint256,address,address)", {held}, {self}, {self}),
+                pauses);
+}
+
 void check_standards(struct machine *machine, struct moment start, const GPtrArray *prelude,
                      GPtrArray *harms)
 {
@@ -157,8 +196,11 @@ void check_standards(struct machine *machine, struct moment start, const GPtrArr
         if (word_less(held, word_of(4)))
             continue;
         check_erc20(&trial, held);
-        if (asset && asset->asset)
-            check_erc4626(&trial, asset, held);
+        if (!asset || !asset->asset)
+            continue;
+        check_erc4626(&trial, asset, held);
+        check_limits(&trial, held, false);
+        check_limits(&trial, held, true);
     }
     machine_return_to(machine, start);
 }

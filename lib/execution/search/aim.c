@@ -210,8 +210,8 @@ bool aim_is_hit(const struct aim *aim, const struct harm *harm)
     if (harm->kind > HARM_LOCK)
         return (aim->means == BY_CALLS || aim->means == BY_OBSTRUCTION) &&
                (is_at(aim, harm->site) ||
-                (harm->kind == HARM_INSOLVENCY && harm->world->variant == aim->variant &&
-                 is_passed(aim, harm, 0, false)));
+                ((harm->kind == HARM_INSOLVENCY || harm->kind == HARM_LOST_DEPOSIT) &&
+                 harm->world->variant == aim->variant && is_passed(aim, harm, 0, false)));
     if (aim->means != BY_ACCESS && aim->means != BY_LURE && aim->means != BY_WRAP &&
         uses_other_privilege(aim, harm))
         return false;

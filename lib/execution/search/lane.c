@@ -1,9 +1,9 @@
 #include "execution/search/lane.h"
 
+#include "execution/guess/repair.h"
 #include "execution/harm/funds.h"
 #include "execution/harm/total.h"
-#include "execution/world/failure.h"
-#include "execution/world/repair.h"
+#include "execution/machine/failure.h"
 
 #include <string.h>
 
@@ -163,6 +163,14 @@ static bool breaks_total(struct lane *lane, const struct action *action)
     return false;
 }
 
+static bool lane_is_at_aim(const struct lane *lane, const struct action *action)
+{
+    FOR_EACH (const struct entry_point, point, lane->aim->points)
+        if (point->function == action->function)
+            return true;
+    return false;
+}
+
 static bool finds_harm(struct lane *lane, const struct action *action, bool is_new)
 {
     unsigned events = lane->machine->trace.events;
@@ -176,7 +184,9 @@ static bool finds_harm(struct lane *lane, const struct action *action, bool is_n
         suspect(lane, HARM_WRAP);
     if (is_aimed && events & EVENT_UNPAID && !action_is_by(action, SIDE_ADMIN))
         suspect(lane, HARM_UNPAID);
-    if (is_aimed && by_attacker && action->function->is_restricted)
+    if (is_aimed && by_attacker &&
+        (action->function->is_restricted ||
+         (lane->aim->means == BY_ACCESS && events & EVENT_CHANGED && lane_is_at_aim(lane, action))))
         suspect(lane, HARM_PRIVILEGE);
     return is_new && !action_is_by(action, SIDE_ADMIN) && breaks_total(lane, action) &&
            suspect(lane, HARM_TOTAL);

@@ -1,47 +1,10 @@
 #include "execution/search/opening.h"
 
+#include "execution/harm/custody.h"
 #include "execution/harm/standards.h"
 #include "execution/harm/total.h"
 
 enum { OPENING_LIMIT = 16, OPENING_BUDGET = 200000 };
-
-static bool is_prompt(const GPtrArray *script)
-{
-    FOR_EACH (const struct action, action, script)
-        if (action->wait)
-            return false;
-    return true;
-}
-
-/* Either could leave first, but the contract cannot pay both. After a wait it might only lack the
- * rewards that its admin was to bring. */
-static void check_solvency(struct openings *openings, struct machine *machine, struct moment start,
-                           const struct deposit *first, const struct deposit *second)
-{
-    g_autoptr(Harm) harm = harm_new(HARM_INSOLVENCY, machine->world);
-
-    if (!first->exit || !second->exit || !is_prompt(first->exit) || !is_prompt(second->exit))
-        return;
-    script_add_all(harm->epilogue, second->exit);
-    machine_return_to(machine, start);
-    harm_strike(harm, machine, first->action);
-    harm_strike(harm, machine, second->action);
-    FOR_EACH (const struct action, action, first->exit)
-        harm_strike(harm, machine, action);
-
-    enum attention attention = machine_watch(machine, WATCH_EVERYTHING);
-    machine_run_all(machine, second->exit);
-    machine_watch(machine, attention);
-    harm->site = machine->trace.failure;
-    harm->fault = FAULT_SHORT_OF_FUNDS;
-    harm->expectation = EXPECT_SUCCESS;
-    harm->text =
-        g_strdup_printf("%s owes more than it holds: once alice has left, it cannot pay bob",
-                        first->action->to->artifact->name);
-    machine_return_to(machine, start);
-    if (harm->site && !(harm->events & EVENT_ASKED_STUB) && harm_shows(harm, machine))
-        g_ptr_array_add(openings->harms, g_steal_pointer(&harm));
-}
 
 /* A total of all time also equals its sum, until somebody leaves. */
 static void confirm_totals(struct openings *openings, GPtrArray *candidates,
@@ -79,7 +42,8 @@ static void open_with(struct openings *openings, struct guesser *guesser, struct
     script_add(script, second->action);
     if (first->exit)
         find_exit(guesser, second, first);
-    check_solvency(openings, guesser->machine, start, first, second);
+    check_solvency(guesser->machine, start, first, second, openings->harms);
+    check_top_up(guesser, start, first, openings->harms);
 }
 
 struct openings openings_find(struct guesser *guesser)

@@ -1,13 +1,16 @@
 #include "execution/search/search.h"
 
+#include "execution/machine/failure.h"
 #include "execution/progress.h"
 #include "execution/search/tactics.h"
-#include "execution/world/failure.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 enum { LANES = 16, LANE_BUDGET = 1000, STATE_LIMIT = 4096, TRIES_OF_A_DEAD_FUNCTION = 20 };
+
+/* With fewer entry points than this, a search that finds nothing new gives up sooner. */
+enum { LARGE_WORLD = 32 };
 
 struct search {
     struct corpus corpus;
@@ -73,9 +76,11 @@ static void keep_harm(struct search *search, struct harm *found)
     g_ptr_array_add(search->harms, found);
 }
 
-/* Unasked, only what honest users would miss counts as a gain. */
+/* Unasked, only what honest users would miss counts as a gain, and a pause breaks no standard. */
 static bool is_reported(const struct harm *harm)
 {
+    if (harm->kind == HARM_ERC4626)
+        return !admin_takes_part(harm);
     return harm->kind != HARM_GAIN ||
            (harm->is_owed && !harm_waits(harm) && !harm_has_call_by(harm, SIDE_ADMIN));
 }
@@ -244,9 +249,11 @@ struct search_result search(const struct search_plan *plan)
 {
     g_autofree struct search *search = g_new0(struct search, 1);
     guint64 effort = plan->world->entry_points->len ? plan->effort : 0, spent = 0, last_news = 0;
+    guint64 patience =
+        effort / 4 * MIN(plan->world->entry_points->len + 4, LARGE_WORLD) / LARGE_WORLD;
 
     open_search(search, plan);
-    for (unsigned round = 0; spent < effort && spent - last_news <= effort / 4; round++) {
+    for (unsigned round = 0; spent < effort && spent - last_news <= patience; round++) {
         guint known = search->corpus.states->len;
 
         drop_hit_aims(search->open_aims);

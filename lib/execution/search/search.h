@@ -22,6 +22,7 @@ struct search_result {
     guint64 calls;
 };
 
-/* It stops early when every aim is hit, or when a quarter of the effort has brought nothing new. */
+/* It stops early when every aim is hit, or when up to a quarter of the effort has brought nothing
+ * new. */
 struct search_result search(const struct search_plan *plan);
 void search_result_clear(struct search_result *result);

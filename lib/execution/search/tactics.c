@@ -1,6 +1,6 @@
 #include "execution/search/tactics.h"
 
-#include "execution/world/repair.h"
+#include "execution/guess/repair.h"
 
 static const struct world *world_of(const struct lane *lane)
 {
@@ -46,6 +46,8 @@ static const struct account *choose_sender(struct lane *lane, const struct entry
 {
     const struct world *world = world_of(lane);
 
+    if (g_hash_table_contains(world->failures, point->account->artifact))
+        return world->admin;
     if (point->function->is_restricted)
         return guess_below(&lane->guesser, 8) < (aims_at(lane, BY_ACCESS) ? 1U
                                                  : lane->aim              ? 4U
@@ -72,7 +74,9 @@ static struct action *choose_call(struct lane *lane, const struct entry_point *p
 
     example = example ? example : lane->corpus->tallies[point->index].example;
     if (example && (is_attacker || !action_is_by(example, SIDE_ATTACKER)) && one_in(guesser, 3)) {
-        action = action_by(example, sender);
+        action = action_by(example, sender->side == SIDE_ADMIN && action_is_by(example, SIDE_ADMIN)
+                                        ? example->sender
+                                        : sender);
         if (one_in(guesser, 2))
             guess_again(guesser, action);
     } else {

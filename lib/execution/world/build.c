@@ -7,18 +7,26 @@
 #include "execution/world/own_set_up.h"
 #include "execution/world/usage.h"
 
+static void add_entry_point(struct world *world, const struct account *contract,
+                            const struct function *function)
+{
+    struct entry_point *point = arena_alloc(world->arena, sizeof *point);
+
+    *point = (struct entry_point){contract, function, world->entry_points->len,
+                                  arena_list(world->arena), arena_list(world->arena)};
+    g_ptr_array_add(world->entry_points, point);
+}
+
+/* An initializer that has failed is one too, since the fault may be its own. */
 static void list_entry_points(struct world *world)
 {
     FOR_EACH (const struct account, contract, world->contracts)
-        FOR_EACH (const struct function, function, contract->artifact->functions) {
-            if (function->is_view)
-                continue;
-
-            struct entry_point *point = arena_alloc(world->arena, sizeof *point);
-            *point = (struct entry_point){contract, function, world->entry_points->len,
-                                          arena_list(world->arena), arena_list(world->arena)};
-            g_ptr_array_add(world->entry_points, point);
-        }
+        FOR_EACH (const struct function, function, contract->artifact->functions)
+            if (!function->is_view)
+                add_entry_point(world, contract, function);
+    FOR_EACH (const struct account, proxy, world->accounts)
+        if (proxy->logic && g_hash_table_contains(world->failures, proxy->artifact))
+            add_entry_point(world, proxy, initializer_of(proxy->artifact));
 }
 
 static void link_pair(struct entry_point *writer, struct entry_point *reader)

@@ -41,6 +41,7 @@ struct part {
     const char *name;
     const char *interface; /* its type, or the one that it is called as; "" if there is none */
     GPtrArray *calls;      /* of struct step */
+    GPtrArray *reserved;   /* of struct entry: those that only it may call; or NULL */
 };
 
 static bool is_called_with(const struct part *part, const char *functions)
@@ -120,6 +121,18 @@ static bool answers_all(const struct artifact *candidate, const struct part *par
     return true;
 }
 
+/* A "keeper" is a contract if that calls most of what the keeper alone may call. */
+static bool needs_its_rights(const struct artifact *candidate, const struct part *part)
+{
+    guint needed = 0;
+
+    if (!part->reserved || name_has_word(part->name, "owner admin governance"))
+        return false;
+    FOR_EACH (const struct entry, entry, part->reserved)
+        needed += contract_calls(candidate->model, entry->name);
+    return needed > 0 && 2 * needed >= part->reserved->len;
+}
+
 /* A token's functions say nothing of which token it is, so then the name alone counts. */
 static int fitness(const struct part *part, const struct artifact *candidate)
 {
@@ -132,6 +145,7 @@ static int fitness(const struct part *part, const struct artifact *candidate)
     if (!answers_all(candidate, part) || strstr(part->interface, "WETH"))
         return 0;
     named += likeness(part->interface + (part->interface[0] == 'I'), candidate);
+    named += 2 * needs_its_rights(candidate, part);
     return part->calls->len ? 1 + named : named - 1;
 }
 
@@ -159,11 +173,23 @@ static const char *interface_of(const GPtrArray *calls)
     return "";
 }
 
+/* A registry that is asked for `vault()` names the project's vault. */
+static const struct account *contract_named_by(const struct world *world, const struct step *call)
+{
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    const char *name =
+        call->call->name + (g_str_has_prefix(call->call->name, "get") ? strlen("get") : 0);
+    const struct artifact *contract = contract_for(world, &(struct part){NULL, name, "", none});
+
+    return contract ? world_instance_of(world, contract) : NULL;
+}
+
 static void teach(struct world *world, const struct account *mock, const struct part *part)
 {
     FOR_EACH (const struct step, step, part->calls)
         if (step->call->function)
-            outside_teach(world, mock, step->entry->contract->ast, step->call->function);
+            outside_teach(world, mock, step->entry->contract->ast, step->call->function,
+                          contract_named_by(world, step));
 }
 
 static const struct account *person_for(const struct world *world, const char *name)
@@ -223,9 +249,11 @@ static bool visit_addresses(struct world *world, const struct function *function
     if (type->kind != ABI_ADDRESS)
         return any;
 
-    g_autoptr(GPtrArray) calls = function->entry ? calls_on_parameter(function->entry, position,
-                                                                      is_member ? type->name : NULL)
-                                                 : g_ptr_array_new();
+    const char *member = is_member ? type->name : NULL;
+    g_autoptr(GPtrArray) calls =
+        function->entry ? calls_on_parameter(function->entry, position, member) : g_ptr_array_new();
+    g_autoptr(GPtrArray) reserved =
+        function->entry ? entries_reserved_for(function->entry, position, member) : NULL;
     const char *interface = g_str_has_prefix(type->declared, "contract ")
                                 ? strchr(type->declared, ' ') + 1
                                 : interface_of(calls);
@@ -235,7 +263,8 @@ static bool visit_addresses(struct world *world, const struct function *function
                            ? function->name + strlen("set")
                            : type->name;
 
-    return visit(world, type, &(struct part){function->artifact, name, interface, calls}, sets_up);
+    return visit(world, type, &(struct part){function->artifact, name, interface, calls, reserved},
+                 sets_up);
 }
 
 static bool visit_parameters(struct world *world, const struct function *function,

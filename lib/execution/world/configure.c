@@ -1,10 +1,10 @@
 #include "execution/world/configure.h"
 
 #include "analysis/ast/words.h"
+#include "execution/guess/repair.h"
 #include "execution/world/casting.h"
 #include "execution/world/deploy.h"
 #include "execution/world/outside.h"
-#include "execution/world/repair.h"
 #include "execution/world/usage.h"
 
 enum { GUESSES = 6, PASSES = 2 };
@@ -68,7 +68,18 @@ static bool begins_with(const char *name, const char *verbs)
     return name_has_word(first, verbs);
 }
 
-/* A setting that the deployment chose stays: only what is empty is filled. */
+static bool names_one_contract(const struct world *world, const struct action *action)
+{
+    const struct account *named = g_str_equal(action->function->inputs->spelling, "(address)")
+                                      ? world_account_at(world, word_read(action->arguments->data))
+                                      : NULL;
+
+    return named && named->side == SIDE_PROJECT && named != action->to &&
+           named ==
+               g_hash_table_lookup(world->casting, action->function->inputs->members->pdata[0]);
+}
+
+/* A setting that the deployment chose stays, but for a stand-in for a contract that came later. */
 static void apply(struct world *world, struct guesser *guesser, const struct account *contract,
                   const struct function *function)
 {
@@ -78,7 +89,8 @@ static void apply(struct world *world, struct guesser *guesser, const struct acc
     unsigned events = world->machine->trace.events;
 
     if (done && events & EVENT_CHANGED &&
-        (!(events & EVENT_OVERWROTE) || begins_with(function->name, ADDS))) {
+        (!(events & EVENT_OVERWROTE) || begins_with(function->name, ADDS) ||
+         names_one_contract(world, done))) {
         g_ptr_array_add(world->set_up, done);
         g_hash_table_add(world->lessons,
                          g_strconcat(contract->name, ".", function->signature, NULL));

@@ -1,7 +1,7 @@
 /* What an admin does between deployment and launch, and what users do before their first call. */
 #pragma once
 
-#include "execution/world/guess.h"
+#include "execution/guess/guess.h"
 
 /* Grants roles, fills the settings that are empty, and hands out the project's tokens. The attacker
  * gets tokens, as anyone can buy them, but never a role or a place on a list. */

@@ -1,10 +1,10 @@
 #include "execution/world/deploy.h"
 
 #include "analysis/ast/words.h"
+#include "execution/guess/repair.h"
+#include "execution/machine/failure.h"
 #include "execution/world/casting.h"
 #include "execution/world/configure.h"
-#include "execution/world/failure.h"
-#include "execution/world/repair.h"
 
 #include <string.h>
 
@@ -17,8 +17,7 @@ bool function_initializes(const struct function *function)
            g_regex_match_simple("^_*(init|\\w+_init$)", function->name, 0, 0);
 }
 
-/* The one with the most parameters, if a base has another. */
-static const struct function *initializer_of(const struct artifact *artifact)
+const struct function *initializer_of(const struct artifact *artifact)
 {
     const struct function *found = NULL;
 

@@ -3,7 +3,7 @@
 #include "analysis/ast/abi.h"
 #include "analysis/ast/type.h"
 #include "analysis/ast/words.h"
-#include "execution/world/machine.h"
+#include "execution/machine/machine.h"
 
 #include <string.h>
 
@@ -175,7 +175,7 @@ static Word plausible_answer(const struct node *function, const char *type)
 
 /* One word serves for all the results, so they must be of one type. */
 void outside_teach(struct world *world, const struct account *mock, const struct ast *ast,
-                   const struct node *function)
+                   const struct node *function, const struct account *named)
 {
     g_autofree char *signature = abi_signature(ast, function);
     const struct node *result = function->returns->len ? function->returns->pdata[0] : NULL;
@@ -190,7 +190,8 @@ void outside_teach(struct world *world, const struct account *mock, const struct
     const struct argument name = {.bytes = {(const uint8_t *)signature, strlen(signature)}};
     if (type_is_address(result->type) && !strchr(result->type, '[')) {
         const struct account *answer =
-            name_has_word(function->name, "weth") ? outside_mock(world, MOCK_WETH, NULL)
+            named                                   ? named
+            : name_has_word(function->name, "weth") ? outside_mock(world, MOCK_WETH, NULL)
             : name_has_word(function->name, "token asset underlying currency")
                 ? outside_mock(world, MOCK_TOKEN, NULL)
             : name_has_word(function->name, "owner admin governance") ? world->admin

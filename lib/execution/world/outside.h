@@ -13,9 +13,10 @@ const struct account *outside_mock(struct world *world, enum mock mock, const ch
 const struct account *outside_place(struct world *world, enum mock mock, const char *name,
                                     Word address);
 
-/* Has a mock answer a function that it lacks with something of the declared type. */
+/* Has a mock answer a function that it lacks with something of the declared type. If that is an
+ * address, it is `named`, unless that is NULL. */
 void outside_teach(struct world *world, const struct account *mock, const struct ast *ast,
-                   const struct node *function);
+                   const struct node *function, const struct account *named);
 
 /* Gives each token a pool, if there is a router to trade them. */
 void outside_finish(struct world *world);

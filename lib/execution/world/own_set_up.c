@@ -1,7 +1,7 @@
 #include "execution/world/own_set_up.h"
 
+#include "execution/machine/failure.h"
 #include "execution/world/deploy.h"
-#include "execution/world/failure.h"
 #include "execution/world/outside.h"
 #include "sys/error.h"
 

@@ -1,6 +1,7 @@
 #include "execution/world/usage.h"
 
 #include "analysis/ir/value.h"
+#include "analysis/security/access.h"
 
 struct parameter {
     unsigned position;
@@ -51,6 +52,27 @@ GPtrArray *calls_on_parameter(const struct entry *entry, unsigned position, cons
             add_calls_from(calls, entry->contract, step->place->slot);
     }
     return calls;
+}
+
+static bool names_slot(const struct predicate *predicate, const void *slot)
+{
+    const struct value *authority = predicate_authority(predicate);
+
+    return authority && authority->slot == slot;
+}
+
+GPtrArray *entries_reserved_for(const struct entry *entry, unsigned position, const char *member)
+{
+    const struct parameter parameter = {position, member};
+    GPtrArray *reserved = g_ptr_array_new();
+
+    FOR_EACH_STEP (write, STEP_WRITE, entry)
+        if (write->place->slot && is_parameter(value_plain(write->value), &parameter))
+            FOR_EACH (struct entry, other, entry->contract->entries)
+                if (other->kind == ENTRY_EXTERNAL && other->end &&
+                    guard_before(other->end, names_slot, write->place->slot))
+                    g_ptr_array_add(reserved, other);
+    return reserved;
 }
 
 const struct value *constant_receiver(const struct step *call)

@@ -7,6 +7,9 @@
  * names a field within it, or is NULL. The caller frees the list. */
 GPtrArray *calls_on_parameter(const struct entry *entry, unsigned position, const char *member);
 
+/* Of struct entry: those that only the address in this parameter may call, once it is stored. */
+GPtrArray *entries_reserved_for(const struct entry *entry, unsigned position, const char *member);
+
 /* Of struct step, likewise: those on an address that the source has written out. */
 GPtrArray *calls_on_constant(const struct contract *contract, const struct value *constant);
 

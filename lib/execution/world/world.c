@@ -1,7 +1,7 @@
 #include "execution/world/world.h"
 
 #include "analysis/ast/words.h"
-#include "execution/world/machine.h"
+#include "execution/machine/machine.h"
 
 #include <string.h>
 

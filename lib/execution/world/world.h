@@ -3,7 +3,7 @@
 #pragma once
 
 #include "execution/code/codebase.h"
-#include "execution/world/action.h"
+#include "execution/machine/action.h"
 
 /* What is unusual about a world. A proof that needs it says so. */
 enum variant {
@@ -32,6 +32,11 @@ struct asset {
     unsigned decimals;
     bool is_priced;
 };
+
+static inline const char *asset_name(const struct asset *asset)
+{
+    return asset->token ? asset->token->name : "ether";
+}
 
 /* A function that changes state, in one deployed contract. */
 struct entry_point {

@@ -78,9 +78,11 @@ struct abi_value action_arguments(const struct action *action);
 /* The same action by another sender, who takes the first one's place among its arguments too. */
 struct action *action_by(const struct action *action, const struct account *sender);
 
+/* What is outside and may call in is trusted, as the admin is. */
 static inline bool action_is_by(const struct action *action, enum side side)
 {
-    return action->sender && action->sender->side == side;
+    return action->sender &&
+           (action->sender->side == SIDE_OUTSIDE ? SIDE_ADMIN : action->sender->side) == side;
 }
 
 GPtrArray *script_new(void);

@@ -1,6 +1,6 @@
-#include "execution/world/machine.h"
+#include "execution/machine/machine.h"
 
-#include "execution/world/observer.h"
+#include "execution/machine/observer.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,7 +10,7 @@ enum {
     CREATION_GAS = 300 * 1000 * 1000, /* code that is not optimised is several times as long */
     BRANCHES_PER_CALL = 400,
     FRAMES_PER_CALL = 8,
-    EXHAUSTION_COST = 500,
+    EXHAUSTION_COST = 50,
 };
 
 struct machine *machine_new(const struct world *world, const struct machine *original)

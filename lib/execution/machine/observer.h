@@ -1,7 +1,7 @@
 /* Follows the EVM as it runs, and fills the machine's trace. For machine.c. */
 #pragma once
 
-#include "execution/world/machine.h"
+#include "execution/machine/machine.h"
 
 enum { DEPTH_LIMIT = 1026, WRAPS_KEPT = 16 };
 

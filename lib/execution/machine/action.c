@@ -1,4 +1,4 @@
-#include "execution/world/action.h"
+#include "execution/machine/action.h"
 
 struct action *action_new(enum action_kind kind, const struct account *sender,
                           const struct account *to, const struct function *function)

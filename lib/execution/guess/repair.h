@@ -1,7 +1,7 @@
 /* Gets a call past the check that stopped it, by the operands of the last comparisons. */
 #pragma once
 
-#include "execution/world/guess.h"
+#include "execution/guess/guess.h"
 
 /* A copy of the action that was run last, changed so that one of its comparisons may turn. */
 struct action *repair(struct guesser *guesser, const struct action *last);

@@ -15,6 +15,7 @@ enum event {
     EVENT_UNPAID = 1 << 7,        /* a payment failed, and its result was dropped */
     EVENT_PAID_STRANGER = 1 << 8, /* an asset went to an address that is no account */
     EVENT_CALLED_ATTACKER = 1 << 9,
+    EVENT_PAID = 1 << 10, /* ether or tokens, by anyone */
 };
 
 /* Why a frame failed, where that says something of the audited contract that made the call. */
@@ -49,8 +50,9 @@ struct trace {
 
     unsigned comparison_count, word_count, child_count, fresh_count;
     bool has_left_project; /* for the attacker's code or a made-up answer, even if it then failed */
-    bool recovered;        /* it checked a signature on `digest` */
-    bool is_further;       /* it took a branch that none has, even in failing */
+    bool has_failed_in_mock;
+    bool recovered;  /* it checked a signature on `digest` */
+    bool is_further; /* it took a branch that none has, even in failing */
 
     /* The rest is not cleared between actions. */
     Word digest;

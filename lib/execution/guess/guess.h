@@ -1,7 +1,7 @@
 /* Makes up arguments: from their names, the source's constants and what earlier calls logged. */
 #pragma once
 
-#include "execution/world/machine.h"
+#include "execution/machine/machine.h"
 
 struct guesser {
     struct machine *machine;

@@ -1,4 +1,4 @@
-#include "execution/world/repair.h"
+#include "execution/guess/repair.h"
 
 #include <string.h>
 
@@ -70,6 +70,13 @@ static bool wait_for(struct guesser *guesser, struct action *action, Word have, 
     return true;
 }
 
+/* A bridge or a lender calls back. An audited contract must get there by its own code. */
+static bool may_call_in(const struct account *account)
+{
+    return account && (account->side == SIDE_ADMIN ||
+                       (account->artifact && account->artifact->mock == MOCK_STUB));
+}
+
 /* Where an input was compared as it is, it takes the other operand's place. */
 static bool replace(struct guesser *guesser, struct knobs *knobs, Word have, Word want)
 {
@@ -81,6 +88,11 @@ static bool replace(struct guesser *guesser, struct knobs *knobs, Word have, Wor
                                         : word_subtract(want, word_of(1));
     unsigned first = guess_below(guesser, knobs->count);
 
+    if (!guesser->sets_up && action_is_by(knobs->action, SIDE_ADMIN) && may_call_in(named) &&
+        word_equal(have, knobs->action->sender->address)) {
+        knobs->action->sender = named;
+        return true;
+    }
     if (word_equal(have, want))
         near = word_add(want, one_in(guesser, 2) ? word_of(1) : WORD_MAX);
     if (knobs->action->function->is_payable && word_equal(knobs->action->value, have) &&
@@ -147,7 +159,7 @@ struct action *repair(struct guesser *guesser, const struct action *last)
 
 static bool is_same(const struct action *a, const struct action *b)
 {
-    return a->wait == b->wait && word_equal(a->value, b->value) &&
+    return a->sender == b->sender && a->wait == b->wait && word_equal(a->value, b->value) &&
            (!a->arguments->len ||
             memcmp(a->arguments->data, b->arguments->data, a->arguments->len) == 0);
 }

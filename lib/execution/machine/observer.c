@@ -1,4 +1,4 @@
-#include "execution/world/observer.h"
+#include "execution/machine/observer.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,7 +8,7 @@ enum {
     SELECTOR_TRANSFER_FROM = 0x23b872dd,
     TOPIC_TRANSFER = 0xddf252ad, /* its first bytes */
     RECOVERY_COST = 20,          /* in calls */
-    PRECOMPILE_COST = 5000,
+    PRECOMPILE_COST = 1000,
     BRANCHES_TO_PASS_ON = 16, /* that a caller takes to revert with its callee's error */
 };
 
@@ -193,7 +193,8 @@ static void note_precompile(struct machine *machine, const struct evm_frame *ent
         machine->trace.recovered = true;
         machine->trace.digest = word_read(entered->input.data);
         machine->spent += RECOVERY_COST;
-    } else if (number >= PRECOMPILE_MODEXP && entered->input.size > 0) {
+    } else if (number >= PRECOMPILE_MODEXP && entered->input.size > 0 &&
+               (number <= PRECOMPILE_LAST_BLS || number == PRECOMPILE_LAST)) {
         machine->spent += PRECOMPILE_COST;
     }
 }
@@ -221,6 +222,7 @@ static void on_enter(void *context, const struct evm_frame *entered)
             pulls && word_equal(word_read(entered->input.data + SELECTOR_BYTES), entered->sender),
         .creates = entered->creates,
     };
+    frame->events |= frame->pays ? EVENT_PAID : 0;
     if (frame->pays && !pulls && caller->site)
         machine->trace.payment = caller->site;
     if (frame->code && caller->site &&
@@ -268,6 +270,7 @@ static void note_failure(struct machine *machine, const struct call_frame *frame
         trace->branches > machine->observation->failed_at + BRANCHES_TO_PASS_ON) {
         trace->failure = frame->site;
         trace->fault = fault_of(frame, outcome);
+        trace->has_failed_in_mock = !frame->account || frame->account->side == SIDE_OUTSIDE;
     }
     machine->observation->failed_at = trace->branches;
 }

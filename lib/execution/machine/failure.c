@@ -1,4 +1,4 @@
-#include "execution/world/failure.h"
+#include "execution/machine/failure.h"
 
 #include "compile/compile.h"
 #include "sys/text.h"

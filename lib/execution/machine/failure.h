@@ -1,7 +1,7 @@
 /* Why an action failed, in words. */
 #pragma once
 
-#include "execution/world/machine.h"
+#include "execution/machine/machine.h"
 
 enum { PANIC_ASSERT = 0x01, PANIC_INDEX = 0x32 };
 

@@ -1,4 +1,4 @@
-#include "execution/world/guess.h"
+#include "execution/guess/guess.h"
 
 #include "execution/code/meaning.h"
 

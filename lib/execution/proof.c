@@ -138,8 +138,8 @@ static cJSON *assumptions_of(const struct harm *harm, struct machine *machine)
     bool is_alone = !harm_has_call_by(harm, SIDE_USER) && !harm_has_call_by(harm, SIDE_ADMIN) &&
                     !harm_waits(harm);
 
-    if (variant_assumption(harm->world->variant))
-        json_append_string(assumes, variant_assumption(harm->world->variant));
+    if (harm_assumption(harm))
+        json_append_string(assumes, harm_assumption(harm));
     if (harm_trades(harm))
         json_append_string(assumes, "a pool of 1000 tokens and 1000 ether");
     if (borrows(harm, machine))

@@ -2,6 +2,7 @@
 
 #include "execution/code/dialect.h"
 #include "execution/foundry/speller.h"
+#include "execution/harm/trim.h"
 
 #include <string.h>
 
@@ -243,7 +244,8 @@ static void write_test(struct writer *writer)
     if (harm->expectation == EXPECT_REFUSAL)
         condition = "!done";
     if (harm->expectation == EXPECT_AT_MOST)
-        condition = SPELL("%s%s <= %s", harm->epilogue->len ? "" : "!done || ", left, right);
+        condition = SPELL("%s%s <= %s", harm->epilogue->len ? "" : "!done || ", left ? left : "0",
+                          right ? right : "0");
     if (harm->expectation == EXPECT_SUCCESS && left)
         condition = SPELL("done || %s <= %s", left, right);
     write_line(writer, "require(");
@@ -394,9 +396,8 @@ char *test_source(const struct harm *harm)
     append_imports(text, &writer.speller);
     g_string_append_printf(text, "\n%s\n// Fails while %s.\n// The fault is at %s:%d.\n",
                            CHEATCODES, harm->text, harm->site->source->name, harm->site->line);
-    if (variant_assumption(harm->world->variant))
-        g_string_append_printf(text, "// It assumes %s.\n",
-                               variant_assumption(harm->world->variant));
+    if (harm_assumption(harm))
+        g_string_append_printf(text, "// It assumes %s.\n", harm_assumption(harm));
     g_string_append_printf(text, "contract %s_Test {\n%s%s}\n", name, variables, body->str);
     speller_clear(&writer.speller);
     return in_dialect(text->str, harm->world->codebase->solc->version);

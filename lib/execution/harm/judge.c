@@ -120,6 +120,20 @@ static bool round_amounts(struct action *action)
     return has_changed;
 }
 
+/* A re-entry is no part of a harm that its call does as well before or after the others. */
+static struct harm *unnest(const struct court *court, enum harm_kind kind, GPtrArray *script,
+                           guint position, const struct action *inner)
+{
+    struct harm *flat = NULL;
+
+    for (; !flat && position <= script->len; position++) {
+        g_ptr_array_insert(script, (int)position, action_ref(inner));
+        flat = judge(court, kind, script);
+        g_ptr_array_remove_index(script, position);
+    }
+    return flat;
+}
+
 /* Without the action, or else without its wait, or else with round numbers. */
 static struct harm *simplify(const struct court *court, const struct harm *harm, guint position)
 {
@@ -131,6 +145,8 @@ static struct harm *simplify(const struct court *court, const struct harm *harm,
         return NULL;
 
     struct harm *simpler = judge(court, harm->kind, script);
+    if (!simpler && action->inner)
+        simpler = unnest(court, harm->kind, script, position, action->inner);
     for (int step = 0; !simpler && step < 2; step++) {
         g_autoptr(Action) plainer = action_copy(action);
         bool differs = step == 0 ? action->wait > 0

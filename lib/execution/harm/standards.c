@@ -58,14 +58,28 @@ static void expect_no_rise(struct trial *trial, const struct account *holder)
     expect(trial, trial->harm->right, balance(trial->token, holder), true);
 }
 
+static void shorten_prelude(struct harm *harm, struct machine *machine)
+{
+    for (guint i = harm->prelude->len; i-- > 0;) {
+        struct action *action = g_ptr_array_steal_index(harm->prelude, i);
+
+        if (harm_shows(harm, machine))
+            action_unref(action);
+        else
+            g_ptr_array_insert(harm->prelude, (int)i, action);
+    }
+}
+
 static void conclude(struct trial *trial)
 {
     g_autoptr(Harm) harm = trial->harm;
 
     machine_return_to(trial->machine, trial->start);
-    if (trial->is_possible && harm->site && !(harm->events & (EVENT_ASKED_STUB | EVENT_WRAPPED)) &&
-        harm_shows(harm, trial->machine))
-        g_ptr_array_add(trial->harms, g_steal_pointer(&harm));
+    if (!trial->is_possible || !harm->site || harm->events & (EVENT_ASKED_STUB | EVENT_WRAPPED) ||
+        !harm_shows(harm, trial->machine))
+        return;
+    shorten_prelude(harm, trial->machine);
+    g_ptr_array_add(trial->harms, g_steal_pointer(&harm));
 }
 
 static void check_erc20(struct trial *trial, Word held)

@@ -1,5 +1,7 @@
 #include "execution/harm/trim.h"
 
+#include "execution/world/outside.h"
+
 #include <string.h>
 
 static void note_named(GHashTable *named, const struct world *world, const struct action *action)
@@ -97,4 +99,17 @@ void harm_trim_set_up(struct harm *harm)
         g_ptr_array_insert(harm->set_up, 0, action_ref(action));
         note_named(named, world, action);
     }
+}
+
+const char *harm_assumption(const struct harm *harm)
+{
+    const struct world *world = harm->world;
+    const char *token_switch = outside_token_switch(world->variant);
+    bool is_needed = world->variant == LATE_INITIALIZERS;
+
+    FOR_EACH (const struct action, action, harm->set_up)
+        is_needed |= (world->variant == FAILING_PAYMENTS && action->to == world->refuser) ||
+                     (action->kind == ACTION_CALL && action->to->artifact->mock &&
+                      g_strcmp0(action->function->signature, token_switch) == 0);
+    return is_needed ? variant_assumption(world->variant) : NULL;
 }

@@ -5,3 +5,6 @@
 
 /* Sets harm->set_up. */
 void harm_trim_set_up(struct harm *harm);
+
+/* What is unusual about the set-up that is left, such as "a token with hooks"; or NULL. */
+const char *harm_assumption(const struct harm *harm);

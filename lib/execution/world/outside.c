@@ -57,7 +57,7 @@ static void mint(struct world *world, const struct account *token, const struct 
     world_do(world, CALL(world->outsider, token, "mint(address,uint256)", {to->address}, {amount}));
 }
 
-static void issue_token(struct world *world, struct account *token)
+const char *outside_token_switch(enum variant variant)
 {
     static const char *const switches[VARIANT_COUNT] = {
         [TOKENS_WITH_HOOKS] = "notify(address)",
@@ -66,11 +66,17 @@ static void issue_token(struct world *world, struct account *token)
         [FAILING_PAYMENTS] = "returnFalseOnFailure()",
     };
 
+    return switches[variant];
+}
+
+static void issue_token(struct world *world, struct account *token)
+{
+    const char *token_switch = outside_token_switch(world->variant);
+
     if (token->artifact->mock == MOCK_WETH)
         fund(world, token, WETH_BACKING);
-    else if (switches[world->variant])
-        world_do(world, CALL(world->outsider, token, switches[world->variant],
-                             {world->attacker->address}));
+    else if (token_switch)
+        world_do(world, CALL(world->outsider, token, token_switch, {world->attacker->address}));
     world_add_asset(world, token, true);
     for (const struct account *const *holder = HOLDERS(world); *holder; holder++)
         mint(world, token, *holder, funds_of(*holder));

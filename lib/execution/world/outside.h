@@ -18,6 +18,9 @@ const struct account *outside_place(struct world *world, enum mock mock, const c
 void outside_teach(struct world *world, const struct account *mock, const struct ast *ast,
                    const struct node *function, const struct account *named);
 
+/* The function that makes a mock token one of this variant; or NULL. */
+const char *outside_token_switch(enum variant variant);
+
 /* Gives each token a pool, if there is a router to trade them. */
 void outside_finish(struct world *world);
 

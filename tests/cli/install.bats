@@ -85,7 +85,7 @@ teardown() {
     }
     completes detect det
     completes --sshlogin batch --ssh
-    completes sarif detect --format s
+    completes sarif detect --format sa
     completes json report --format = j
     completes rules,slither detect --engines rules,s
     completes stale-price explain stale-pr

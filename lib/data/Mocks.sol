@@ -402,8 +402,10 @@ contract Attacker {
     }
 }
 
-// Destroys whoever runs it by delegatecall.
+// Destroys whoever runs it by delegatecall, and passes for the new logic of a UUPS proxy.
 contract Destroyer {
+    bytes32 public constant proxiableUUID = 0x360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc;
+
     fallback() external payable { selfdestruct(payable(tx.origin)); }
 }
 

@@ -17,8 +17,8 @@
 #define LISTED "# test: "
 
 struct test_folder {
-    char *path, *real_path;
-    GTree *remappings; /* the text of an import -> the way to its file */
+    char *path;
+    GTree *remappings; /* the text of an import -> its file */
     GTree *tests;      /* the file's name -> its source */
     char *earlier;     /* the text of the foundry.toml that was there */
     const struct solc *solc;
@@ -65,7 +65,6 @@ struct test_folder *test_folder_open(const char *path)
     g_autoptr(GString) earlier = read_configuration(path);
     const struct test_folder folder = {
         .path = g_strdup(path),
-        .real_path = path_real(path),
         .remappings = g_tree_new_full(by_text, NULL, g_free, g_free),
         .tests = g_tree_new_full(by_text, NULL, g_free, g_free),
         .earlier = g_strdup(earlier ? earlier->str : ""),
@@ -77,12 +76,13 @@ struct test_folder *test_folder_open(const char *path)
     return g_memdup2(&folder, sizeof folder);
 }
 
+/* forge knows a file outside its project by the absolute path, so a relative one would not do. */
 static void remap(struct test_folder *folder, const char *import, const struct source *source)
 {
     g_autofree char *real = path_real(source->path);
 
     if (real && !g_tree_lookup(folder->remappings, import))
-        g_tree_insert(folder->remappings, g_strdup(import), path_relative(real, folder->real_path));
+        g_tree_insert(folder->remappings, g_strdup(import), g_steal_pointer(&real));
 }
 
 /* Our copy of a file has its imports redirected, so the file itself tells how they are written. */
@@ -152,9 +152,9 @@ char *test_folder_add(struct test_folder *folder, const struct codebase *codebas
 }
 
 /* A string of JSON is one of TOML too. */
-static gboolean append_remapping(void *import, void *way, void *text)
+static gboolean append_remapping(void *import, void *file, void *text)
 {
-    g_autofree char *remapping = g_strconcat(import, "=", way, NULL);
+    g_autofree char *remapping = g_strconcat(import, "=", file, NULL);
     g_autoptr(cJSON) string = cJSON_CreateString(remapping);
 
     g_string_append(text, "    ");
@@ -210,7 +210,6 @@ bool test_folder_close(struct test_folder *folder, GError **error)
     g_tree_unref(folder->remappings);
     g_tree_unref(folder->tests);
     g_free(folder->path);
-    g_free(folder->real_path);
     g_free(folder->earlier);
     g_free(folder);
     return is_written;

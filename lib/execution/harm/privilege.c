@@ -2,10 +2,11 @@
 
 #include "analysis/ast/words.h"
 
-/* A right that is paid for is bought, and not taken. */
+/* A right that is paid or signed for is not taken. */
 static bool is_free(const struct visit *visit)
 {
-    return word_is_zero(visit->action->value) && !(visit->trace.events & EVENT_PAID);
+    return word_is_zero(visit->action->value) && !(visit->trace.events & EVENT_PAID) &&
+           !visit->trace.recovered;
 }
 
 static bool makes_restricted_call(const struct court *court, struct harm *harm)
@@ -30,53 +31,113 @@ static bool makes_restricted_call(const struct court *court, struct harm *harm)
     return is_admins || (was_free && rightful->function->is_exclusive);
 }
 
-static bool is_among_arguments(const struct action *action, Word word)
+static bool is_attackers(const struct world *world, Word word)
+{
+    const struct account *account = world_account_at(world, word);
+
+    return account && account->side == SIDE_ATTACKER;
+}
+
+/* The getter's keys are the call's first arguments. Under her own address she may set what she
+ * likes, so that gives NULL too. */
+static struct action *question_for(const struct world *world, const struct function *getter,
+                                   const struct action *call)
+{
+    const GPtrArray *keys = getter->inputs->members, *given = call->function->inputs->members;
+
+    if (!getter->is_view || getter->outputs->is_dynamic || (keys->len && keys->len >= given->len))
+        return NULL;
+    for (guint i = 0; i < keys->len; i++) {
+        const struct abi_type *key = keys->pdata[i], *argument = given->pdata[i];
+
+        if (key->kind > ABI_FIXED_BYTES || !g_str_equal(key->spelling, argument->spelling) ||
+            is_attackers(world, word_read(call->arguments->data + (size_t)i * WORD_BYTES)))
+            return NULL;
+    }
+
+    struct action *question = action_new(ACTION_CALL, NULL, call->to, getter);
+    g_byte_array_append(question->arguments, call->arguments->data, keys->len * WORD_BYTES);
+    return question;
+}
+
+/* A zero or a one could be there by chance, unless it is a flag. */
+static bool is_argument_of(const struct action *call, Word word)
 {
     struct abi_value leaves[LEAF_LIMIT];
 
-    for (unsigned i = abi_leaves(action_arguments(action), leaves, LEAF_LIMIT); i-- > 0;)
-        if (word_equal(word_read(leaves[i].at), word))
+    for (unsigned i = abi_leaves(action_arguments(call), leaves, LEAF_LIMIT); i-- > 0;)
+        if (word_equal(word_read(leaves[i].at), word) &&
+            (leaves[i].type->kind == ABI_BOOL || word_width(word) > 1))
             return true;
     return false;
 }
 
-/* An address must pass from the deployer's choice to the attacker. A number must be a setter's. */
+/* The new value must be of her choosing: an open `update()` that only brings a figure up to date is
+ * no privilege. */
 static bool is_usurped(const struct world *world, const struct action *call,
                        const struct function *getter, Word before, Word after)
 {
-    const struct account *was = world_account_at(world, before),
-                         *is = world_account_at(world, after);
+    const struct account *was = world_account_at(world, before);
+    const char *verb = call->function->name;
 
-    if (g_str_equal(getter->outputs->spelling, "(address)"))
-        return was && was->side != SIDE_USER && was->side != SIDE_ATTACKER && is &&
-               is->side == SIDE_ATTACKER && !name_has_word(getter->name, "last latest previous");
-    return g_str_has_prefix(getter->outputs->spelling, "(uint") && word_less(word_of(1), after) &&
-           !word_equal(before, after) && is_among_arguments(call, after) &&
-           name_has_word(call->function->name, "set update change configure");
+    if (word_equal(before, after) || name_has_word(getter->name, "last latest previous"))
+        return false;
+    if (g_str_equal(getter->signature, "paused()"))
+        return name_has_word(verb, "pause unpause paused");
+    if (g_str_equal(getter->signature, "totalSupply()"))
+        return word_less(before, after) && is_argument_of(call, word_subtract(after, before));
+    if (!getter->inputs->members->len && was && was->side != SIDE_USER &&
+        is_attackers(world, after))
+        return true;
+    return name_has_word(verb, "set update change configure") && is_argument_of(call, after);
+}
+
+static GByteArray *answer_to(struct machine *machine, const struct action *question)
+{
+    struct moment before = machine_now(machine);
+    GByteArray *answer = g_byte_array_new();
+
+    if (machine_run(machine, question))
+        g_byte_array_append(answer, machine->trace.output.data, (guint)machine->trace.output.size);
+    machine_return_to(machine, before);
+    return answer;
+}
+
+/* The machine is where the call is to be made, and comes back there. */
+static bool shows_in(struct machine *machine, const struct action *question,
+                     const struct action *call)
+{
+    struct moment start = machine_now(machine);
+    g_autoptr(GByteArray) before = answer_to(machine, question);
+    g_autoptr(GByteArray) after =
+        machine_run(machine, call) ? answer_to(machine, question) : g_byte_array_new();
+
+    machine_return_to(machine, start);
+    for (guint at = 0; at + WORD_BYTES <= MIN(before->len, after->len); at += WORD_BYTES)
+        if (is_usurped(machine->world, call, question->function, word_read(before->data + at),
+                       word_read(after->data + at)))
+            return true;
+    return false;
 }
 
 static bool changes_setting(const struct court *court, struct harm *harm)
 {
-    struct machine *machine = court->guesser->machine;
     const struct visit *last = last_visit(harm);
-    const struct account *contract = last->action->to;
+    bool keeps_to_itself = last->trace.frames <= 1U + (last->action->to->logic != NULL);
 
     if (harm->attack->len > 1 || !is_free(last) || !last->trace.store)
         return false;
-    FOR_EACH (const struct function, getter, contract->artifact->functions) {
-        if (!getter->is_view || getter->inputs->members->len || getter->outputs->members->len != 1)
-            continue;
+    replay_prelude(court, harm);
+    FOR_EACH (const struct function, getter, last->action->to->artifact->functions) {
+        g_autoptr(Action) question = question_for(harm->world, getter, last->action);
 
-        g_autoptr(Action) question = action_new(ACTION_CALL, NULL, contract, getter);
-        replay_prelude(court, harm);
-
-        Word before = machine_ask(machine, question);
-        machine_run(machine, last->action);
-        if (!is_usurped(harm->world, last->action, getter, before, machine_ask(machine, question)))
+        /* Tokens that another contract is asked about may be earned, or swapped for. */
+        if (!question || (g_str_equal(getter->name, "totalSupply") && !keeps_to_itself) ||
+            !shows_in(court->guesser->machine, question, last->action))
             continue;
         harm->site = last->trace.store;
         harm->text =
-            g_strdup_printf("the attacker sets %s, at no cost and with no right to", getter->name);
+            g_strdup_printf("the attacker, who holds no role, changes %s at will", getter->name);
         return true;
     }
     return false;

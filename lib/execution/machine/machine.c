@@ -86,7 +86,7 @@ static bool send(struct machine *machine, const struct action *action)
     trace->end = outcome.end;
     trace->output = outcome.output;
     trace->created = outcome.created;
-    machine->calls++;
+    machine->calls += !action->function->is_view;
     machine->spent += 1 + trace->branches / BRANCHES_PER_CALL + trace->frames / FRAMES_PER_CALL +
                       (outcome.end == EVM_EXHAUSTED ? EXHAUSTION_COST : 0);
     if (outcome.end == EVM_RETURNED)

@@ -69,7 +69,7 @@ struct machine {
     struct evm *evm;
     uint64_t time;
     uint64_t spent; /* in calls; a long one counts as several */
-    uint64_t calls;
+    uint64_t calls; /* that could change state */
     struct trace trace;
     uint8_t edges[EDGE_COUNT];
     double takings[ASSET_LIMIT]; /* the attacker's, by the tokens' logs; the caller may reset it */

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { REPAIRS = 3, JUDGEMENTS = 3 };
+enum { REPAIRS = 3, JUDGEMENTS = 3, JUDGEMENTS_OF_PRIVILEGE = 20 };
 
 struct lane *lane_new(const struct corpus *corpus)
 {
@@ -126,7 +126,8 @@ static bool suspect(struct lane *lane, enum harm_kind kind)
     int count = GPOINTER_TO_INT(g_hash_table_lookup(lane->suspicions, key));
 
     /* A negative count says that it was harm. */
-    if (ABS(count) >= JUDGEMENTS)
+    if (count <= -JUDGEMENTS ||
+        count >= (kind == HARM_PRIVILEGE ? JUDGEMENTS_OF_PRIVILEGE : JUDGEMENTS))
         return count < 0;
 
     guint64 spent = lane->judge.machine->spent;

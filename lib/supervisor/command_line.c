@@ -73,7 +73,7 @@ static const struct known_option {
     {AUDITS, TO_JOBS, "prove", NULL, "run the contracts in memory, to reproduce findings and find more"},
     {AUDITS, KEPT, "tests", "FOLDER", "write a Foundry test there for each reproduced finding", 0, &PLACE, "AUDITAI_TESTS"},
     {DETECT, KEPT, "setup", "FILE", "deploy by the contract SetUp in this file", 0, &PLACE, "AUDITAI_SETUP"},
-    {AUDITS, TO_JOBS, "effort", "NUMBER", "each search's budget, in calls; 400000 by default", 0, &COUNT, "AUDITAI_EFFORT"},
+    {AUDITS, TO_JOBS, "effort", "NUMBER", "each search's budget, in calls; 1000000 by default", 0, &COUNT, "AUDITAI_EFFORT"},
     {AUDITS, TO_JOBS, "seed", "NUMBER", "of the search's random choices; 0 by default", 0, &NUMBER, "AUDITAI_SEED"},
     {AUDITS, TO_JOBS, "no-proposals", NULL, "do not ask the model for the calls that reproduce a finding", .variable = "AUDITAI_NO_PROPOSALS"},
 

@@ -87,23 +87,20 @@ CLAIM='{from: "attacker", to: "riddle", function: "claim", arguments: ["open ses
     proves 'all(.state != "reproduced")'
 }
 
-@test "calls that are malformed, or in which a user gives her funds away, prove nothing" {
+@test "a proposal is dropped whole if a call is malformed, not on offer, or a user's gift to the attacker" {
     riddle
-    jq -c 'select(.type == "reentrancy") | .type = "logic_error" | .location.line = 13' claims >claim
-    local answer answers=(
-        '{from: "alice", to: "riddle", function: "deposit", value: "5 ether"},
-         {from: "alice", to: "riddle", function: "give", arguments: ["attacker", "5 ether"]},
-         {from: "attacker", to: "riddle", function: "withdraw", arguments: ["5 ether"]}'
-        '7, null, {from: [], to: "vm", function: "ffi", arguments: {}}'
-        "$CLAIM + {reentrant: true}"
-        "range(17) | $DEPOSIT"
-    )
-    for answer in "${answers[@]}"; do
-        proposes "$answer"
-        AUDITAI_MODEL=${#answer} run -0 --separate-stderr prove --effort 1000 <claim
-        requested 'length == 1'
-        proves '.reentrancy.state == "not_reproduced"'
-    done
+    # leads_to STATE CALL: with this call ahead of those that reproduce the bug.
+    leads_to() {
+        proposes "$2" "$DEPOSIT" "$CLAIM" "$CLAIM + {reentrant: true}"
+        AUDITAI_MODEL=$((++model)) run -0 --separate-stderr prove --effort 1000 < <(head -n 1 claims)
+        proves '.reentrancy.state == $state' --arg state "$1"
+    }
+    local model=0
+    leads_to reproduced '{from: "alice", to: "riddle", function: "give", arguments: ["bob", "0"]}'
+    leads_to not_run '{from: "alice", to: "riddle", function: "give", arguments: ["attacker", "0"]}'
+    leads_to not_run '7, null, {from: [], to: "vm", function: "ffi", arguments: {}}'
+    leads_to not_run "$CLAIM + {reentrant: true}"
+    leads_to not_run "(range(14) | $DEPOSIT)"
 }
 
 @test "a model that fails leaves the proofs, and the stage partial; a dry run and --no-verify send nothing" {

@@ -27,7 +27,8 @@ GPtrArray *menu_of(const struct world *world)
         if (world->assets[i].token->side == SIDE_OUTSIDE)
             offer_to_attacker(menu, world->assets[i].token, "transfer(address,uint256)");
     FOR_EACH (const struct entry_point, point, world->entry_points)
-        offer(menu, (struct offer){point->account, point->function});
+        if (!g_hash_table_contains(world->failures, point->account->artifact))
+            offer(menu, (struct offer){point->account, point->function});
     return menu;
 }
 

@@ -82,18 +82,18 @@ contract MockERC20 is Answering {
     function burn(uint256 amount) public { burnFrom(msg.sender, amount); }
 
     function move(address from, address to, uint256 amount) private returns (bool) {
-        callHook(from, "tokensToSend()");
+        if (hook != address(0)) callHook(from, "tokensToSend()");
         if (amount > balanceOf[from]) return refuse("balance too low");
         balanceOf[from] -= amount;
         balanceOf[to] += amount;
         emit Transfer(from, to, amount);
         if (takesFee) burnFrom(to, amount / 100);
-        callHook(to, "tokensReceived()");
+        if (hook != address(0)) callHook(to, "tokensReceived()");
         return true;
     }
 
     function callHook(address account, string memory signature) private {
-        if (account != hook || account == address(0)) return;
+        if (account != hook) return;
         (bool ok, ) = account.call(abi.encodeWithSignature(signature));
         require(ok, "the hook refused");
     }

@@ -120,44 +120,45 @@ static bool round_amounts(struct action *action)
     return has_changed;
 }
 
-/* A re-entry is no part of a harm that its call does as well before or after the others. */
-static struct harm *unnest(const struct court *court, enum harm_kind kind, GPtrArray *script,
-                           guint position, const struct action *inner)
+static struct harm *judge_with(const struct court *court, enum harm_kind kind, GPtrArray *script,
+                               guint position, const struct action *action)
 {
-    struct harm *flat = NULL;
+    g_ptr_array_insert(script, (int)position, action_ref(action));
 
-    for (; !flat && position <= script->len; position++) {
-        g_ptr_array_insert(script, (int)position, action_ref(inner));
-        flat = judge(court, kind, script);
-        g_ptr_array_remove_index(script, position);
-    }
-    return flat;
+    struct harm *harm = judge(court, kind, script);
+    g_ptr_array_remove_index(script, position);
+    return harm;
 }
 
-/* Without the action, or else without its wait, or else with round numbers. */
+/* Without the action; else with it in a plainer place, without its wait, or with round numbers. */
 static struct harm *simplify(const struct court *court, const struct harm *harm, guint position)
 {
     g_autoptr(GPtrArray) script = whole_script(harm);
     g_autoptr(Action) action = g_ptr_array_steal_index(script, position);
+    enum harm_kind kind = harm->kind;
 
     /* An oracle put it there, and would again. */
     if (action->kind == ACTION_FUND)
         return NULL;
 
-    struct harm *simpler = judge(court, harm->kind, script);
-    if (!simpler && action->inner)
-        simpler = unnest(court, harm->kind, script, position, action->inner);
-    for (int step = 0; !simpler && step < 2; step++) {
-        g_autoptr(Action) plainer = action_copy(action);
-        bool differs = step == 0 ? action->wait > 0
-                                 : action->kind == ACTION_CALL && !action->inner &&
-                                       position >= harm->prelude->len && round_amounts(plainer);
+    g_autoptr(Action) prompt = action_copy(action), round = action_copy(action);
+    struct harm *simpler = judge(court, kind, script);
+    bool is_attack = position >= harm->prelude->len;
 
-        plainer->wait = step == 0 ? 0 : action->wait;
-        g_ptr_array_insert(script, (int)position, action_ref(plainer));
-        simpler = differs ? judge(court, harm->kind, script) : NULL;
-        g_ptr_array_remove_index(script, position);
-    }
+    /* A victim's call that may as well come first is not front-run. */
+    if (!simpler && kind == HARM_GAIN && position > harm->prelude->len &&
+        action_is_by(action, SIDE_USER))
+        simpler = judge_with(court, kind, script, harm->prelude->len, action);
+
+    /* A call that does as well before or after the others needs no re-entry. */
+    for (guint later = position; !simpler && action->inner && later <= script->len; later++)
+        simpler = judge_with(court, kind, script, later, action->inner);
+
+    prompt->wait = 0;
+    if (!simpler && action->wait)
+        simpler = judge_with(court, kind, script, position, prompt);
+    if (!simpler && is_attack && !action->inner && round_amounts(round))
+        simpler = judge_with(court, kind, script, position, round);
     return simpler;
 }
 

@@ -235,6 +235,7 @@ enum progress lane_act(struct lane *lane, struct action *action, const struct en
         tally->example = action_ref(done);
     }
     tally->has_succeeded = true;
+    tally->has_asked_market |= machine->trace.market != NULL;
     g_ptr_array_add(lane->script, done);
     follow(lane, done);
     lane->events = machine->trace.events;

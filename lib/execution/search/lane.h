@@ -29,7 +29,7 @@ struct waypoint {
 struct tally {
     guint64 tries;
     struct action *example; /* the last that took a new branch, or NULL */
-    bool has_succeeded;
+    bool has_succeeded, has_asked_market;
     GPtrArray *deepest; /* the script whose last call failed after the most branches, or NULL */
     unsigned depth;
 };

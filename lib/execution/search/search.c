@@ -103,6 +103,7 @@ static void merge_tally(struct tally *into, struct tally *from)
 {
     into->tries += from->tries;
     into->has_succeeded |= from->has_succeeded;
+    into->has_asked_market |= from->has_asked_market;
     if (from->example) {
         action_unref(into->example);
         into->example = from->example;

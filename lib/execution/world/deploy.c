@@ -1,6 +1,7 @@
 #include "execution/world/deploy.h"
 
 #include "analysis/ast/words.h"
+#include "analysis/ir/value.h"
 #include "execution/guess/repair.h"
 #include "execution/machine/failure.h"
 #include "execution/world/casting.h"
@@ -34,12 +35,25 @@ const struct function *initializer_of(const struct artifact *artifact)
     return found;
 }
 
+static bool constructor_locks(const struct function *initializer)
+{
+    if (initializer && initializer->entry)
+        FOR_EACH_STEP (mark, STEP_WRITE, initializer->entry)
+            if (mark->once && mark->place->slot && mark->place->slot->writes &&
+                value_is_at_least(value_plain(mark->value), 1))
+                FOR_EACH (const struct step, write, mark->place->slot->writes)
+                    if (write->entry->kind == ENTRY_CONSTRUCTOR &&
+                        value_is_at_least(value_plain(write->value), 1))
+                        return true;
+    return false;
+}
+
 static bool wants_proxy(const struct artifact *artifact)
 {
     FOR_EACH (const struct node, base, artifact->node->parameters)
         if (strstr(base->name, "Initializable") || strstr(base->name, "Upgradeable"))
             return initializer_of(artifact);
-    return false;
+    return constructor_locks(initializer_of(artifact));
 }
 
 bool is_initialized_late(const struct artifact *artifact)

@@ -102,6 +102,7 @@ enum opcode {
     OPCODE_PUSH1 = 0x60,
     OPCODE_PUSH32 = 0x7f,
     OPCODE_CALL = 0xf1,
+    OPCODE_CREATE2 = 0xf5,
     OPCODE_SELFDESTRUCT = 0xff,
 };
 

@@ -14,6 +14,7 @@
 
 #define CONFIG_HEADING                                                                             \
     "# Written by AuditAI, which replaces this file and the tests that it lists.\n"
+#define STAND_IN "console.sol"
 #define LISTED "# test: "
 
 struct test_folder {
@@ -79,7 +80,7 @@ struct test_folder *test_folder_open(const char *path)
 /* forge knows a file outside its project by the absolute path, so a relative one would not do. */
 static void remap(struct test_folder *folder, const char *import, const struct source *source)
 {
-    g_autofree char *real = path_real(source->path);
+    g_autofree char *real = source->is_stand_in ? g_strdup(STAND_IN) : path_real(source->path);
 
     if (real && !g_tree_lookup(folder->remappings, import))
         g_tree_insert(folder->remappings, g_strdup(import), g_steal_pointer(&real));
@@ -113,6 +114,8 @@ static bool take_codebase(struct test_folder *folder, const struct codebase *cod
     FOR_EACH (const struct source, source, codebase->sources) {
         g_autofree char *import = g_strconcat(AUDITED_PREFIX, source->name, NULL);
 
+        if (source->is_stand_in && !write_file(folder, STAND_IN, source->text, error))
+            return false;
         if (strstr(test, import))
             remap(folder, import, source);
         remap_imports(folder, codebase->target, source);

@@ -51,6 +51,7 @@ struct trace {
     unsigned comparison_count, word_count, child_count, fresh_count;
     bool has_left_project; /* for the attacker's code or a made-up answer, even if it then failed */
     bool has_failed_in_mock;
+    bool has_salted; /* it ran create2 */
     bool recovered;  /* it checked a signature on `digest` */
     bool is_further; /* it took a branch that none has, even in failing */
 

@@ -155,6 +155,8 @@ static void on_step(void *context, uint8_t opcode, size_t pc, const Word *stack,
         note_store(machine, site, *b);
     } else if (opcode == OPCODE_CALL) {
         frame->call_site = site;
+    } else if (opcode == OPCODE_CREATE2) {
+        machine->trace.has_salted = true;
     }
 }
 
@@ -355,9 +357,9 @@ struct evm_observer observer_for(struct machine *machine)
 
 void observer_watch(struct machine *machine, enum attention attention)
 {
-    static const uint8_t always[] = {OPCODE_JUMPI, OPCODE_LT,   OPCODE_GT,
-                                     OPCODE_SLT,   OPCODE_SGT,  OPCODE_EQ,
-                                     OPCODE_SUB,   OPCODE_CALL, OPCODE_SELFDESTRUCT};
+    static const uint8_t always[] = {OPCODE_JUMPI,   OPCODE_LT,          OPCODE_GT,  OPCODE_SLT,
+                                     OPCODE_SGT,     OPCODE_EQ,          OPCODE_SUB, OPCODE_CALL,
+                                     OPCODE_CREATE2, OPCODE_SELFDESTRUCT};
     static const uint8_t arithmetic[] = {OPCODE_ADD, OPCODE_MUL, OPCODE_SSTORE};
 
     for (unsigned opcode = 0; opcode <= UINT8_MAX; opcode++)

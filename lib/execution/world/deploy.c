@@ -69,11 +69,12 @@ void admit_contract(struct world *world, const struct account *contract)
         world_add_asset(world, (struct account *)contract, false);
 }
 
+/* The address that create2 gives depends on the code's metadata, so it would differ in a test. */
 void adopt_children(struct world *world)
 {
     const struct trace trace = world->machine->trace;
 
-    for (unsigned i = 0; i < trace.child_count; i++) {
+    for (unsigned i = 0; !trace.has_salted && i < trace.child_count; i++) {
         const struct code *code =
             codebase_recognise(world->codebase, revm.code(world->machine->evm, &trace.children[i]));
         g_autofree char *name = code ? g_strconcat("created", code->artifact->name, NULL) : NULL;

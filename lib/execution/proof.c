@@ -140,6 +140,13 @@ static cJSON *assumptions_of(const struct harm *harm, struct machine *machine)
 
     if (harm_assumption(harm))
         json_append_string(assumes, harm_assumption(harm));
+    FOR_EACH (const struct action, action, harm->attack)
+        if (action->sender->side >= SIDE_PROJECT) {
+            g_autofree char *caller =
+                g_strdup_printf("%s calls %s", action->sender->name, action->function->name);
+
+            json_append_string(assumes, caller);
+        }
     if (harm_trades(harm))
         json_append_string(assumes, "a pool of 1000 tokens and 1000 ether");
     if (borrows(harm, machine))

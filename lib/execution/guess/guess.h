@@ -8,7 +8,8 @@ struct guesser {
     GRand *random;
     const Word *known; /* words of the actions so far */
     unsigned known_count;
-    bool sets_up; /* numbers are settings, and an address is the admin's unless it is cast */
+    bool picks_victim; /* so the caller may be an audited contract whose code makes that call */
+    bool sets_up;      /* numbers are settings, and an address is the admin's unless it is cast */
 };
 
 enum daring {

@@ -1,5 +1,7 @@
 #include "execution/guess/repair.h"
 
+#include "execution/world/usage.h"
+
 #include <string.h>
 
 enum { SIGNATURE_BYTES = 65, REPAIRS_PER_GUESS = 6, LONGEST_WAIT = 20 * YEAR };
@@ -70,9 +72,13 @@ static bool wait_for(struct guesser *guesser, struct action *action, Word have, 
     return true;
 }
 
-/* A bridge or a lender calls back. An audited contract must get there by its own code. */
-static bool may_call_in(const struct account *account)
+/* A bridge or a lender calls back. An audited contract must get there by its own code, unless it is
+ * the victim of a trade. */
+static bool may_call_in(const struct guesser *guesser, const struct account *account,
+                        const struct function *function)
 {
+    if (account && account->side == SIDE_PROJECT)
+        return guesser->picks_victim && contract_calls(account->artifact->model, function->name);
     return account && (account->side == SIDE_ADMIN ||
                        (account->artifact && account->artifact->mock == MOCK_STUB));
 }
@@ -88,7 +94,8 @@ static bool replace(struct guesser *guesser, struct knobs *knobs, Word have, Wor
                                         : word_subtract(want, word_of(1));
     unsigned first = guess_below(guesser, knobs->count);
 
-    if (!guesser->sets_up && action_is_by(knobs->action, SIDE_ADMIN) && may_call_in(named) &&
+    if (!guesser->sets_up && action_is_by(knobs->action, SIDE_ADMIN) &&
+        may_call_in(guesser, named, knobs->action->function) &&
         word_equal(have, knobs->action->sender->address)) {
         knobs->action->sender = named;
         return true;

@@ -22,7 +22,9 @@ bool shows_destruction(const struct court *court G_GNUC_UNUSED, struct harm *har
     }
     add_term(harm->left, (struct term){.constant = word_of(1)});
     add_term(harm->right, (struct term){.holder = victim});
-    harm->site = last->trace.destruction;
+    FOR_EACH (const struct visit, visit, harm->visits)
+        harm->site = visit->trace.last ? visit->trace.last : harm->site;
+    harm->site = last->trace.destruction ? last->trace.destruction : harm->site;
     harm->text = g_strdup_printf("the attacker makes %s destroy itself", victim->artifact->name);
     return true;
 }

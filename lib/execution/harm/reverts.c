@@ -1,5 +1,7 @@
 #include "execution/harm/reverts.h"
 
+#include "analysis/ast/words.h"
+#include "analysis/ir/value.h"
 #include "execution/machine/failure.h"
 
 /* `site` is that of `list[i]`, where `list` is an array in memory that is never given a length. */
@@ -28,6 +30,16 @@ static bool reverts_with(const struct trace *trace, const char *error, const cha
            (reason && g_regex_match_simple(pattern, reason, G_REGEX_CASELESS, 0));
 }
 
+static bool may_approve(const struct contract *contract)
+{
+    FOR_EACH (const struct entry, entry, contract->entries)
+        FOR_EACH_STEP (step, STEP_CALL, entry)
+            if (*step->call->name ? name_has_word(step->call->name, "approve allowance permit")
+                                  : step->call->data && value_plain(step->call->data)->taint)
+                return true;
+    return false;
+}
+
 /* That no call succeeded proves little, so the cause must be one that no state or argument cures.
  */
 static const char *lasting_cause(const struct harm *harm, const struct trace *trace)
@@ -39,8 +51,11 @@ static const char *lasting_cause(const struct harm *harm, const struct trace *tr
     if (reverts_with(trace, "InvalidInitialization()", "already initialized") &&
         g_hash_table_contains(harm->world->failures, call->to->artifact))
         return "it runs into its own initializer's lock";
-    if (harm->fault == FAULT_OWN_ALLOWANCE)
-        return "it pulls tokens from itself, for which it has no allowance";
+    if (harm->fault == FAULT_NO_ALLOWANCE && !action_names(call, call->to->address) &&
+        !may_approve(call->to->artifact->model))
+        return "tokens are pulled from the contract, which never approves that";
+    if (harm->fault == FAULT_REFUSES_ETHER && !action_names(call, call->to->address))
+        return "ether is sent to the contract, which has no receive function";
     if (panic_code(trace) == PANIC_INDEX && indexes_unsized_array(harm->site, call->function))
         return "it indexes an array that is never given a length";
     return NULL;

@@ -95,6 +95,15 @@ struct abi_value action_arguments(const struct action *action)
     return (struct abi_value){action->function->inputs, action->arguments->data};
 }
 
+bool action_names(const struct action *action, Word word)
+{
+    uint8_t bytes[WORD_BYTES];
+
+    word_write(word, bytes);
+    return action->arguments->len &&
+           memmem(action->arguments->data, action->arguments->len, bytes, sizeof bytes);
+}
+
 struct action *action_by(const struct action *action, const struct account *sender)
 {
     struct action *copy = action_copy(action);

@@ -75,14 +75,17 @@ enum { LEAF_LIMIT = 48 };
 
 struct abi_value action_arguments(const struct action *action);
 
+/* Whether this is among its arguments. */
+bool action_names(const struct action *action, Word word);
+
 /* The same action by another sender, who takes the first one's place among its arguments too. */
 struct action *action_by(const struct action *action, const struct account *sender);
 
-/* What is outside and may call in is trusted, as the admin is. */
+/* A contract that calls in, be it outside or audited, is trusted as the admin is. */
 static inline bool action_is_by(const struct action *action, enum side side)
 {
     return action->sender &&
-           (action->sender->side == SIDE_OUTSIDE ? SIDE_ADMIN : action->sender->side) == side;
+           (action->sender->side >= SIDE_PROJECT ? SIDE_ADMIN : action->sender->side) == side;
 }
 
 GPtrArray *script_new(void);

@@ -19,7 +19,12 @@ enum event {
 };
 
 /* Why a frame failed, where that says something of the audited contract that made the call. */
-enum fault { FAULT_OTHER, FAULT_SHORT_OF_FUNDS, FAULT_OWN_ALLOWANCE };
+enum fault {
+    FAULT_OTHER,
+    FAULT_SHORT_OF_FUNDS,
+    FAULT_NO_ALLOWANCE,  /* tokens are pulled from the contract that was called */
+    FAULT_REFUSES_ETHER, /* or ether is sent to it, and it has no function to take that */
+};
 
 struct comparison {
     Word left, right;
@@ -42,7 +47,7 @@ struct trace {
     enum fault fault;
 
     /* The last places in audited code, or NULL. They are exact only with `records_sites`. */
-    const struct site *failure, *payment, *store, *wrap, *unpaid, *destruction;
+    const struct site *last, *failure, *payment, *store, *wrap, *unpaid, *destruction;
     const struct site *market; /* the last call to a pool or a router */
     const struct site *yield;  /* the call during which the attacker re-entered */
     const struct account *destroyed;

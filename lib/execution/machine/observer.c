@@ -130,7 +130,7 @@ static void on_step(void *context, uint8_t opcode, size_t pc, const Word *stack,
     enum attention attention = machine->observation->attention;
 
     if (site_is_audited(site) && site != frame->site) {
-        frame->site = site;
+        frame->site = machine->trace.last = site;
         if (attention == WATCH_EVERYTHING)
             g_hash_table_add(machine->sites, (void *)site);
     }
@@ -220,8 +220,9 @@ static void on_enter(void *context, const struct evm_frame *entered)
         .salt = (unsigned)entered->code_id + machine->observation->frames->salt,
         .events = has_value ? EVENT_CHANGED : 0,
         .pays = !entered->delegates && (has_value || selector == SELECTOR_TRANSFER || pulls),
-        .pulls_from_itself =
-            pulls && word_equal(word_read(entered->input.data + SELECTOR_BYTES), entered->sender),
+        .payer = pulls ? world_account_at(machine->world,
+                                          word_read(entered->input.data + SELECTOR_BYTES))
+                       : NULL,
         .creates = entered->creates,
     };
     frame->events |= frame->pays ? EVENT_PAID : 0;
@@ -244,21 +245,28 @@ static void on_enter(void *context, const struct evm_frame *entered)
         note_precompile(machine, entered);
 }
 
-static enum fault fault_of(const struct call_frame *frame, const struct evm_outcome *outcome)
+static bool says(const struct evm_outcome *outcome, const char *reason)
 {
-    static const char SHORT[] = "balance too low", UNAPPROVED[] = "allowance too low";
-    const struct bytes *error = &outcome->output;
+    return outcome->output.size &&
+           memmem(outcome->output.data, outcome->output.size, reason, strlen(reason));
+}
 
-    if (!frame->caller || frame->caller->side != SIDE_PROJECT || !frame->pays)
+/* The reasons are those of the mock tokens. `called` is what the action called. */
+static enum fault fault_of(const struct call_frame *frame, const struct account *called,
+                           const struct evm_outcome *outcome)
+{
+    bool is_projects = frame->caller && frame->caller->side == SIDE_PROJECT;
+
+    if (!frame->pays || !called || called->side != SIDE_PROJECT)
         return FAULT_OTHER;
-    if (outcome->end == EVM_UNFUNDED)
+    if (is_projects && (outcome->end == EVM_UNFUNDED ||
+                        (frame->selector == SELECTOR_TRANSFER && says(outcome, "balance too low"))))
         return FAULT_SHORT_OF_FUNDS;
-    if (error->size && frame->selector == SELECTOR_TRANSFER &&
-        memmem(error->data, error->size, SHORT, strlen(SHORT)))
-        return FAULT_SHORT_OF_FUNDS;
-    if (error->size && frame->pulls_from_itself &&
-        memmem(error->data, error->size, UNAPPROVED, strlen(UNAPPROVED)))
-        return FAULT_OWN_ALLOWANCE;
+    if (frame->payer == called && says(outcome, "allowance too low"))
+        return FAULT_NO_ALLOWANCE;
+    if (frame->account == called && !is_projects && !frame->selector &&
+        !artifact_function(called->artifact, ""))
+        return FAULT_REFUSES_ETHER;
     return FAULT_OTHER;
 }
 
@@ -271,7 +279,7 @@ static void note_failure(struct machine *machine, const struct call_frame *frame
     if (!trace->failure ||
         trace->branches > machine->observation->failed_at + BRANCHES_TO_PASS_ON) {
         trace->failure = frame->site;
-        trace->fault = fault_of(frame, outcome);
+        trace->fault = fault_of(frame, machine->observation->frames[1].account, outcome);
         trace->has_failed_in_mock = !frame->account || frame->account->side == SIDE_OUTSIDE;
     }
     machine->observation->failed_at = trace->branches;

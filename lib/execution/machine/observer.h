@@ -8,12 +8,13 @@ enum { DEPTH_LIMIT = 1026, WRAPS_KEPT = 16 };
 struct call_frame {
     const struct code *code; /* NULL if it is unknown */
     const struct account *account, *caller;
+    const struct account *payer;  /* in a transferFrom */
     const struct site *site;      /* the last in audited code, here or in a caller */
     const struct site *call_site; /* of the call that it makes, or NULL */
     uint32_t selector;
     unsigned salt; /* sets its branches apart from those of other code */
     unsigned events;
-    bool pays, pulls_from_itself, creates;
+    bool pays, creates;
 };
 
 struct observation {

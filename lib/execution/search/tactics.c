@@ -164,6 +164,28 @@ static enum progress manipulate(struct lane *lane, const struct entry_point *foc
     return unwind(lane);
 }
 
+/* Fees or rewards have come in, and somebody trades them between the attacker's two trades. */
+static enum progress sandwich(struct lane *lane, const struct entry_point *focus)
+{
+    const struct world *world = world_of(lane);
+    struct guesser *guesser = &lane->guesser;
+
+    for (const struct asset *asset = world->assets + 1; asset < world->assets + world->asset_count;
+         asset++)
+        if (asset->is_priced && asset->token->artifact->mock != MOCK_VAULT && one_in(guesser, 2))
+            lane_act(lane,
+                     CALL(world->alice, asset->token, "transfer(address,uint256)",
+                          {focus->account->address}, {word_units(STAKE, asset->decimals)}),
+                     NULL);
+    pump(lane);
+    guesser->picks_victim = true;
+
+    const struct account *victim = focus->function->is_restricted ? world->admin : world->bob;
+    enum progress progress = lane_act(lane, choose_call(lane, focus, victim), focus);
+    guesser->picks_victim = false;
+    return progress == CALL_MADE && lane->course.pumped ? unwind(lane) : progress;
+}
+
 /* The admin is led to call the attacker's contract, which then calls as tx.origin. */
 static enum progress lure(struct lane *lane, const struct entry_point *focus)
 {
@@ -215,6 +237,8 @@ static enum progress try_tactic(struct lane *lane, const struct entry_point *foc
         return tries(lane, BY_MARKET, 3) ? front_run(lane, deposit) : mimic(lane, deposit);
     if (aims_at(lane, BY_LURE))
         return lure(lane, focus);
+    if (world_of(lane)->pools->len && aims_at(lane, BY_MARKET) && one_in(&lane->guesser, 4))
+        return sandwich(lane, focus);
     if (world_of(lane)->pools->len && lane->corpus->tallies[focus->index].has_asked_market &&
         tries(lane, BY_MARKET, 3))
         return manipulate(lane, focus);

@@ -11,8 +11,9 @@ struct guess {
     struct guesser *guesser;
     const struct action *action;
     enum daring daring;
-    unsigned length; /* of every array, since most must agree */
-    Word amount;     /* the last, which the value often has to match */
+    unsigned length;             /* of every array, since most must agree */
+    const struct account *named; /* the last, which bytes may be a call to */
+    Word amount;                 /* the last, which the value often has to match */
 };
 
 #define PICK(guesser, ...)                                                                         \
@@ -156,6 +157,9 @@ static const struct account *guess_account(const struct guess *guess, const stru
     const struct account *cast = g_hash_table_lookup(world->casting, type),
                          *sender = guess->action->sender;
 
+    if (guess->daring == WILD && world->asset_count > 1 &&
+        guess->action->function->inputs->is_dynamic && one_in(guesser, 4))
+        return world->assets[1 + guess_below(guesser, world->asset_count - 1)].token;
     if (guess->daring == LIKELIEST || !one_in(guesser, cast ? 5 : 2))
         return cast ? cast : sender;
     if (guesser->sets_up || one_in(guesser, 3))
@@ -174,7 +178,8 @@ static Word guess_word(void *context, const struct abi_type *type)
 
     switch (type->kind) {
     case ABI_ADDRESS:
-        return guess_account(guess, type)->address;
+        guess->named = guess_account(guess, type);
+        return guess->named->address;
     case ABI_BOOL:
         return word_of(is_likeliest);
     case ABI_FIXED_BYTES:
@@ -198,13 +203,28 @@ static unsigned guess_length(void *context, const struct abi_type *array G_GNUC_
     return ((struct guess *)context)->length;
 }
 
+/* What a contract would do for her, if it passed her bytes on to a token. */
+static struct action *theft_of(const struct guess *guess, const struct account *token)
+{
+    const struct world *world = guess->guesser->machine->world;
+    Word thief = guess->action->sender->address;
+    Word amount = word_units(STAKE, world->assets[token->asset].decimals);
+
+    return one_in(guess->guesser, 2)
+               ? CALL(NULL, token, "transfer(address,uint256)", {thief}, {amount})
+               : CALL(NULL, token, "transferFrom(address,address,uint256)", {world->alice->address},
+                      {thief}, {amount});
+}
+
 /* The attacker's bytes may be a call, for a callee that passes them on. */
 static void append_call(const struct guess *guess, GByteArray *content)
 {
     const struct entry_point *point =
         guess_among(guess->guesser, guess->guesser->machine->world->entry_points);
     g_autoptr(Action) call =
-        point ? guess_call(guess->guesser, guess->action->sender, point, LIKELIEST) : NULL;
+        guess->named && guess->named->asset ? theft_of(guess, guess->named)
+        : point ? guess_call(guess->guesser, guess->action->sender, point, LIKELIEST)
+                : NULL;
 
     if (call)
         action_append_data(call, content);

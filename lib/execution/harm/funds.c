@@ -7,6 +7,7 @@
 struct holdings {
     double attacker[ASSET_LIMIT], victims[ASSET_LIMIT];
     double mallory[ASSET_LIMIT]; /* her own part of the attacker's */
+    double users[ASSET_LIMIT];   /* their part of the victims' */
 };
 
 static struct holdings count_holdings(struct machine *machine)
@@ -18,8 +19,11 @@ static struct holdings count_holdings(struct machine *machine)
         for (unsigned i = 0; account->side != SIDE_OUTSIDE && i < world->asset_count; i++)
             (account->side == SIDE_ATTACKER ? holdings.attacker : holdings.victims)[i] +=
                 machine_worth(machine, account, &world->assets[i]);
-    for (unsigned i = 0; i < world->asset_count; i++)
+    for (unsigned i = 0; i < world->asset_count; i++) {
         holdings.mallory[i] = machine_worth(machine, world->mallory, &world->assets[i]);
+        holdings.users[i] = machine_worth(machine, world->alice, &world->assets[i]) +
+                            machine_worth(machine, world->bob, &world->assets[i]);
+    }
     return holdings;
 }
 
@@ -214,9 +218,29 @@ static const struct deposit *deposit_with_exit(const struct court *court, const 
     return NULL;
 }
 
-static double held_after(const struct court *court, const struct deposit *deposit)
+/* What the attacker takes out is a gain, or else a loan or a trade that the code allows; and a user
+ * who has been paid has sold. Sets what the attack costs. */
+static bool is_exchange(const struct court *court, struct harm *harm, const struct deposit *deposit)
 {
-    return machine_worth(court->guesser->machine, deposit->action->sender, deposit->refund);
+    struct machine *machine = court->guesser->machine;
+
+    replay_prelude(court, harm);
+
+    struct holdings start = count_holdings(machine), now = start;
+    FOR_EACH (const struct action, action, harm->attack) {
+        machine_run(machine, action);
+        now = count_holdings(machine);
+        for (unsigned i = 0; i < harm->world->asset_count; i++)
+            if (now.users[i] > start.users[i] ||
+                (now.attacker[i] > start.attacker[i] + DUST &&
+                 (harm->world->assets[i].is_priced || &harm->world->assets[i] == deposit->asset)))
+                return true;
+    }
+    subtract(start.attacker, now.attacker);
+    harm->is_cheap =
+        sum_of(harm->world, start.attacker, true) + sum_of(harm->world, start.attacker, false) <
+        deposit->amount / 200;
+    return false;
 }
 
 bool shows_lock(const struct court *court, struct harm *harm)
@@ -228,19 +252,14 @@ bool shows_lock(const struct court *court, struct harm *harm)
         harm_trades(harm) || harm->events & EVENT_WRAPPED)
         return false;
 
-    struct holdings after = count_holdings(machine);
     enum attention attention = machine_watch(machine, WATCH_EVERYTHING);
     machine_run_all(machine, deposit->exit);
     machine_watch(machine, attention);
     harm->exit_failure = machine->trace.failure;
     harm->fault = machine->trace.fault;
+    if (is_exchange(court, harm, deposit))
+        return false;
     replay_without_attacker(court, harm);
-
-    /* What the attacker takes out is a gain, or else a loan or a trade that the code allows. */
-    struct holdings unharmed = count_holdings(machine);
-    for (unsigned i = 0; i < ASSET_LIMIT; i++)
-        if (after.attacker[i] > unharmed.attacker[i] + DUST && harm->world->assets[i].is_priced)
-            return false;
     if (take_exit(machine, deposit) < deposit->amount / 2)
         return false;
 
@@ -259,11 +278,6 @@ bool lock_has_no_way_round(const struct court *court, const struct harm *harm)
 {
     const struct deposit *deposit = deposit_with_exit(court, harm);
 
-    replay_prelude(court, harm);
-
-    double before = held_after(court, deposit);
-    machine_run_all(court->guesser->machine, harm->attack);
-
-    double pushed = held_after(court, deposit) - before;
-    return pushed + recover(court->guesser, deposit) < deposit->amount / 10;
+    replay_all(court, harm);
+    return recover(court->guesser, deposit) < deposit->amount / 10;
 }

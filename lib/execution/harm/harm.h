@@ -10,6 +10,9 @@ enum harm_kind {
     HARM_DESTRUCTION,  /* or destroys the code */
     HARM_WRAP,         /* a wrapped number is stored */
     HARM_UNPAID,       /* a failed payment is booked as made */
+    HARM_EXCESS,       /* a re-entry gets past a limit on what is issued */
+    HARM_REPLAY,       /* a signed payment is made twice */
+    HARM_BLOCKADE,     /* the attacker refuses a payment, and so an honest call fails */
     HARM_LOCK,         /* a user can no longer get out */
     HARM_INSOLVENCY,   /* the last user out finds too little */
     HARM_LOST_DEPOSIT, /* of two by one user, only one comes back */
@@ -20,6 +23,9 @@ enum harm_kind {
     HARM_ASSERTION,
     HARM_KINDS
 };
+
+/* That the attacker's contract is armed for. */
+enum { MOST_REENTRIES = 2 };
 
 /* One number in a sum: what a call returns, else a holder's ether, else a constant. */
 struct term {
@@ -62,6 +68,7 @@ struct harm {
     GPtrArray *visits;
     unsigned events; /* of the whole attack */
     double gain;     /* in whole units */
+    bool is_cheap;   /* a lock costs the attacker next to nothing */
     bool is_owed;    /* users could have taken out what the attacker gained */
 };
 

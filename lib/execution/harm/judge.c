@@ -3,6 +3,7 @@
 #include "execution/harm/funds.h"
 #include "execution/harm/oracles.h"
 #include "execution/harm/privilege.h"
+#include "execution/harm/repetition.h"
 #include "execution/harm/reverts.h"
 
 #include <math.h>
@@ -13,6 +14,9 @@ static oracle *const ORACLES[HARM_KINDS] = {
     [HARM_DESTRUCTION] = shows_destruction,
     [HARM_WRAP] = shows_wrap,
     [HARM_UNPAID] = shows_unpaid,
+    [HARM_EXCESS] = shows_excess,
+    [HARM_REPLAY] = shows_replay,
+    [HARM_BLOCKADE] = shows_blockade,
     [HARM_LOCK] = shows_lock,
     [HARM_TOTAL] = shows_broken_total,
     [HARM_DEAD_FUNCTION] = shows_dead_function,
@@ -76,7 +80,7 @@ static struct harm *judge(const struct court *court, enum harm_kind kind, const 
         const struct action *action = script->pdata[i];
         bool is_last = i + 1 == script->len;
 
-        if (is_last && ends_in_failure)
+        if (is_last && (ends_in_failure || kind == HARM_BLOCKADE))
             script_add(harm->epilogue, action);
         else if (!ends_in_failure &&
                  (is_last || harm->attack->len || action_is_by(action, SIDE_ATTACKER)))

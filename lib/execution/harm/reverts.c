@@ -88,3 +88,21 @@ bool shows_failed_assertion(const struct court *court, struct harm *harm)
     harm->text = g_strdup_printf("an assert fails in %s", function->name);
     return true;
 }
+
+bool shows_blockade(const struct court *court, struct harm *harm)
+{
+    struct machine *machine = court->guesser->machine;
+    const struct action *honest = harm->epilogue->pdata[0];
+
+    if (!harm->attack->len || action_is_by(honest, SIDE_ATTACKER) ||
+        harm_has_call_by(harm, SIDE_ADMIN) || !harm_epilogue_fails(harm, machine))
+        return false;
+    replay_prelude(court, harm);
+    FOR_EACH (const struct action, action, harm->attack)
+        if (action->to != harm->world->attacker)
+            machine_run(machine, action);
+    harm->expectation = EXPECT_SUCCESS;
+    harm->text = g_strdup_printf("the attacker refuses a payment, and %s can no longer call %s",
+                                 honest->sender->name, honest->function->name);
+    return machine_run(machine, honest) && machine->trace.events & EVENT_CALLED_ATTACKER;
+}

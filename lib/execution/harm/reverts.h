@@ -3,4 +3,4 @@
 
 #include "execution/harm/judge.h"
 
-oracle shows_dead_function, shows_failed_assertion;
+oracle shows_dead_function, shows_failed_assertion, shows_blockade;

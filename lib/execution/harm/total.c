@@ -58,35 +58,40 @@ Word total_whole(const struct total *total, struct machine *machine)
 }
 
 /* Adds a term for each part that is not zero, if `terms` is given. */
-static double sum_of_parts(const struct total *total, struct machine *machine, GArray *terms)
+static Word sum_of_parts(const struct total *total, struct machine *machine, GArray *terms)
 {
     const GPtrArray *accounts = machine->world->accounts;
-    double sum = 0;
+    Word sum = WORD_ZERO;
 
     for (guint i = 0; i <= accounts->len; i++) {
         g_autoptr(Action) question = ask_part(
             total,
             i < accounts->len ? ((const struct account *)accounts->pdata[i])->address : WORD_ZERO);
-        double part = word_to_double(machine_ask(machine, question));
+        Word part = machine_ask(machine, question);
 
-        sum += part;
-        if (terms && part > 0)
+        sum = word_add(sum, part);
+        if (terms && !word_is_zero(part))
             add_term(terms, (struct term){g_steal_pointer(&question)});
     }
     return sum;
+}
+
+bool total_is_exact(const struct total *total, struct machine *machine)
+{
+    return word_equal(sum_of_parts(total, machine, NULL), total_whole(total, machine));
 }
 
 bool total_adds_up(const struct total *total, struct machine *machine)
 {
     double whole = word_to_double(total_whole(total, machine));
 
-    return fabs(sum_of_parts(total, machine, NULL) - whole) <=
+    return fabs(word_to_double(sum_of_parts(total, machine, NULL)) - whole) <=
            1e-9 * whole + (whole > 1e9 ? 1e3 : 0);
 }
 
 void total_expect(const struct total *total, struct machine *machine, struct harm *harm)
 {
-    bool exceeds = sum_of_parts(total, machine, NULL) > word_to_double(total_whole(total, machine));
+    bool exceeds = word_less(total_whole(total, machine), sum_of_parts(total, machine, NULL));
 
     sum_of_parts(total, machine, exceeds ? harm->left : harm->right);
     add_term(exceeds ? harm->right : harm->left, (struct term){ask_whole(total)});

@@ -14,6 +14,9 @@ GPtrArray *candidate_totals(const struct world *world);
 Word total_whole(const struct total *total, struct machine *machine);
 
 /* Whether the parts add up to the whole, but for rounding. */
+
+/* The first tells a total that is meant to be a sum. The second forgives rounding. */
+bool total_is_exact(const struct total *total, struct machine *machine);
 bool total_adds_up(const struct total *total, struct machine *machine);
 
 /* Sets the harm's text, and the expectation that the present state breaks. */

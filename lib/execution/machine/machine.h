@@ -51,6 +51,7 @@ struct trace {
     const struct site *market; /* the last call to a pool or a router */
     const struct site *yield;  /* the call during which the attacker re-entered */
     const struct account *destroyed;
+    const struct account *signer; /* whose signature it checked last, or NULL */
     bool wrapped_below_zero;
 
     unsigned comparison_count, word_count, child_count, fresh_count;

@@ -192,7 +192,7 @@ static void note_precompile(struct machine *machine, const struct evm_frame *ent
     uint64_t number = entered->address.limb[0];
 
     if (number == PRECOMPILE_ECRECOVER && entered->input.size >= WORD_BYTES) {
-        machine->trace.recovered = true;
+        machine->trace.recovered = machine->observation->top->recovers = true;
         machine->trace.digest = word_read(entered->input.data);
         machine->spent += RECOVERY_COST;
     } else if (number >= PRECOMPILE_MODEXP && entered->input.size > 0 &&
@@ -304,6 +304,8 @@ static void on_leave(void *context, const struct evm_outcome *outcome)
         caller->events |= EVENT_UNPAID;
         trace->unpaid = caller->call_site;
     }
+    if (frame->recovers && outcome->output.size == WORD_BYTES)
+        trace->signer = world_account_at(machine->world, word_read(outcome->output.data));
     if (!has_failed && frame->creates && trace->child_count < CHILDREN_KEPT)
         trace->children[trace->child_count++] = outcome->created;
     caller->call_site = NULL;
@@ -340,7 +342,7 @@ static void on_log(void *context, const Word *from, const uint8_t *topics, size_
         note_transfer(machine, account, topics, word_to_double(first));
     if (count > 1)
         trace->words[trace->word_count++ % WORDS_KEPT] =
-            word_read(topics + WORD_BYTES * (count == 4 ? 3 : 1));
+            word_read(topics + (size_t)WORD_BYTES * (count == 4 ? 3 : 1));
     if (!word_is_zero(first))
         trace->words[trace->word_count++ % WORDS_KEPT] = first;
 }

@@ -14,7 +14,7 @@ struct call_frame {
     uint32_t selector;
     unsigned salt; /* sets its branches apart from those of other code */
     unsigned events;
-    bool pays, creates;
+    bool pays, recovers, creates;
 };
 
 struct observation {

@@ -16,6 +16,7 @@ static const struct {
     {BY_MARKET, "front_running oracle_manipulation flash_loan_attack"},
     {BY_FORESIGHT, "bad_randomness timestamp_dependence"},
     {BY_OBSTRUCTION, "denial_of_service strict_equality locked_ether"},
+    {BY_REPLAY, "signature_replay"},
 };
 
 static bool mentions(const cJSON *finding, const char *pattern)
@@ -207,6 +208,8 @@ bool aim_is_hit(const struct aim *aim, const struct harm *harm)
     bool is_plain = !is_tricky && !harm_trades(harm);
     bool is_market = harm_trades(harm) || harm_has_call_by(harm, SIDE_USER);
 
+    if (harm->kind == HARM_REPLAY)
+        return aim->means == BY_REPLAY && is_passed(aim, harm, 0, false);
     if (harm->kind > HARM_LOCK)
         return (aim->means == BY_CALLS || aim->means == BY_OBSTRUCTION) &&
                (is_at(aim, harm->site) ||
@@ -217,7 +220,7 @@ bool aim_is_hit(const struct aim *aim, const struct harm *harm)
         return false;
     switch (aim->means) {
     case BY_REENTRY:
-        return is_loss && !harm_has_call_by(harm, SIDE_ADMIN) &&
+        return (is_loss || harm->kind == HARM_EXCESS) && !harm_has_call_by(harm, SIDE_ADMIN) &&
                is_passed(aim, harm, EVENT_REENTERED, true);
     case BY_LURE:
         return harm->kind == HARM_GAIN && harm_has_call_by(harm, SIDE_ADMIN) &&
@@ -233,8 +236,10 @@ bool aim_is_hit(const struct aim *aim, const struct harm *harm)
     case BY_FORESIGHT:
         return harm->kind == HARM_GAIN && is_plain && foresees(aim, harm);
     case BY_OBSTRUCTION:
-        return harm->kind == HARM_LOCK &&
-               (is_passed(aim, harm, 0, true) || is_at(aim, harm->exit_failure));
+        return harm->kind == HARM_BLOCKADE
+                   ? is_at(aim, harm->site)
+                   : harm->kind == HARM_LOCK &&
+                         (is_passed(aim, harm, 0, true) || is_at(aim, harm->exit_failure));
     case BY_ACCESS:
         return (is_takeover || (is_loss && !harm_waits(harm))) && is_plain &&
                is_passed(aim, harm, 0, true) && !pays_in_at_line(aim, harm);

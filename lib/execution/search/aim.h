@@ -14,6 +14,7 @@ enum means {
     BY_MARKET, /* trades, donations or the order of calls */
     BY_FORESIGHT,
     BY_OBSTRUCTION,
+    BY_REPLAY,
 };
 
 struct aim {

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { REPAIRS = 3, JUDGEMENTS = 3, JUDGEMENTS_OF_PRIVILEGE = 20 };
+enum { REPAIRS = 3, JUDGEMENTS = 3, QUICK_JUDGEMENTS = 20 };
 
 struct lane *lane_new(const struct corpus *corpus)
 {
@@ -127,7 +127,7 @@ static bool suspect(struct lane *lane, enum harm_kind kind)
 
     /* A negative count says that it was harm. */
     if (count <= -JUDGEMENTS ||
-        count >= (kind == HARM_PRIVILEGE ? JUDGEMENTS_OF_PRIVILEGE : JUDGEMENTS))
+        count >= (kind == HARM_PRIVILEGE || kind == HARM_REPLAY ? QUICK_JUDGEMENTS : JUDGEMENTS))
         return count < 0;
 
     guint64 spent = lane->judge.machine->spent;
@@ -183,6 +183,10 @@ static bool finds_harm(struct lane *lane, const struct action *action, bool is_n
         return true;
     if (is_aimed && by_attacker && events & EVENT_STORED_WRAP)
         suspect(lane, HARM_WRAP);
+    if (is_aimed && lane->aim->means == BY_REENTRY && events & EVENT_REENTERED)
+        suspect(lane, HARM_EXCESS);
+    if (is_aimed && lane->aim->means == BY_REPLAY && lane->machine->trace.signer)
+        suspect(lane, HARM_REPLAY);
     if (is_aimed && events & EVENT_UNPAID && !action_is_by(action, SIDE_ADMIN))
         suspect(lane, HARM_UNPAID);
     if (is_aimed && by_attacker &&
@@ -206,6 +210,9 @@ static void note_failure(struct lane *lane, struct tally *tally, const struct ac
     }
     if (panic_code(trace) == PANIC_ASSERT)
         suspect(lane, HARM_ASSERTION);
+    else if (lane->aim && lane->aim->means == BY_OBSTRUCTION && trace->has_left_project &&
+             !action_is_by(failed, SIDE_ATTACKER))
+        suspect(lane, HARM_BLOCKADE);
     g_ptr_array_set_size(lane->script, (int)lane->script->len - 1);
 }
 

@@ -107,7 +107,7 @@ static enum progress seize_control(struct lane *lane, const struct bookmark *bef
     if (tries(lane, BY_FAILED_PAYMENT, 8) || aims_at(lane, BY_OBSTRUCTION))
         preparation = CALL(world->mallory, world->attacker, "refusePayments()", {WORD_ZERO});
     else if (call->sender == world->attacker && one_in(guesser, 2))
-        preparation = arming(world, action_copy(call), one_in(guesser, 2) ? 1 : 2);
+        preparation = arming(world, action_copy(call), one_in(guesser, 2) ? 1 : MOST_REENTRIES);
     else
         preparation = arming(
             world,

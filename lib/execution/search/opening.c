@@ -14,11 +14,11 @@ static void confirm_totals(struct openings *openings, GPtrArray *candidates,
         const struct total *total = candidates->pdata[i];
         struct moment before = machine_now(machine);
         Word whole = total_whole(total, machine);
-        bool holds = !word_is_zero(whole) && total_adds_up(total, machine);
+        bool holds = !word_is_zero(whole) && total_is_exact(total, machine);
 
         if (holds && !g_str_equal(total->whole->name, "totalSupply"))
             holds = deposit && deposit->exit && take_exit(machine, deposit) > 0 &&
-                    word_less(total_whole(total, machine), whole) && total_adds_up(total, machine);
+                    word_less(total_whole(total, machine), whole) && total_is_exact(total, machine);
         machine_return_to(machine, before);
         if (holds)
             g_ptr_array_add(openings->totals, g_ptr_array_steal_index(candidates, i));

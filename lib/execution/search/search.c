@@ -76,9 +76,12 @@ static void keep_harm(struct search *search, struct harm *found)
     g_ptr_array_add(search->harms, found);
 }
 
-/* Unasked, only what honest users would miss counts as a gain, and a pause breaks no standard. */
+/* Unasked, only what honest users would miss counts as a gain, and a pause breaks no standard. One
+ * who pays to keep a user in may have joined her game, or taken her offer. */
 static bool is_reported(const struct harm *harm)
 {
+    if (harm->kind == HARM_LOCK)
+        return harm->is_cheap;
     if (harm->kind == HARM_ERC4626)
         return !admin_takes_part(harm);
     return harm->kind != HARM_GAIN ||

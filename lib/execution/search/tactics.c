@@ -9,7 +9,7 @@ static void pump(struct lane *lane)
     g_autoptr(Action) side =
         CALL(NULL, pool, one_in(&lane->guesser, 2) ? "token0()" : "token1()", {WORD_ZERO});
     const struct account *sold = world_account_at(world, machine_ask(lane->machine, side));
-    Word amount = word_units(POOL_RESERVES * (one_in(&lane->guesser, 2) ? 1 : 4),
+    Word amount = word_units((uint64_t)POOL_RESERVES * (one_in(&lane->guesser, 2) ? 1 : 4),
                              world->assets[sold->asset].decimals);
 
     lane_act(lane, CALL(world->attacker, pool, "pump(address,uint256)", {sold->address}, {amount}),
@@ -44,11 +44,14 @@ static enum progress burst(struct lane *lane, const struct entry_point *focus)
         pump(lane);
 
     enum progress progress = make_call(lane, focus, attacker);
+
+    /* A re-entry may have moved her claim to her other account. */
+    if (progress == CALL_MADE && lane->events & EVENT_REENTERED && one_in(guesser, 2))
+        progress = play(lane, guess_call(guesser, world->mallory, focus, LIKELIEST), focus);
     for (unsigned i = progress == CALL_MADE ? guess_below(guesser, 4) : 0;
          i > 0 && progress != HARM_FOUND; i--) {
         const struct action *last = lane->script->pdata[lane->script->len - 1];
 
-        /* To repeat a call, or another's, is how a signature is replayed. */
         if (one_in(guesser, 6) && point_of(lane, last))
             progress = play(
                 lane, one_in(guesser, 2) ? action_by(last, attacker) : resent_by(last, attacker),
@@ -186,6 +189,18 @@ static enum progress sandwich(struct lane *lane, const struct entry_point *focus
     return progress == CALL_MADE && lane->course.pumped ? unwind(lane) : progress;
 }
 
+/* An honest call is sent again as it is, by the attacker or by its sender. */
+static enum progress replay(struct lane *lane, const struct entry_point *focus)
+{
+    const struct world *world = world_of(lane);
+    enum progress progress = lane_act(lane, choose_call(lane, focus, world->alice), focus);
+    const struct account *sender = one_in(&lane->guesser, 3) ? world->alice : world->mallory;
+
+    if (progress != CALL_MADE)
+        return progress;
+    return lane_act(lane, resent_by(lane->script->pdata[lane->script->len - 1], sender), focus);
+}
+
 /* The admin is led to call the attacker's contract, which then calls as tx.origin. */
 static enum progress lure(struct lane *lane, const struct entry_point *focus)
 {
@@ -235,6 +250,8 @@ static enum progress try_tactic(struct lane *lane, const struct entry_point *foc
 
     if (deposit)
         return tries(lane, BY_MARKET, 3) ? front_run(lane, deposit) : mimic(lane, deposit);
+    if (aims_at(lane, BY_REPLAY) && one_in(&lane->guesser, 2))
+        return replay(lane, focus);
     if (aims_at(lane, BY_LURE))
         return lure(lane, focus);
     if (world_of(lane)->pools->len && aims_at(lane, BY_MARKET) && one_in(&lane->guesser, 4))

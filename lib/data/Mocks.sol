@@ -346,8 +346,8 @@ contract MockRouter is Answering {
     // exactInputSingle takes a struct, with or without a deadline, which old compilers cannot declare.
     fallback() external payable {
         if (msg.sig != 0x414bf389 && msg.sig != 0x04e45aaf) { reply(); return; }
-        uint256 at = msg.sig == 0x414bf389 ? 5 : 4;
-        uint256 bought = exchange(address(uint160(field(0))), address(uint160(field(1))), field(at), field(at + 1), address(uint160(field(3))));
+        uint256 first = msg.sig == 0x414bf389 ? 5 : 4;
+        uint256 bought = exchange(address(uint160(field(0))), address(uint160(field(1))), field(first), field(first + 1), address(uint160(field(3))));
         assembly { mstore(0, bought) return(0, 32) }
     }
 }

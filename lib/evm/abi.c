@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD_LIMIT = 1024 };
+enum { WORD_LIMIT = 1024, USUAL_LENGTH = 2 };
 
 static const struct elementary {
     const char *prefix;
@@ -35,7 +35,7 @@ static struct abi_type *elementary_type(struct arena *arena, const char *spellin
         type->kind = known->kind == ABI_FIXED_BYTES && !size ? ABI_BYTES : known->kind;
         type->is_dynamic = !type->bits;
         type->spelling = arena_printf(arena, "%s", spelling);
-        type->words = 1;
+        type->words = type->leaves = 1;
         return type;
     }
     return NULL;
@@ -46,11 +46,16 @@ static struct abi_type *array_type(struct arena *arena, const struct abi_type *e
 {
     guint64 length = g_ascii_strtoull(brackets + 1, NULL, 10);
 
-    if (!element || length > WORD_LIMIT || length * element->words > WORD_LIMIT)
+    if (!element || length > WORD_LIMIT)
+        return NULL;
+
+    size_t leaves = (length ? length : USUAL_LENGTH) * element->leaves;
+    if (leaves > WORD_LIMIT)
         return NULL;
 
     struct abi_type *type = arena_alloc(arena, sizeof *type);
-    *type = (struct abi_type){ABI_ARRAY, .length = (unsigned)length, .element = element};
+    *type = (struct abi_type){ABI_ARRAY, .length = (unsigned)length, .element = element,
+                              .leaves = leaves};
     type->spelling = arena_printf(arena, "%s%s", element->spelling, brackets);
     type->is_dynamic = !length || element->is_dynamic;
     type->words = type->is_dynamic ? 1 : length * element->words;
@@ -99,8 +104,9 @@ struct abi_type *abi_tuple(struct arena *arena, const cJSON *parameters)
         const char *declared = json_string(parameter, "internalType");
         struct abi_type *member = type_of(arena, parameter, type, declared ? declared : type);
 
-        if (!member || (tuple->words += member->words) > WORD_LIMIT)
+        if (!member || (tuple->leaves += member->leaves) > WORD_LIMIT)
             return NULL;
+        tuple->words += member->words;
         g_string_append_printf(spelling, "%s%s", spelling->len ? "," : "", member->spelling);
         tuple->is_dynamic |= member->is_dynamic;
         g_ptr_array_add(tuple->members, member);
@@ -189,7 +195,8 @@ Word abi_fit(const struct abi_type *type, Word word)
     if (type->kind == ABI_FIXED_BYTES)
         return word_subtract(word, word_truncate(word, WORD_BITS - type->bits));
 
-    Word most = word_truncate(WORD_MAX, type->bits - (type->kind == ABI_INT));
+    Word most = type->choices ? word_of(type->choices - 1)
+                              : word_truncate(WORD_MAX, type->bits - (type->kind == ABI_INT));
     if (type->kind == ABI_INT && !word_less(word, word_subtract(WORD_MAX, most)))
         return word;
     return word_less(most, word) ? most : word;

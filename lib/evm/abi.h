@@ -26,6 +26,8 @@ struct abi_type {
     const char *declared; /* as in the source: "contract IVault", "struct Pool.Key" */
     unsigned bits;        /* of a type that is one word */
     unsigned length;      /* of an array; 0 if it is dynamic */
+    unsigned choices;     /* of an enum, if the caller has filled it in; else 0 */
+    size_t leaves;        /* in a value whose dynamic arrays have two elements each */
     bool is_dynamic;
     size_t words; /* that it takes in place; for a dynamic type, that is its offset */
     const struct abi_type *element;
@@ -34,7 +36,7 @@ struct abi_type {
 };
 
 /* The tuple for the "inputs" or "outputs" of solc's ABI. NULL if it has a type that cannot be made
- * up, such as a function, or is larger than 1024 words. */
+ * up, such as a function, or has more than 1024 leaves. */
 struct abi_type *abi_tuple(struct arena *arena, const cJSON *parameters);
 
 /* Where an encoder gets its values, in the order of the source. */

@@ -40,6 +40,7 @@ struct evm_outcome {
     enum evm_end end;
     struct bytes output; /* lasts until the next message */
     Word created;
+    uint64_t gas; /* that it used */
 };
 
 /* `step` comes before each opcode that is watched; the stack's top is stack[depth - 1]. `log` and

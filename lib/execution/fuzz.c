@@ -32,7 +32,8 @@ static const char *check_of(const struct harm *harm)
         return "front-run-round-trip";
     if (harm->kind == HARM_GAIN && harm_trades(harm))
         return "manipulated-round-trip";
-    return CHECKS[harm->kind];
+    return harm->kind == HARM_GAIN && harm->attack->len == 1 ? "free-withdrawal"
+                                                             : CHECKS[harm->kind];
 }
 
 static cJSON *finding_of(const struct target *target, struct harm *harm)

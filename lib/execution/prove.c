@@ -51,6 +51,21 @@ static bool variant_matters(const struct world *plain, enum variant variant)
            world_instance_of(plain, plain->codebase->mocks[MOCK_TOKEN]);
 }
 
+/* Several findings may share a harm, and each one's test is named for its own line. */
+static cJSON *proof_of(const struct aim *aim)
+{
+    size_t start = g_array_index(aim->source->line_start, size_t, aim->line - 1);
+    const struct site own = {aim->source, aim->line,
+                             (unsigned)(start + strspn(aim->source->text + start, " \t"))};
+    const struct site *found = aim->harm->site;
+
+    aim->harm->site = &own;
+
+    cJSON *proof = proof_reproduced(aim->harm);
+    aim->harm->site = found;
+    return proof;
+}
+
 static void search_world(const struct job *job, const struct world *world, const GPtrArray *all,
                          guint64 effort)
 {
@@ -77,7 +92,7 @@ static void search_world(const struct job *job, const struct world *world, const
                 aim->obstacle = g_strdup(g_hash_table_lookup(result.obstacles, point->function));
         }
         if (aim->harm)
-            json_set(aim->finding, "proof", proof_reproduced(aim->harm));
+            json_set(aim->finding, "proof", proof_of(aim));
         g_clear_pointer(&aim->harm, harm_unref);
         g_clear_pointer(&aim->proposal, g_ptr_array_unref);
     }

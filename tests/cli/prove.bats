@@ -63,12 +63,52 @@ take() {
     run -0 --separate-stderr prove --tests proofs <found
     holds 'any(.[].coverage.blocked[]?.reason; test("^addTwo reverts .*never-succeeds.sol:8"))'
     meets_schema
-    replays proofs 14 Failure
+    replays proofs 15 Failure
 
     sed -i -f "$FIXTURES/prove/fix-examples.sed" src/*.sol
-    replays proofs 14 Success
+    replays proofs 15 Success
     run -0 --separate-stderr run-fuzz --effort 64000 src/*.sol
-    holds 'length == 14 and all(.coverage | .deployed == 1 and .succeeded == .entries)'
+    holds 'length == 15 and all(.coverage | .deployed == 1 and .succeeded == .entries)'
+}
+
+@test "bugs that take a trick are reproduced until they are fixed" {
+    take Tricks.sol
+    run -0 --separate-stderr prove --effort 200000 --tests proofs <claims
+    proves 'length == 9 and all(.state == "reproduced")'
+    proves '.Tickets.harm | startswith("by re-entering")'
+    proves '.Cheques.harm | contains("signs once")'
+    proves '.Throne.harm | startswith("the attacker refuses a payment")'
+    proves '.Skimmed.assumes == ["a token that takes a fee on transfer"]'
+    proves '.Trusting.assumes[0] | startswith("a token that returns false")'
+    replays proofs 9 Failure
+    fix Tricks.sol
+    replays proofs 9 Success
+}
+
+@test "a sale, an accepted bet, a shared fee and virtual shares are no harm; a call that cannot succeed is" {
+    run -0 --separate-stderr run-fuzz --effort 100000 "$FIXTURES/prove/Sound.sol"
+    holds 'length == 1 and (.[0].coverage | .deployed == 5 and .succeeded == .entries)'
+    run -0 --separate-stderr run-fuzz --effort 16000 "$FIXTURES/prove/Dead.sol"
+    holds 'map(.proof.harm // empty) | sort == [
+        "initialize can never succeed: it runs into its own initializer'\''s lock",
+        "unwrap can never succeed: ether is sent to the contract, which has no receive function",
+        "zap can never succeed: tokens are pulled from the contract, which never approves that"]'
+}
+
+@test "tests import each target's own files, and the files that those import" {
+    local version
+    for version in v1 v2; do
+        mkdir -p "$version/base"
+        cp "$FIXTURES/prove/Gate.sol" "$version/base"
+        printf '%s\n' 'pragma solidity ^0.8.20;' 'import "./base/Gate.sol";' 'import "hardhat/console.sol";' \
+            'contract Fee {' 'uint256 public fee;' \
+            'function setFee(uint256 next) external { fee = next; } // access_control; fixed: function setFee(uint256) external { revert(); }' \
+            '}' >"$version/Fee.sol"
+        marked "$version/Fee.sol"
+    done >claims
+    run -0 --separate-stderr prove --effort 16000 --tests proofs <claims
+    fix v2/Fee.sol
+    diff <("$ROOT/tests/cli/replay" proofs | cut -f1,2) <(printf '%s\t%s\n' Failure Fee_setFee.t.sol Success Fee_setFee_2.t.sol)
 }
 
 @test "a test is in its source's Solidity, be that 0.4, the same on one core, and never over a user's file" {

@@ -66,6 +66,7 @@ struct Outcome {
     end: End,
     output: Span,
     created: U256,
+    gas: u64,
 }
 
 #[repr(C)]
@@ -140,7 +141,7 @@ fn outcome(result: &FrameResult) -> Outcome {
         FrameResult::Call(_) => U256::ZERO,
     };
     let output = span(&result.interpreter_result().output);
-    Outcome { end, output, created }
+    Outcome { end, output, created, gas: result.gas().total_gas_spent() }
 }
 
 impl Evm {

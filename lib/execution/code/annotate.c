@@ -79,6 +79,33 @@ static void declare_inputs(const struct function *function, struct arena *arena)
     }
 }
 
+/* `path` is such as "Book.Side". Gives 0 if no such enum is among the nodes. */
+static unsigned count_choices(const GPtrArray *nodes, const char *path)
+{
+    FOR_EACH (const struct node, node, nodes) {
+        if (node->kind == NODE_ENUM && g_str_equal(node->name, path))
+            return node->items->len;
+        if (node->kind == NODE_CONTRACT && g_str_has_prefix(path, node->name) &&
+            path[strlen(node->name)] == '.')
+            return count_choices(node->items, strchr(path, '.') + 1);
+    }
+    return 0;
+}
+
+/* The code need not check an enum that it never reads, but solc checks the one in a test. */
+static void bound_enums(struct abi_type *type, const struct ast *ast)
+{
+    if (type->kind == ABI_ARRAY)
+        bound_enums((struct abi_type *)type->element, ast);
+    else if (type->kind == ABI_TUPLE)
+        FOR_EACH (struct abi_type, member, type->members)
+            bound_enums(member, ast);
+    else if (g_str_has_prefix(type->declared, "enum "))
+        FOR_EACH (const struct node, file, ast->files)
+            if (!type->choices)
+                type->choices = count_choices(file->items, type->declared + strlen("enum "));
+}
+
 static struct function *function_of(struct artifact *artifact, const struct entry *entry)
 {
     if (entry->kind != ENTRY_EXTERNAL)
@@ -165,6 +192,7 @@ void annotate_artifact(struct artifact *artifact, struct arena *arena)
         collect_constants(function->constants, entry);
         if (artifact->model->ast->version < 511)
             declare_inputs(function, arena);
+        bound_enums((struct abi_type *)function->inputs, artifact->model->ast);
     }
     mark_sites(&artifact->runtime, steps);
 }

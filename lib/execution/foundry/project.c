@@ -106,13 +106,39 @@ static void remap_imports(struct test_folder *folder, const struct target *targe
     }
 }
 
+static bool is_free_for(const struct test_folder *folder, const struct codebase *codebase,
+                        const char *prefix)
+{
+    FOR_EACH (const struct source, source, codebase->sources) {
+        g_autofree char *import = g_strconcat(prefix, source->name, NULL),
+                        *real = path_real(source->path);
+        const char *file = g_tree_lookup(folder->remappings, import);
+
+        if (file && g_strcmp0(file, real) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Two targets may each have a file of one name, as two versions of a project do. */
+static char *prefix_for(const struct test_folder *folder, const struct codebase *codebase)
+{
+    char *prefix = g_strdup(AUDITED_PREFIX);
+
+    for (int number = 2; !is_free_for(folder, codebase, prefix); number++) {
+        g_free(prefix);
+        prefix = g_strdup_printf("%d-" AUDITED_PREFIX, number);
+    }
+    return prefix;
+}
+
 static bool take_codebase(struct test_folder *folder, const struct codebase *codebase,
-                          const char *test, GError **error)
+                          const char *prefix, const char *test, GError **error)
 {
     g_autofree char *mocks = mocks_text(codebase->solc->version);
 
     FOR_EACH (const struct source, source, codebase->sources) {
-        g_autofree char *import = g_strconcat(AUDITED_PREFIX, source->name, NULL);
+        g_autofree char *import = g_strconcat(prefix, source->name, NULL);
 
         if (source->is_stand_in && !write_file(folder, STAND_IN, source->text, error))
             return false;
@@ -140,16 +166,23 @@ static bool is_taken(const struct test_folder *folder, const char *file, const c
 }
 
 char *test_folder_add(struct test_folder *folder, const struct codebase *codebase, const char *name,
-                      const char *source, GError **error)
+                      const char *test, GError **error)
 {
+    g_autofree char *prefix = prefix_for(folder, codebase);
+    g_autofree char *import = g_strconcat("} from \"", prefix, NULL);
+    g_autoptr(GString) text = g_string_new(test);
     char *file = g_strconcat(name, ".t.sol", NULL);
 
+    g_string_replace(text, "} from \"" AUDITED_PREFIX, import, 0);
+
+    const char *source = text->str;
     for (int number = 2; is_taken(folder, file, source); number++) {
         g_free(file);
         file = g_strdup_printf("%s_%d.t.sol", name, number);
     }
     g_tree_replace(folder->tests, file, g_strdup(source));
-    if (!take_codebase(folder, codebase, source, error) || !write_file(folder, file, source, error))
+    if (!take_codebase(folder, codebase, prefix, source, error) ||
+        !write_file(folder, file, source, error))
         return NULL;
     return g_build_filename(folder->path, file, NULL);
 }

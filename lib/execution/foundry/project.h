@@ -13,7 +13,7 @@ struct test_folder *test_folder_open(const char *path);
 
 /* Writes one test, and gives its path. The caller frees that. */
 char *test_folder_add(struct test_folder *folder, const struct codebase *codebase, const char *name,
-                      const char *source, GError **error);
+                      const char *test, GError **error);
 
 /* Writes foundry.toml, removes the tests of earlier runs, and frees the folder. */
 bool test_folder_close(struct test_folder *folder, GError **error);

@@ -225,7 +225,17 @@ static const char *spell_integer(struct speller *speller, struct abi_value value
     return spell_number(speller, word);
 }
 
-/* As its type in the ABI. Strings are our own, so they need no escapes. */
+/* A model may have proposed it. With no punctuation left, no later rewrite can match in it. */
+static const char *spell_string(struct speller *speller, struct bytes text)
+{
+    g_autoptr(GString) literal = g_string_new(NULL);
+
+    for (const uint8_t *at = text.data; at < text.data + text.size; at++)
+        g_string_append_printf(literal, g_ascii_isalnum(*at) || *at == ' ' ? "%c" : "\\x%02x", *at);
+    return SPELL("\"%s\"", literal->str);
+}
+
+/* As its type in the ABI. */
 static const char *spell_leaf(struct speller *speller, struct abi_value value)
 {
     switch (value.type->kind) {
@@ -234,7 +244,7 @@ static const char *spell_leaf(struct speller *speller, struct abi_value value)
     case ABI_BOOL:
         return word_is_zero(word_read(value.at)) ? "false" : "true";
     case ABI_STRING:
-        return SPELL("\"%.*s\"", (int)abi_count(value), abi_content(value).data);
+        return spell_string(speller, abi_content(value));
     case ABI_BYTES:
         return abi_count(value) ? SPELL("hex\"%s\"", spell_hex(speller, abi_content(value)))
                                 : "\"\"";

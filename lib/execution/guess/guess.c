@@ -13,6 +13,7 @@ struct guess {
     enum daring daring;
     unsigned length;             /* of every array, since most must agree */
     const struct account *named; /* the last, which bytes may be a call to */
+    struct action *passed_on;    /* that call, once it is chosen */
     Word amount;                 /* the last, which the value often has to match */
 };
 
@@ -125,8 +126,8 @@ static Word guess_number(const struct guess *guess, const struct abi_type *type)
 {
     const struct guesser *guesser = guess->guesser;
 
-    if (g_str_has_prefix(type->declared, "enum "))
-        return word_of(guess->daring == LIKELIEST ? 0 : guess_below(guesser, 3));
+    if (type->choices)
+        return word_of(guess->daring == LIKELIEST ? 0 : guess_below(guesser, type->choices));
     if (guess->daring == WILD && one_in(guesser, 5))
         return extreme_number(guess);
     if (guess->daring == LIKELIEST ||
@@ -216,32 +217,33 @@ static struct action *theft_of(const struct guess *guess, const struct account *
                       {thief}, {amount});
 }
 
-/* The attacker's bytes may be a call, for a callee that passes them on. */
-static void append_call(const struct guess *guess, GByteArray *content)
+/* The attacker's bytes may be a call, for a callee that passes them on, or runs them in a batch. */
+static struct action *call_to_pass_on(const struct guess *guess)
 {
-    const struct entry_point *point =
-        guess_among(guess->guesser, guess->guesser->machine->world->entry_points);
-    g_autoptr(Action) call =
-        guess->named && guess->named->asset ? theft_of(guess, guess->named)
-        : point ? guess_call(guess->guesser, guess->action->sender, point, LIKELIEST)
-                : NULL;
+    const GPtrArray *points = guess->guesser->machine->world->entry_points;
+    const struct entry_point *point = guess_among(guess->guesser, points);
 
-    if (call)
-        action_append_data(call, content);
+    if (guess->named && guess->named->asset)
+        return theft_of(guess, guess->named);
+    for (int i = 0; point && point->account != guess->action->to && i < 4; i++)
+        point = guess_among(guess->guesser, points);
+    return point ? guess_call(guess->guesser, guess->action->sender, point, LIKELIEST) : NULL;
 }
 
 static void guess_bytes(void *context, const struct abi_type *type, GByteArray *content)
 {
     static const uint8_t zeros[4 * WORD_BYTES];
-    const struct guess *guess = context;
+    struct guess *guess = context;
     bool is_likeliest = guess->daring == LIKELIEST || one_in(guess->guesser, 2);
 
+    if (!guess->passed_on && !is_likeliest && guess->daring == WILD && one_in(guess->guesser, 2))
+        guess->passed_on = call_to_pass_on(guess);
     if (type->kind == ABI_STRING)
         g_byte_array_append(content, (const uint8_t *)(is_likeliest ? "Test" : "Name"), 4);
     else if (type->meaning == MEANS_SIGNATURE)
         g_byte_array_append(content, zeros, SIGNATURE_BYTES);
-    else if (!is_likeliest && guess->daring == WILD && one_in(guess->guesser, 2))
-        append_call(guess, content);
+    else if (guess->passed_on)
+        action_append_data(guess->passed_on, content);
     else if (!is_likeliest)
         g_byte_array_append(content, zeros,
                             (guint)PICK(guess->guesser, WORD_BYTES, SIGNATURE_BYTES, sizeof zeros));
@@ -271,6 +273,7 @@ struct action *guess_arguments(struct guesser *guesser, struct action *action, e
     abi_encode(action->arguments, action->function->inputs,
                &(struct abi_source){guess_word, guess_length, guess_bytes, &guess});
     action->value = guess_value(&guess);
+    action_unref(guess.passed_on);
     return action;
 }
 

@@ -4,7 +4,12 @@
 
 #include <string.h>
 
-enum { SIGNATURE_BYTES = 65, REPAIRS_PER_GUESS = 6, LONGEST_WAIT = 20 * YEAR };
+enum {
+    PERSISTENCE = 100000, /* in calls; a constructor without end uses it up in a few tries */
+    SIGNATURE_BYTES = 65,
+    REPAIRS_PER_GUESS = 6,
+    LONGEST_WAIT = 20 * YEAR
+};
 
 /* The words of an action that a repair may change. */
 struct knobs {
@@ -15,8 +20,7 @@ struct knobs {
 
 static bool is_number(const struct abi_type *type)
 {
-    return (type->kind == ABI_UINT || type->kind == ABI_INT) &&
-           !g_str_has_prefix(type->declared, "enum ");
+    return (type->kind == ABI_UINT || type->kind == ABI_INT) && !type->choices;
 }
 
 static void turn(struct abi_value leaf, Word word)
@@ -208,9 +212,11 @@ struct action *attempt(struct guesser *guesser, struct action *action, unsigned 
 struct action *persist(struct guesser *guesser, const struct action *blank, unsigned guesses)
 {
     g_autoptr(Action) furthest = NULL;
+    uint64_t deadline = guesser->machine->spent + PERSISTENCE;
     bool has_choice = blank->function->inputs->members->len || blank->function->is_payable;
 
-    for (unsigned i = 0; i < (has_choice ? guesses : 1); i++) {
+    for (unsigned i = 0; i < (has_choice ? guesses : 1) && guesser->machine->spent < deadline;
+         i++) {
         struct action *start = furthest && i % 2 ? action_copy(furthest)
                                                  : guess_arguments(guesser, action_copy(blank),
                                                                    i ? PLAUSIBLE : LIKELIEST);

@@ -206,8 +206,13 @@ bool gain_is_owed(const struct court *court, const struct harm *harm)
     replay_without_attacker(court, harm);
 
     double unharmed = recover_all(court, script);
+    double least = MIN(harm->gain, unharmed) / 2;
+
+    /* Whoever is in before a user may rightly earn a fee from her. */
+    if (harm_has_call_by(harm, SIDE_USER))
+        least = MAX(least, unharmed / 10);
     replay_all(court, harm);
-    return unharmed > 0 && unharmed - recover_all(court, script) >= MIN(harm->gain, unharmed) / 2;
+    return unharmed > 0 && unharmed - recover_all(court, script) > least;
 }
 
 static const struct deposit *deposit_with_exit(const struct court *court, const struct harm *harm)

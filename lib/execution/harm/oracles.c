@@ -119,6 +119,21 @@ static bool names_stranger(const struct harm *harm)
     return harm->events & EVENT_PAID_STRANGER;
 }
 
+/* So may an address that the source writes out, such as 0xdead. */
+static bool books_to_constant(const struct total *total, struct machine *machine,
+                              const struct harm *harm)
+{
+    FOR_EACH (const struct action, action, harm->attack)
+        for (guint i = 0; i < action->function->constants->len; i++) {
+            Word holder = g_array_index(action->function->constants, Word, i);
+            g_autoptr(Action) part = CALL(NULL, total->contract, total->part->signature, {holder});
+
+            if (word_width(holder) <= ADDRESS_BITS && !word_is_zero(machine_ask(machine, part)))
+                return true;
+        }
+    return false;
+}
+
 bool shows_broken_total(const struct court *court, struct harm *harm)
 {
     struct machine *machine = court->guesser->machine;
@@ -126,7 +141,7 @@ bool shows_broken_total(const struct court *court, struct harm *harm)
     if (admin_takes_part(harm) || names_stranger(harm) || harm->events & EVENT_WRAPPED)
         return false;
     FOR_EACH (const struct total, total, court->totals) {
-        if (total_adds_up(total, machine))
+        if (total_adds_up(total, machine) || books_to_constant(total, machine, harm))
             continue;
         total_expect(total, machine, harm);
         harm->site = last_visit(harm)->trace.store;

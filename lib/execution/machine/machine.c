@@ -7,10 +7,11 @@
 
 enum {
     CALL_GAS = 15 * 1000 * 1000,
-    CREATION_GAS = 300 * 1000 * 1000, /* code that is not optimised is several times as long */
+    CREATION_GAS = 100 * 1000 * 1000, /* code that is not optimised is several times as long */
     BRANCHES_PER_CALL = 400,
     FRAMES_PER_CALL = 8,
-    EXHAUSTION_COST = 50,
+    USUAL_GAS = 1000 * 1000, /* most of it goes on storage, which takes no time here */
+    GAS_PER_CALL = 4000,     /* beyond that */
 };
 
 struct machine *machine_new(const struct world *world, const struct machine *original)
@@ -88,7 +89,7 @@ static bool send(struct machine *machine, const struct action *action)
     trace->created = outcome.created;
     machine->calls += !action->function->is_view;
     machine->spent += 1 + trace->branches / BRANCHES_PER_CALL + trace->frames / FRAMES_PER_CALL +
-                      (outcome.end == EVM_EXHAUSTED ? EXHAUSTION_COST : 0);
+                      (MAX(outcome.gas, USUAL_GAS) - USUAL_GAS) / GAS_PER_CALL;
     if (outcome.end == EVM_RETURNED)
         machine->time = time;
     return outcome.end == EVM_RETURNED;

@@ -45,9 +45,11 @@ static enum variant variant_for(const cJSON *finding, enum means means)
         return LATE_INITIALIZERS;
     if (means == BY_FAILED_PAYMENT)
         return FAILING_PAYMENTS;
-    if (mentions(finding, "unmeasured-deposit|fee.on.transfer|deflationary"))
+    if (mentions(finding, "fee.on.transfer|deflationary"))
         return TOKENS_WITH_FEES;
-    return mentions(finding, "decimals") ? TOKENS_WITH_SIX_DECIMALS : PLAIN_WORLD;
+    if (mentions(finding, "decimals"))
+        return TOKENS_WITH_SIX_DECIMALS;
+    return json_is(finding, "type", "unsafe_token_use") ? TOKENS_WITH_FEES : PLAIN_WORLD;
 }
 
 struct aim *aim_new(cJSON *finding, const struct source *source)
@@ -244,7 +246,7 @@ bool aim_is_hit(const struct aim *aim, const struct harm *harm)
         return (is_takeover || (is_loss && !harm_waits(harm))) && is_plain &&
                is_passed(aim, harm, 0, true) && !pays_in_at_line(aim, harm);
     default:
-        return is_loss && is_plain && (harm->is_owed || harm->kind == HARM_LOCK) &&
+        return is_loss && is_plain && !is_market && (harm->is_owed || harm->kind == HARM_LOCK) &&
                is_passed(aim, harm, 0, true) && !pays_in_at_line(aim, harm);
     }
 }

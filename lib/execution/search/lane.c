@@ -9,6 +9,9 @@
 
 enum { REPAIRS = 3, JUDGEMENTS = 3, QUICK_JUDGEMENTS = 20 };
 
+/* What a tactic may spend past the deadline, to come to its end. */
+enum { GRACE = 1000 };
+
 struct lane *lane_new(const struct corpus *corpus)
 {
     const struct world *world = corpus->plan->world;
@@ -222,6 +225,10 @@ enum progress lane_act(struct lane *lane, struct action *action, const struct en
     struct tally *tally = point ? &lane->tallies[point->index] : &(struct tally){0};
     g_autoptr(Action) failed = NULL;
 
+    if (machine->spent > lane->deadline + GRACE) {
+        action_unref(action);
+        return CALL_FAILED;
+    }
     memset(machine->takings, 0, sizeof machine->takings);
 
     struct action *done = attempt(&lane->guesser, action, point ? REPAIRS : 0,

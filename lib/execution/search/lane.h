@@ -51,7 +51,7 @@ struct lane {
     struct guesser judge; /* with a machine of its own, so that a judgement disturbs nothing */
     struct court court;
     const struct aim *aim; /* of this round, or NULL */
-    guint64 budget;
+    guint64 deadline;      /* what its machine will have spent at the end of the round */
 
     GPtrArray *script;
     struct course course;

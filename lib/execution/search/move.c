@@ -86,6 +86,7 @@ struct action *arming(const struct world *world, struct action *inner, unsigned 
 {
     g_autoptr(GByteArray) data = g_byte_array_sized_new(1);
 
+    inner->wait = 0;
     action_append_data(inner, data);
 
     struct action *action = CALL(
@@ -97,11 +98,11 @@ struct action *arming(const struct world *world, struct action *inner, unsigned 
 
 /* The call gave the attacker's contract control, so it is made again with the contract prepared. */
 static enum progress seize_control(struct lane *lane, const struct bookmark *before,
-                                   const struct entry_point *point)
+                                   const struct action *opener, const struct entry_point *point)
 {
     const struct world *world = world_of(lane);
     struct guesser *guesser = &lane->guesser;
-    struct action *call = action_ref(lane->script->pdata[lane->script->len - 1]), *preparation;
+    struct action *call = action_ref(opener), *preparation;
 
     lane_go_back(lane, before);
     if (tries(lane, BY_FAILED_PAYMENT, 8) || aims_at(lane, BY_OBSTRUCTION))
@@ -122,13 +123,21 @@ static enum progress seize_control(struct lane *lane, const struct bookmark *bef
 enum progress play(struct lane *lane, struct action *action, const struct entry_point *point)
 {
     struct bookmark before = lane_bookmark(lane);
+    g_autoptr(Action) asked = action_ref(action);
     enum progress progress = lane_act(lane, action, point);
-    bool has_control = progress == CALL_MADE && point && lane->events & EVENT_CALLED_ATTACKER &&
-                       !(lane->events & EVENT_REENTERED);
+    bool has_control =
+        progress == CALL_MADE
+            ? (lane->events & (EVENT_CALLED_ATTACKER | EVENT_REENTERED)) == EVENT_CALLED_ATTACKER
+            : progress == CALL_FAILED && asked->sender == world_of(lane)->attacker &&
+                  lane->machine->trace.has_left_project;
 
-    return has_control && !aims_at(lane, BY_MARKET) && tries(lane, BY_REENTRY, 3)
-               ? seize_control(lane, &before, point)
-               : progress;
+    if (!point || !has_control || aims_at(lane, BY_MARKET) || !tries(lane, BY_REENTRY, 3))
+        return progress;
+
+    /* A loan fails, or is repaired to nothing, until her contract is ready to pay it back. */
+    bool is_as_asked = progress == CALL_FAILED || one_in(&lane->guesser, 3);
+    return seize_control(lane, &before,
+                         is_as_asked ? asked : lane->script->pdata[lane->script->len - 1], point);
 }
 
 enum progress make_call(struct lane *lane, const struct entry_point *point,

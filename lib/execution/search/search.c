@@ -40,7 +40,7 @@ static void run_round(struct search *search, unsigned round)
         struct lane *lane = search->lanes[i];
 
         lane->aim = aims->len ? aims->pdata[(round * LANES + i) % aims->len] : NULL;
-        lane->budget = MIN(LANE_BUDGET, plan->effort / LANES + 1);
+        lane->deadline = lane->machine->spent + MIN(LANE_BUDGET, plan->effort / LANES + 1);
         g_rand_set_seed_array(lane->guesser.random, (const guint32[]){plan->seed, round, i}, 3);
         g_hash_table_remove_all(lane->suspicions);
         memcpy(lane->machine->edges, search->corpus.edges, EDGE_COUNT);
@@ -239,7 +239,7 @@ static struct search_result close_search(struct search *search)
     return result;
 }
 
-/* A lane may overrun its budget by one burst, and a burst of endless loops is long. */
+/* A lane may overrun its budget by one call, and one that loops without end is long. */
 static guint64 spent_by(const struct search *search)
 {
     guint64 spent = 0;

@@ -264,11 +264,9 @@ static enum progress try_tactic(struct lane *lane, const struct entry_point *foc
 
 void lane_work(struct lane *lane)
 {
-    guint64 end = lane->machine->spent + lane->budget;
-
     for (int i = 0; lane->aim && lane->aim->proposal && i < 8; i++)
         follow_proposal(lane);
-    while (lane->machine->spent < end) {
+    while (lane->machine->spent < lane->deadline) {
         const struct entry_point *focus =
             lane->aim ? guess_among(&lane->guesser, lane->aim->points) : any_point(lane);
 

@@ -8,17 +8,16 @@
 /* What a variable of a test must not be called. */
 static const char TAKEN_NAMES[] =
     "vm attack leave run reply pay wait clock setUp before quoted done ok this super msg tx block "
-    "abi now gas ether wei "
-    "gwei szabo finney seconds minutes hours days weeks years address bool string bytes byte int "
-    "uint fixed mapping contract library interface function event error struct enum type storage "
-    "memory calldata public private internal external payable view pure constant immutable return "
-    "returns require revert assert emit delete new if else for while do try catch break continue "
-    "throw using is as import pragma modifier constructor fallback receive override virtual "
-    "indexed "
-    "anonymous assembly unchecked abstract true false var after alias apply auto case copyof "
-    "default "
-    "define final implements in inline let macro match mutable null of partial promise reference "
-    "relocatable sealed sizeof static supports switch typedef typeof hex unicode";
+    "abi now gas ether wei gwei szabo finney seconds minutes hours days weeks years address bool "
+    "string bytes byte int uint fixed mapping contract library interface function event error "
+    "struct enum type storage memory calldata public private internal external payable view pure "
+    "constant immutable return returns require revert assert emit delete new if else for while do "
+    "try catch break continue throw using is as import pragma modifier constructor fallback "
+    "receive override virtual indexed anonymous assembly unchecked abstract true false var after "
+    "alias apply auto case copyof default define final implements in inline let macro match "
+    "mutable null of partial promise reference relocatable sealed sizeof static supports switch "
+    "typedef typeof hex unicode at layout transient keccak256 ripemd160 sha256 sha3 ecrecover "
+    "addmod mulmod selfdestruct suicide blockhash gasleft global from";
 
 static guint hash_address(const void *address)
 {

@@ -216,35 +216,41 @@ static const char *write_side(struct writer *writer, const GArray *terms, const 
     return spell_sum(writer, early ? variable : NULL, terms, false);
 }
 
+static const char *condition_of(struct writer *writer, const char *left, const char *right)
+{
+    const char *unless = writer->harm->attack->len ? "!done || " : "";
+    const char *within = SPELL("%s <= %s", left ? left : "0", right ? right : "0");
+
+    switch (writer->harm->expectation) {
+    case EXPECT_REFUSAL:
+        return "!done";
+    case EXPECT_AT_MOST:
+        return SPELL("%s%s", unless, within);
+    case EXPECT_SUCCESS:
+        return left ? SPELL("served || %s", within) : SPELL("%sserved", unless);
+    default:
+        return "keccak256(reply) != keccak256(abi.encodeWithSignature(\"Panic(uint256)\", 1))";
+    }
+}
+
 static void write_test(struct writer *writer)
 {
     const struct harm *harm = writer->harm;
     const char *left = write_side(writer, harm->left, "before");
     const char *right = write_side(writer, harm->right,
                                    left && g_str_has_prefix(left, "before") ? "quoted" : "before");
-    const char *condition = "done";
 
     if (harm->attack->len)
-        write_line(writer,
-                   harm->epilogue->len ? "run(\"attack()\");" : "bool done = run(\"attack()\");");
-    if (harm->expectation == EXPECT_NO_PANIC) {
+        write_line(writer, "bool done = run(\"attack()\");");
+    if (harm->expectation == EXPECT_NO_PANIC)
         write_line(
             writer,
             "(, bytes memory reply) = address(this).call(abi.encodeWithSignature(\"leave()\"));");
-        condition = "keccak256(reply) != keccak256(abi.encodeWithSignature(\"Panic(uint256)\", 1))";
-    } else if (harm->epilogue->len) {
-        write_line(writer, harm->expectation == EXPECT_SUCCESS ? "bool done = run(\"leave()\");"
+    else if (harm->epilogue->len)
+        write_line(writer, harm->expectation == EXPECT_SUCCESS ? "bool served = run(\"leave()\");"
                                                                : "run(\"leave()\");");
-    }
-    if (harm->expectation == EXPECT_REFUSAL)
-        condition = "!done";
-    if (harm->expectation == EXPECT_AT_MOST)
-        condition = SPELL("%s%s <= %s", harm->epilogue->len ? "" : "!done || ", left ? left : "0",
-                          right ? right : "0");
-    if (harm->expectation == EXPECT_SUCCESS && left)
-        condition = SPELL("done || %s <= %s", left, right);
     write_line(writer, "require(");
-    write_line(writer, SPELL("    %s,", condition));
+    write_line(writer, SPELL("    %s,", condition_of(writer, left, right)));
     write_line(writer, SPELL("    \"%s\"", harm->text));
     write_line(writer, ");");
 }

@@ -5,6 +5,9 @@
 
 enum { GUESSES = 10, EXIT_GUESSES = 4, REPAIRS = 4, PATIENCE = 400 * DAY, ESCAPE_BUDGET = 20000 };
 
+/* In whole units. Its millionths must fit in 64 bits. */
+#define LARGEST_DEPOSIT 1e12
+
 #define MOVES_OWN_TOKENS "transfer transferFrom safeTransferFrom burn burnFrom transferAndCall"
 #define ANNOUNCES_EXIT                                                                             \
     "request unstake initiate queue cooldown unbond unlock withdraw redeem exit cancel"
@@ -67,7 +70,7 @@ static struct deposit *try_deposit(struct guesser *guesser, struct action *actio
         if (after.units[i] > before.units[i])
             deposit.receipt = &machine->world->assets[i];
     }
-    if (deposit.asset && machine_run(machine, deposit.action))
+    if (deposit.asset && deposit.amount <= LARGEST_DEPOSIT && machine_run(machine, deposit.action))
         return g_memdup2(&deposit, sizeof deposit);
     action_unref(deposit.action);
     return NULL;

@@ -1,5 +1,6 @@
 #include "execution/harm/trim.h"
 
+#include "execution/world/deploy.h"
 #include "execution/world/outside.h"
 
 #include <string.h>
@@ -66,6 +67,13 @@ static bool still_shows(const struct harm *harm, struct machine *machine, const 
            memcmp(taken->data, course->data, course->len * sizeof(unsigned)) == 0;
 }
 
+/* An attack may do without the initializer's call, but a fix that lets it run only once cannot. */
+static bool brings_about(const struct action *action)
+{
+    return action->kind == ACTION_CALL ? action->function == initializer_of(action->to->artifact)
+                                       : action->kind != ACTION_FUND;
+}
+
 /* From the last action to the first, so that each trial runs only what was kept after it. */
 void harm_trim_set_up(struct harm *harm)
 {
@@ -90,11 +98,10 @@ void harm_trim_set_up(struct harm *harm)
     harm->set_up = script_new();
     for (guint i = world->set_up->len; i-- > 0;) {
         const struct action *action = world->set_up->pdata[i];
-        bool defines = action->kind != ACTION_CALL && action->kind != ACTION_FUND &&
-                       g_hash_table_contains(named, action->to);
+        bool is_needed = brings_about(action) && g_hash_table_contains(named, action->to);
 
         machine_return_to(machine, moments[i]);
-        if (!defines && still_shows(harm, machine, harm->set_up, course))
+        if (!is_needed && still_shows(harm, machine, harm->set_up, course))
             continue;
         g_ptr_array_insert(harm->set_up, 0, action_ref(action));
         note_named(named, world, action);

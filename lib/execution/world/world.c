@@ -17,7 +17,7 @@ static const char TAKEN_NAMES[] =
     "alias apply auto case copyof default define final implements in inline let macro match "
     "mutable null of partial promise reference relocatable sealed sizeof static supports switch "
     "typedef typeof hex unicode at layout transient keccak256 ripemd160 sha256 sha3 ecrecover "
-    "addmod mulmod selfdestruct suicide blockhash gasleft global from";
+    "addmod mulmod selfdestruct suicide blockhash gasleft global from served";
 
 static guint hash_address(const void *address)
 {
@@ -128,7 +128,10 @@ void world_free(struct world *world)
 void world_add_asset(struct world *world, struct account *token, bool is_priced)
 {
     g_autoptr(Action) question = CALL(NULL, token, "decimals()", {WORD_ZERO});
-    Word decimals = machine_ask(world->machine, question);
+    bool counts_items = artifact_function(token->artifact, "ownerOf(uint256)");
+
+    /* ERC-20 does not ask for decimals(), and nearly every token has 18. */
+    Word decimals = question || counts_items ? machine_ask(world->machine, question) : word_of(18);
 
     if (world->asset_count == ASSET_LIMIT)
         return;

@@ -151,7 +151,7 @@ static cJSON *assumptions_of(const struct harm *harm, struct machine *machine)
         json_append_string(assumes, "a pool of 1000 tokens and 1000 ether");
     if (borrows(harm, machine))
         json_append_string(assumes, is_alone ? "a loan for one transaction"
-                                             : "an attacker as rich as the pool");
+                                             : "an attacker with large funds of her own");
     if (harm->kind == HARM_GAIN && !is_alone && !harm_waits(harm))
         json_append_string(assumes,
                            harm->events & EVENT_REENTERED

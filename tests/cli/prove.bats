@@ -74,15 +74,15 @@ take() {
 @test "bugs that take a trick are reproduced until they are fixed" {
     take Tricks.sol
     run -0 --separate-stderr prove --effort 200000 --tests proofs <claims
-    proves 'length == 10 and all(.state == "reproduced")'
+    proves 'length == 11 and all(.state == "reproduced")'
     proves '.Tickets.harm | startswith("by re-entering")'
     proves '.Cheques.harm | contains("signs once")'
     proves '.Throne.harm | startswith("the attacker refuses a payment")'
     proves '.Skimmed.assumes == ["a token that takes a fee on transfer"]'
     proves '.Trusting.assumes[0] | startswith("a token that returns false")'
-    replays proofs 10 Failure
+    replays proofs 11 Failure
     fix Tricks.sol
-    replays proofs 10 Success
+    replays proofs 11 Success
 }
 
 @test "a sale, an accepted bet, a shared fee and virtual shares are no harm; a call that cannot succeed is" {

@@ -21,14 +21,23 @@ static const char CHEATCODES[] =
     "}\n";
 
 static const char *const TEST_NAMES[HARM_KINDS] = {
-    [HARM_GAIN] = "attackerGainsNothing",         [HARM_PRIVILEGE] = "attackerGetsNoPrivilege",
-    [HARM_DESTRUCTION] = "contractSurvives",      [HARM_WRAP] = "noWrappedNumberIsStored",
-    [HARM_UNPAID] = "failedPaymentIsNoticed",     [HARM_LOCK] = "userCanGetOut",
-    [HARM_INSOLVENCY] = "everyUserIsPaid",        [HARM_TOTAL] = "totalEqualsItsSum",
-    [HARM_LOST_DEPOSIT] = "bothDepositsComeBack", [HARM_EXCESS] = "reentryGainsNothing",
-    [HARM_REPLAY] = "signatureServesOnce",        [HARM_BLOCKADE] = "attackerBlocksNobody",
-    [HARM_ERC20] = "tokenFollowsErc20",           [HARM_ERC4626] = "vaultFollowsErc4626",
-    [HARM_DEAD_FUNCTION] = "functionCanSucceed",  [HARM_ASSERTION] = "assertHolds",
+    [HARM_GAIN] = "attackerGainsNothing",
+    [HARM_PRIVILEGE] = "attackerGetsNoPrivilege",
+    [HARM_DESTRUCTION] = "contractSurvives",
+    [HARM_WRAP] = "noWrappedNumberIsStored",
+    [HARM_UNPAID] = "failedPaymentIsNoticed",
+    [HARM_LOCK] = "userCanGetOut",
+    [HARM_INSOLVENCY] = "everyUserIsPaid",
+    [HARM_TOTAL] = "totalEqualsItsSum",
+    [HARM_LOST_DEPOSIT] = "bothDepositsComeBack",
+    [HARM_EXCESS] = "reentryGainsNothing",
+    [HARM_REPEAT] = "claimPaysOnce",
+    [HARM_REPLAY] = "signatureServesOnce",
+    [HARM_BLOCKADE] = "attackerBlocksNobody",
+    [HARM_ERC20] = "tokenFollowsErc20",
+    [HARM_ERC4626] = "vaultFollowsErc4626",
+    [HARM_DEAD_FUNCTION] = "functionCanSucceed",
+    [HARM_ASSERTION] = "assertHolds",
 };
 
 /* Each version here is the first of a dialect. */

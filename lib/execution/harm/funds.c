@@ -7,7 +7,6 @@
 struct holdings {
     double attacker[ASSET_LIMIT], victims[ASSET_LIMIT];
     double mallory[ASSET_LIMIT]; /* her own part of the attacker's */
-    double users[ASSET_LIMIT];   /* their part of the victims' */
 };
 
 static struct holdings count_holdings(struct machine *machine)
@@ -19,11 +18,8 @@ static struct holdings count_holdings(struct machine *machine)
         for (unsigned i = 0; account->side != SIDE_OUTSIDE && i < world->asset_count; i++)
             (account->side == SIDE_ATTACKER ? holdings.attacker : holdings.victims)[i] +=
                 machine_worth(machine, account, &world->assets[i]);
-    for (unsigned i = 0; i < world->asset_count; i++) {
+    for (unsigned i = 0; i < world->asset_count; i++)
         holdings.mallory[i] = machine_worth(machine, world->mallory, &world->assets[i]);
-        holdings.users[i] = machine_worth(machine, world->alice, &world->assets[i]) +
-                            machine_worth(machine, world->bob, &world->assets[i]);
-    }
     return holdings;
 }
 
@@ -199,14 +195,41 @@ static double recover_all(const struct court *court, const GPtrArray *script)
     return back;
 }
 
+/* A user whom the attacker's call pays has sold, at a price of her own. */
+static bool buys_from_user(const struct harm *harm)
+{
+    FOR_EACH (const struct visit, visit, harm->visits)
+        if (action_is_by(visit->action, SIDE_ATTACKER) && visit->trace.events & EVENT_PAID_USER)
+            return true;
+    return false;
+}
+
+/* Any other call that a user makes after the attacker's may simply be a bad deal. */
+static bool is_routine(const struct court *court, const struct action *action)
+{
+    FOR_EACH (const struct deposit, deposit, court->deposits) {
+        if (deposit->action->function == action->function)
+            return true;
+        for (guint i = 0; deposit->exit && word_is_zero(action->value) && i < deposit->exit->len;
+             i++)
+            if (((const struct action *)deposit->exit->pdata[i])->function == action->function)
+                return true;
+    }
+    return false;
+}
+
 bool gain_is_owed(const struct court *court, const struct harm *harm)
 {
     g_autoptr(GPtrArray) script = harm_script(harm);
 
+    if (buys_from_user(harm))
+        return false;
+    FOR_EACH (const struct action, action, harm->attack)
+        if (action_is_by(action, SIDE_USER) && !is_routine(court, action))
+            return false;
     replay_without_attacker(court, harm);
 
-    double unharmed = recover_all(court, script);
-    double least = MIN(harm->gain, unharmed) / 2;
+    double unharmed = recover_all(court, script), least = MIN(harm->gain, unharmed) / 2;
 
     /* Whoever is in before a user may rightly earn a fee from her. */
     if (harm_has_call_by(harm, SIDE_USER))
@@ -223,8 +246,8 @@ static const struct deposit *deposit_with_exit(const struct court *court, const 
     return NULL;
 }
 
-/* What the attacker takes out is a gain, or else a loan or a trade that the code allows; and a user
- * who has been paid has sold. Sets what the attack costs. */
+/* What the attacker takes out is a gain, or else a loan or a trade that the code allows.
+ * Sets what the attack costs. */
 static bool is_exchange(const struct court *court, struct harm *harm, const struct deposit *deposit)
 {
     struct machine *machine = court->guesser->machine;
@@ -236,9 +259,8 @@ static bool is_exchange(const struct court *court, struct harm *harm, const stru
         machine_run(machine, action);
         now = count_holdings(machine);
         for (unsigned i = 0; i < harm->world->asset_count; i++)
-            if (now.users[i] > start.users[i] ||
-                (now.attacker[i] > start.attacker[i] + DUST &&
-                 (harm->world->assets[i].is_priced || &harm->world->assets[i] == deposit->asset)))
+            if (now.attacker[i] > start.attacker[i] + DUST &&
+                (harm->world->assets[i].is_priced || &harm->world->assets[i] == deposit->asset))
                 return true;
     }
     subtract(start.attacker, now.attacker);
@@ -262,7 +284,7 @@ bool shows_lock(const struct court *court, struct harm *harm)
     machine_watch(machine, attention);
     harm->exit_failure = machine->trace.failure;
     harm->fault = machine->trace.fault;
-    if (is_exchange(court, harm, deposit))
+    if (buys_from_user(harm) || is_exchange(court, harm, deposit))
         return false;
     replay_without_attacker(court, harm);
     if (take_exit(machine, deposit) < deposit->amount / 2)

@@ -12,6 +12,7 @@ enum harm_kind {
     HARM_UNPAID,       /* a failed payment is booked as made */
     HARM_EXCESS,       /* a re-entry gets past a limit on what is issued */
     HARM_REPLAY,       /* a signed payment is made twice */
+    HARM_REPEAT,       /* a claim pays again at once, without end */
     HARM_BLOCKADE,     /* the attacker refuses a payment, and so an honest call fails */
     HARM_LOCK,         /* a user can no longer get out */
     HARM_INSOLVENCY,   /* the last user out finds too little */

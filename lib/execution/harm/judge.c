@@ -16,6 +16,7 @@ static oracle *const ORACLES[HARM_KINDS] = {
     [HARM_UNPAID] = shows_unpaid,
     [HARM_EXCESS] = shows_excess,
     [HARM_REPLAY] = shows_replay,
+    [HARM_REPEAT] = shows_repeat,
     [HARM_BLOCKADE] = shows_blockade,
     [HARM_LOCK] = shows_lock,
     [HARM_TOTAL] = shows_broken_total,
@@ -104,7 +105,7 @@ static GPtrArray *whole_script(const struct harm *harm)
     return script;
 }
 
-/* 363.885 becomes 300, which is easier to read, and may need less of what comes before. */
+/* 363.885 becomes 300, and then a user's 100, which is easier to read and may assume less. */
 static bool round_amounts(struct action *action)
 {
     struct abi_value leaves[LEAF_LIMIT];
@@ -118,6 +119,9 @@ static bool round_amounts(struct action *action)
 
         Word unit = word_units(1, (unsigned)log10(word_to_double(number) * (1 - 1e-9)));
         Word round = word_multiply(word_divide(number, unit), unit);
+
+        if (word_equal(round, number) && word_less(word_units(STAKE, 18), number))
+            round = word_units(STAKE, 18);
         word_write(round, (uint8_t *)leaves[i].at);
         has_changed |= !word_equal(round, number);
     }

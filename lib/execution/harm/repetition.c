@@ -60,7 +60,8 @@ static bool is_resent(const struct action *first, const struct action *second)
 {
     return first->to == second->to && first->function == second->function &&
            first->arguments->len == second->arguments->len &&
-           memcmp(first->arguments->data, second->arguments->data, first->arguments->len) == 0;
+           (!first->arguments->len ||
+            memcmp(first->arguments->data, second->arguments->data, first->arguments->len) == 0);
 }
 
 /* A permit to buy may be meant for many uses, so the sender must pay nothing. */
@@ -103,4 +104,54 @@ bool shows_replay(const struct court *court, struct harm *harm)
     harm->text = g_strdup_printf("%s signs once, and %s pays twice", signer->name,
                                  last->action->function->name);
     return true;
+}
+
+/* A claim may rightly pay in parts, so it must go on paying, or else run the contract dry. */
+static bool pays_without_end(struct machine *machine, const struct action *claim,
+                             const struct asset *asset)
+{
+    enum { ROUNDS = 200 };
+
+    for (int round = 0; round < ROUNDS; round++) {
+        Word held = machine_holding(machine, claim->sender, asset);
+
+        if (!machine_run(machine, claim))
+            return machine->trace.fault == FAULT_SHORT_OF_FUNDS;
+        if (!word_less(held, machine_holding(machine, claim->sender, asset)))
+            return false;
+    }
+    return true;
+}
+
+bool shows_repeat(const struct court *court, struct harm *harm)
+{
+    struct machine *machine = court->guesser->machine;
+    const struct world *world = harm->world;
+    const struct visit *last = attacker_ends_with(harm, EVENT_PAID);
+    guint count = harm->attack->len;
+
+    if (!last || count < 2 || last->action->wait || !word_is_zero(last->action->value) ||
+        last->action->function->inputs->members->len || admin_takes_part(harm) ||
+        !is_resent(harm->attack->pdata[count - 2], last->action))
+        return false;
+
+    g_autoptr(GPtrArray) earlier = script_slice(harm->attack, 0, count - 1);
+    const struct account *claimant = last->action->sender;
+    for (const struct asset *asset = world->assets; asset < world->assets + world->asset_count;
+         asset++) {
+        replay_prelude(court, harm);
+        machine_run_all(machine, earlier);
+
+        Word due = machine_holding(machine, claimant, asset);
+        machine_run(machine, last->action);
+        if (!word_less(due, machine_holding(machine, claimant, asset)))
+            continue;
+        add_term(harm->left, holding_term(claimant, asset, false));
+        add_term(harm->right, (struct term){.constant = due});
+        harm->site = last->trace.payment;
+        harm->text = g_strdup_printf("%s pays the attacker again, as often as she calls it",
+                                     last->action->function->name);
+        return pays_without_end(machine, last->action, asset);
+    }
+    return false;
 }

@@ -3,4 +3,4 @@
 
 #include "execution/harm/judge.h"
 
-oracle shows_excess, shows_replay;
+oracle shows_excess, shows_replay, shows_repeat;

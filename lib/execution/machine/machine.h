@@ -16,6 +16,7 @@ enum event {
     EVENT_PAID_STRANGER = 1 << 8, /* an asset went to an address that is no account */
     EVENT_CALLED_ATTACKER = 1 << 9,
     EVENT_PAID = 1 << 10, /* ether or tokens, by anyone */
+    EVENT_PAID_USER = 1 << 11,
 };
 
 /* Why a frame failed, where that says something of the audited contract that made the call. */

@@ -226,6 +226,8 @@ static void on_enter(void *context, const struct evm_frame *entered)
         .creates = entered->creates,
     };
     frame->events |= frame->pays ? EVENT_PAID : 0;
+    if (has_value && frame->account && frame->account->side == SIDE_USER)
+        frame->events |= EVENT_PAID_USER;
     if (frame->pays && !pulls && caller->site)
         machine->trace.payment = caller->site;
     if (frame->code && caller->site &&
@@ -325,6 +327,8 @@ static void note_transfer(struct machine *machine, const struct account *token,
     if (direction)
         machine->takings[token->asset] +=
             direction * amount / pow(10, world->assets[token->asset].decimals);
+    if (to && to->side == SIDE_USER && amount > 0)
+        machine->trace.events |= EVENT_PAID_USER;
     if (!to && !word_is_zero(payee))
         machine->trace.events |= EVENT_PAID_STRANGER;
 }

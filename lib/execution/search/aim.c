@@ -212,6 +212,9 @@ bool aim_is_hit(const struct aim *aim, const struct harm *harm)
 
     if (harm->kind == HARM_REPLAY)
         return aim->means == BY_REPLAY && is_passed(aim, harm, 0, false);
+    if (harm->kind == HARM_REPEAT)
+        return (aim->means == BY_ACCESS || aim->means == BY_CALLS) &&
+               passes(aim, harm->visits->pdata[harm->visits->len - 1]);
     if (harm->kind > HARM_LOCK)
         return (aim->means == BY_CALLS || aim->means == BY_OBSTRUCTION) &&
                (is_at(aim, harm->site) ||

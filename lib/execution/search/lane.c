@@ -130,7 +130,9 @@ static bool suspect(struct lane *lane, enum harm_kind kind)
 
     /* A negative count says that it was harm. */
     if (count <= -JUDGEMENTS ||
-        count >= (kind == HARM_PRIVILEGE || kind == HARM_REPLAY ? QUICK_JUDGEMENTS : JUDGEMENTS))
+        count >= (kind == HARM_PRIVILEGE || kind == HARM_REPLAY || kind == HARM_REPEAT
+                      ? QUICK_JUDGEMENTS
+                      : JUDGEMENTS))
         return count < 0;
 
     guint64 spent = lane->judge.machine->spent;
@@ -175,27 +177,46 @@ static bool lane_is_at_aim(const struct lane *lane, const struct action *action)
     return false;
 }
 
+static bool repeats_last_call(const struct lane *lane, const struct action *action)
+{
+    guint length = lane->script->len;
+
+    return length > 1 &&
+           ((const struct action *)lane->script->pdata[length - 2])->function == action->function;
+}
+
+/* These are harms only where a finding says that they should not be possible. */
+static void look_for_claimed_harm(struct lane *lane, const struct action *action)
+{
+    const struct trace *trace = &lane->machine->trace;
+    enum means means = lane->aim->means;
+    bool by_attacker = action_is_by(action, SIDE_ATTACKER),
+         is_at_aim = by_attacker && lane_is_at_aim(lane, action);
+
+    if (by_attacker && trace->events & EVENT_STORED_WRAP)
+        suspect(lane, HARM_WRAP);
+    if (means == BY_REENTRY && trace->events & EVENT_REENTERED)
+        suspect(lane, HARM_EXCESS);
+    if (means == BY_REPLAY && trace->signer)
+        suspect(lane, HARM_REPLAY);
+    if (is_at_aim && trace->events & EVENT_PAID && repeats_last_call(lane, action))
+        suspect(lane, HARM_REPEAT);
+    if (trace->events & EVENT_UNPAID && !action_is_by(action, SIDE_ADMIN))
+        suspect(lane, HARM_UNPAID);
+    if ((by_attacker && action->function->is_restricted) ||
+        (is_at_aim && means == BY_ACCESS && trace->events & EVENT_CHANGED))
+        suspect(lane, HARM_PRIVILEGE);
+}
+
 static bool finds_harm(struct lane *lane, const struct action *action, bool is_new)
 {
-    unsigned events = lane->machine->trace.events;
-    bool by_attacker = action_is_by(action, SIDE_ATTACKER), is_aimed = lane->aim;
-
+    if (lane->aim)
+        look_for_claimed_harm(lane, action);
     if (attacker_is_ahead(lane) && suspect(lane, HARM_GAIN))
         return true;
-    if (by_attacker && events & EVENT_DESTROYED && suspect(lane, HARM_DESTRUCTION))
+    if (action_is_by(action, SIDE_ATTACKER) && lane->events & EVENT_DESTROYED &&
+        suspect(lane, HARM_DESTRUCTION))
         return true;
-    if (is_aimed && by_attacker && events & EVENT_STORED_WRAP)
-        suspect(lane, HARM_WRAP);
-    if (is_aimed && lane->aim->means == BY_REENTRY && events & EVENT_REENTERED)
-        suspect(lane, HARM_EXCESS);
-    if (is_aimed && lane->aim->means == BY_REPLAY && lane->machine->trace.signer)
-        suspect(lane, HARM_REPLAY);
-    if (is_aimed && events & EVENT_UNPAID && !action_is_by(action, SIDE_ADMIN))
-        suspect(lane, HARM_UNPAID);
-    if (is_aimed && by_attacker &&
-        (action->function->is_restricted ||
-         (lane->aim->means == BY_ACCESS && events & EVENT_CHANGED && lane_is_at_aim(lane, action))))
-        suspect(lane, HARM_PRIVILEGE);
     return is_new && !action_is_by(action, SIDE_ADMIN) && breaks_total(lane, action) &&
            suspect(lane, HARM_TOTAL);
 }

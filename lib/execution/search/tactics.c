@@ -45,6 +45,10 @@ static enum progress burst(struct lane *lane, const struct entry_point *focus)
 
     enum progress progress = make_call(lane, focus, attacker);
 
+    /* What has paid once may pay again. */
+    if (lane->aim && progress != CALL_FAILED && lane->events & EVENT_PAID && one_in(guesser, 4))
+        progress = play(lane, guess_call(guesser, attacker, focus, LIKELIEST), focus);
+
     /* A re-entry may have moved her claim to her other account. */
     if (progress == CALL_MADE && lane->events & EVENT_REENTERED && one_in(guesser, 2))
         progress = play(lane, guess_call(guesser, world->mallory, focus, LIKELIEST), focus);

@@ -223,7 +223,7 @@ static const struct account *cast(struct world *world, const struct part *part, 
         mock == MOCK_TOKEN || !*part->interface ? part->name
                                                 : part->interface + (part->interface[0] == 'I'));
     bool is_any_token =
-        mock == MOCK_TOKEN && (sets_up ? word_among(stem, "token tokens asset underlying")
+        mock == MOCK_TOKEN && (sets_up ? word_among(stem, "t token tokens asset underlying")
                                        : !name_has_word(part->name, "out b"));
     const struct account *account =
         outside_mock(world, mock ? mock : MOCK_STUB, is_any_token ? NULL : stem);

@@ -1,6 +1,7 @@
 #include "decisions/judged_code.h"
 
 #include "consensus/identity.h"
+#include "decisions/reach.h"
 #include "solidity/token.h"
 #include "sys/list.h"
 
@@ -8,48 +9,17 @@ enum { DIGEST_LENGTH = 16 };
 
 struct digest {
     GChecksum *hash;
-    GHashTable *unused; /* name -> the functions of that name in reach, until one is used */
-    GPtrArray *used;    /* of spans, in order of first use */
+    GHashTable *unused; /* name -> its definitions, until it is used */
+    GPtrArray *used;    /* of struct definition, in order of first use */
 };
-
-static void add_lineage(GHashTable *lineage, const struct source *source, const char *name)
-{
-    if (!g_hash_table_add(lineage, (char *)name))
-        return;
-    FOR_EACH (const struct span, contract, source->contracts) {
-        if (g_str_equal(contract->name, name))
-            FOR_EACH (const char, base, contract->bases)
-                add_lineage(lineage, source, base);
-    }
-}
-
-/* Those that a contract calls by their bare names: its own, its bases' and the free ones. */
-static GHashTable *functions_in_reach(const struct source *source, const struct span *contract)
-{
-    GHashTable *by_name =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) lineage = g_hash_table_new(g_str_hash, g_str_equal);
-
-    if (contract)
-        add_lineage(lineage, source, contract->name);
-    FOR_EACH (struct span, function, source->functions) {
-        if (function->contract && !g_hash_table_contains(lineage, function->contract->name))
-            continue;
-        if (!g_hash_table_contains(by_name, function->name))
-            g_hash_table_insert(by_name, function->name, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(by_name, function->name), function);
-    }
-    return by_name;
-}
 
 static void note_use(struct digest *digest, struct token word)
 {
     g_autofree char *name = token_text(word);
-    GPtrArray *functions = g_hash_table_lookup(digest->unused, name);
+    void *definitions;
 
-    if (functions)
-        g_ptr_array_extend(digest->used, functions, NULL, NULL);
-    g_hash_table_remove(digest->unused, name);
+    if (g_hash_table_steal_extended(digest->unused, name, NULL, &definitions))
+        g_ptr_array_extend_and_steal(digest->used, definitions);
 }
 
 /* A name after a dot is another contract's, and one after `function` is only declared. */
@@ -78,14 +48,14 @@ static void add_span(struct digest *digest, const struct source *source, const s
 static char *digest_of(const struct source *source, const struct span *span)
 {
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
-    g_autoptr(GPtrArray) used = g_ptr_array_new();
+    g_autoptr(GPtrArray) used = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) unused =
-        functions_in_reach(source, span->kind == SPAN_CONTRACT ? span : span->contract);
+        definitions_in_reach(source, span->kind == SPAN_CONTRACT ? span : span->contract);
     struct digest digest = {hash, unused, used};
 
     add_span(&digest, source, span);
-    FOR_EACH (const struct span, function, used)
-        add_span(&digest, source, function);
+    FOR_EACH (const struct definition, definition, used)
+        add_span(&digest, definition->source, definition->span);
     return g_strndup(g_checksum_get_string(hash), DIGEST_LENGTH);
 }
 

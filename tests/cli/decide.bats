@@ -92,6 +92,25 @@ gate() {
     run -1 report --fail-on high saved.ndjson
 }
 
+@test "a decision is shown again when a modifier that it inherits from another file changes" {
+    mkdir -p node_modules/guard
+    echo '{}' >package.json
+    echo 'import "./Check.sol"; contract Guard is Check { modifier guarded() { check(); _; } }' \
+        >node_modules/guard/Guard.sol
+    echo 'import "./Guard.sol"; contract Check { function check() internal { require(true); }
+        function unused() internal { revert(); } }' >node_modules/guard/Check.sol
+    sed -i -e 's/address next) external/& guarded/' \
+        -e 's|^contract Vault|import "guard/Guard.sol"; & is Guard|' Vault.sol
+    decide --decisions d.ndjson "$(id_of access_control)" false_positive
+    sed -i 's/revert();//' node_modules/guard/Check.sol
+    run -0 gate
+    for edit in 's/check(); _/_/' 's/require(true);//'; do
+        sed -i "$edit" node_modules/guard/*.sol
+        run -1 gate
+        sed -i 's/{ _/{ check(); _/' node_modules/guard/Guard.sol
+    done
+}
+
 @test "decide finds an id in the project, in a recent report or in a stream, and tells if it cannot" {
     id=$(id_of access_control)
     decide --decisions by-project "$id" accepted

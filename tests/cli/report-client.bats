@@ -157,6 +157,13 @@ for row in csv.DictReader(open("table.csv", encoding="utf-8-sig", newline="")): 
     [[ $output =~ And\ 2[0-9]{3}\ more.*\</details\>$ ]]
 }
 
+@test "a model's finding is titled by its first sentence, cut between words" {
+    run -0 report --format json < <(finding logic_error high 16 ba | jq -c '.location.function = "f" |
+        .description = ("The fee, e.g. 1.5%, is\ntaken twice. So it is.", "é " * 60, "")' && ended ok ba)
+    holds '.[0].findings | map(.title | sub("^[^:]+ in `f`"; "")) | sort ==
+        ["", ": The fee, e.g. 1.5%, is taken twice", ": \("é " * 49)é..."]'
+}
+
 @test "a title tells what an engine's check found, and every title belongs to a check" {
     run -0 report --format json < <(finding access_control high 16 slither |
         jq -c '.location.function = "setOwner" | .check = ("tx-origin", "a-new-check")' && ended ok slither)

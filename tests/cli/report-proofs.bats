@@ -18,6 +18,10 @@ load report
     for format in markdown html; do
         run -0 report --format "$format" proved
         contains "$output" $'contract PayTest {\n    // ```\n}'
+        contains "$output" 'auditai detect --prove --tests FOLDER'
+        [[ $output != *mocks* ]]
+        run -0 report --format "$format" < <(sed 's|contract PayTest|import {T} from \\"./Mocks.sol\\"; &|' proved)
+        contains "$output" 'The mocks that it imports come with AuditAI.'
     done
 }
 

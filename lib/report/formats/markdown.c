@@ -100,6 +100,7 @@ static void add_proof(GString *out, const struct entry *entry)
     markdown_paragraph(out, "**Test:** ", reproduction->test);
     if (reproduction->test_source)
         markdown_solidity(out, reproduction->test_source);
+    markdown_paragraph(out, "", reproduction->how_to_run);
 }
 
 static void add_remarks(GString *out, const struct entry *entry)

@@ -5,6 +5,10 @@
 #include "sys/list.h"
 #include "sys/text.h"
 
+#define HOW_TO_RUN                                                                                 \
+    "`auditai detect --prove --tests FOLDER` writes this test with all that it needs, and "        \
+    "`forge test --root FOLDER` runs it."
+
 static void add_strings(GString *words, const char *separator, const cJSON *array)
 {
     const cJSON *item;
@@ -83,6 +87,16 @@ static char *say_harm(const char *harm)
                        g_str_has_suffix(line, ".") ? "" : ".", NULL);
 }
 
+/* A client gets the test's text, but not the folder that it was written in. */
+static const char *say_how_to_run(const char *source)
+{
+    if (!*source)
+        return NULL;
+    return strstr(source, "from \"./Mocks")
+               ? "The mocks that it imports come with AuditAI. " HOW_TO_RUN
+               : HOW_TO_RUN;
+}
+
 struct reproduction *reproduction_of(const struct entry *entry)
 {
     const cJSON *proof = entry->reproduction, *item;
@@ -103,6 +117,7 @@ struct reproduction *reproduction_of(const struct entry *entry)
         .assumes = phrase_of(assumes),
         .test = *test ? text_one_line(test) : NULL,
         .test_source = *source ? g_strchomp(text_printable(source)) : NULL,
+        .how_to_run = say_how_to_run(source),
     };
     cJSON_ArrayForEach (item, json_get(proof, "calls"))
         g_ptr_array_add(reproduction.calls, say_call(item));

@@ -8,12 +8,13 @@ struct balance {
 };
 
 struct reproduction {
-    char *harm;          /* a sentence */
-    GPtrArray *calls;    /* of sentences: "attacker calls `Bank.deposit()` with 1 ether" */
-    GPtrArray *balances; /* of struct balance */
-    char *assumes;       /* this and the rest may be NULL */
-    char *test;          /* a path */
-    char *test_source;   /* with its lines and indents */
+    char *harm;             /* a sentence */
+    GPtrArray *calls;       /* of sentences: "attacker calls `Bank.deposit()` with 1 ether" */
+    GPtrArray *balances;    /* of struct balance */
+    char *assumes;          /* this and the rest may be NULL */
+    char *test;             /* a path */
+    char *test_source;      /* with its lines and indents */
+    const char *how_to_run; /* sentences to go with the source */
 };
 
 /* NULL unless the finding was reproduced. */

@@ -71,8 +71,10 @@ static void put_proof(GString *out, const struct entry *entry)
     if (reproduction->test || reproduction->test_source)
         html_put(out, "<dt>Test<dd><span class=place>%s</span>",
                  reproduction->test ? reproduction->test : "");
-    if (reproduction->test_source)
+    if (reproduction->test_source) {
         html_put(out, "<pre class=listing><code>%s</code></pre>", reproduction->test_source);
+        html_prose(out, reproduction->how_to_run);
+    }
 }
 
 /* The engines that seem to agree are left to put_claims. */

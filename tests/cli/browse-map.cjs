@@ -2,9 +2,7 @@
 // what a reader sees at first and after each step. The steps are type:TEXT, click:SELECTOR,
 // node:LABEL (a click in a graph), go:SELECTOR, width:PIXELS, noscript, dark and screenshot:FILE.
 
-const { execSync } = require("child_process");
-const { pathToFileURL } = require("url");
-const puppeteer = require("puppeteer-core");
+const browse = require("./browser.cjs");
 
 function look() {
     const visible = (selector, within = document) =>
@@ -40,42 +38,10 @@ function look() {
     };
 }
 
-async function main(path, ...steps) {
-    const browser = await puppeteer.launch({
-        executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim(),
-        pipe: true,
-        timeout: 120000,
-        // The sandbox refuses to start as root, and the browser has no business on the network.
-        args: ["--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"],
-        defaultViewport: { width: 1440, height: 1000 },
-    });
-    try {
-        const page = await browser.newPage();
-        const url = pathToFileURL(path).href;
-        const trouble = [];
-        page.on("console", (message) => trouble.push(message.text()));
-        page.on("pageerror", (error) => trouble.push(error.message));
-        page.on("request", (request) => request.url().startsWith(url) || trouble.push(request.url()));
-        const actions = {
-            open: () => page.goto(url),
-            type: (text) => page.type("[name=text]", text),
-            // A panel learns that it was unfolded only in a later task.
-            click: (selector) => page.click(selector).then(() => page.evaluate(() => new Promise((done) => setTimeout(done)))),
-            node: (label) => page.click(`::-p-xpath(//*[local-name()="text" and .="${label}"])`),
-            go: (selector) => page.$eval(selector, (element) => element.scrollIntoView()),
-            width: (pixels) => page.setViewport({ width: Number(pixels), height: 1000 }),
-            noscript: () => page.setJavaScriptEnabled(false).then(() => page.reload()),
-            dark: () => page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]),
-            screenshot: (file) => page.screenshot({ path: file }),
-        };
-        for (const step of ["open", ...steps]) {
-            const [action, argument] = step.split(/:(.*)/);
-            await actions[action](argument);
-            console.log(JSON.stringify({ ...(await page.evaluate(look)), trouble }));
-        }
-    } finally {
-        await browser.close();
-    }
-}
-
-main(...process.argv.slice(2));
+browse({ width: 1440, height: 1000 }, look, (page) => ({
+    // A panel learns that it was unfolded only in a later task.
+    click: (selector) => page.click(selector).then(() => page.evaluate(() => new Promise((done) => setTimeout(done)))),
+    node: (label) => page.click(`::-p-xpath(//*[local-name()="text" and .="${label}"])`),
+    go: (selector) => page.$eval(selector, (element) => element.scrollIntoView()),
+    screenshot: (file) => page.screenshot({ path: file }),
+}));

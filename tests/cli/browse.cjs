@@ -3,12 +3,10 @@
 // click:SELECTOR, keys:CHARACTERS, press:KEY, save:FILE, reload, width:PIXELS, noscript, dark,
 // screenshot:FILE and pdf:FILE.
 
-const { execSync } = require("child_process");
 const { existsSync, mkdtempSync, renameSync } = require("fs");
 const { join, resolve } = require("path");
 const { setTimeout } = require("timers/promises");
-const { pathToFileURL } = require("url");
-const puppeteer = require("puppeteer-core");
+const browse = require("./browser.cjs");
 
 function look() {
     const visible = (selector) =>
@@ -43,45 +41,13 @@ async function save(page, file) {
     renameSync(download, file);
 }
 
-async function main(path, ...steps) {
-    const browser = await puppeteer.launch({
-        executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim(),
-        pipe: true,
-        timeout: 120000,
-        // The sandbox refuses to start as root, and the browser has no business on the network.
-        args: ["--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND"],
-        defaultViewport: { width: 1280, height: 900 },
-    });
-    try {
-        const page = await browser.newPage();
-        const url = pathToFileURL(path).href;
-        const trouble = [];
-        page.on("console", (message) => trouble.push(message.text()));
-        page.on("pageerror", (error) => trouble.push(error.message));
-        page.on("request", (request) => request.url().startsWith(url) || trouble.push(request.url()));
-        const actions = {
-            open: () => page.goto(url),
-            type: (text) => page.type("[name=text]", text),
-            select: (choice) => page.select(`[name=${choice.split("=")[0]}]`, choice.split("=")[1]),
-            click: (selector) => page.click(selector),
-            keys: (characters) => page.keyboard.type(characters),
-            press: (key) => page.keyboard.press(key),
-            save: (file) => save(page, file),
-            reload: () => page.reload(),
-            pdf: (file) => page.pdf({ path: file, format: "A4" }),
-            width: (pixels) => page.setViewport({ width: Number(pixels), height: 900 }),
-            noscript: () => page.setJavaScriptEnabled(false).then(() => page.reload()),
-            dark: () => page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]),
-            screenshot: (file) => page.screenshot({ path: file, fullPage: true }),
-        };
-        for (const step of ["open", ...steps]) {
-            const [action, argument] = step.split(/:(.*)/);
-            await actions[action](argument);
-            console.log(JSON.stringify({ ...(await page.evaluate(look)), trouble }));
-        }
-    } finally {
-        await browser.close();
-    }
-}
-
-main(...process.argv.slice(2));
+browse({ width: 1280, height: 900 }, look, (page) => ({
+    select: (choice) => page.select(`[name=${choice.split("=")[0]}]`, choice.split("=")[1]),
+    click: (selector) => page.click(selector),
+    keys: (characters) => page.keyboard.type(characters),
+    press: (key) => page.keyboard.press(key),
+    save: (file) => save(page, file),
+    reload: () => page.reload(),
+    pdf: (file) => page.pdf({ path: file, format: "A4" }),
+    screenshot: (file) => page.screenshot({ path: file, fullPage: true }),
+}));

@@ -224,7 +224,7 @@ void map_as_html(GString *out, const struct map *map, unsigned views)
     const GPtrArray *sections = document_of(map, views, arena);
     g_autoptr(GHashTable) anchors = anchors_of(sections);
 
-    page_put_head(out, "map", phrase("map of %s", map->title));
+    page_put_head(out, "map", "AuditAI:", phrase("map of %s", map->title));
     put_navigation(out, sections);
     page_put(out, "<main>\n");
     FOR_EACH (const struct section, section, sections)

@@ -5,60 +5,16 @@
 #include "report/formats/html/table.h"
 #include "report/wording.h"
 #include "report/words/status.h"
-#include "sys/file.h"
 #include "sys/list.h"
-#include "sys/paths.h"
-
-static GString *asset(const char *name)
-{
-    g_autofree char *path = data_path(name);
-    g_autoptr(GError) error = NULL;
-    GString *text = file_read(path, MEGABYTE, &error);
-
-    if (!text)
-        die(EXIT_UNUSABLE, "%s", error->message);
-    g_string_replace(text, "\r\n", "\n", 0); /* as a browser does before it checks the hash */
-    return text;
-}
-
-static char *policy_hash(const GString *text)
-{
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    guint8 digest[32];
-    gsize length = sizeof digest;
-
-    g_checksum_update(checksum, (const guchar *)text->str, (gssize)text->len);
-    g_checksum_get_digest(checksum, digest, &length);
-    return g_base64_encode(digest, length);
-}
-
-static void put_head(GString *out, const char *title)
-{
-    g_autoptr(GString) style = asset("report.css");
-    g_autoptr(GString) script = asset("report.js");
-    g_autofree char *style_hash = policy_hash(style);
-    g_autofree char *script_hash = policy_hash(script);
-
-    html_put(
-        out,
-        "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
-        "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; base-uri 'none'; "
-        "form-action 'none'; style-src 'sha256-%s'; script-src 'sha256-%s'\">\n"
-        "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-        "<title>Security audit of %s</title>\n",
-        style_hash, script_hash, title);
-    g_string_append_printf(out, "<style>%s</style>\n<script type=module>%s</script>\n", style->str,
-                           script->str);
-}
 
 static void put_cover(GString *out, const struct subject *subject)
 {
-    html_put(out, "<p class=brand>Security audit report<h1>%s</h1>\n<dl id=cover>", subject->name);
+    page_put(out, "<p class=brand>Security audit report<h1>%s</h1>\n<dl id=cover>", subject->name);
     html_field(out, "Commit", subject->commit);
     html_field(out, "Date", subject->date);
     if (subject->extent)
-        html_put(out, "<dt>Scope<dd><a href=#scope>%s</a>", subject->extent);
-    html_put(out, "</dl>\n");
+        page_put(out, "<dt>Scope<dd><a href=#scope>%s</a>", subject->extent);
+    page_put(out, "</dl>\n");
 }
 
 static void put_summary(GString *out, const struct report *report)
@@ -68,26 +24,26 @@ static void put_summary(GString *out, const struct report *report)
     g_autofree char *folded = say_folded(report);
     g_autoptr(GPtrArray) failures = say_failures(report);
 
-    html_put(out, "<p id=verdict>%s\n", verdict);
+    page_put(out, "<p id=verdict>%s\n", verdict);
     if (change)
-        html_put(out, "<p id=change>%s\n", change);
+        page_put(out, "<p id=change>%s\n", change);
     if (failures->len > 0) {
-        html_put(out, "<div id=incomplete role=alert><b>Why the audit is incomplete</b><ul>\n");
+        page_put(out, "<div id=incomplete role=alert><b>Why the audit is incomplete</b><ul>\n");
         FOR_EACH (const char, failure, failures)
-            html_put(out, "<li>%s\n", failure);
-        html_put(out, "</ul></div>\n");
+            page_put(out, "<li>%s\n", failure);
+        page_put(out, "</ul></div>\n");
     }
-    html_put(out, "<ul id=summary>");
+    page_put(out, "<ul id=summary>");
     for (enum impact impact = IMPACT_CRITICAL; impact >= IMPACT_INFORMATIONAL; impact--) {
         if (impact > IMPACT_INFORMATIONAL || report->live[impact])
-            html_put(out, "<li class='%s'><b>%u</b> %s",
+            page_put(out, "<li class='%s'><b>%u</b> %s",
                      report->live[impact] ? impact_name(impact) : "", report->live[impact],
                      impact_name(impact));
     }
-    html_put(out, "</ul>\n");
+    page_put(out, "</ul>\n");
     if (folded)
-        html_put(out, "<p class=note>Findings not counted above: %s.\n", folded);
-    html_put(out, "<p id=stale class=note hidden>The counts and numbers lack the decisions made in "
+        page_put(out, "<p class=note>Findings not counted above: %s.\n", folded);
+    page_put(out, "<p id=stale class=note hidden>The counts and numbers lack the decisions made in "
                   "this page. Save them, and make the report again with --decisions.\n");
 }
 
@@ -110,11 +66,11 @@ static void put_invariants(GString *out, const struct report *report)
 
     if (!invariants->len)
         return;
-    html_put(out, "<section id=invariants><h2>Invariants</h2><p class=note>%s<ul>",
+    page_put(out, "<section id=invariants><h2>Invariants</h2><p class=note>%s<ul>",
              INVARIANTS_NOTE);
     FOR_EACH (const char, invariant, invariants)
-        html_put(out, "<li>%s", invariant);
-    html_put(out, "</ul></section>\n");
+        page_put(out, "<li>%s", invariant);
+    page_put(out, "</ul></section>\n");
 }
 
 static void put_scope(GString *out, const struct report *report)
@@ -122,12 +78,12 @@ static void put_scope(GString *out, const struct report *report)
     g_autoptr(GPtrArray) files = say_scope_files(report);
     g_autofree char *left_out = say_left_out(report);
 
-    html_put(out, "<h2 id=scope>Scope</h2><ul class=files>");
+    page_put(out, "<h2 id=scope>Scope</h2><ul class=files>");
     FOR_EACH (const char, file, files)
-        html_put(out, "<li>%s", file);
-    html_put(out, "</ul>\n");
+        page_put(out, "<li>%s", file);
+    page_put(out, "</ul>\n");
     if (left_out)
-        html_put(out, "<p class=note>Left out of the audit: %s.\n", left_out);
+        page_put(out, "<p class=note>Left out of the audit: %s.\n", left_out);
 }
 
 static void put_method(GString *out, const struct report *report)
@@ -135,7 +91,7 @@ static void put_method(GString *out, const struct report *report)
     g_autofree char *spent = say_usage(&report->coverage->spent);
     g_autofree char *estimated = say_usage(&report->coverage->estimated);
 
-    html_put(out, "<h2>Method</h2><p>%s<dl id=engines>", METHOD_NOTE " " CERTAINTY_NOTE);
+    page_put(out, "<h2>Method</h2><p>%s<dl id=engines>", METHOD_NOTE " " CERTAINTY_NOTE);
     FOR_EACH (const struct family_summary, family, report->coverage->families) {
         g_autofree char *outcome = say_outcome(report, family);
 
@@ -143,7 +99,7 @@ static void put_method(GString *out, const struct report *report)
     }
     html_field(out, "LLM use", spent);
     html_field(out, "Estimated LLM use", estimated);
-    html_put(out, "</dl>\n<p class='note legend'>In the details of a finding: %s\n",
+    page_put(out, "</dl>\n<p class='note legend'>In the details of a finding: %s\n",
              SUPPORT_NOTE " " CONFIDENCE_NOTE);
 }
 
@@ -157,7 +113,7 @@ static void put_decisions(GString *out, const struct report *report)
             json_print_line(lines, record);
     }
     g_autofree char *encoded = g_uri_escape_string(lines->str, NULL, false);
-    html_put(out, "<main data-decisions='%s'>", encoded);
+    page_put(out, "<main data-decisions='%s'>", encoded);
 }
 
 void render_html(GString *out, const struct report *report)
@@ -165,7 +121,7 @@ void render_html(GString *out, const struct report *report)
     g_autoptr(GPtrArray) entries = entries_in_page(report);
     unsigned index = 0;
 
-    put_head(out, report->subject->name);
+    page_put_head(out, "report", "Security audit of", report->subject->name);
     put_cover(g_string_append(out, "<header>"), report->subject);
     put_summary(out, report);
     put_decisions(g_string_append(out, "</header>\n"), report);
@@ -175,11 +131,11 @@ void render_html(GString *out, const struct report *report)
     if (!report->criteria.unfold)
         html_brief_table(out, report, "Still open", report->still_open);
     if (entries->len > 0)
-        html_put(out, "<h2 id=findings>Findings</h2>\n");
+        page_put(out, "<h2 id=findings>Findings</h2>\n");
     FOR_EACH (const struct entry, entry, entries)
         html_article(out, report, entry, ++index);
     put_invariants(g_string_append(out, "</main>\n"), report);
     put_scope(g_string_append(out, "<footer>"), report);
     put_method(out, report);
-    html_put(out, "</footer></html>\n");
+    page_put(out, "</footer></html>\n");
 }

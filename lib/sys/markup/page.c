@@ -53,7 +53,7 @@ static char *policy_hash(const GString *text)
     return g_base64_encode(digest, length);
 }
 
-void page_put_head(GString *out, const char *name, const char *title)
+void page_put_head(GString *out, const char *name, const char *lead, const char *subject)
 {
     g_autoptr(GString) style = asset(name, ".css");
     g_autoptr(GString) script = asset(name, ".js");
@@ -66,8 +66,8 @@ void page_put_head(GString *out, const char *name, const char *title)
         "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; base-uri 'none'; "
         "form-action 'none'; style-src 'sha256-%s'; script-src 'sha256-%s'\">\n"
         "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-        "<title>AuditAI: %s</title>\n",
-        style_hash, script_hash, title);
+        "<title>%s %s</title>\n",
+        style_hash, script_hash, lead, subject);
     g_string_append_printf(out, "<style>%s</style>\n<script type=module>%s</script>\n", style->str,
                            script->str);
 }

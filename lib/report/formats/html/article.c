@@ -17,7 +17,7 @@ const char *html_visibility(const struct report *report, const struct entry *ent
 
 void html_badge(GString *out, enum impact impact)
 {
-    html_put(out, "<span class='badge %s'>%s</span> ", impact_name(impact),
+    page_put(out, "<span class='badge %s'>%s</span> ", impact_name(impact),
              impact == IMPACT_INFORMATIONAL ? "info" : impact_name(impact));
 }
 
@@ -27,24 +27,24 @@ static void put_excerpt(GString *out, const struct entry *entry)
 
     if (lines->len == 0)
         return;
-    html_put(out, "<pre><code>");
+    page_put(out, "<pre><code>");
     FOR_EACH (const struct excerpt_line, line, lines) {
-        html_put(out, "<span class='%s%s' data-line=%d>%s\n</span>", line->marked ? "marked" : "",
+        page_put(out, "<span class='%s%s' data-line=%d>%s\n</span>", line->marked ? "marked" : "",
                  line->after_gap ? " after-gap" : "", line->number, line->text);
     }
-    html_put(out, "</code></pre>");
+    page_put(out, "</code></pre>");
 }
 
 static void put_evidence(GString *out, const GPtrArray *steps)
 {
     if (steps->len == 0)
         return;
-    html_put(out, "<dt>Evidence<dd><ol>");
+    page_put(out, "<dt>Evidence<dd><ol>");
     FOR_EACH (const struct step, step, steps) {
-        html_put(out, "<li><span class=place>%s</span> ", step->place);
+        page_put(out, "<li><span class=place>%s</span> ", step->place);
         html_prose(out, step->note);
     }
-    html_put(out, "</ol>");
+    page_put(out, "</ol>");
 }
 
 static void put_proof(GString *out, const struct entry *entry)
@@ -55,24 +55,24 @@ static void put_proof(GString *out, const struct entry *entry)
     html_field(out, "Proof", reproduction ? reproduction->harm : attempt);
     if (!reproduction)
         return;
-    html_put(out, "<ol>");
+    page_put(out, "<ol>");
     FOR_EACH (const char, call, reproduction->calls)
         html_prose(g_string_append(out, "<li>"), call);
-    html_put(out, "</ol>");
+    page_put(out, "</ol>");
     if (reproduction->balances->len > 0) {
-        html_put(out,
+        page_put(out,
                  "<table class=balances><thead><tr><th>Account<th>Asset<th>Before<th>After<tbody>");
         FOR_EACH (const struct balance, balance, reproduction->balances)
-            html_put(out, "<tr><td>%s<td>%s<td>%s<td>%s", balance->account, balance->asset,
+            page_put(out, "<tr><td>%s<td>%s<td>%s<td>%s", balance->account, balance->asset,
                      balance->before, balance->after);
-        html_put(out, "</table>");
+        page_put(out, "</table>");
     }
     html_field(out, "Assumes", reproduction->assumes);
     if (reproduction->test || reproduction->test_source)
-        html_put(out, "<dt>Test<dd><span class=place>%s</span>",
+        page_put(out, "<dt>Test<dd><span class=place>%s</span>",
                  reproduction->test ? reproduction->test : "");
     if (reproduction->test_source) {
-        html_put(out, "<pre class=listing><code>%s</code></pre>", reproduction->test_source);
+        page_put(out, "<pre class=listing><code>%s</code></pre>", reproduction->test_source);
         html_prose(out, reproduction->how_to_run);
     }
 }
@@ -99,18 +99,18 @@ static void put_claims(GString *out, const struct entry *entry)
 
     if (claims->len < 2)
         return;
-    html_put(out, "<dt>Engines<dd><ul>");
+    page_put(out, "<dt>Engines<dd><ul>");
     for (unsigned i = 0; i < claims->len; i++) {
         const struct claim *claim = &g_array_index(claims, struct claim, i);
         g_autofree char *description = say_description(entry, claim->record);
 
-        html_put(out, "<li><b>%s</b> <span class=place>%s, line %d%s%s%s</span> ", claim->family,
+        page_put(out, "<li><b>%s</b> <span class=place>%s, line %d%s%s%s</span> ", claim->family,
                  *claim->check ? claim->check : entry->type, claim->line, claim->file ? " of " : "",
                  claim->file ? say_path(entry->home, claim->file) : "",
                  claim->stands ? "" : ", not counted");
         html_prose(out, description);
     }
-    html_put(out, "</ul>");
+    page_put(out, "</ul>");
 }
 
 static void put_details(GString *out, const struct entry *entry, const char *id)
@@ -119,13 +119,13 @@ static void put_details(GString *out, const struct entry *entry, const char *id)
     g_autofree char *score = say_score(entry);
     g_autofree char *knowledge = say_knowledge(entry);
 
-    html_put(out, "<details><summary>Details</summary><dl>");
+    page_put(out, "<details><summary>Details</summary><dl>");
     html_field(out, "Id", id);
     html_field(out, "Type", type);
     html_field(out, "Score", score);
     html_field(out, "Sources", knowledge);
     put_claims(out, entry);
-    html_put(out, "</dl></details>");
+    page_put(out, "</dl></details>");
 }
 
 static void put_heading(GString *out, const struct report *report, const struct entry *entry)
@@ -136,10 +136,10 @@ static void put_heading(GString *out, const struct report *report, const struct 
     g_autofree char *place = say_place(entry);
     g_autofree char *decision = say_decision(entry);
 
-    html_put(out, "<h3><span class=number>%s</span> ", entry->number);
+    page_put(out, "<h3><span class=number>%s</span> ", entry->number);
     html_prose(out, title);
     html_badge(g_string_append(out, "</h3>\n<p class=facts>"), entry->impact);
-    html_put(out,
+    page_put(out,
              "<b class=status>%s</b> <span class='%s'>%s</span> <span class=place>%s</span></p>"
              "<p class='decision%s'>%s</p>",
              status, entry->reproduction ? "reproduced" : "", support, place,
@@ -160,7 +160,7 @@ static void put_body(GString *out, const struct entry *entry)
         html_prose(g_string_append(out, "<p>"), description);
         put_excerpt(g_string_append(out, "</p>"), entry);
     }
-    html_put(out, "<dl>");
+    page_put(out, "<dl>");
     html_field(out, "Not counted", standing);
     html_field(out, "Affects", affected);
     put_evidence(out, steps);
@@ -168,7 +168,7 @@ static void put_body(GString *out, const struct entry *entry)
     html_field(out, "Fix", entry->fix);
     put_other_bugs(out, entry);
     html_field(out, "Verifier", verification);
-    html_put(out, "</dl>");
+    page_put(out, "</dl>");
 }
 
 /* The data attributes are what the page's script needs to write a decision. */
@@ -178,7 +178,7 @@ void html_article(GString *out, const struct report *report, const struct entry 
     g_autoptr(cJSON) subject = decision_on(entry->record);
     const char *rated = json_string(json_get(entry->record, "decision"), "engines_impact");
 
-    html_put(
+    page_put(
         out,
         "<article id=finding-%u class=%s data-id='%s' data-about='%s' data-code='%s' "
         "data-rated='%s' data-decided='%s'%s>",
@@ -188,5 +188,5 @@ void html_article(GString *out, const struct report *report, const struct entry 
     put_heading(out, report, entry);
     put_body(out, entry);
     put_details(out, entry, json_text(subject, "id"));
-    html_put(out, "</article>\n");
+    page_put(out, "</article>\n");
 }

@@ -1,10 +1,7 @@
-/* Appending text to a page so that it stays text. */
+/* Untrusted prose in the page of a report. */
 #pragma once
 
-#include <glib.h>
-
-/* Appends markup, in which %s stands for text to be escaped, and %d or %u for a number. */
-void html_put(GString *out, const char *markup, ...) G_GNUC_PRINTF(2, 3);
+#include "sys/markup/page.h"
 
 /* Text in which `names in backquotes` are code. */
 void html_prose(GString *out, const char *text);

@@ -35,19 +35,19 @@ static GPtrArray *grid_columns(const struct report *report, const GPtrArray *ent
 
 static void put_filters(GString *out, const struct report *report, const GPtrArray *columns)
 {
-    html_put(out, "<form id=filters hidden><input type=search name=text aria-label=Search "
+    page_put(out, "<form id=filters hidden><input type=search name=text aria-label=Search "
                   "placeholder='Search type, file, function or code'>\n"
                   "<select name=impact aria-label=Impact><option value=0>Any impact");
     for (enum impact impact = IMPACT_LOW; impact <= IMPACT_CRITICAL; impact++)
-        html_put(out, "<option value=%d>%s%s", impact, impact_name(impact),
+        page_put(out, "<option value=%d>%s%s", impact, impact_name(impact),
                  impact < IMPACT_CRITICAL ? " and up" : "");
-    html_put(out, "</select>\n<select name=family aria-label=Engine><option value=''>Any engine");
+    page_put(out, "</select>\n<select name=family aria-label=Engine><option value=''>Any engine");
     FOR_EACH (const char, family, columns)
-        html_put(out, "<option value='%s'>%s", family, family);
-    html_put(out, "</select>\n<label><input type=checkbox name=agreed> Agreed by two</label>\n");
-    html_put(out, "<label><input type=checkbox name=folded%s> Show uncounted</label>\n",
+        page_put(out, "<option value='%s'>%s", family, family);
+    page_put(out, "</select>\n<label><input type=checkbox name=agreed> Agreed by two</label>\n");
+    page_put(out, "<label><input type=checkbox name=folded%s> Show uncounted</label>\n",
              report->criteria.unfold ? " checked" : "");
-    html_put(
+    page_put(
         out,
         "<label><input type=checkbox name=undecided> Undecided</label>\n"
         "<output name=count></output>\n"
@@ -68,13 +68,13 @@ static void put_cell(GString *out, const struct report *report, const struct ent
         types ? json_has_string(types, entry->type) : taxonomy_family_detects(family, entry->type);
 
     if (g_ptr_array_find_with_equal_func(agreeing, family, g_str_equal, NULL))
-        html_put(out, "<td class='engine agrees' data-family='%s' title=reported>●", family);
+        page_put(out, "<td class='engine agrees' data-family='%s' title=reported>●", family);
     else if (status && status_is_failure(status))
-        html_put(out, "<td class='engine failed' title='did not finish'>!");
+        page_put(out, "<td class='engine failed' title='did not finish'>!");
     else if (status && status_state(status) == STATE_OK && able)
-        html_put(out, "<td class='engine silent' title='looked for it, but did not report it'>○");
+        page_put(out, "<td class='engine silent' title='looked for it, but did not report it'>○");
     else
-        html_put(out, "<td class='engine absent' title='did not look for it'>–");
+        page_put(out, "<td class='engine absent' title='did not look for it'>–");
 }
 
 /* With the index 0, there is no article to lead to. */
@@ -84,11 +84,11 @@ static void put_title(GString *out, const struct entry *entry, unsigned index)
     g_autofree char *place = say_place(entry);
 
     html_badge(g_string_append(out, "<td>"), entry->impact);
-    html_put(out, "<td class=title>");
+    page_put(out, "<td class=title>");
     if (index)
-        html_put(out, "<a href=#finding-%u>", index);
+        page_put(out, "<a href=#finding-%u>", index);
     html_prose(out, title);
-    html_put(out, index ? "</a> <span class=place>%s</span>" : " <span class=place>%s</span>",
+    page_put(out, index ? "</a> <span class=place>%s</span>" : " <span class=place>%s</span>",
              place);
 }
 
@@ -99,14 +99,14 @@ static void put_row(GString *out, const struct report *report, const struct entr
     g_autofree char *certainty = say_certainty(entry);
     g_autofree char *status = say_status(report, entry);
 
-    html_put(out, "<tr data-impact=%d data-standing=%s%s><td class=number>%s", entry->impact,
+    page_put(out, "<tr data-impact=%d data-standing=%s%s><td class=number>%s", entry->impact,
              standing_name(entry->standing), html_visibility(report, entry), entry->number);
     put_title(out, entry, index);
-    html_put(out, "<td class='certainty%s'>%s<td class=status>%s",
+    page_put(out, "<td class='certainty%s'>%s<td class=status>%s",
              entry->reproduction ? " reproduced" : "", certainty, status);
     FOR_EACH (const char, family, columns)
         put_cell(out, report, entry, agreeing, family);
-    html_put(out, "\n");
+    page_put(out, "\n");
 }
 
 void html_grid(GString *out, const struct report *report, const GPtrArray *entries)
@@ -115,15 +115,15 @@ void html_grid(GString *out, const struct report *report, const GPtrArray *entri
     unsigned index = 0;
 
     put_filters(out, report, columns);
-    html_put(out,
+    page_put(out,
              "<h2>Summary</h2>\n<div class=scroll><table id=grid><thead><tr><th class=number>No."
              "<th>Impact<th>Finding<th class=certainty>Certainty<th class=status>Status");
     FOR_EACH (const char, family, columns)
-        html_put(out, "<th class=engine>%s", family);
-    html_put(out, "<tbody>\n");
+        page_put(out, "<th class=engine>%s", family);
+    page_put(out, "<tbody>\n");
     FOR_EACH (const struct entry, entry, entries)
         put_row(out, report, entry, ++index, columns);
-    html_put(
+    page_put(
         out,
         "</table></div>\n<p class='note legend'><span>● reported it</span> "
         "<span>○ looked for it, but did not report it</span> <span>– did not look for it</span> "
@@ -135,7 +135,7 @@ void html_brief_table(GString *out, const struct report *report, const char *hea
 {
     if (entries->len == 0)
         return;
-    html_put(out,
+    page_put(out,
              "<h2>%s</h2>\n<div class=scroll><table "
              "class=brief><thead><tr><th>Impact<th>Finding<th class=status>Status<tbody>\n",
              heading);
@@ -143,7 +143,7 @@ void html_brief_table(GString *out, const struct report *report, const char *hea
         g_autofree char *status = say_status(report, entry);
 
         put_title(g_string_append(out, "<tr>"), entry, 0);
-        html_put(out, "<td class=status>%s\n", status);
+        page_put(out, "<td class=status>%s\n", status);
     }
-    html_put(out, "</table></div>\n");
+    page_put(out, "</table></div>\n");
 }

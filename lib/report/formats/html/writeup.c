@@ -53,15 +53,15 @@ static void put_inline(GString *out, const char *text)
         g_autofree char *before = g_strndup(text + copied, start - copied);
         g_autofree char *inside = g_match_info_fetch(match, group);
 
-        html_put(out, "%s<%s>", before, elements[group]);
+        page_put(out, "%s<%s>", before, elements[group]);
         if (group == 1)
-            html_put(out, "%s", inside);
+            page_put(out, "%s", inside);
         else
             put_inline(out, inside);
-        html_put(out, "</%s>", elements[group]);
+        page_put(out, "</%s>", elements[group]);
         copied = end;
     }
-    html_put(out, "%s", text + copied);
+    page_put(out, "%s", text + copied);
 }
 
 static void put_row(struct writer *writer, const char *text)
@@ -71,9 +71,9 @@ static void put_row(struct writer *writer, const char *text)
 
     if (!text[strspn(text, "|:- ")])
         return;
-    html_put(writer->out, "<tr>");
+    page_put(writer->out, "<tr>");
     for (char **cell = cells; *cell && (**cell || cell[1]); cell++) {
-        html_put(writer->out, "<%s>", tag);
+        page_put(writer->out, "<%s>", tag);
         put_inline(writer->out, g_strstrip(*cell));
     }
 }
@@ -106,7 +106,7 @@ static void put_heading(GString *out, const struct markdown_line *heading)
     g_autofree char *words = heading_words(heading);
 
     put_inline(g_string_append(out, "<h4>"), words);
-    html_put(out, "</h4>");
+    page_put(out, "</h4>");
 }
 
 void html_writeup(GString *out, const char *text)
@@ -116,13 +116,13 @@ void html_writeup(GString *out, const char *text)
     g_autoptr(GArray) lines = markdown_lines(texts);
     struct writer writer = {out, NO_BLOCK};
 
-    html_put(out, "<div class=writeup>");
+    page_put(out, "<div class=writeup>");
     for (unsigned i = 0; i < lines->len; i++) {
         const struct markdown_line *line = &g_array_index(lines, struct markdown_line, i);
 
         if (line->kind == LINE_CODE) {
             enter(&writer, CODE);
-            html_put(out, "%s\n", line->text);
+            page_put(out, "%s\n", line->text);
         } else if (line->kind == LINE_TEXT || (line->kind == LINE_FRONT_MATTER && *line->text)) {
             put_text(&writer, line->text);
         } else {
@@ -131,8 +131,8 @@ void html_writeup(GString *out, const char *text)
         if (line->kind == LINE_HEADING)
             put_heading(out, line);
         if (line->kind == LINE_RULE && (i == 0 || line[-1].kind != LINE_HEADING))
-            html_put(out, "<hr>");
+            page_put(out, "<hr>");
     }
     enter(&writer, NO_BLOCK);
-    html_put(out, "</div>");
+    page_put(out, "</div>");
 }

@@ -81,6 +81,9 @@ static const struct span *span_of(const struct source *source, const cJSON *find
         }
     if (identity.function)
         return identity.function;
+    /* A variable moves when others change, and one move that was accepted excuses no other. */
+    if (json_is(finding, "type", "storage_layout"))
+        return identity.contract;
     return identity.contract && identity.contract->line == at.line ? identity.contract : NULL;
 }
 

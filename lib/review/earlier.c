@@ -181,6 +181,17 @@ void earlier_free(struct earlier *earlier)
     g_free(earlier);
 }
 
+char *earlier_file(const struct earlier *earlier, const char *path)
+{
+    FOR_EACH (const struct snapshot, snapshot, earlier->snapshots) {
+        g_autofree char *then = earlier_place(snapshot, path);
+
+        if (then && access(then, R_OK) == 0)
+            return g_steal_pointer(&then);
+    }
+    return NULL;
+}
+
 static void respell_text(const cJSON *earlier_target, cJSON *item)
 {
     g_autoptr(GString) text = g_string_new(item->valuestring);

@@ -19,5 +19,8 @@ struct earlier *earlier_new(const GPtrArray *present, const char *revision,
 void earlier_free(struct earlier *earlier);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Earlier, earlier_free)
 
+/* The path of a file as it was at the revision, or NULL. The caller frees it. */
+char *earlier_file(const struct earlier *earlier, const char *path);
+
 /* Gives every path in a record about an earlier target the spelling that it has in the present. */
 void earlier_respell(const cJSON *earlier_target, cJSON *record);

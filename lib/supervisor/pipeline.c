@@ -120,17 +120,6 @@ static int run_script(const char *script, int input, int output)
     return foreground_run(words, input, output);
 }
 
-/* Only the work tree is proved: the tests of a revision would import files that are soon gone. */
-static void audit_revision(struct command_line *line, int records, const char *script)
-{
-    struct command_line unproved = *line;
-    unproved.proves = false;
-    g_autoptr(GPtrArray) engines = choose_engines(&unproved);
-
-    instruct_detect(&unproved, engines);
-    since_prepare(line, records, run_script, script);
-}
-
 /* An engine has no report, and tells of a signal by its statuses. */
 static int run_engine(struct command_line *line, const char *script)
 {
@@ -172,7 +161,9 @@ static int run_audit(struct command_line *line, const char *script)
         return EXIT_UNUSABLE;
 
     if (line->since) {
-        audit_revision(line, found.records, script);
+        /* The tests of a revision would import files that are soon gone. */
+        stage_set_skipped("prove", true);
+        since_prepare(line, found.records, run_script, script);
         stop_if_interrupted(false);
         arguments_add(engines, "run-review");
         instruct_detect(line, engines);

@@ -7,6 +7,7 @@
 #include "sys/arguments.h"
 #include "sys/cleanup.h"
 #include "sys/list.h"
+#include "sys/options.h"
 #include "sys/process.h"
 
 #include <fcntl.h>
@@ -63,6 +64,11 @@ static GPtrArray *audit(const GPtrArray *targets, script_runner *run, const char
     close(messages);
     close(screen);
     return records;
+}
+
+static void use_set_up(const char *path)
+{
+    g_setenv("AUDITAI_SETUP", path ? path : "", true);
 }
 
 static void respell(const GPtrArray *targets, const GPtrArray *records)
@@ -126,7 +132,13 @@ void since_prepare(struct command_line *line, int records, script_runner *run, c
         die(EXIT_UNUSABLE, "%s", error->message);
 
     const GPtrArray *targets = earlier->targets;
+    /* Today's set-up imports today's code, whose new bugs would then pass for old ones. */
+    g_autofree char *set_up = g_strdup(setting("AUDITAI_SETUP"));
+    g_autofree char *set_up_then = set_up ? earlier_file(earlier, set_up) : NULL;
+
+    use_set_up(set_up_then);
     g_autoptr(GPtrArray) found = targets->len ? audit(targets, run, script) : records_new();
+    use_set_up(set_up);
     if (cleanup_deferred_signal())
         return;
     respell(targets, found);

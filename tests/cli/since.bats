@@ -205,7 +205,7 @@ outcome_is() {
     [ "$(cd ../other && detect . --engines rules --format ndjson | fixed_in)" = '' ]
 }
 
-@test "--since --prove runs the work tree alone, and writes only its tests" {
+@test "--since --prove searches both versions, but proves the work tree alone" {
     bank
     sed -i '/function run/d' contracts/Bank.sol
     commit
@@ -219,6 +219,41 @@ outcome_is() {
     AUDITAI_PATH=$PWD/../spies run -1 --separate-stderr detect . --since HEAD --prove --effort 500 \
         --tests ../out --format ndjson --fail-on medium
     holds 'any(.kind == "fixed" and .location.function == "close")'
-    [ "$(sort ../calls | xargs)" = 'prove run-fuzz' ]
+    [ "$(sort ../calls | xargs)" = 'prove run-fuzz run-fuzz' ]
     [ -z "$(find .. -name '*close*.t.sol')" ]
+}
+
+@test "what only the fuzzer finds fails the gate once, and a revision is deployed by its own set-up" {
+    git init -q seats && cd seats
+    mkdir src test
+    touch foundry.toml
+    echo 'pragma solidity ^0.8.20;
+        contract Seats {
+            uint256 taken;
+            function book(uint8 count) external { taken += count; require(taken < 9); }
+        }' >src/Seats.sol
+    echo 'pragma solidity ^0.8.20; import "../src/Seats.sol";
+        contract SetUp { Seats public seats = new Seats(); }' >test/SetUp.sol
+    commit
+    sed -i 's/require/assert/' src/Seats.sol
+    local gate=(detect . --since HEAD --prove --setup test/SetUp.sol --effort 500 --format ndjson --fail-on low)
+    run -1 --separate-stderr "${gate[@]}"
+    holds 'map(select(.check == "failed-assert") | .known == true) == [false]'
+    commit
+    run -0 --separate-stderr "${gate[@]}"
+    holds 'any(.check == "failed-assert" and .known)'
+}
+
+@test "a move of storage that was accepted does not excuse the next move of that variable" {
+    git init -q fees && cd fees
+    printf '%s\n' 'pragma solidity ^0.8.20;' 'contract Fees {' 'uint256 first;' 'uint256 second;' \
+        'uint256 fee;' 'function initialize() external {}' '}' >Fees.sol
+    commit
+    sed -i '/first/d; /second/d' Fees.sol
+    run -1 --separate-stderr review . --since HEAD
+    decide --decisions d.ndjson "$(jq -r 'select(.type == "storage_layout").id' <<<"$output")" accepted
+    run -0 review . --since HEAD --decisions d.ndjson
+    sed -i '2a uint256 first;' Fees.sol
+    run -1 --separate-stderr review . --since HEAD --decisions d.ndjson
+    holds 'any(.type == "storage_layout" and .decision.changed)'
 }

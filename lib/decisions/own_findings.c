@@ -121,6 +121,11 @@ GPtrArray *own_findings_read(const char *path, const GPtrArray *records, GError 
     g_autoptr(GPtrArray) targets = targets_among(records), findings = records_new();
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct reading reading = {targets, findings, ids};
+    /* Those of an earlier path have taken their ids. */
+    FOR_EACH (const cJSON, record, records) {
+        if (record_kind(record) == KIND_FINDING && json_is(record, "family", OWN_FAMILY))
+            new_id(&reading, json_text(record, "title"));
+    }
     if (!(g_file_test(path, G_FILE_TEST_IS_DIR) ? read_folder : read_file)(&reading, path, error))
         return NULL;
     if (findings->len)

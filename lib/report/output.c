@@ -70,10 +70,22 @@ bool output_check(const char *path, GError **error)
     return access(folder, W_OK | X_OK) == 0 || cannot_write(path, error);
 }
 
+/* There it would replace a finding, or be read as findings the next time. */
+static bool is_markdown_in(const char *path, const char *folder)
+{
+    g_autofree char *real_folder = path_real(folder), *file = behind_links(path);
+    g_autofree char *place = path_place(file);
+
+    return real_folder && place && path_within(place, real_folder) &&
+           (path_has_extension(place, ".md") || path_has_extension(place, ".markdown"));
+}
+
 bool output_spares(const char *path, const char *work, GError **error)
 {
     struct stat report, other;
 
+    if (path && work && g_file_test(work, G_FILE_TEST_IS_DIR) && is_markdown_in(path, work))
+        return fail(error, "will not write the report among your findings in %s: %s", work, path);
     if (!path || !work || stat(path, &report) != 0 || stat(work, &other) != 0 ||
         !S_ISREG(report.st_mode) || report.st_dev != other.st_dev || report.st_ino != other.st_ino)
         return true;

@@ -6,7 +6,8 @@
 /* Whether the path could be written now. Changes nothing. */
 bool output_check(const char *path, GError **error);
 
-/* Fails if the path is that of `work`, a file that the auditor wrote. Either may be NULL. */
+/* Fails if the path is that of `work`, a file that the auditor wrote, or is Markdown in such a
+ * folder. Either may be NULL. */
 bool output_spares(const char *path, const char *work, GError **error);
 
 bool output_write(const char *path, const GString *report, GError **error);

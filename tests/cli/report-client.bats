@@ -113,6 +113,19 @@ END
     run -2 report --check --findings missing.md
 }
 
+@test "own findings of one title get ids of their own, and no report is written among them" {
+    mkdir ours
+    printf '# [H-1] A fee is lost\n\nLocation: Vault.sol:16\n' | tee ours/fee.md >theirs.md
+    run -0 report --findings ours --findings theirs.md --format json < <(ended ok)
+    holds '.[0].findings | map(.id) | unique | length == 2'
+    for name in fee new; do
+        run -2 report --findings ours -o "ours/$name.md" audit.ndjson
+        contains "$output" 'among your findings in ours'
+    done
+    cmp ours/fee.md theirs.md
+    run -0 report --findings ours -o ours/report.html audit.ndjson
+}
+
 @test "csv has a row for each finding, and no cell that a spreadsheet would run" {
     {
         finding x high 1 | jq -c '.description = ("=1+1", " @SUM(A1)", "－2", "a;=cmd", "b\n+c", "\"é\", d")'

@@ -4,7 +4,7 @@ def reproduced: all_of("finding") | select(.proof.state? == "reproduced");
 def sum(numbers): [numbers] | add // 0;
 def median(numbers): [numbers] | sort | .[length / 2 | floor];
 def share($part; $whole): "\($part) of \($whole)" + if $whole > 0 then " (\(100 * $part / $whole | round)%)" else "" end;
-def row($title; $text): "  " + $title + " " * (40 - ($title | length)) + "\($text)";
+def row($title; $text): "  " + $title + " " * (44 - ($title | length)) + "\($text)";
 def cases_where($exploitable): map(select(any(all_of("case"); .exploitable == $exploitable)));
 
 add as $all

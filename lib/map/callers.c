@@ -65,10 +65,12 @@ static void add_holder(GArray *holders, struct holder holder)
 /* The role that governs all others until the table says otherwise: the one whose key is zero. */
 static const char *zero_role(const struct contract *contract)
 {
+    const GPtrArray *bases = contract->node->parameters;
     struct integer number;
 
-    FOR_EACH (const struct node, base, contract->node->parameters)
-        FOR_EACH (const struct node, item, base->items)
+    /* The base that keeps the roles comes before an heir's own constants. */
+    for (guint i = bases->len; i-- > 0;)
+        FOR_EACH (const struct node, item, ((const struct node *)bases->pdata[i])->items)
             if (item->traits & IS_CONSTANT && type_fixed_bytes(item->type) == 32 &&
                 item->right->kind == NODE_LITERAL && integer_parse(item->right->name, 1, &number) &&
                 integer_compare_to(number, 0) == 0 && !(item->traits & IS_PRIVATE))

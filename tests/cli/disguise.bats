@@ -51,7 +51,13 @@ keeps_verdicts() {
     diff "$ORIGINAL/before" after
 }
 
-@test "renaming identifiers" { keeps_verdicts rename; }
+# Only their names tell that two contracts are versions of one.
+@test "renaming identifiers" {
+    verdicts rename >after
+    changed_many_files rename
+    diff <(grep -v '^Upgrades.sol:.* rules ' "$ORIGINAL/before") <(grep -v '^Upgrades.sol:.* rules ' after)
+}
+
 @test "reordering functions" { keeps_verdicts reorder; }
 @test "moving bodies into internal functions" { keeps_verdicts move; }
 @test "giving structs a second name" { keeps_verdicts alias; }

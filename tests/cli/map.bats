@@ -134,6 +134,43 @@ browse_map() {
     contains "$output" 'Vault/Vault.pay IToken.transfer'
 }
 
+@test "an overload, a zero constant, a renamed struct and an empty one mislead nobody" {
+    echo 'pragma solidity ^0.8.20; struct Info { uint a; uint b; uint c; }' >Old.sol
+    cat >New.sol <<'EOF'
+pragma solidity ^0.8.20;
+import {Info as OldInfo} from "./Old.sol";
+struct Info { uint a; }
+abstract contract Roles {
+    struct Role { mapping(address => bool) members; bytes32 admin; }
+    mapping(bytes32 => Role) roles;
+    bytes32 public constant ADMIN = 0x00;
+    function grantRole(bytes32 role, address to) public {
+        require(roles[roles[role].admin].members[msg.sender]);
+        roles[role].members[to] = true;
+    }
+}
+contract New is Roles {
+    bytes32 constant EMPTY = 0x00;
+    OldInfo old;
+    address owner = msg.sender;
+    uint x;
+    function set(uint a) external { x = a; }
+    function set(uint a, uint b) external { require(msg.sender == owner); x = a + b; }
+}
+EOF
+    run -0 map --format ndjson New.sol
+    about storage New owner '.slot == "4"'
+    holds 'map(select(.map == "role").name) | index("ADMIN") and (index("EMPTY") | not)'
+    style() { map --format dot --view functions "$1" | grep '^ *"New.set" \['; }
+    sed '/uint a, uint b/d' New.sol >Open.sol
+    diff <(style Open.sol | grep .) <(style New.sol)
+    [ -n "$(style New.sol)" ]
+
+    echo 'pragma solidity ^0.4.24; contract E { struct S {} S s; uint x; }' >E.sol
+    run -0 map --format ndjson E.sol
+    about storage E x '.slot == "1"'
+}
+
 @test "the page draws the graphs, and its filter works" {
     map -o map.html src
     run -0 browse_map map.html node:Share 'click:#contract-Vault .graph summary' 'click:[name=open]' \

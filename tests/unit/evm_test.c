@@ -209,13 +209,14 @@ static void a_type_that_cannot_be_made_up_is_refused(void **state G_GNUC_UNUSED)
 {
     static const char *const types[] = {"function",         "fixed128x18",
                                         "uint8[1025]",      "uint8[32][33]",
-                                        "uint8[1024] bool", "uint8[99999999999999999999]"};
+                                        "uint8[1024] bool", "uint8[99999999999999999999]",
+                                        "bytes[32][33]",    "uint8[][][][][][][][][][][]"};
     struct arena *arena = arena_new();
 
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
         assert_null(tuple_of(arena, types[i]));
-    assert_string_equal(tuple_of(arena, "tuple[2][] uint8[1023]")->spelling,
-                        "((uint8,string)[2][],uint8[1023])");
+    assert_string_equal(tuple_of(arena, "tuple[2][] uint8[1016]")->spelling,
+                        "((uint8,string)[2][],uint8[1016])");
     arena_free(arena);
 }
 

@@ -69,7 +69,9 @@ static GString *random_contracts(void)
         "type Price is uint64; library Types { type Tick is int24; }\n"
         "contract Moved layout at 2**200 + 0x10 { uint8 transient lock; uint8 a; uint8 immutable b "
         "= 1;\n"
-        "    uint8 constant C = 1; ufixed64x2 d; uint256[2**70] far; bool beyond; }\n");
+        "    uint8 constant C = 1; ufixed64x2 d; uint256[2**70] far; bool beyond; }\n"
+        "contract Halved layout at (2**255 / 2 >> 3) + 2**250 % 3**100 { bool a; }\n"
+        "contract Masked layout at ((3**150 & ~0xff) | 2**240) ^ -(-(2**200)) { bool a; }\n");
 
     for (int i = 0; i < STRUCTS; i++) {
         g_string_append_printf(code, "struct S%d {\n", i);

@@ -177,6 +177,25 @@ struct integer integer_shift_left(struct integer integer, struct integer bits)
     return integer_multiply(integer, integer_power(integer_of(2), bits));
 }
 
+struct integer integer_operate(enum op op, struct integer left, struct integer right)
+{
+    static void (*const plain[])(mpz_ptr, mpz_srcptr, mpz_srcptr) = {
+        [OP_ADD] = mpz_add,    [OP_SUB] = mpz_sub,     [OP_MUL] = mpz_mul,
+        [OP_DIV] = mpz_tdiv_q, [OP_MOD] = mpz_tdiv_r,  [OP_BIT_AND] = mpz_and,
+        [OP_BIT_OR] = mpz_ior, [OP_BIT_XOR] = mpz_xor,
+    };
+
+    if (left.is_infinite || right.is_infinite || ((op == OP_DIV || op == OP_MOD) && !right.size))
+        return infinity(1);
+    if (op == OP_EXP)
+        return integer_power(left, right);
+    if (op == OP_SHL)
+        return integer_shift_left(left, right);
+    if (op == OP_SHR)
+        return integer_divide(left, integer_shift_left(integer_of(1), right));
+    return op < G_N_ELEMENTS(plain) && plain[op] ? compute(plain[op], left, right) : infinity(1);
+}
+
 struct integer integer_least(const char *type)
 {
     return integer_of(type_is_signed(type) ? -ldexp(1, type_bits(type) - 1) : 0);

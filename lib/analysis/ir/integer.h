@@ -4,6 +4,8 @@
  * infinity of its sign, which is how an interval says that it has no end. */
 #pragma once
 
+#include "analysis/ast/operator.h"
+
 #include <glib.h>
 #include <gmp.h>
 #include <stdbool.h>
@@ -51,6 +53,9 @@ struct integer integer_divide(struct integer dividend, struct integer divisor);
 /* The exponent is not negative. */
 struct integer integer_power(struct integer base, struct integer exponent);
 struct integer integer_shift_left(struct integer integer, struct integer bits);
+
+/* An arithmetic or bitwise operator, as in a constant expression that solc has accepted. */
+struct integer integer_operate(enum op op, struct integer left, struct integer right);
 
 /* The least and the greatest number of an integer type. */
 struct integer integer_least(const char *type);

@@ -1,5 +1,6 @@
 #include "analysis/program/storage_layout.h"
 
+#include "analysis/ast/named_type.h"
 #include "analysis/ast/type.h"
 #include "analysis/ast/words.h"
 #include "sys/arena.h"
@@ -42,42 +43,6 @@ static struct integer bytes_of_slots(struct integer slots)
     return integer_multiply(slots, integer_of(SLOT_BYTES));
 }
 
-static const struct node *declared_in(const struct node *scope, const char *name)
-{
-    const char *dot = strchr(name, '.');
-    g_autofree char *first = g_strndup(name, strcspn(name, "."));
-
-    FOR_EACH (const struct node, item, scope->items) {
-        if (!g_str_equal(item->name, first))
-            continue;
-        if (dot && item->kind == NODE_CONTRACT)
-            return declared_in(item, dot + 1);
-        if (item->kind == NODE_STRUCT || item->kind == NODE_ENUM || item->kind == NODE_VALUE_TYPE)
-            return item;
-    }
-    return NULL;
-}
-
-/* Two versions of a contract may declare types of one name, so the nearest import wins. */
-static const struct node *type_named(const struct ast *ast, const struct node *user,
-                                     const char *name)
-{
-    g_autoptr(GPtrArray) visible = g_ptr_array_new();
-
-    g_ptr_array_add(visible, (void *)user->source);
-    FOR_EACH (const struct source, source, visible) {
-        FOR_EACH (const struct node, file, ast->files) {
-            const struct node *found = file->source == source ? declared_in(file, name) : NULL;
-            if (found)
-                return found;
-        }
-        FOR_EACH (struct source, import, source->imports)
-            if (!g_ptr_array_find(visible, import, NULL))
-                g_ptr_array_add(visible, import);
-    }
-    return NULL;
-}
-
 static const struct storage_type *type_of(struct builder *builder, const char *label,
                                           const struct node *user);
 
@@ -111,7 +76,9 @@ static void lay_out_struct(struct builder *builder, struct storage_type *type)
     g_hash_table_insert(builder->structs, (void *)type->declaration, type);
     FOR_EACH (const struct node, member, type->declaration->items)
         g_ptr_array_add(type->members, place(builder, &cursor, member));
-    type->size = bytes_of_slots(integer_add(cursor.slot, integer_of(cursor.offset > 0)));
+
+    struct integer slots = integer_add(cursor.slot, integer_of(cursor.offset > 0));
+    type->size = bytes_of_slots(integer_max(slots, integer_of(1)));
 }
 
 static void defer_element(struct builder *builder, struct storage_type *container,
@@ -254,24 +221,13 @@ static struct integer base_slot(const struct node *node)
         return namespace_slot(
             (argument->declaration ? argument->declaration->right : argument)->name);
     }
-    if (node->kind != NODE_BINARY)
-        return integer_parse(node->name, 1, &slot) ? slot : integer_of(0);
-
-    struct integer left = base_slot(node->left), right = base_slot(node->right);
-    switch (node->op) {
-    case OP_ADD:
-        return integer_add(left, right);
-    case OP_SUB:
-        return integer_subtract(left, right);
-    case OP_MUL:
-        return integer_multiply(left, right);
-    case OP_EXP:
-        return integer_power(left, right);
-    case OP_SHL:
-        return integer_shift_left(left, right);
-    default:
-        return integer_of(0);
-    }
+    if (node->kind == NODE_TUPLE && node->items->len == 1)
+        return base_slot(node->items->pdata[0]);
+    if (node->kind == NODE_UNARY)
+        return integer_subtract(integer_of(node->op == OP_BIT_NOT ? -1 : 0), base_slot(node->left));
+    if (node->kind == NODE_BINARY)
+        return integer_operate(node->op, base_slot(node->left), base_slot(node->right));
+    return integer_parse(node->name, 1, &slot) ? slot : integer_of(0);
 }
 
 /* The id in the comments between `from` and a struct. Only solc 0.8.20 and later give them. */

@@ -1,6 +1,7 @@
 #include "execution/code/annotate.h"
 
 #include "analysis/ast/abi.h"
+#include "analysis/ast/named_type.h"
 #include "analysis/ast/type.h"
 #include "analysis/ir/value.h"
 #include "analysis/security/access.h"
@@ -79,31 +80,20 @@ static void declare_inputs(const struct function *function, struct arena *arena)
     }
 }
 
-/* `path` is such as "Book.Side". Gives 0 if no such enum is among the nodes. */
-static unsigned count_choices(const GPtrArray *nodes, const char *path)
-{
-    FOR_EACH (const struct node, node, nodes) {
-        if (node->kind == NODE_ENUM && g_str_equal(node->name, path))
-            return node->items->len;
-        if (node->kind == NODE_CONTRACT && g_str_has_prefix(path, node->name) &&
-            path[strlen(node->name)] == '.')
-            return count_choices(node->items, strchr(path, '.') + 1);
-    }
-    return 0;
-}
-
 /* The code need not check an enum that it never reads, but solc checks the one in a test. */
-static void bound_enums(struct abi_type *type, const struct ast *ast)
+static void bound_enums(struct abi_type *type, const struct entry *entry)
 {
+    const struct node *declaration =
+        g_str_has_prefix(type->declared, "enum ") && type->kind == ABI_UINT
+            ? type_named(entry->contract->ast, entry->function, type->declared + strlen("enum "))
+            : NULL;
+
+    type->choices = declaration ? declaration->items->len : 0;
     if (type->kind == ABI_ARRAY)
-        bound_enums((struct abi_type *)type->element, ast);
-    else if (type->kind == ABI_TUPLE)
+        bound_enums((struct abi_type *)type->element, entry);
+    if (type->kind == ABI_TUPLE)
         FOR_EACH (struct abi_type, member, type->members)
-            bound_enums(member, ast);
-    else if (g_str_has_prefix(type->declared, "enum "))
-        FOR_EACH (const struct node, file, ast->files)
-            if (!type->choices)
-                type->choices = count_choices(file->items, type->declared + strlen("enum "));
+            bound_enums(member, entry);
 }
 
 static struct function *function_of(struct artifact *artifact, const struct entry *entry)
@@ -192,7 +182,7 @@ void annotate_artifact(struct artifact *artifact, struct arena *arena)
         collect_constants(function->constants, entry);
         if (artifact->model->ast->version < 511)
             declare_inputs(function, arena);
-        bound_enums((struct abi_type *)function->inputs, artifact->model->ast);
+        bound_enums((struct abi_type *)function->inputs, entry);
     }
     mark_sites(&artifact->runtime, steps);
 }

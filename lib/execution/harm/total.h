@@ -13,9 +13,7 @@ GPtrArray *candidate_totals(const struct world *world);
 
 Word total_whole(const struct total *total, struct machine *machine);
 
-/* Whether the parts add up to the whole, but for rounding. */
-
-/* The first tells a total that is meant to be a sum. The second forgives rounding. */
+/* Whether the parts add up to the whole: exactly, or but for rounding. */
 bool total_is_exact(const struct total *total, struct machine *machine);
 bool total_adds_up(const struct total *total, struct machine *machine);
 

@@ -17,7 +17,8 @@ struct vertex {
     const char *id, *label, *kind, *contract;
 };
 
-/* A contract's own entry replaces what its callers had made of it. It gives the id. */
+/* A contract's own entry replaces what its callers had made of it, and an open overload keeps
+ * the node open. It gives the id. */
 static const char *add_node(cJSON *graph, struct vertex vertex)
 {
     cJSON *nodes = json_get(graph, "nodes"), *node;
@@ -25,7 +26,7 @@ static const char *add_node(cJSON *graph, struct vertex vertex)
     cJSON_ArrayForEach (node, nodes)
         if (json_is(node, "id", vertex.id))
             break;
-    if (node && g_str_equal(vertex.kind, "outside"))
+    if (node && (g_str_equal(vertex.kind, "outside") || json_is(node, "kind", "open")))
         return vertex.id;
     if (!node)
         cJSON_AddItemToArray(nodes, node = cJSON_CreateObject());
